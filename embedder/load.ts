@@ -1,0 +1,56 @@
+import type { PoolMeasure } from '../reasoner/domain.ts';
+import { NO_TAGS, subtractTags, type TagSet, tagRange, uniteTags } from '../reasoner/tags.ts';
+
+/** Pool measures are booked on a pool; `bandwidth` and `circuits` on a port. */
+export type Measure = PoolMeasure | 'bandwidth' | 'circuits';
+
+/** One thing that a plan holds. A tag is held on a whole domain, or on one port of a domain that translates. */
+export type Claim =
+  | { readonly measure: Measure; readonly on: string; readonly amount: number }
+  | { readonly measure: 'tag'; readonly on: string; readonly tag: number };
+
+/** What others hold during a request's term. The embedder asks only about what its search reaches. */
+export interface Booked {
+  /** The most that is held at any one moment. */
+  amount(measure: Measure, on: string): number;
+  /** Every tag that is held at some moment. */
+  tags(on: string): TagSet;
+}
+
+export const IDLE: Booked = { amount: () => 0, tags: () => NO_TAGS };
+
+/** Claims that are all held at once. */
+export class Load implements Booked {
+  readonly #amounts = new Map<string, Partial<Record<Measure, number>>>();
+  readonly #tags = new Map<string, TagSet>();
+
+  constructor(claims: Iterable<Claim> = []) {
+    this.add(claims);
+  }
+
+  amount(measure: Measure, on: string): number {
+    return this.#amounts.get(on)?.[measure] ?? 0;
+  }
+
+  tags(on: string): TagSet {
+    return this.#tags.get(on) ?? NO_TAGS;
+  }
+
+  add(claims: Iterable<Claim>): void {
+    for (const claim of claims) this.#change(claim, 1);
+  }
+
+  remove(claims: Iterable<Claim>): void {
+    for (const claim of claims) this.#change(claim, -1);
+  }
+
+  #change(claim: Claim, sign: 1 | -1): void {
+    if (claim.measure === 'tag') {
+      this.#tags.set(claim.on, (sign > 0 ? uniteTags : subtractTags)(this.tags(claim.on), tagRange(claim.tag)));
+      return;
+    }
+    const amounts = this.#amounts.get(claim.on) ?? {};
+    amounts[claim.measure] = (amounts[claim.measure] ?? 0) + sign * claim.amount;
+    this.#amounts.set(claim.on, amounts);
+  }
+}

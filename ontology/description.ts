@@ -1,0 +1,20 @@
+import type { Quad } from 'n3';
+
+/** Triples in the default graph, with literals exactly as their document wrote them. */
+export type Graph = readonly Quad[];
+
+/** A document as it arrives. `name` is what errors call it. */
+export interface Source {
+  readonly name: string;
+  readonly content: Uint8Array | string;
+  /** What relative IRIs resolve against, unless the document says. The default is `selvedge:/request`. */
+  readonly base?: string;
+}
+
+/** A document once read, whatever its format was. */
+export interface Description {
+  readonly name: string;
+  readonly graph: Graph;
+  /** The line on which each resource is described, where the format's reader knows it. */
+  readonly lines?: ReadonlyMap<string, number>;
+}

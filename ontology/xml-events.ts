@@ -1,0 +1,85 @@
+import { SaxesParser, type SaxesTagNS } from 'saxes';
+import { MAX_DOCUMENT_BYTES, MAX_NESTING, type Text } from './text.ts';
+import { UnreadableError } from './unreadable.ts';
+
+export interface XmlListener {
+  open(tag: SaxesTagNS, line: number): void;
+  /** A whole run of text, even if comments or CDATA sections interrupt it. */
+  text(text: string): void;
+  close(): void;
+}
+
+/** The one pass over any XML document: well-formed to its end, within limits, and fetching nothing. */
+export function walkXml({ name, text }: Pick<Text, 'name' | 'text'>, listener: XmlListener): void {
+  // People paste blank lines before the XML declaration.
+  const body = text.trimStart();
+  const skippedLines = text.slice(0, text.length - body.length).split('\n').length - 1;
+  const parser = new SaxesParser({ xmlns: true });
+  let depth = 0;
+  let tagLine = 0;
+  let run = '';
+  const collect = (piece: string): void => {
+    run += piece;
+  };
+  const flush = (): void => {
+    if (run !== '' && depth > 0) listener.text(run);
+    run = '';
+  };
+  parser.on('doctype', (doctype) => Object.assign(parser.ENTITIES, internalEntities(name, doctype, body)));
+  parser.on('text', collect);
+  parser.on('cdata', collect);
+  parser.on('opentagstart', () => {
+    // A name is ended by the character after it, which may be a line break.
+    tagLine = parser.line - (parser.column === 0 ? 1 : 0) + skippedLines;
+  });
+  parser.on('opentag', (tag) => {
+    flush();
+    if (++depth > MAX_NESTING) throw new Error(`elements nest more than ${MAX_NESTING} deep`);
+    listener.open(tag, tagLine);
+  });
+  parser.on('closetag', () => {
+    flush();
+    depth--;
+    listener.close();
+  });
+  try {
+    parser.write(body).close();
+  } catch (error) {
+    if (error instanceof UnreadableError) throw error;
+    const problem = (error as Error).message.replace(/^\d+:\d+: /, '').replace(/\.$/, '');
+    throw new UnreadableError(name, problem, parser.line + skippedLines);
+  }
+}
+
+const ENTITY_DECLARATION = /<!ENTITY\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)')\s*>/g;
+const REFERENCE = /&(#x[\da-fA-F]+|#\d+|[^\s&;#]+);/g;
+const PREDEFINED = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
+
+/** Expands the entities that a DOCTYPE declares. An external one stays undefined, so its use is an error. */
+function internalEntities(name: string, doctype: string, body: string): Record<string, string> {
+  const declared = new Map<string, string>();
+  for (const [, entity = '', doubleQuoted, singleQuoted] of doctype.matchAll(ENTITY_DECLARATION)) {
+    if (!declared.has(entity)) declared.set(entity, doubleQuoted ?? singleQuoted ?? '');
+  }
+  const expanded = new Map(Object.entries(PREDEFINED));
+  let total = 0;
+  const spend = (value: string): string => {
+    total += value.length;
+    if (total <= MAX_DOCUMENT_BYTES) return value;
+    throw new UnreadableError(name, `its entities expand past ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB`, 1, 'too-large');
+  };
+  const expand = (entity: string, depth: number): string => {
+    if (entity.startsWith('#')) return String.fromCodePoint(Number(entity.replace('#', '0')));
+    const known = expanded.get(entity);
+    if (known !== undefined) return known;
+    const value = declared.get(entity);
+    if (value === undefined) throw new Error(`undefined entity &${entity};`);
+    if (depth > MAX_NESTING) throw new Error(`entity &${entity}; refers to itself`);
+    const result = value.replace(REFERENCE, (_, inner: string) => spend(expand(inner, depth + 1)));
+    expanded.set(entity, result);
+    return result;
+  };
+  for (const entity of declared.keys()) expand(entity, 0);
+  for (const [, entity = ''] of body.matchAll(REFERENCE)) spend(expanded.get(entity) ?? '');
+  return Object.fromEntries(expanded);
+}

@@ -1,0 +1,65 @@
+import type { TagSet } from './tags.ts';
+
+/** What a pool is counted in: whole machines or volumes, cores, MB of memory and GB of disk. */
+export const POOL_MEASURES = ['units', 'cores', 'memory', 'disk'] as const;
+export type PoolMeasure = (typeof POOL_MEASURES)[number];
+export type Resources = Readonly<Partial<Record<PoolMeasure, number>>>;
+
+export type NodeKind = 'vm' | 'bare-metal' | 'volume';
+
+/** One provider's offer, seen as a single switch with pools and ports. Plain data. */
+export interface Domain {
+  readonly id: string;
+  /** Short, for people: `ben` for `ben.rdf#ben/Domain`. */
+  readonly name: string;
+  /** Other names that a request may bind to, such as a component manager's URN. */
+  readonly aliases: readonly string[];
+  readonly translates: boolean;
+  readonly producesLabels: boolean;
+  /** False if the domain picks its own tag and takes nobody's. */
+  readonly acceptsLabels: boolean;
+  readonly multipoint: boolean;
+  readonly pools: readonly Pool[];
+  /** The allocatable VLAN pool, which serves links that stay inside the domain. */
+  readonly localTags: TagSet;
+  /** Pre-built VLANs that any slice may join. */
+  readonly sharedTags: TagSet;
+  readonly ports: readonly Port[];
+  readonly location?: { readonly latitude: number; readonly longitude: number };
+}
+
+/** Virtual machines, whole machines or volumes on offer. */
+export interface Pool {
+  readonly id: string;
+  readonly kind: NodeKind;
+  /** The resource type, then the classes above it. */
+  readonly types: readonly string[];
+  /**
+   * The limits that nodes are charged against; a measure that is absent is no limit. Virtual machines are limited in
+   * cores, memory and disk (in units, if the pool names no unit server), machines in units, volumes in units and disk.
+   */
+  readonly capacity: Resources;
+  /** The unit server: what a node that states no size gets, and the most that one whole machine holds. */
+  readonly unit?: Resources;
+}
+
+/** An interface at which a circuit can enter or leave the domain. */
+export interface Port {
+  /** The interface that states `linkTo`; tags and bandwidth may come from further down its adaptation chain. */
+  readonly id: string;
+  /** Other names that a request may use: the rest of the adaptation chain, and URNs. */
+  readonly aliases: readonly string[];
+  /** As stated. A wire exists only where the other interface states the same of this one. */
+  readonly linkTo: readonly string[];
+  /** In bit/s. Absent means no limit. */
+  readonly bandwidth?: number;
+  /** Absent means any tag. */
+  readonly tags?: TagSet;
+  /** `sv:bindsWire`: the set constrains the wire although the domain translates. */
+  readonly bindsWire: boolean;
+  /** The one tag of a sub-interface, such as a storage VLAN. */
+  readonly fixedTag?: number;
+  readonly openflow: boolean;
+  /** The pools held by the device that owns this port. */
+  readonly pools: readonly string[];
+}

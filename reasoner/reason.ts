@@ -1,0 +1,35 @@
+/** Why something was refused, or a warning about something that was not. Codes are stable and documented. */
+export interface Reason {
+  readonly code: string;
+  readonly message: string;
+  /** The IRI of the thing at fault. */
+  readonly element: string;
+  readonly domain?: string;
+  readonly port?: string;
+  /** Amounts are numbers in the resource's own unit; particular tags are text, such as `100-199,300`. */
+  readonly needed?: number | string;
+  readonly free?: number | string;
+  /** True if the request fits the idle federation ("not now"), false if it never can. */
+  readonly retryable?: boolean;
+  readonly suggestion?: Suggestion;
+  /** Where the element is described. */
+  readonly file?: string;
+  readonly line?: number;
+}
+
+/** One change to the request that makes it embed: give `element` the value of the field that is present. */
+export interface Suggestion {
+  readonly message: string;
+  readonly element: string;
+  readonly bandwidth?: number;
+  /** Any one of these tags. */
+  readonly tags?: string;
+  readonly domain?: string;
+  readonly port?: string;
+  /** The number of members of a group. */
+  readonly count?: number;
+  readonly splittable?: true;
+  readonly maxHops?: number;
+  /** The beginning of the term, in RFC 3339 form. */
+  readonly start?: string;
+}

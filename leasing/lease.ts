@@ -1,0 +1,64 @@
+import type { Claim } from '../embedder/load.ts';
+import type { Plan } from '../embedder/plan.ts';
+import type { Request } from '../reasoner/request.ts';
+import type { LeaseState } from './states.ts';
+
+/** From `start` up to, but not including, `end`. All times are in milliseconds. */
+export interface Interval {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** An unbroken interval in which a lease holds its claims. */
+export interface Run extends Interval {
+  /** When a resumed lease has its memory back and works again. */
+  readonly resumedAt?: number;
+  /** When it must stop work and save its memory, so as to be gone by `end`. */
+  readonly suspendAt?: number;
+}
+
+export type LeaseKind = 'immediate' | 'advance' | 'best-effort';
+
+/** What the scheduler knows of a booking. Plain JSON. */
+export interface Lease {
+  readonly id: string;
+  readonly owner: string;
+  /** Rises with each booking, and orders the queue. */
+  readonly position: number;
+  readonly kind: LeaseKind;
+  readonly state: LeaseState;
+  readonly request: Request;
+  /** While the lease is queued, only a proof that it fits the idle federation. */
+  readonly plan: Plan;
+  readonly claims: readonly Claim[];
+  /** The working time that it is owed, over all its runs. */
+  readonly duration: number;
+  /** The run that is booked or under way. Absent while it waits in the queue, and once it is over. */
+  readonly run?: Run;
+  readonly pastRuns: readonly Run[];
+  /** When the repository sends its disk images. */
+  readonly transfer?: Interval;
+  /** When an unredeemed ticket lapses. */
+  readonly redeemBy?: number;
+  /** It never runs past this. */
+  readonly notAfter?: number;
+  /** A controller may have set up some of it, and has not yet reported it torn down. */
+  readonly provisioned: boolean;
+  /** Claims that it has given up but that may still be set up. Nobody else starts on them. */
+  readonly residue: readonly Claim[];
+}
+
+/** From the start of the first run to the end of the last one booked. Undefined if there has been none. */
+export function termOf({ run, pastRuns }: Lease): Interval | undefined {
+  const [first, last] = [pastRuns[0] ?? run, run ?? pastRuns.at(-1)];
+  return first && last && { start: first.start, end: last.end };
+}
+
+/** The working time that is owed after the past runs. */
+export function remainingOf({ duration, pastRuns }: Lease): number {
+  return pastRuns.reduce((left, run) => left - ((run.suspendAt ?? run.end) - (run.resumedAt ?? run.start)), duration);
+}
+
+export function isWaiting({ state }: Lease): boolean {
+  return state === 'queued' || state === 'suspended';
+}

@@ -1,0 +1,31 @@
+import type { Reason } from '../reasoner/reason.ts';
+import type { Lease } from './lease.ts';
+import type { LeaseEvent, LeaseState } from './states.ts';
+
+/** A lease as the ledger keeps it. Plain JSON. */
+export interface Slice extends Lease {
+  /** What another system calls it. No two unfinished slices share one. */
+  readonly name?: string;
+  /** The request's graph as text, with every modification applied. `request` is read from it. */
+  readonly document: string;
+  readonly warnings: readonly Reason[];
+  readonly createdAt: number;
+  /** Rises with every event. */
+  readonly revision: number;
+  /** Why it failed, or what the advertisements no longer hold of it. */
+  readonly reasons: readonly Reason[];
+}
+
+/** One line of a slice's history. */
+export interface SliceEvent {
+  /** Rises through the whole ledger, in the order of commits. */
+  readonly seq: number;
+  readonly at: number;
+  readonly slice: string;
+  readonly owner: string;
+  /** `progress` and `teardown` are a controller's reports, and change no state. */
+  readonly event: 'book' | LeaseEvent | 'progress' | 'teardown';
+  /** The state after the event. */
+  readonly state: LeaseState;
+  readonly detail?: string;
+}

@@ -1,0 +1,33 @@
+import { styleText } from 'node:util';
+
+export const EXIT_REFUSED = 1;
+export const EXIT_UNUSABLE = 2;
+
+/** Wrong usage that the option parser cannot see. It ends the command with status 2. */
+export class UsageError extends Error {
+  override readonly name = 'UsageError';
+}
+
+/** Writes a result to standard output. Nothing calls `process.exit`, so a slow pipe gets all of it. */
+export function print(text: string): void {
+  process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, null, 2));
+}
+
+/** Writes to standard error, where all that is not the result goes. */
+export function note(text: string): void {
+  process.stderr.write(`${text.split('\n').map(printable).join('\n')}\n`);
+}
+
+/** Shows control characters as escapes, so that a document's text cannot drive the terminal. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}
+
+/** Colours text on a terminal, and leaves it plain on a pipe or under `NO_COLOR`. */
+export function paint(style: Parameters<typeof styleText>[0], text: string): string {
+  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
+}

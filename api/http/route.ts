@@ -1,0 +1,89 @@
+import type { Request, Response } from 'express';
+import { z } from 'zod';
+import type { Source } from '../../ontology/description.ts';
+import { readText } from '../../ontology/text.ts';
+import { UnreadableError } from '../../ontology/unreadable.ts';
+import type { Caller, Role } from '../caller.ts';
+import { ServiceError } from '../errors.ts';
+
+export interface Answer {
+  readonly description: string;
+  /** The JSON form: a zod schema, or a JSON Schema. */
+  readonly schema?: z.ZodType | Readonly<Record<string, unknown>>;
+  /** Other forms that it can take. */
+  readonly mediaTypes?: readonly string[];
+}
+
+/** What the router and the OpenAPI document are both made from. */
+interface RouteShape<Params, Query, Headers, Body> {
+  readonly method: 'get' | 'put' | 'post' | 'patch' | 'delete';
+  /** With parameters in braces: `/v1/slices/{id}`. */
+  readonly path: string;
+  readonly summary: string;
+  /** Who may call, besides operators: one role, or `public` for anyone at all. Absent means any valid token. */
+  readonly access?: Role | 'public';
+  readonly params?: z.ZodType<Params>;
+  readonly query?: z.ZodType<Query>;
+  /** Keyed in lower case. */
+  readonly headers?: z.ZodType<Headers>;
+  /** A `document` reaches the handler as bytes, whatever its `Content-Type`; a schema checks a JSON body. */
+  readonly body?: Body;
+  readonly responses: Readonly<Record<number, Answer>>;
+}
+
+interface Exchange {
+  readonly caller: Caller;
+  readonly request: Request;
+  readonly response: Response;
+}
+
+type BodyKind = 'document' | z.ZodType | undefined;
+
+export interface Route extends RouteShape<unknown, unknown, unknown, BodyKind> {
+  run(exchange: Exchange): Promise<void>;
+}
+
+interface Call<Params, Query, Headers, Body> extends Exchange {
+  readonly params: Params;
+  readonly query: Query;
+  readonly headers: Headers;
+  readonly body: Body extends z.ZodType ? z.output<Body> : Source;
+}
+
+export function route<Params, Query, Headers, Body extends BodyKind = undefined>({
+  handle,
+  ...shape
+}: RouteShape<Params, Query, Headers, Body> & {
+  handle(call: Call<Params, Query, Headers, Body>): unknown;
+}): Route {
+  return {
+    ...shape,
+    async run(exchange: Exchange): Promise<void> {
+      const { request } = exchange;
+      const source: Source = { name: 'request body', content: request.body ?? '' };
+      await handle({
+        ...exchange,
+        params: check(shape.params, request.params, 'path'),
+        query: check(shape.query, request.query, 'query'),
+        headers: check(shape.headers, request.headers, 'header'),
+        body: shape.body instanceof z.ZodType ? check(shape.body, readJson(source), 'body') : source,
+      } as Call<Params, Query, Headers, Body>);
+    },
+  };
+}
+
+function check<T>(schema: z.ZodType<T> | undefined, value: unknown, place: string): T | undefined {
+  const result = schema?.safeParse(value);
+  if (!result?.error) return result?.data;
+  const faults = result.error.issues.map(({ path, message }) => `${[place, ...path].join(' ')}: ${message}`);
+  throw new ServiceError('bad-request', faults.join('; '));
+}
+
+function readJson(source: Source): unknown {
+  const { text } = readText(source);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new UnreadableError(source.name, `it is not JSON: ${(error as Error).message}`);
+  }
+}

@@ -1,0 +1,44 @@
+import { localName } from '../../ontology/terms.ts';
+import type { Step, Workflow } from '../workflow.ts';
+
+/** Graphviz reads backslash escapes and HTML entities in a label, and no control characters. */
+function label(lines: readonly string[]): string {
+  const escaped = lines.map((line) =>
+    line
+      .replace(/["\\]/g, '\\$&')
+      .replaceAll('&', '&amp;')
+      .replace(/\p{Cc}/gu, ' '),
+  );
+  return `label="${escaped.join('\\n')}"`;
+}
+
+function captionOf({ id, kind, domain, produces, consumes }: Step): string[] {
+  return [
+    id,
+    ...(kind === 'node' ? [`at ${localName(domain).replace(/\/Domain$/, '')}`] : []),
+    ...produces.map(({ label, planned }) => `produces ${label} = ${planned}`),
+    ...consumes.flatMap(({ label, planned }) => (planned === undefined ? [] : `is given ${label} = ${planned}`)),
+  ];
+}
+
+/** The workflow for Graphviz. An arrow that hands on a tag is solid and names it; one that only orders is dashed. */
+export function workflowDot({ steps }: Workflow): string {
+  // Vertices are numbered, so that what users typed appears only inside labels.
+  const vertices = new Map(steps.map(({ id }, position) => [id, `s${position}`]));
+  const producers = new Map(steps.flatMap(({ id, produces }) => produces.map(({ label }) => [label, id] as const)));
+  const lines = steps.map(
+    (step) => `${vertices.get(step.id)} [shape=${step.kind === 'node' ? 'ellipse' : 'box'}, ${label(captionOf(step))}]`,
+  );
+  for (const { id, after, consumes } of steps) {
+    const handed = new Map<string | undefined, string[]>();
+    for (const { label } of consumes) {
+      const producer = producers.get(label);
+      handed.set(producer, [...(handed.get(producer) ?? []), label]);
+    }
+    for (const earlier of after) {
+      const labels = handed.get(earlier);
+      lines.push(`${vertices.get(earlier)} -> ${vertices.get(id)} [${labels ? label(labels) : 'style=dashed'}]`);
+    }
+  }
+  return `digraph workflow {\n  rankdir=LR;\n${lines.map((line) => `  ${line};\n`).join('')}}\n`;
+}

@@ -1,0 +1,58 @@
+import type { Graph } from '../../ontology/description.ts';
+import { GraphBuilder, literal, type Statements } from '../../ontology/graph-builder.ts';
+import type { GraphIndex } from '../../ontology/graph-index.ts';
+import { term } from '../../ontology/terms.ts';
+import type { ConsumedLabel, ProducedLabel, Step, Workflow } from '../workflow.ts';
+import { describeInOrder, inOrder } from './ordered.ts';
+
+/** The workflow as RDF, under the IRI `id`. */
+export function workflowGraph({ steps }: Workflow, id: string): Graph {
+  const graph = new GraphBuilder();
+  const iris = new Map(steps.map((step, position) => [step.id, `${id}/step/${position}`]));
+  const described = describeInOrder(graph, `${id}/step`, steps, (step, stepIri) => ({
+    'rdf:type': term(step.kind === 'node' ? 'sv:NodeStep' : 'sv:CircuitStep'),
+    'sv:stepId': literal(step.id),
+    'sv:provisions': step.element,
+    'sv:performedBy': step.domain,
+    'sv:after': step.after.map((earlier) => iris.get(earlier)),
+    'sv:produces': describeInOrder(graph, `${stepIri}/produces`, step.produces, labelStatements),
+    'sv:consumes': describeInOrder(graph, `${stepIri}/consumes`, step.consumes, labelStatements),
+  }));
+  graph.describe(id, { 'rdf:type': term('sv:Workflow'), 'sv:step': described });
+  return graph.quads;
+}
+
+function labelStatements({ label, ports, planned, allowed }: ConsumedLabel & Partial<ProducedLabel>): Statements {
+  return {
+    'sv:labelName': literal(label),
+    'sv:carriedOn': ports,
+    'sv:plannedTag': planned,
+    'sv:allowedTags': literal(allowed),
+  };
+}
+
+export function readWorkflow(graph: GraphIndex, id: string | undefined): Workflow {
+  const stepId = (step: string): string => graph.text(step, 'sv:stepId') ?? step;
+  const readLabel = (label: string): ConsumedLabel => {
+    const planned = graph.number(label, 'sv:plannedTag');
+    return {
+      label: graph.text(label, 'sv:labelName') ?? label,
+      ports: graph.resources(label, 'sv:carriedOn').sort(),
+      ...(planned !== undefined && { planned }),
+    };
+  };
+  const readStep = (step: string): Step => ({
+    id: stepId(step),
+    kind: graph.is(step, 'sv:NodeStep') ? 'node' : 'circuit',
+    element: graph.resource(step, 'sv:provisions') ?? '',
+    domain: graph.resource(step, 'sv:performedBy') ?? '',
+    after: graph.resources(step, 'sv:after').map(stepId).sort(),
+    produces: inOrder(graph, graph.resources(step, 'sv:produces')).map((label) => ({
+      ...readLabel(label),
+      planned: graph.number(label, 'sv:plannedTag') ?? 0,
+      allowed: graph.text(label, 'sv:allowedTags') ?? '',
+    })),
+    consumes: inOrder(graph, graph.resources(step, 'sv:consumes')).map(readLabel),
+  });
+  return { steps: inOrder(graph, graph.resources(id, 'sv:step')).map(readStep) };
+}

@@ -40,12 +40,18 @@ export interface Lease {
   readonly transfer?: Interval;
   /** When an unredeemed ticket lapses. */
   readonly redeemBy?: number;
+  /** It stays in the queue until then. */
+  readonly notBefore?: number;
   /** It never runs past this. */
   readonly notAfter?: number;
   /** A controller may have set up some of it, and has not yet reported it torn down. */
   readonly provisioned: boolean;
   /** Claims that it has given up but that may still be set up. Nobody else starts on them. */
   readonly residue: readonly Claim[];
+  /** When the residue is expected to be gone. It moves on for as long as it is not. */
+  readonly residueUntil?: number;
+  /** Its term has begun, but another's residue is in the way. */
+  readonly delayed?: true;
 }
 
 /** From the start of the first run to the end of the last one booked. Undefined if there has been none. */

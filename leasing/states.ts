@@ -16,15 +16,16 @@ const TRANSITIONS = {
   /** Redeemed, and waiting for its term. */
   reserved: {
     start: 'active',
+    delay: 'reserved',
     renew: 'reserved',
     modify: 'reserved',
     repair: 'reserved',
     affect: 'reserved',
     preempt: 'reserved',
     reprieve: 'reserved',
-    requeue: 'queued',
     expire: 'expired',
     close: 'closed',
+    fail: 'failed',
   },
   active: {
     renew: 'active',

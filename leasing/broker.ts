@@ -1,0 +1,199 @@
+import type { Booked, Claim } from '../embedder/load.ts';
+import type { Embedding } from '../embedder/plan.ts';
+import type { Request } from '../reasoner/request.ts';
+import { affectedSlices, review } from './broker/affected.ts';
+import { type Booking, book } from './broker/book.ts';
+import { findSlice } from './broker/change-slice.ts';
+import { type Idempotency, recall } from './broker/idempotency.ts';
+import { Journal, type Listener } from './broker/journal.ts';
+import { close, extendTicket, type Renewal, redeem, renew } from './broker/lifecycle.ts';
+import { withLongSearch } from './broker/long-search.ts';
+import { type Modification, modify } from './broker/modify.ts';
+import type { BrokerOptions } from './broker/options.ts';
+import { Provisioning } from './broker/provisioning.ts';
+import { Advertisements, Quotas, Tokens } from './broker/settings.ts';
+import type { Denial } from './denial.ts';
+import type { Interval } from './lease.ts';
+import type { Ledger } from './ledger/ledger.ts';
+import { offer } from './scheduler/offer.ts';
+import type { Slice, SliceEvent } from './slice.ts';
+import type { LeaseState } from './states.ts';
+
+const POLL_INTERVAL = 200;
+
+export interface SliceFilter {
+  readonly owner?: string;
+  readonly state?: LeaseState;
+  /** Only those that are unfinished, or not yet torn down. */
+  readonly live?: true;
+  /** The `next` of the page before. */
+  readonly after?: number;
+  readonly limit: number;
+}
+
+export interface SlicePage {
+  readonly slices: readonly Slice[];
+  readonly next?: number;
+}
+
+/**
+ * Books slices through time, and never promises one thing twice, however many brokers share the ledger.
+ * Asynchronous methods see every write acknowledged before them; the others are as of the last `sync`.
+ * It checks nobody's rights.
+ */
+export class Broker {
+  readonly journal: Journal;
+  readonly advertisements: Advertisements;
+  readonly tokens: Tokens;
+  readonly quotas: Quotas;
+  readonly provisioning: Provisioning;
+  readonly #ledger: Ledger;
+  #timer?: NodeJS.Timeout;
+  #stopped?: Promise<void>;
+
+  private constructor(options: BrokerOptions) {
+    this.#ledger = options.ledger;
+    this.journal = new Journal(options);
+    this.advertisements = new Advertisements(this.journal);
+    this.tokens = new Tokens(this.journal);
+    this.quotas = new Quotas(this.journal);
+    this.provisioning = new Provisioning(this.journal);
+  }
+
+  static async open(options: BrokerOptions): Promise<Broker> {
+    const broker = new Broker(options);
+    await broker.sync();
+    if (!options.passive) {
+      await broker.review();
+      broker.#poll();
+    }
+    return broker;
+  }
+
+  /** Finishes the writes under way, and closes the ledger. */
+  stop(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#stopped ??= this.journal.idle().then(() => this.#ledger.close());
+    return this.#stopped;
+  }
+
+  sync(): Promise<void> {
+    return this.journal.sync();
+  }
+
+  now(): number {
+    return this.journal.now();
+  }
+
+  /** Rises with every write. */
+  get version(): number {
+    return this.journal.view.version;
+  }
+
+  /** What `book` would answer, quotas apart. Books nothing. */
+  async plan(request: Request): Promise<Embedding> {
+    return withLongSearch(this.journal, async (searched) => {
+      await this.sync();
+      const offered = offer(this.journal.draft().turn, { request }, searched());
+      return 'outcome' in offered ? offered : offered.plan;
+    });
+  }
+
+  booked(window: Interval): Booked {
+    return this.journal.view.schedule.calendar.during(window);
+  }
+
+  /** All that is held in the window, each amount at its peak. */
+  claimsDuring(window: Interval): Claim[] {
+    return [...this.journal.view.schedule.calendar.claimsDuring(window)];
+  }
+
+  book(booking: Booking): Promise<Slice | Denial> {
+    return book(this.journal, booking);
+  }
+
+  modify(id: string, modification: Modification): Promise<Slice | Denial> {
+    return modify(this.journal, id, modification);
+  }
+
+  /** The answer to a modification that was made already, which might not apply a second time. */
+  async replay(owner: string, idempotency: Idempotency): Promise<Slice | Denial | undefined> {
+    return this.journal.write(
+      (_, earlier: Slice | Denial | undefined) => earlier,
+      (reader) => recall(this.journal, reader, owner, idempotency),
+    );
+  }
+
+  redeem(id: string, renewal: Partial<Renewal> = {}): Promise<Slice | Denial> {
+    return redeem(this.journal, id, renewal);
+  }
+
+  renew(id: string, renewal: Renewal): Promise<Slice | Denial> {
+    return renew(this.journal, id, renewal);
+  }
+
+  extendTicket(id: string, redeemBy: number): Promise<Slice | Denial> {
+    return extendTicket(this.journal, id, redeemBy);
+  }
+
+  close(id: string): Promise<Slice | Denial> {
+    return close(this.journal, id);
+  }
+
+  async get(id: string): Promise<Slice | undefined> {
+    await this.sync();
+    return findSlice(this.journal, this.#ledger, id);
+  }
+
+  /** Only unfinished slices have a claim on a name. */
+  async findByName(name: string): Promise<Slice | undefined> {
+    await this.sync();
+    return this.journal.view.named(name);
+  }
+
+  async history(id: string): Promise<SliceEvent[]> {
+    await this.sync();
+    return this.#ledger.history(id);
+  }
+
+  /** Oldest first. */
+  async list({ owner, limit, ...filter }: SliceFilter): Promise<SlicePage> {
+    await this.sync();
+    const found = await this.#ledger.list<Slice>('slice', { ...filter, scope: owner, limit: limit + 1 });
+    const slices = found.slice(0, limit);
+    return found.length > limit ? { slices, next: slices.at(-1)?.position } : { slices };
+  }
+
+  liveSlices(): Iterable<Slice> {
+    return this.journal.view.schedule.leases();
+  }
+
+  /** The slices of which the advertisements no longer hold something. Their `reasons` say what. */
+  affected(): Slice[] {
+    return affectedSlices(this.journal);
+  }
+
+  /** Checks every slice against the substrate again, and returns those affected. */
+  review(): Promise<Slice[]> {
+    return review(this.journal);
+  }
+
+  /** Hears every event from now on, in order, other servers' too. Returns the function that ends this. */
+  subscribe(listener: Listener): () => void {
+    this.journal.listeners.add(listener);
+    return () => this.journal.listeners.delete(listener);
+  }
+
+  eventsAfter(seq: number, limit: number): Promise<SliceEvent[]> {
+    return this.#ledger.eventsAfter(seq, limit);
+  }
+
+  #poll(): void {
+    if (this.#stopped) return;
+    const poll = () =>
+      this.sync()
+        .catch((error) => this.#stopped ?? this.journal.options.onError?.(error))
+        .finally(() => this.#poll());
+    this.#timer = setTimeout(poll, POLL_INTERVAL).unref();
+  }
+}

@@ -1,0 +1,49 @@
+import { isDeepStrictEqual } from 'node:util';
+import { limitOf } from '../../embedder/claims.ts';
+import type { Reason } from '../../reasoner/reason.ts';
+import { restOf } from '../scheduler/amend.ts';
+import type { Turn } from '../scheduler/turn.ts';
+import { unadvertised } from '../scheduler/unadvertised.ts';
+import type { Slice } from '../slice.ts';
+import type { Journal } from './journal.ts';
+
+/** What the advertisements no longer hold of a slice, for the rest of its run. */
+function shortfallOf({ world, schedule, now }: Turn<Slice>, slice: Slice): Reason[] {
+  const window = restOf(slice, now);
+  const gone = unadvertised(world.substrate, slice.plan);
+  if (!window || gone.length > 0) return window ? gone : [];
+  const booked = schedule.calendar.during(window);
+  return slice.claims.flatMap(({ measure, on }) => {
+    if (measure === 'tag') return [];
+    const limit = limitOf(world.substrate, measure, on);
+    if (booked.amount(measure, on) <= limit) return [];
+    const message = `More is booked in ${measure} on ${on} than the ${limit} that is now advertised.`;
+    return [{ code: 'overcommitted', message, element: on }];
+  });
+}
+
+export function affectedSlices({ view }: Journal): Slice[] {
+  return [...view.affected].flatMap((id) => view.schedule.get(id) ?? []).sort((a, b) => a.position - b.position);
+}
+
+/** Tells each of these slices what the advertisements no longer hold of it, or that they do again. None is dropped. */
+export function reassess(turn: Turn<Slice>, ids: Iterable<string>): void {
+  for (const id of ids) {
+    const slice = turn.schedule.get(id);
+    if (!slice?.run) continue;
+    const reasons = shortfallOf(turn, slice);
+    const detail = reasons[0]?.message ?? 'All of it is advertised again.';
+    if (!isDeepStrictEqual(reasons, slice.reasons)) turn.apply({ ...slice, reasons }, 'affect', {}, { detail });
+  }
+}
+
+export async function review(journal: Journal): Promise<Slice[]> {
+  await journal.write(({ turn }) => {
+    reassess(
+      turn,
+      Array.from(turn.schedule.leases(), ({ id }) => id),
+    );
+    turn.stirred = true;
+  });
+  return affectedSlices(journal);
+}

@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto';
+import type { Reason } from '../../reasoner/reason.ts';
+import type { Request } from '../../reasoner/request.ts';
+import { type Denial, deny, isDenial } from '../denial.ts';
+import { admit, redeem } from '../scheduler/admit.ts';
+import { offer } from '../scheduler/offer.ts';
+import { quotaReason } from '../scheduler/quota.ts';
+import type { Slice } from '../slice.ts';
+import { finished } from './change-slice.ts';
+import type { Draft } from './draft.ts';
+import { recall, remember } from './idempotency.ts';
+import type { Journal } from './journal.ts';
+import { withLongSearch } from './long-search.ts';
+
+export interface Booking {
+  readonly owner: string;
+  readonly request: Request;
+  /** The request's graph as text. */
+  readonly document: string;
+  readonly warnings?: readonly Reason[];
+  /** False leaves a ticket, which lapses unless it is redeemed in time. */
+  readonly redeem?: boolean;
+  readonly name?: string;
+  readonly notAfter?: number;
+  readonly idempotencyKey?: string;
+}
+
+/** Books in every domain or in none. */
+export function book(journal: Journal, booking: Booking): Promise<Slice | Denial> {
+  const {
+    owner,
+    request,
+    document,
+    warnings = [],
+    redeem: redeems = true,
+    name,
+    notAfter,
+    idempotencyKey: key,
+  } = booking;
+  const idempotency = key === undefined ? undefined : { key, body: JSON.stringify([document, redeems, name]) };
+  return withLongSearch(journal, (searched) =>
+    journal.write(
+      (draft, earlier: Slice | Denial | undefined) => {
+        const settled = earlier ?? objection(draft, booking);
+        if (settled) return isDenial(settled) ? settled : draft.latest(settled);
+        const { turn } = draft;
+        const offered = offer(turn, booking, searched());
+        if ('outcome' in offered) return offered;
+        const identity = { id: randomUUID(), position: draft.nextPosition, owner, name, request, notAfter };
+        const facts = { document, warnings, createdAt: turn.now, revision: 0, reasons: [] };
+        const ticket = admit(turn, { ...identity, ...facts }, offered);
+        if (idempotency) remember(draft, ticket, idempotency);
+        return finished(draft, redeems ? redeem(turn, ticket) : ticket);
+      },
+      async (reader) => idempotency && recall(journal, reader, owner, idempotency),
+    ),
+  );
+}
+
+function objection({ view, turn }: Draft, { owner, name, request }: Booking): Denial | undefined {
+  if (name !== undefined && view.named(name)) {
+    return deny('conflict', {
+      code: 'name-taken',
+      message: `There is a slice named ${name} already.`,
+      element: request.id,
+    });
+  }
+  const limit = turn.world.quotaOf(owner)?.slices ?? Infinity;
+  if (view.schedule.unfinishedOf(owner) < limit) return undefined;
+  return deny('infeasible', quotaReason(owner, 'slices', { needed: 1, free: 0, limit }, request.id));
+}

@@ -1,0 +1,39 @@
+import { createHash } from 'node:crypto';
+import { type Denial, deny } from '../denial.ts';
+import type { Reader } from '../ledger/reader.ts';
+import type { Slice } from '../slice.ts';
+import { findSlice } from './change-slice.ts';
+import type { Draft } from './draft.ts';
+import type { Journal } from './journal.ts';
+
+/** A caller's key for one call, and all that the call asks. */
+export interface Idempotency {
+  readonly key: string;
+  readonly body: string;
+}
+
+interface Receipt {
+  readonly digest: string;
+  readonly slice: string;
+}
+
+export const digestOf = (...parts: readonly unknown[]): string =>
+  createHash('sha256').update(JSON.stringify(parts)).digest('base64url');
+
+/** What the call gave when it was first made; undefined if it is new. */
+export async function recall(
+  journal: Journal,
+  reader: Reader,
+  owner: string,
+  { key, body }: Idempotency,
+): Promise<Slice | Denial | undefined> {
+  const receipt = await reader.get<Receipt>('receipt', digestOf(owner, key));
+  if (!receipt) return undefined;
+  if (receipt.digest === digestOf(body)) return findSlice(journal, reader, receipt.slice);
+  const message = 'This idempotency key has been used for another request. Use a new key.';
+  return deny('invalid', { code: 'idempotency-key-reused', message, element: receipt.slice });
+}
+
+export function remember(draft: Draft, { id, owner }: Slice, { key, body }: Idempotency): void {
+  draft.set('receipt', digestOf(owner, key), { digest: digestOf(body), slice: id } satisfies Receipt);
+}

@@ -1,0 +1,138 @@
+import { QUICK_BUDGET } from '../../embedder/embed.ts';
+import { LedgerError } from '../ledger/ledger-error.ts';
+import { type Entry, type Reader, toColumn } from '../ledger/reader.ts';
+import { applyDue } from '../scheduler/clock.ts';
+import { DEFAULT_POLICY } from '../scheduler/policy.ts';
+import type { World } from '../scheduler/turn.ts';
+import type { SliceEvent } from '../slice.ts';
+import { Draft } from './draft.ts';
+import type { BrokerOptions } from './options.ts';
+import type { StoredAdvertisement } from './records.ts';
+import { View } from './view.ts';
+
+export type Listener = (event: SliceEvent) => void;
+
+/** Keeps the view in step with the ledger. Every write locks the ledger, catches up, decides, and commits. */
+export class Journal {
+  readonly view = new View();
+  readonly listeners = new Set<Listener>();
+  readonly now: () => number;
+  #tail: Promise<unknown> = Promise.resolve();
+  #nextCatchUp?: Promise<void>;
+
+  constructor(readonly options: BrokerOptions) {
+    this.now = options.clock ?? Date.now;
+  }
+
+  /** A draft as of now. Outside `write` it serves only to ask the scheduler questions. */
+  draft(): Draft {
+    const { failure, quota } = this.view.settings;
+    const stated = Object.entries(this.options.policy ?? {}).filter(([, value]) => value !== undefined);
+    const world: World = {
+      substrate: this.options.substrate(),
+      failed: new Set(failure.keys()),
+      policy: { ...DEFAULT_POLICY, ...Object.fromEntries(stated) },
+      budgetOf: this.options.quickBudget ?? (() => QUICK_BUDGET),
+      quotaOf: (owner) => (quota.get(owner) ?? quota.get('*'))?.quota,
+    };
+    return new Draft(this.view, world, this.now());
+  }
+
+  /** Catches up with other servers, and applies what has come due. */
+  async sync(): Promise<void> {
+    // Callers share a catch-up that has not begun, never one under way, which might miss a write they know of.
+    this.#nextCatchUp ??= this.#inTurn(async () => {
+      this.#nextCatchUp = undefined;
+      const { ledger } = this.options;
+      await this.#catchUp(ledger, await ledger.version());
+    });
+    await this.#nextCatchUp;
+    if (!this.options.passive && this.view.schedule.nextDue <= this.now()) await this.write(() => {});
+  }
+
+  /** Resolves with what `decide` returns, once its changes are on disk. `load` reads for it, under the same lock. */
+  write<T, Loaded = undefined>(
+    decide: (draft: Draft, loaded: Loaded) => T,
+    load?: (reader: Reader) => Promise<Loaded>,
+  ): Promise<T> {
+    return this.#inTurn(async () => {
+      const { result, entries, events, version } = await this.options.ledger.locked(async (writer) => {
+        await this.#catchUp(writer, writer.lockedAt);
+        const loaded = (await load?.(writer)) as Loaded;
+        const { result, entries, events } = this.#decide((draft) => decide(draft, loaded));
+        const version = entries.length > 0 ? await writer.write(entries, events.map(rowOf)) : writer.lockedAt;
+        return { result, entries, events, version };
+      });
+      await this.#absorb(entries, events, version);
+      return result;
+    });
+  }
+
+  /** Has the queue looked at again, after a change of settings. */
+  stir(): Promise<void> {
+    return this.write(({ turn }) => {
+      turn.stirred = true;
+    });
+  }
+
+  /** Resolves when all that has been asked so far is done. */
+  idle(): Promise<void> {
+    return this.#inTurn(async () => {});
+  }
+
+  #decide<T>(decide: (draft: Draft) => T): { result: T; entries: Entry[]; events: SliceEvent[] } {
+    const draft = this.draft();
+    const schedules = !this.options.passive;
+    try {
+      if (schedules) applyDue(draft.turn);
+      const result = decide(draft);
+      if (schedules) draft.finish();
+      return { result, entries: draft.entries, events: draft.events };
+    } finally {
+      draft.undo();
+    }
+  }
+
+  async #catchUp(reader: Reader, version: number): Promise<void> {
+    const known = this.view.version;
+    if (version === known) return;
+    if (version < known) throw new LedgerError('The ledger has gone back to an earlier state. Restart this server.');
+    const entries = await reader.changesSince(known, this.view.kinds);
+    const events = this.listeners.size > 0 ? await reader.eventsAfter<SliceEvent>(known, version - known) : [];
+    await this.#absorb(
+      entries,
+      events.filter(({ seq }) => seq <= version),
+      version,
+    );
+  }
+
+  async #absorb(entries: readonly Entry[], events: readonly SliceEvent[], version: number): Promise<void> {
+    const changes = entries
+      .filter(({ kind }) => kind === 'advertisement')
+      .map(({ key, value }) => ({ name: key, advertisement: value as StoredAdvertisement | undefined }));
+    if (changes.length > 0) await this.options.onAdvertisements?.(changes);
+    for (const entry of entries) this.view.absorb(entry);
+    this.view.version = version;
+    for (const event of events) for (const listener of this.listeners) this.#tell(listener, event);
+  }
+
+  /** A listener's fault must not turn a committed write into an error. */
+  #tell(listener: Listener, event: SliceEvent): void {
+    try {
+      listener(event);
+    } catch (error) {
+      this.options.onError?.(error);
+    }
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.#tail.then(work);
+    this.#tail = done.catch(() => {});
+    return done;
+  }
+}
+
+function rowOf(event: SliceEvent): { seq: number; history: string | null; body: string } {
+  const history = event.event === 'progress' ? null : toColumn(event.slice);
+  return { seq: event.seq, history, body: JSON.stringify(event) };
+}

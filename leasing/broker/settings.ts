@@ -1,0 +1,83 @@
+import type { Denial } from '../denial.ts';
+import type { Quota } from '../scheduler/quota.ts';
+import type { Slice } from '../slice.ts';
+import { review } from './affected.ts';
+import type { Journal } from './journal.ts';
+import type { AdvertisementChange, OwnerQuota, StoredAdvertisement, Token } from './records.ts';
+
+/** Runs under the ledger's lock, once this server has caught up. */
+export type Veto = () => Denial | undefined;
+
+export type Publication = { readonly affected: readonly Slice[] } | Denial;
+
+export class Advertisements {
+  constructor(private readonly journal: Journal) {}
+
+  list(): StoredAdvertisement[] {
+    return [...this.journal.view.settings.advertisement.values()];
+  }
+
+  get(name: string): StoredAdvertisement | undefined {
+    return this.journal.view.settings.advertisement.get(name);
+  }
+
+  /** Publishes and withdraws, all in one write. */
+  async apply(changes: readonly AdvertisementChange[], veto?: Veto): Promise<Publication> {
+    const denial = await this.journal.write((draft) => {
+      const denial = veto?.();
+      if (!denial)
+        for (const { name, advertisement } of changes) draft.setSetting('advertisement', name, advertisement);
+      return denial;
+    });
+    return denial ?? { affected: await review(this.journal) };
+  }
+}
+
+export class Tokens {
+  constructor(private readonly journal: Journal) {}
+
+  add(token: Token): Promise<void> {
+    return this.journal.write((draft) => draft.setSetting('token', token.hash, token));
+  }
+
+  /** False if there is no token of that id. */
+  revoke(id: string): Promise<boolean> {
+    return this.journal.write((draft) => {
+      const token = [...draft.view.settings.token.values()].find((candidate) => candidate.id === id);
+      if (token) draft.setSetting('token', token.hash, { ...token, revoked: token.revoked ?? draft.turn.now });
+      return token !== undefined;
+    });
+  }
+
+  async findByHash(hash: string): Promise<Token | undefined> {
+    await this.journal.sync();
+    const token = this.journal.view.settings.token.get(hash);
+    return token?.revoked === undefined ? token : undefined;
+  }
+
+  /** Revoked tokens count, so that revoking the last does not open the server to all. */
+  async everIssued(): Promise<boolean> {
+    await this.journal.sync();
+    return this.journal.view.settings.token.size > 0;
+  }
+
+  async list(): Promise<Token[]> {
+    await this.journal.sync();
+    return [...this.journal.view.settings.token.values()].sort((a, b) => a.created - b.created);
+  }
+}
+
+export class Quotas {
+  constructor(private readonly journal: Journal) {}
+
+  /** Slices that are booked already are left alone. */
+  async set(owner: string, quota: Quota | undefined): Promise<void> {
+    await this.journal.write((draft) => draft.setSetting('quota', owner, quota && { owner, quota }));
+    await this.journal.stir();
+  }
+
+  async list(): Promise<OwnerQuota[]> {
+    await this.journal.sync();
+    return [...this.journal.view.settings.quota.values()].sort((a, b) => (a.owner < b.owner ? -1 : 1));
+  }
+}

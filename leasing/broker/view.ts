@@ -1,0 +1,47 @@
+import type { Entry } from '../ledger/reader.ts';
+import { Schedule } from '../scheduler/schedule.ts';
+import type { Slice } from '../slice.ts';
+import { isFinal } from '../states.ts';
+import type { Settings } from './records.ts';
+
+/** What one server knows of the ledger: all that is live, and only what has been committed. */
+export class View {
+  version = 0;
+  readonly schedule = new Schedule<Slice>();
+  readonly settings: { readonly [Kind in keyof Settings]: Map<string, Settings[Kind]> } = {
+    advertisement: new Map(),
+    token: new Map(),
+    quota: new Map(),
+    failure: new Map(),
+  };
+  readonly kinds: readonly string[] = ['slice', ...Object.keys(this.settings)];
+  /** The ids of the slices of which the advertisements no longer hold something. */
+  readonly affected = new Set<string>();
+  readonly #idsByName = new Map<string, string>();
+
+  /** The unfinished slice of that name. */
+  named(name: string): Slice | undefined {
+    const slice = this.schedule.get(this.#idsByName.get(name) ?? '');
+    return slice && !isFinal(slice.state) ? slice : undefined;
+  }
+
+  absorb({ kind, key, value }: Entry): void {
+    if (kind === 'slice') {
+      this.#absorbSlice(value as Slice);
+      return;
+    }
+    const values: Map<string, unknown> | undefined = this.settings[kind as keyof Settings];
+    if (value === undefined) values?.delete(key);
+    else values?.set(key, value);
+  }
+
+  #absorbSlice(slice: Slice): void {
+    const { id, name, state } = slice;
+    this.schedule.put(id, slice);
+    if (slice.run && slice.reasons.length > 0) this.affected.add(id);
+    else this.affected.delete(id);
+    if (name === undefined) return;
+    if (!isFinal(state)) this.#idsByName.set(name, id);
+    else if (this.#idsByName.get(name) === id) this.#idsByName.delete(name);
+  }
+}

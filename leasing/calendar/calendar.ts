@@ -1,0 +1,68 @@
+import type { Booked, Claim, Measure } from '../../embedder/load.ts';
+import { eachTag, NO_TAGS, type TagSet } from '../../reasoner/tags.ts';
+import type { Interval } from '../lease.ts';
+import { SortedList } from './sorted-list.ts';
+import { TagLine } from './tag-line.ts';
+import { Timeline } from './timeline.ts';
+
+/** Claims through time, indexed by resource, so that a question costs nothing for what it does not touch. */
+export class Calendar {
+  readonly #amounts = new Map<string, Partial<Record<Measure, Timeline>>>();
+  readonly #tags = new Map<string, TagLine>();
+  readonly #ends = new SortedList<number>((a, b) => a - b);
+
+  /** The moments at which something is given back, in order. */
+  get ends(): readonly number[] {
+    return this.#ends.items;
+  }
+
+  hold(interval: Interval, claims: readonly Claim[]): void {
+    this.#ends.add(interval.end);
+    for (const claim of claims) this.#change(interval, claim, 1);
+  }
+
+  /** Takes back exactly what `hold` was given. */
+  release(interval: Interval, claims: readonly Claim[]): void {
+    this.#ends.remove(interval.end);
+    for (const claim of claims) this.#change(interval, claim, -1);
+  }
+
+  /** A lazy view, valid until the calendar next changes. */
+  during(window: Interval): Booked {
+    const tags = new Map<string, TagSet>();
+    return {
+      amount: (measure, on) => this.#amounts.get(on)?.[measure]?.peak(window) ?? 0,
+      tags: (on) => {
+        const held = tags.get(on) ?? this.#tags.get(on)?.during(window) ?? NO_TAGS;
+        tags.set(on, held);
+        return held;
+      },
+    };
+  }
+
+  /** All that is held in the window, each amount at its peak. */
+  *claimsDuring(window: Interval): Generator<Claim> {
+    for (const [on, timelines] of this.#amounts) {
+      for (const [measure, timeline] of Object.entries(timelines) as [Measure, Timeline][]) {
+        const amount = timeline.peak(window);
+        if (amount > 0) yield { measure, on, amount };
+      }
+    }
+    for (const [on, line] of this.#tags) {
+      for (const tag of eachTag(line.during(window))) yield { measure: 'tag', on, tag };
+    }
+  }
+
+  #change(interval: Interval, claim: Claim, sign: 1 | -1): void {
+    if (claim.measure === 'tag') {
+      const line = this.#tags.get(claim.on) ?? new TagLine();
+      this.#tags.set(claim.on, line);
+      line.change(interval, claim.tag, sign);
+      return;
+    }
+    const timelines = this.#amounts.get(claim.on) ?? {};
+    this.#amounts.set(claim.on, timelines);
+    timelines[claim.measure] ??= new Timeline();
+    timelines[claim.measure]?.change(interval, claim.amount, sign);
+  }
+}

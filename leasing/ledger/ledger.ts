@@ -1,0 +1,96 @@
+import type { Kysely } from 'kysely';
+import { guarded } from './ledger-error.ts';
+import { type Entry, Reader, toColumn } from './reader.ts';
+import type { EventRow, RecordRow, Tables } from './tables.ts';
+
+/** Well under both databases' limits on the parameters of one statement. */
+export const ROWS_AT_ONCE = 500;
+
+/** The ledger while this process holds its lock. */
+export class Writer extends Reader {
+  /** The version that the head moves to; undefined while there is nothing to commit. */
+  written?: number;
+
+  constructor(
+    db: Kysely<Tables>,
+    readonly lockedAt: number,
+  ) {
+    super(db);
+  }
+
+  /** Events must be numbered on from `lockedAt`. Returns the new version. */
+  async write(entries: readonly Entry[], events: readonly EventRow[]): Promise<number> {
+    const version = this.lockedAt + Math.max(1, events.length);
+    const records = entries.map(({ kind, key, value, live, scope, state, position }) => ({
+      kind,
+      key: toColumn(key),
+      version,
+      live: Number(live),
+      scope: scope === undefined ? null : toColumn(scope),
+      state: state ?? null,
+      position: position ?? null,
+      body: value === undefined ? null : JSON.stringify(value),
+    }));
+    await this.insert(records, events);
+    this.written = version;
+    return version;
+  }
+
+  insert(records: readonly RecordRow[], events: readonly EventRow[]): Promise<void> {
+    return guarded(async () => {
+      for (let from = 0; from < records.length; from += ROWS_AT_ONCE) {
+        await this.db
+          .insertInto('records')
+          .values(records.slice(from, from + ROWS_AT_ONCE))
+          .onConflict((conflict) =>
+            conflict.columns(['kind', 'key']).doUpdateSet(({ ref }) => ({
+              version: ref('excluded.version'),
+              live: ref('excluded.live'),
+              scope: ref('excluded.scope'),
+              state: ref('excluded.state'),
+              position: ref('excluded.position'),
+              body: ref('excluded.body'),
+            })),
+          )
+          .execute();
+      }
+      for (let from = 0; from < events.length; from += ROWS_AT_ONCE) {
+        await this.db
+          .insertInto('events')
+          .values(events.slice(from, from + ROWS_AT_ONCE))
+          .execute();
+      }
+    });
+  }
+}
+
+/** Versioned records and an ordered log of events, in SQLite or PostgreSQL. It knows nothing of what they mean. */
+export class Ledger extends Reader {
+  /** Runs `work` while no other server writes. Resolves once what it wrote is on disk. */
+  async locked<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
+    const db = await guarded(() => this.db.startTransaction().execute());
+    try {
+      const lock = db.updateTable('head').set('id', 1).returning('version');
+      const writer = new Writer(db, (await guarded(() => lock.executeTakeFirstOrThrow())).version);
+      const result = await work(writer);
+      const version = writer.written;
+      if (version === undefined) return result;
+      await guarded(async () => {
+        await db.updateTable('head').set('version', version).execute();
+        await db.commit().execute();
+      });
+      return result;
+    } finally {
+      // A rollback fails only when the connection is lost, which rolls back too.
+      if (!db.isCommitted)
+        await db
+          .rollback()
+          .execute()
+          .catch(() => {});
+    }
+  }
+
+  close(): Promise<void> {
+    return this.db.destroy();
+  }
+}

@@ -1,0 +1,87 @@
+import { claimsOf, overdrawn } from '../../embedder/claims.ts';
+import type { Embedding, Plan, Refusal } from '../../embedder/plan.ts';
+import type { Request } from '../../reasoner/request.ts';
+import { latestEnd } from '../calendar/earliest.ts';
+import type { Interval, Lease } from '../lease.ts';
+import { claimsBeyond } from './claims.ts';
+import { suspendTime } from './overheads.ts';
+import { bookedIn, place, quotaReasons, refuse, type Unsettled } from './placement.ts';
+import { usageOf } from './quota.ts';
+import { leaving } from './release.ts';
+import { END_OF_TIME, formatTime, pastLimit } from './terms.ts';
+import type { Turn } from './turn.ts';
+import { unadvertised } from './unadvertised.ts';
+
+/** The part of the lease's run that is still to come. */
+export function restOf({ run }: Lease, now: number): Interval | undefined {
+  return run && { start: Math.max(run.start, now), end: run.end };
+}
+
+/** Plans a lease again, for another request or around what has failed, and gives the change. Changes nothing. */
+export function replan<L extends Lease>(
+  turn: Turn<L>,
+  lease: L,
+  { request, failed }: { readonly request: Request; readonly failed: ReadonlySet<string> },
+  searched?: Embedding,
+): Partial<Lease> | Refusal | Unsettled {
+  const { world, now } = turn;
+  const window = restOf(lease, now);
+  return turn.schedule.without(lease, () => {
+    const plan = place(turn, { request, window, keep: window && lease.plan, failed }, searched);
+    if (plan.outcome !== 'embedded') return plan;
+    // A lease that is over a quota lowered since may still shrink, or be repaired.
+    const reasons = grows(lease, plan) ? quotaReasons(turn, lease, plan, window) : [];
+    if (reasons.length > 0) return refuse('infeasible', ...reasons);
+    let { run } = lease;
+    if (run?.suspendAt !== undefined) {
+      run = { ...run, suspendAt: run.end - suspendTime(plan, world.policy) };
+      if ((run.suspendAt ?? now) < Math.max(now, run.resumedAt ?? run.start)) return aboutToBeSuspended(lease);
+    }
+    const claims = claimsOf(world.substrate, plan);
+    return { request, plan, claims, run, ...leaving(turn, lease, claimsBeyond(lease.claims, claims)) };
+  });
+}
+
+function grows({ owner, plan: old }: Lease, plan: Plan): boolean {
+  return claimsBeyond(usageOf(owner, plan), usageOf(owner, old)).length > 0;
+}
+
+/** The change that moves the end of the lease's run, either way. Changes nothing. */
+export function moveEnd<L extends Lease>(turn: Turn<L>, lease: L, end: number): Partial<Lease> | Refusal {
+  const { run, request, notAfter = END_OF_TIME } = lease;
+  const element = request.id;
+  if (!run) return refuse('invalid', { code: 'no-term', message: 'The slice has not been given a term yet.', element });
+  if (run.suspendAt !== undefined) return aboutToBeSuspended(lease);
+  if (end > notAfter) return refuse('invalid', pastLimit(element, notAfter));
+  const earliest = Math.max(turn.now, run.resumedAt ?? run.start);
+  if (!(end > earliest)) {
+    return refuse('invalid', {
+      code: 'term-over',
+      message: `The new end must be after ${formatTime(earliest)}.`,
+      element,
+    });
+  }
+  const refusal = end > run.end ? refusalToExtend(turn, lease, { start: run.end, end }) : undefined;
+  return refusal ?? { run: { ...run, end }, duration: lease.duration + end - run.end };
+}
+
+function refusalToExtend<L extends Lease>(turn: Turn<L>, lease: L, extension: Interval): Refusal | undefined {
+  const shortIn = (window: Interval) => overdrawn(turn.world.substrate, bookedIn(turn, window), lease.claims);
+  const [short] = shortIn(extension);
+  const reasons = [
+    ...unadvertised(turn.world.substrate, lease.plan),
+    ...quotaReasons(turn, lease, lease.plan, extension),
+  ];
+  if (short) {
+    const latest = formatTime(latestEnd(extension, 1, (window) => shortIn(window).length === 0));
+    const what = short.measure === 'tag' ? `Tag ${short.tag}` : `The ${short.measure} that it holds`;
+    const message = `${what} on ${short.on} cannot be had for that long. The slice can be renewed until ${latest}.`;
+    reasons.unshift({ code: 'cannot-renew', message, element: lease.request.id });
+  }
+  return reasons.length > 0 ? refuse('infeasible', ...reasons) : undefined;
+}
+
+function aboutToBeSuspended({ request }: Lease): Refusal {
+  const message = 'The slice is to be suspended for a reservation. Try again once it has resumed.';
+  return refuse('infeasible', { code: 'suspension-planned', message, element: request.id, retryable: true });
+}

@@ -1,0 +1,23 @@
+/** What an operator may decide about scheduling. Times are in milliseconds. */
+export interface Policy {
+  /** How long a ticket waits to be redeemed. */
+  readonly ticketLife: number;
+  /** Whether leases that say they are preemptible are ever suspended. */
+  readonly preemption: boolean;
+  /** How fast one domain saves or restores a lease's memory, in MB/s. */
+  readonly suspendRate: number;
+  /** How fast memory travels when a lease resumes elsewhere, in Mbit/s. */
+  readonly migrationRate: number;
+  /** How fast the repository sends disk images, in Mbit/s. Absent means that they are everywhere already. */
+  readonly transferRate?: number;
+}
+
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+
+export const DEFAULT_POLICY: Policy = {
+  ticketLife: 10 * MINUTE,
+  preemption: true,
+  suspendRate: 32,
+  migrationRate: 100,
+};

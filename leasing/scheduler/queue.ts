@@ -1,0 +1,79 @@
+import { claimsOf } from '../../embedder/claims.ts';
+import type { Claim } from '../../embedder/load.ts';
+import { earliestStart } from '../calendar/earliest.ts';
+import { type Interval, type Lease, remainingOf } from '../lease.ts';
+import { type NextRun, nextRunOf, type Way, waysOf } from './next-run.ts';
+import { bookedIn, quotaReasons, stillFits } from './placement.ts';
+import { END_OF_TIME } from './terms.ts';
+import type { Turn } from './turn.ts';
+
+/** How many waiting leases are tried in one turn. */
+const QUEUE_DEPTH = 200;
+
+interface Slot extends Interval {
+  readonly claims: readonly Claim[];
+}
+
+/**
+ * Backfilling, after Lifka's EASY scheduler. Leases start in order until one cannot. That one is given the earliest
+ * slot, and the rest start, shortest first, only where they leave the slot alone. The slot lasts for this turn only:
+ * it moves up when room appears, and never keeps out a lease that cannot wait.
+ */
+export function serveQueue<L extends Lease>(turn: Turn<L>): void {
+  const waiting = eligible(turn);
+  const { calendar, preempted } = turn.schedule;
+  let slot: Slot | undefined;
+  for (let lease = waiting.shift(); lease; lease = waiting.shift()) {
+    const ways = waysOf(turn, lease);
+    if (tryToStart(turn, lease, ways)) continue;
+    if (waiting.length > 0 || preempted.size > 0) slot = slotFor(turn, lease, ways.at(-1) as Way);
+    if (slot) break;
+  }
+  if (slot) calendar.hold(slot, slot.claims);
+  try {
+    waiting.sort((a, b) => remainingOf(a) - remainingOf(b));
+    for (const lease of waiting) tryToStart(turn, lease, waysOf(turn, lease));
+    for (const lease of [...preempted].sort((a, b) => a.position - b.position)) tryToReprieve(turn, lease);
+  } finally {
+    if (slot) calendar.release(slot, slot.claims);
+  }
+}
+
+/** An owner who is at their quota does not hold up the others. */
+function eligible<L extends Lease>(turn: Turn<L>): L[] {
+  const leases: L[] = [];
+  const instant = { start: turn.now, end: turn.now + 1 };
+  for (const lease of turn.schedule.queue.items) {
+    if (lease.provisioned || (lease.notBefore ?? 0) > turn.now) continue;
+    if (quotaReasons(turn, lease, lease.plan, instant).length === 0 && leases.push(lease) === QUEUE_DEPTH) break;
+  }
+  return leases;
+}
+
+function tryToStart<L extends Lease>(turn: Turn<L>, lease: L, ways: readonly Way[]): boolean {
+  const next: NextRun | undefined = nextRunOf(turn, lease, ways);
+  if (!next) return false;
+  const claims = claimsOf(turn.world.substrate, next.plan);
+  turn.apply(lease, lease.state === 'suspended' ? 'resume' : 'schedule', { ...next, claims });
+  return true;
+}
+
+function slotFor<L extends Lease>(turn: Turn<L>, lease: L, { fitter, warmUp, transfer }: Way): Slot | undefined {
+  const length = warmUp + (transfer ? transfer.end - transfer.start : 0) + remainingOf(lease);
+  const start = earliestStart(turn.schedule.calendar.ends, turn.now, length, (window) => fitter(window) !== undefined);
+  if (start === undefined) return undefined;
+  const window = { start, end: start + length };
+  const plan = fitter(window);
+  return plan && { ...window, claims: claimsOf(turn.world.substrate, plan) };
+}
+
+/** Calls off a suspension that is no longer needed. */
+function tryToReprieve<L extends Lease>(turn: Turn<L>, lease: L): void {
+  const { run, plan, notAfter = END_OF_TIME } = lease;
+  if (!run || lease.state === 'suspending') return;
+  const end = Math.min((run.resumedAt ?? run.start) + remainingOf(lease), notAfter);
+  const rest = { start: run.end, end };
+  const hasRoom =
+    stillFits(turn.world, bookedIn(turn, rest), plan) && quotaReasons(turn, lease, plan, rest).length === 0;
+  if (end <= run.end || hasRoom) turn.apply(lease, 'reprieve', { run: { ...run, end, suspendAt: undefined } });
+}

@@ -1,0 +1,41 @@
+import type { Booked, Claim } from '../../embedder/load.ts';
+import type { Plan } from '../../embedder/plan.ts';
+import { POOL_MEASURES } from '../../reasoner/domain.ts';
+import type { Reason } from '../../reasoner/reason.ts';
+
+const QUOTA_MEASURES = [...POOL_MEASURES, 'bandwidth'] as const;
+
+/** The most that one owner holds at any moment, over all domains. `slices` counts all that are unfinished. */
+export type Quota = Readonly<Partial<Record<(typeof QUOTA_MEASURES)[number] | 'slices', number>>>;
+
+type Usage = Extract<Claim, { amount: number }> & { readonly measure: (typeof QUOTA_MEASURES)[number] };
+
+/** What a plan costs its owner. A link's bandwidth counts once, however long its path. */
+export function usageOf(owner: string, { nodes, links }: Plan): Usage[] {
+  return QUOTA_MEASURES.map((measure) => ({
+    measure,
+    on: owner,
+    amount:
+      measure === 'bandwidth'
+        ? links.reduce((sum, link) => sum + link.bandwidth, 0)
+        : nodes.reduce((sum, node) => sum + (node.charge[measure] ?? 0), 0),
+  })).filter(({ amount }) => amount > 0);
+}
+
+export function overQuota(quota: Quota, accounts: Booked, usage: readonly Usage[], element: string): Reason[] {
+  return usage.flatMap(({ measure, on, amount }) => {
+    const limit = quota[measure] ?? Infinity;
+    const free = Math.max(0, limit - accounts.amount(measure, on));
+    return amount <= free ? [] : [quotaReason(on, measure, { needed: amount, free, limit }, element)];
+  });
+}
+
+export function quotaReason(
+  owner: string,
+  measure: keyof Quota,
+  { needed, free, limit }: Readonly<Record<'needed' | 'free' | 'limit', number>>,
+  element: string,
+): Reason {
+  const message = `The quota of ${owner} for ${measure} is ${limit}. This needs ${needed}, and ${free} is left.`;
+  return { code: 'quota-exceeded', message, element, needed, free, retryable: needed <= limit };
+}

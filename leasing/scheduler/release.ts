@@ -1,0 +1,58 @@
+import { overdrawn } from '../../embedder/claims.ts';
+import { type Claim, Load } from '../../embedder/load.ts';
+import type { Lease, Run } from '../lease.ts';
+import { touches } from './claims.ts';
+import { MINUTE } from './policy.ts';
+import type { Turn } from './turn.ts';
+
+/** How far ahead new bookings stay off what has yet to be torn down. */
+export const TEARDOWN_ALLOWANCE = 10 * MINUTE;
+
+/** Ends the lease's run, as of `at`. */
+export function release<L extends Lease>(
+  turn: Turn<L>,
+  lease: L,
+  event: 'lapse' | 'expire' | 'close' | 'fail' | 'vacate',
+  note: { readonly at?: number; readonly detail?: string } = {},
+): L {
+  const { run, state } = lease;
+  const hasRun = run && (state === 'active' || state === 'suspending');
+  const pastRuns = hasRun ? [...lease.pastRuns, cutAt(run, note.at ?? turn.now)] : lease.pastRuns;
+  const gone = { run: undefined, transfer: undefined, redeemBy: undefined, delayed: undefined };
+  return turn.apply(lease, event, { ...gone, pastRuns, ...leaving(turn, lease, hasRun ? lease.claims : []) }, note);
+}
+
+function cutAt({ start, end, resumedAt, suspendAt }: Run, at: number): Run {
+  const ifReached = (time?: number) => (time !== undefined && time <= at ? time : undefined);
+  return {
+    start,
+    end: Math.max(start, Math.min(end, at)),
+    resumedAt: ifReached(resumedAt),
+    suspendAt: ifReached(suspendAt),
+  };
+}
+
+/** The change to a lease that gives up claims. They linger only if a controller may have set them up. */
+export function leaving<L extends Lease>({ now }: Turn<L>, lease: L, claims: readonly Claim[]): Partial<Lease> {
+  if (!lease.provisioned || claims.length === 0) return {};
+  return { residue: [...lease.residue, ...claims], residueUntil: now + TEARDOWN_ALLOWANCE };
+}
+
+/** Notes that nothing is set up but what the lease should have now. */
+export function clearResidue<L extends Lease>(turn: Turn<L>, lease: L): L {
+  const provisioned = lease.provisioned && (lease.state === 'active' || lease.state === 'suspending');
+  if (provisioned === lease.provisioned && lease.residue.length === 0) return lease;
+  return turn.store(
+    { ...lease, provisioned, residue: [], residueUntil: undefined },
+    { event: 'teardown', at: turn.now },
+  );
+}
+
+/** Whether something that the lease was promised is still set up for another. */
+export function isObstructed<L extends Lease>({ schedule, world, now }: Turn<L>, lease: L): boolean {
+  if (schedule.lingering.size === 0) return false;
+  const residue = new Load([...schedule.lingering].flatMap((other) => other.residue));
+  const booked = schedule.calendar.during({ start: now, end: now + 1 });
+  const short = schedule.without(lease, () => overdrawn(world.substrate, booked, lease.claims));
+  return short.some((claim) => touches(residue, claim));
+}

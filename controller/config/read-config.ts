@@ -1,0 +1,57 @@
+import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Source } from '../../ontology/description.ts';
+import { UnreadableError } from '../../ontology/unreadable.ts';
+import { commandHandler } from '../handlers/command.ts';
+import { ACTIONS, type Handler } from '../handlers/handler.ts';
+import { ovsHandler } from '../handlers/ovs/ovs.ts';
+import { webhookHandler } from '../handlers/webhook.ts';
+import { type SigningKey, signingKey } from '../labels/keys.ts';
+import { describeError } from '../notice.ts';
+import { DEFAULT_SETTINGS, type Settings } from '../settings.ts';
+import { componentParts } from '../slice/blueprint.ts';
+import { deadlockAmong } from '../slice/slice-model.ts';
+import { readJsonAs } from './json.ts';
+import { configSchema, type HandlerEntry } from './schema.ts';
+
+/** Reads an operator's configuration, and opens its handlers and keys. Paths in it start from `folder`. */
+export async function readConfig(source: Source, folder: string): Promise<Settings> {
+  const { value, faultAt } = readJsonAs(configSchema, source);
+  const rules = { ...DEFAULT_SETTINGS, ...value };
+  const deadlock = deadlockAmong(componentParts(rules.components, '', { start: '', end: '' }), rules, new Map());
+  if (deadlock) throw faultAt([value.guards ? 'guards' : 'components'], deadlock.message);
+
+  const keys = new Map<string, SigningKey>();
+  for (const [domain, path] of Object.entries(value.keys ?? {})) {
+    const text = await readFile(resolve(folder, path), 'utf8').catch((error: unknown) => {
+      throw faultAt(['keys', domain], describeError(error));
+    });
+    keys.set(domain, signingKey(text, resolve(folder, path)));
+  }
+  const handlers: Settings['handlers'][number][] = [];
+  for (const [index, entry] of value.handlers.entries()) {
+    const handler = await openHandler(entry, folder).catch((error: unknown) => {
+      throw error instanceof UnreadableError ? error : faultAt(['handlers', index], describeError(error));
+    });
+    handlers.push({ for: entry.for, handler });
+  }
+  return { ...rules, keys, handlers };
+}
+
+async function openHandler(entry: HandlerEntry, folder: string): Promise<Handler> {
+  switch (entry.type) {
+    case 'webhook':
+      return webhookHandler(entry);
+    case 'command':
+      return commandHandler({ command: entry.command, directory: folder });
+    case 'ovs':
+      return ovsHandler({ directory: resolve(folder, entry.directory) });
+    case 'module': {
+      const { default: open } = await import(pathToFileURL(resolve(folder, entry.path)).href);
+      const handler = typeof open === 'function' ? await open(entry.options) : undefined;
+      if (ACTIONS.every((action) => typeof handler?.[action] === 'function')) return handler;
+      throw new Error(`the default export of ${entry.path} must be a function that returns { ${ACTIONS.join(', ')} }`);
+    }
+  }
+}

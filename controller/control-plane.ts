@@ -1,0 +1,121 @@
+import type { Plan } from '../embedder/plan.ts';
+import type { Reason } from '../reasoner/reason.ts';
+import type { RequestNode } from '../reasoner/request.ts';
+import type { Outcome, Task } from './handlers/handler.ts';
+
+/** All that a controller asks of the service. A call with a claim throws `ClaimLostError` once it is fenced out. */
+export interface ControlPlane {
+  /** Keeps the controller's claims for `seconds`, and waits up to a third of that for slices that need a look. */
+  poll(controller: string, ask: Poll, signal: AbortSignal): Promise<Work>;
+  /** Gives up all the controller's claims. */
+  leave(controller: string): Promise<void>;
+  /** Undefined if another controller has the slice, or it needs none. */
+  claim(controller: string, slice: string): Promise<Assignment | undefined>;
+  /** Stores the entry durably, whole or not at all. */
+  record(claim: Claim, entry: Entry): Promise<void>;
+  /** Says that a revision has been reached. With `clean`, nothing else is left, and what was given up is free. */
+  settle(claim: Claim, revision: string, clean: boolean): Promise<void>;
+  /** Books a producer's real tag, or returns why not. */
+  retag(claim: Claim, label: string, tag: number): Promise<readonly Reason[]>;
+  /** Marks nodes, ports or domains failed, and tells whether the slice was repaired. */
+  report(claim: Claim, failed: readonly string[], message: string): Promise<boolean>;
+  /** Ends the lease for good, unless it has changed since that revision. The next pass tears it down. */
+  fail(claim: Claim, revision: string, reason: Reason): Promise<void>;
+  /** Extends the lease if that is due, or returns why not. */
+  renew(claim: Claim): Promise<readonly Reason[]>;
+}
+
+export const MAX_CLAIM_SECONDS = 300;
+
+export interface Poll {
+  readonly seconds: number;
+  /** The cursor of the last answer. */
+  readonly after?: Cursor;
+}
+
+/** How far a controller has heard of events, and of controllers that have gone. */
+export interface Cursor {
+  readonly seq: number;
+  readonly departures: number;
+}
+
+export interface Work {
+  readonly cursor: Cursor;
+  /** Slices of which something else is desired now. */
+  readonly changed: readonly string[];
+  /** Slices that may be without a controller. */
+  readonly unclaimed: readonly string[];
+}
+
+export interface Claim {
+  readonly controller: string;
+  readonly slice: string;
+  readonly fence: number;
+}
+
+/** `stopped` has its circuits up and its nodes down. */
+export type Desired = 'up' | 'stopped' | 'down';
+
+/** A slice's desired state, and its actual state as far as the ledger knows. */
+export interface Assignment {
+  readonly claim: Claim;
+  readonly desired: Desired;
+  /** Names this desired state, so that reaching it is not taken for reaching a later one. */
+  readonly revision: string;
+  readonly leaseState: string;
+  readonly term: Task['term'];
+  /** Milliseconds until renewal is due, if the request asks for it. */
+  readonly renewIn?: number;
+  readonly plan: Plan;
+  /** By node. */
+  readonly boot: Readonly<Record<string, Pick<RequestNode, 'image' | 'bootScript'>>>;
+  /** By node, how often it has been ordered anew: by a restart, or because it failed. */
+  readonly incarnations: Readonly<Record<string, number>>;
+  readonly domains: readonly DomainFacts[];
+  /** Domains and ports that are marked failed. */
+  readonly failed: readonly string[];
+  /** The plan still uses one of those, for want of another way. Each claim looks for one again. */
+  readonly impaired: boolean;
+  readonly records: readonly StepRecord[];
+}
+
+export interface DomainFacts {
+  readonly id: string;
+  readonly name: string;
+  /** Public JWKs, as advertised. */
+  readonly labelKeys: readonly string[];
+}
+
+export const STEP_STATES = ['setting-up', 'up', 'modifying', 'broken', 'tearing-down'] as const;
+
+/** Written before an action and again after it. A step that is down has no record. */
+export interface StepRecord extends Outcome {
+  readonly state: (typeof STEP_STATES)[number];
+  readonly task: Task;
+  /** While modifying, the task that was last up. */
+  readonly previous?: Task;
+  /** The keys of the steps that it came after, for teardown when the workflow no longer has them. */
+  readonly after: readonly string[];
+  /** Failed attempts in a row, and the last one's error. */
+  readonly failures?: number;
+  readonly error?: string;
+}
+
+export interface Entry {
+  readonly put: readonly StepRecord[];
+  /** The keys of steps that are down. */
+  readonly remove: readonly string[];
+}
+
+export class ClaimLostError extends Error {
+  override readonly name = 'ClaimLostError';
+
+  constructor(slice: string) {
+    super(`Slice ${slice} has been taken over by another controller.`);
+  }
+}
+
+/** The service will not work with this controller as it is set up, so asking again is no use. */
+export class RejectedError extends Error {
+  override readonly name = 'RejectedError';
+}

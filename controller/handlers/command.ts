@@ -1,0 +1,50 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { Handler } from './handler.ts';
+import { readReply, remoteHandler } from './remote.ts';
+
+export interface CommandOptions {
+  /** The program and its arguments. Nothing from a request is ever added to them. */
+  readonly command: readonly [program: string, ...args: string[]];
+  readonly directory?: string;
+}
+
+const KEPT_ERROR_CHARACTERS = 400;
+
+/** Runs a program for each action, with the message on its standard input and no shell. */
+export function commandHandler({ command: [program, ...args], directory }: CommandOptions): Handler {
+  return remoteHandler(async (message, signal) => {
+    signal.throwIfAborted();
+    const { SELVEDGE_TOKEN: _, ...env } = process.env;
+    // In a process group of its own, so that a timeout also ends what the program started.
+    const child = spawn(program, args, { cwd: directory, env, detached: true });
+    const end = (): void => endGroup(child.pid);
+    signal.addEventListener('abort', end);
+    let errors = '';
+    child.stderr.setEncoding('utf8').on('data', (text: string) => {
+      errors = (errors + text).slice(-KEPT_ERROR_CHARACTERS);
+    });
+    // A program may exit without reading its input.
+    child.stdin.on('error', () => {}).end(JSON.stringify(message));
+    try {
+      const [text, [status, killedBy]] = await Promise.all([readReply(child.stdout), once(child, 'close')]);
+      signal.throwIfAborted();
+      if (status === 0) return { text };
+      const how = killedBy ? `was ended by ${killedBy}` : `exited with status ${status}`;
+      return { text, complaint: [`${program} ${how}`, errors.trim()].filter(Boolean).join(': ') };
+    } catch (error) {
+      end();
+      throw error;
+    } finally {
+      signal.removeEventListener('abort', end);
+    }
+  });
+}
+
+function endGroup(leader: number | undefined): void {
+  try {
+    if (leader !== undefined) process.kill(-leader, 'SIGKILL');
+  } catch {
+    // It has ended already.
+  }
+}

@@ -1,0 +1,110 @@
+import type { PlacedNode } from '../../embedder/plan.ts';
+import type { RequestNode } from '../../reasoner/request.ts';
+
+/**
+ * Provisions steps in one or more domains. Every method may be called again with the same task, by another process,
+ * and must then change nothing more. `handlerContract` checks this.
+ */
+export interface Handler {
+  setup(task: Task, call: Call): Promise<Outcome>;
+  /** Makes what exists under `task.key` match the task. `call.previous` is what it matched before. */
+  modify(task: Task, call: Call): Promise<Outcome>;
+  /** Removes whatever exists under `task.key`, be it whole, half-made or nothing. */
+  teardown(task: Task, call: Call): Promise<void>;
+  /** Changes nothing. */
+  probe(task: Task, call: Call): Promise<Finding>;
+}
+
+export const ACTIONS = ['setup', 'modify', 'teardown', 'probe'] as const;
+export type Action = (typeof ACTIONS)[number];
+
+/** What one step of one slice should be. Plain JSON. */
+export interface Task {
+  /** 16 hexadecimal digits, unique to the slice, step and domain: the idempotency key, and a safe name. */
+  readonly key: string;
+  readonly slice: string;
+  /** RFC 3339. */
+  readonly term: { readonly start: string; readonly end: string };
+  readonly step: TaskStep;
+  readonly node?: PlacedNode & Pick<RequestNode, 'image' | 'bootScript'>;
+  /** Of a circuit, in bit/s. */
+  readonly bandwidth?: number;
+  readonly produces: readonly Produced[];
+  readonly consumes: readonly Consumed[];
+}
+
+/** The workflow's step without its order and labels. An operator's own component has no domain. */
+export interface TaskStep {
+  readonly id: string;
+  readonly kind: string;
+  readonly element: string;
+  readonly domain?: string;
+}
+
+export interface Label {
+  readonly label: string;
+  readonly link: string;
+  readonly tag: number;
+  /** The step's own ports that carry the tag, each with the other end of its wire, if it has one. */
+  readonly ports: readonly { readonly port: string; readonly peer?: string }[];
+  /** A shared or storage VLAN, which exists already. */
+  readonly prebuilt?: true;
+}
+
+/** `tag` is the booked one. The producer may answer with any of `allowed` instead. */
+export interface Produced extends Label {
+  readonly allowed: string;
+  /** The ports of all domains that carry the tag, to which a signature binds it. */
+  readonly stretch: readonly string[];
+}
+
+export interface Consumed extends Label {
+  /** The producer's signed label, already verified. */
+  readonly token?: string;
+}
+
+export interface Call {
+  /** Rises when another controller takes the slice over. A call with a lower one than already seen is stale. */
+  readonly fence: number;
+  readonly previous?: Task;
+  /** Of a teardown: the lease's state (`closed`, `suspended`, ...), `stopped`, or `replaced`. */
+  readonly cause?: string;
+  readonly signal: AbortSignal;
+}
+
+export interface Outcome {
+  /** By label, for those produced. One that is left out has the booked tag. */
+  readonly labels?: Readonly<Record<string, IssuedLabel>>;
+  /** Shown with the step to the slice's owner. */
+  readonly output?: Readonly<Record<string, unknown>>;
+}
+
+export interface IssuedLabel {
+  readonly tag: number;
+  /** A JWS, where the provider signs for itself. */
+  readonly token?: string;
+}
+
+export interface Finding extends Outcome {
+  /** `up` only if what exists is whole and matches the task; `down` if nothing exists. */
+  readonly state: 'up' | 'partial' | 'down';
+  /** The task's node, ports or domain, where they are found broken. */
+  readonly failed?: readonly string[];
+}
+
+/** Any error that a handler throws is retried. This one can say more. */
+export class HandlerError extends Error {
+  override readonly name = 'HandlerError';
+
+  constructor(
+    message: string,
+    readonly details: {
+      /** Trying again cannot help. */
+      readonly permanent?: boolean;
+      /** The task's node, ports or domain that are at fault, to be marked failed and routed around. */
+      readonly failed?: readonly string[];
+    } = {},
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,111 @@
+import { mkdir, realpath } from 'node:fs/promises';
+import { join } from 'node:path';
+import { digest } from '../../digest.ts';
+import { batched } from '../../waiting.ts';
+import { type Finding, type Handler, HandlerError, type Outcome, type Task } from '../handler.ts';
+import { build } from './build.ts';
+import { type Layout, layoutOf } from './layout.ts';
+import { type Device, listDevices, listNamespaces } from './namespaces.ts';
+import { loadState, type State, saveState, withLock } from './state.ts';
+import { Switch } from './switch.ts';
+
+export interface OvsOptions {
+  /** For the switch's database and sockets. Controllers that name the same one share one federation. */
+  readonly directory: string;
+}
+
+interface Lab {
+  readonly directory: string;
+  readonly file: string;
+  readonly ovs: Switch;
+}
+
+type Change = readonly [key: string, layout: Layout | undefined];
+
+/** Builds the federation on this machine: a bridge for each domain, a veth for each wire, a namespace for each node. */
+export async function ovsHandler(options: OvsOptions): Promise<Handler> {
+  if (process.getuid?.() !== 0) throw new HandlerError('the Open vSwitch handler needs Linux and root');
+  await mkdir(options.directory, { recursive: true, mode: 0o700 });
+  const directory = await realpath(options.directory);
+  const ovs = new Switch(directory, `selvedge-${digest([directory], 8)}`);
+  const lab = { directory, file: join(directory, `${ovs.prefix}.json`), ovs };
+  const change = batched((changes: Change[]) => withLock(directory, () => apply(lab, changes)));
+  const survey = batched<void, Survey>(() => withLock(directory, () => surveyOf(lab)));
+
+  const setup = async (task: Task): Promise<Outcome> => {
+    const layout = layoutOf(task, ovs.prefix);
+    await change([task.key, layout]);
+    return outcomeOf(ovs, layout);
+  };
+  return {
+    setup,
+    modify: setup,
+    teardown: (task) => change([task.key, undefined]),
+    probe: async (task) => findingOf(ovs, await survey(), task),
+  };
+}
+
+async function apply({ file, ovs }: Lab, changes: readonly Change[]): Promise<void> {
+  const before = await loadState(file);
+  const layouts = new Map(before.layouts);
+  const unfinished = new Set(before.unfinished);
+  const touched = new Set<string>();
+  for (const [key, layout] of changes) {
+    touched.add((layout ?? layouts.get(key))?.bridge ?? '');
+    unfinished.add(key);
+    if (layout) layouts.set(key, layout);
+    else layouts.delete(key);
+  }
+  await saveState(file, { layouts, unfinished });
+  try {
+    await build(ovs, [...layouts.values()], before.unfinished.size > 0 ? undefined : touched);
+  } catch (error) {
+    // A task that cannot be built must not fail every later build too.
+    for (const [key, layout] of changes) {
+      const earlier = layout && before.layouts.get(key);
+      if (earlier) layouts.set(key, earlier);
+      else layouts.delete(key);
+    }
+    await saveState(file, { layouts, unfinished });
+    throw error;
+  }
+  await saveState(file, { layouts, unfinished: new Set() });
+}
+
+interface Survey extends State {
+  readonly namespaces: ReadonlySet<string>;
+  /** Absent if the switch is not running. */
+  readonly devices?: ReadonlyMap<string, Device>;
+}
+
+async function surveyOf({ file, ovs }: Lab): Promise<Survey> {
+  const [state, namespaces, isRunning] = await Promise.all([
+    loadState(file),
+    listNamespaces(ovs.prefix),
+    ovs.isRunning(),
+  ]);
+  if (!isRunning) return { ...state, namespaces };
+  const [devices, { ports }] = await Promise.all([listDevices(ovs.namespace), ovs.list()]);
+  return { ...state, namespaces, devices: new Map([...devices].filter(([name]) => ports.has(name))) };
+}
+
+function findingOf(ovs: Switch, { layouts, unfinished, namespaces, devices }: Survey, task: Task): Finding {
+  if (unfinished.has(task.key)) return { state: 'partial' };
+  if (!layouts.has(task.key)) return { state: 'down' };
+  const layout = layoutOf(task, ovs.prefix);
+  const isWhole =
+    devices !== undefined &&
+    JSON.stringify(layout) === JSON.stringify(layouts.get(task.key)) &&
+    (layout.namespace === undefined || namespaces.has(layout.namespace)) &&
+    [...layout.trunks, ...layout.accesses].every(({ device }) => devices.get(device)?.finished);
+  if (!isWhole) return { state: 'partial' };
+  const failed = layout.trunks.filter(({ device }) => !devices.get(device)?.up).map(({ port }) => port);
+  return { state: 'up', ...outcomeOf(ovs, layout), ...(failed.length > 0 && { failed }) };
+}
+
+/** Where to find things: `ip netns exec` enters a node, and `ip -netns` reaches the wires in the switch's namespace. */
+function outcomeOf(ovs: Switch, { bridge, namespace, trunks, accesses }: Layout): Outcome {
+  const ports = Object.fromEntries(trunks.map(({ port, device }) => [port, device]));
+  const interfaces = Object.fromEntries(accesses.map(({ id, innerDevice }) => [id, innerDevice]));
+  return { output: { switch: ovs.namespace, bridge, ports, ...(namespace && { namespace, interfaces }) } };
+}

@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { type Action, type Call, type Handler, HandlerError, type Task } from './handler.ts';
+
+export const MAX_REPLY_BYTES = 2 ** 20;
+const MAX_QUOTED_CHARACTERS = 500;
+
+/** What a webhook or a command is given. */
+export interface Message extends Omit<Call, 'signal'> {
+  readonly action: Action;
+  readonly task: Task;
+}
+
+/** `complaint` is set if the other side failed; its `text` may then say more. */
+export type Send = (message: Message, signal: AbortSignal) => Promise<Reply>;
+
+export interface Reply {
+  readonly text: string;
+  readonly complaint?: string;
+  readonly permanent?: boolean;
+}
+
+export const outcomeSchema = z.object({
+  labels: z.record(z.string(), z.object({ tag: z.int(), token: z.string().optional() })).optional(),
+  output: z.record(z.string(), z.unknown()).optional(),
+});
+const failed = z.array(z.string()).optional();
+const findingSchema = outcomeSchema.extend({ state: z.enum(['up', 'partial', 'down']), failed });
+const errorSchema = z.object({ error: z.string(), permanent: z.boolean().optional(), failed });
+
+/** A handler whose work is done by something that takes one JSON message and gives one JSON reply. */
+export function remoteHandler(send: Send): Handler {
+  async function ask(action: Action, task: Task, { signal, ...call }: Call): Promise<string> {
+    const { text, complaint, permanent } = await send({ action, task, ...call }, signal);
+    const { data } = errorSchema.safeParse(parse(text));
+    if (data) throw new HandlerError(data.error, { permanent: data.permanent ?? permanent, failed: data.failed });
+    if (complaint === undefined) return text;
+    throw new HandlerError(text.trim() ? `${complaint}: ${quote(text)}` : complaint, { permanent });
+  }
+  return {
+    setup: async (task, call) => read(outcomeSchema, await ask('setup', task, call)),
+    modify: async (task, call) => read(outcomeSchema, await ask('modify', task, call)),
+    teardown: async (task, call) => void (await ask('teardown', task, call)),
+    probe: async (task, call) => read(findingSchema, await ask('probe', task, call)),
+  };
+}
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text.trim() || '{}');
+  } catch {
+    return undefined;
+  }
+}
+
+function read<T>(schema: z.ZodType<T>, text: string): T {
+  const json = parse(text);
+  if (json === undefined) throw new HandlerError(`the reply is not JSON: ${quote(text)}`);
+  const result = schema.safeParse(json);
+  if (result.success) return result.data;
+  const problems = result.error.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
+  throw new HandlerError(`the reply is not as expected: ${quote(problems.join('; '))}`);
+}
+
+export const quote = (text: string): string => text.trim().slice(0, MAX_QUOTED_CHARACTERS);
+
+/** A reply's text, which must stay within the limit. */
+export async function readReply(stream: AsyncIterable<Uint8Array>): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of stream) {
+    bytes += chunk.length;
+    if (bytes > MAX_REPLY_BYTES) throw new HandlerError(`the reply is larger than ${MAX_REPLY_BYTES / 2 ** 20} MiB`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString();
+}

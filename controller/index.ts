@@ -1,0 +1,16 @@
+export { readConfig } from './config/read-config.ts';
+export * from './control-plane.ts';
+export { type ControllerOptions, runController } from './controller.ts';
+export { type CommandOptions, commandHandler } from './handlers/command.ts';
+export { type ContractCheck, type ContractSample, handlerContract } from './handlers/contract.ts';
+export * from './handlers/handler.ts';
+export { type OvsOptions, ovsHandler } from './handlers/ovs/ovs.ts';
+export { type WebhookOptions, webhookHandler } from './handlers/webhook.ts';
+export { httpPlane } from './http-plane.ts';
+export { generateLabelKeys, type SigningKey, signingKey } from './labels/keys.ts';
+export { checkLabel, signLabel } from './labels/tokens.ts';
+export { type Deadlock, DeadlockError, findDeadlock } from './model/deadlock.ts';
+export { type Act, drive } from './model/drive.ts';
+export { type Dependency, type Direction, inOrder, type Model } from './model/model.ts';
+export type { Notice } from './notice.ts';
+export { type Component, DEFAULT_SETTINGS, type Guard, type Selector, type Settings } from './settings.ts';

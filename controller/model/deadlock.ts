@@ -1,0 +1,61 @@
+import type { Direction, Model } from './model.ts';
+import { countdown, type Vertex, waitsOf } from './waits.ts';
+
+export interface Deadlock {
+  /** Each waits for the next, and the last is the first again. */
+  readonly cycle: readonly string[];
+  readonly message: string;
+}
+
+type NameOf = (component: string) => string;
+
+/** A way for the model to get stuck: in set-up, or in a teardown that starts at any moment of set-up. */
+export function findDeadlock(model: Model, nameOf: NameOf = String): Deadlock | undefined {
+  return findCycle(model, 'setup', nameOf) ?? findCycle(model, 'teardown', nameOf) ?? findStuckRollback(model, nameOf);
+}
+
+export function findCycle(model: Model, direction: Direction, nameOf: NameOf = String): Deadlock | undefined {
+  const vertices = waitsOf(model, direction);
+  const stuck = new Set(vertices);
+  const { ready, pass } = countdown(vertices);
+  for (const vertex of ready) {
+    stuck.delete(vertex);
+    for (const next of pass(vertex)) ready.push(next);
+  }
+  // Whatever is stuck waits for something stuck, so following the waits must come round.
+  const walk = new Set<Vertex>();
+  let [at] = stuck;
+  for (; at && !walk.has(at); at = at.waitsFor.find((vertex) => stuck.has(vertex))) walk.add(at);
+  if (!at) return undefined;
+  const round = [...walk].slice([...walk].indexOf(at)).flatMap((vertex) => vertex.component ?? []);
+  const cycle = [...round, round[0] as string].map(nameOf);
+  const what = direction === 'setup' ? 'set-up' : 'teardown';
+  return { cycle, message: `In ${what}, each of these waits for the next: ${cycle.join(' -> ')}.` };
+}
+
+/** A component that needs another to be up for its teardown is stuck if it can be set up first. */
+function findStuckRollback(model: Model, nameOf: NameOf): Deadlock | undefined {
+  const guards = model.dependencies.filter(({ relevant, enabled }) => relevant === 'teardown' && enabled === 'up');
+  if (guards.length === 0) return undefined;
+  const vertices = new Map(waitsOf(model, 'setup').map((vertex) => [vertex.component, vertex]));
+  for (const guard of guards) {
+    for (const on of guard.on) {
+      const later = new Set(vertices.get(on)?.holdsBack);
+      for (const vertex of later) for (const next of vertex.holdsBack) later.add(next);
+      const by = guard.by.find((name) => vertices.has(name) && !later.has(vertices.get(name) as Vertex));
+      if (by === undefined || !vertices.has(on)) continue;
+      const [held, needed] = [nameOf(by), nameOf(on)];
+      const why = `${held} is torn down only while ${needed} is up, but may be set up before it`;
+      return { cycle: [held, needed, held], message: `A rollback can get stuck: ${why}.` };
+    }
+  }
+  return undefined;
+}
+
+export class DeadlockError extends Error {
+  override readonly name = 'DeadlockError';
+
+  constructor(readonly deadlock: Deadlock) {
+    super(deadlock.message);
+  }
+}

@@ -1,0 +1,41 @@
+import type { DomainFacts } from '../control-plane.ts';
+import type { TaskStep } from '../handlers/handler.ts';
+import { type Deadlock, findDeadlock } from '../model/deadlock.ts';
+import { type Dependency, inOrder, type Model } from '../model/model.ts';
+import type { Selector, Settings } from '../settings.ts';
+import type { Part } from './blueprint.ts';
+
+export type Domains = ReadonlyMap<string, Pick<DomainFacts, 'name'>>;
+export type Rules = Pick<Settings, 'components' | 'guards'>;
+
+export function matches({ id, kind, element, domain }: Selector, step: TaskStep, domains: Domains): boolean {
+  return (
+    (id === undefined || id === step.id) &&
+    (kind === undefined || kind === step.kind) &&
+    (element === undefined || element === step.element) &&
+    (domain === undefined || domain === step.domain || domain === domains.get(step.domain ?? '')?.name)
+  );
+}
+
+/** The workflow's own order and the operator's rules, as one model whose components are the parts' keys. */
+export function modelOf(parts: readonly Part[], { components, guards }: Rules, domains: Domains): Model {
+  const select = (selector: Selector | undefined, except?: string): string[] =>
+    parts.flatMap(({ task }) =>
+      selector && task.step.id !== except && matches(selector, task.step, domains) ? task.key : [],
+    );
+  const dependencies: Dependency[] = [
+    ...parts.flatMap(({ task, after }) => (after.length > 0 ? inOrder(after, [task.key]) : [])),
+    ...components.flatMap(({ id, after, before }) => {
+      const own = select({ id, kind: 'component' });
+      return [...inOrder(select(after, id), own), ...inOrder(own, select(before, id))];
+    }),
+    ...guards.map((guard) => ({ ...guard, on: select(guard.on), by: select(guard.by) })),
+  ];
+  return { components: parts.map(({ task }) => task.key), dependencies };
+}
+
+/** As `findDeadlock`, but told in the steps' own ids. */
+export function deadlockAmong(parts: readonly Part[], rules: Rules, domains: Domains): Deadlock | undefined {
+  const ids = new Map(parts.map(({ task }) => [task.key, task.step.id]));
+  return findDeadlock(modelOf(parts, rules, domains), (key) => ids.get(key) as string);
+}

@@ -49,7 +49,7 @@ const stepSchema = z
     produces: list(z.object({ label: z.string(), ports: list(iri), planned: tag, allowed: tags })).describe(
       'Labels whose tag this step picks: the planned one, or another that is allowed.',
     ),
-    consumes: list(z.object({ label: z.string(), ports: list(iri), planned: tag.optional() })).describe(
+    consumes: list(z.object({ label: z.string(), link: iri, ports: list(iri), planned: tag.optional() })).describe(
       'Labels whose tag this step is handed. `planned` is present when no step produces the label.',
     ),
   })

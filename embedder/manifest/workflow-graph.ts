@@ -22,9 +22,10 @@ export function workflowGraph({ steps }: Workflow, id: string): Graph {
   return graph.quads;
 }
 
-function labelStatements({ label, ports, planned, allowed }: ConsumedLabel & Partial<ProducedLabel>): Statements {
+function labelStatements({ label, link, ports, planned, allowed }: Partial<ConsumedLabel & ProducedLabel>): Statements {
   return {
     'sv:labelName': literal(label),
+    'sv:ofLink': link,
     'sv:carriedOn': ports,
     'sv:plannedTag': planned,
     'sv:allowedTags': literal(allowed),
@@ -33,7 +34,7 @@ function labelStatements({ label, ports, planned, allowed }: ConsumedLabel & Par
 
 export function readWorkflow(graph: GraphIndex, id: string | undefined): Workflow {
   const stepId = (step: string): string => graph.text(step, 'sv:stepId') ?? step;
-  const readLabel = (label: string): ConsumedLabel => {
+  const readLabel = (label: string): Omit<ConsumedLabel, 'link'> => {
     const planned = graph.number(label, 'sv:plannedTag');
     return {
       label: graph.text(label, 'sv:labelName') ?? label,
@@ -52,7 +53,10 @@ export function readWorkflow(graph: GraphIndex, id: string | undefined): Workflo
       planned: graph.number(label, 'sv:plannedTag') ?? 0,
       allowed: graph.text(label, 'sv:allowedTags') ?? '',
     })),
-    consumes: inOrder(graph, graph.resources(step, 'sv:consumes')).map(readLabel),
+    consumes: inOrder(graph, graph.resources(step, 'sv:consumes')).map((label) => ({
+      ...readLabel(label),
+      link: graph.resource(label, 'sv:ofLink') ?? '',
+    })),
   });
   return { steps: inOrder(graph, graph.resources(id, 'sv:step')).map(readStep) };
 }

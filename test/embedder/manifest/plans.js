@@ -88,7 +88,7 @@ const step = sparse(
     domain: someDomain,
     after: few(fc.nat()),
     produces: few(sparse({ label: awkwardText, ports, planned: tag, allowed: fc.constant('1-9,20') }, {})),
-    consumes: few(sparse({ label: awkwardText, ports }, { planned: tag })),
+    consumes: few(sparse({ label: awkwardText, link: name.map(at), ports }, { planned: tag })),
   },
   {},
 );

@@ -12,6 +12,9 @@ export interface Caller {
 /** The caller of a server that has no tokens, and of the command line. */
 export const LOCAL_OPERATOR: Caller = { name: 'local', role: 'operator' };
 
+/** The caller of a public route, who owns nothing. */
+export const ANONYMOUS: Caller = { name: '', role: 'user' };
+
 /** An operator may do what any role may. */
 export function requireRole(caller: Caller, role: Role): void {
   if (caller.role === role || caller.role === 'operator') return;
@@ -21,3 +24,6 @@ export function requireRole(caller: Caller, role: Role): void {
 export function maySeeSlice(caller: Caller, owner: string): boolean {
   return caller.role === 'operator' || (caller.role === 'user' && caller.name === owner);
 }
+
+/** Leaves out `*`, which stands for everyone in quotas, and the brackets of the owner of `--ads` files. */
+export const OWNER_NAME = /^[\p{L}\p{N}][\p{L}\p{N} _.@+:/-]{0,199}$/u;

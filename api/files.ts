@@ -1,19 +1,14 @@
 import { createReadStream, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { getSystemErrorMap } from 'node:util';
 import type { Source } from '../ontology/description.ts';
 import { MAX_DOCUMENT_BYTES } from '../ontology/text.ts';
 import { UnreadableError } from '../ontology/unreadable.ts';
 
-const DESCRIPTION_NAME = /\.(rdf|owl|xml|rspec|nml|ndl|ttl|n3|nt|json|jsonld)$/i;
+export const DESCRIPTION_NAME = /\.(rdf|owl|xml|rspec|nml|ndl|ttl|n3|nt|json|jsonld)$/i;
 const BYSTANDER_NAME = /^[.#]|^(readme|licen[cs]e|node_modules|__macosx)(\.|$)|(~|\.(md|html?|svg|bak|orig|swp|tmp))$/i;
 const DESCRIPTION_OPENING = /^(<|\{|\[\s*\{|_:|@prefix|@base|(prefix\s+\S*:|base)\s*<)/i;
-
-/** Relative IRIs resolve as if all documents lay in one folder, wherever they are kept. */
-export function baseOf(fileName: string): string {
-  return `selvedge:/${encodeURIComponent(fileName)}`;
-}
 
 /** Reads a file, a pipe or, for `-`, standard input. */
 export async function readSource(path: string): Promise<Source> {
@@ -24,7 +19,7 @@ export async function readSource(path: string): Promise<Source> {
     if (stats.isFile() && stats.size <= MAX_DOCUMENT_BYTES) return { name, content: readFileSync(path) };
     return { name, content: await readCapped(createReadStream(path)) };
   } catch (error) {
-    throw unreadableFile(name, error);
+    throw new UnreadableError(name, systemProblem(error));
   }
 }
 
@@ -54,7 +49,7 @@ export async function readSources(paths: readonly string[]): Promise<Source[]> {
       return;
     }
     const source = await readSource(path);
-    if (isNamed || looksLikeDescription(source)) sources.push({ ...source, base: baseOf(basename(path)) });
+    if (isNamed || looksLikeDescription(source)) sources.push(source);
   }
 
   for (const path of paths) await visit(path, true);
@@ -69,7 +64,7 @@ function locate(path: string): { identity: string; children?: string[] } {
     const children = readdirSync(path).filter((name) => !BYSTANDER_NAME.test(name));
     return { identity: realpathSync.native(path), children: children.sort() };
   } catch (error) {
-    throw unreadableFile(path, error);
+    throw new UnreadableError(path, systemProblem(error));
   }
 }
 
@@ -82,8 +77,8 @@ function looksLikeDescription(source: Source): boolean {
   return DESCRIPTION_OPENING.test(ascii.replace(/#.*/g, '').trimStart());
 }
 
-export function unreadableFile(name: string, error: unknown): UnreadableError {
+/** What the system refused, in its own words and without the call's name. */
+export function systemProblem(error: unknown): string {
   const { errno, code, message } = error as NodeJS.ErrnoException;
-  const problem = code === 'EISDIR' ? 'it is a folder, not a file' : getSystemErrorMap().get(errno ?? 0)?.[1];
-  return new UnreadableError(name, problem ?? message);
+  return code === 'EISDIR' ? 'it is a folder, not a file' : (getSystemErrorMap().get(errno ?? 0)?.[1] ?? message);
 }

@@ -1,4 +1,4 @@
-import { styleText } from 'node:util';
+import { stripVTControlCharacters } from 'node:util';
 
 export const EXIT_REFUSED = 1;
 export const EXIT_UNUSABLE = 2;
@@ -19,7 +19,7 @@ export function printJson(value: unknown): void {
 
 /** Writes to standard error, where all that is not the result goes. */
 export function note(text: string): void {
-  process.stderr.write(`${text.split('\n').map(printable).join('\n')}\n`);
+  process.stderr.write(`${stripVTControlCharacters(text).split('\n').map(printable).join('\n')}\n`);
 }
 
 /** Shows control characters as escapes, so that a document's text cannot drive the terminal. */
@@ -27,7 +27,13 @@ export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 
-/** Colours text on a terminal, and leaves it plain on a pipe or under `NO_COLOR`. */
-export function paint(style: Parameters<typeof styleText>[0], text: string): string {
-  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
+/** Aborts on SIGINT or SIGTERM. A second signal finds no listener, and so ends the process at once. */
+export function stopSignal(): AbortSignal {
+  const stopping = new AbortController();
+  const stop = (signal: NodeJS.Signals): void => {
+    process.off('SIGINT', stop).off('SIGTERM', stop);
+    stopping.abort(signal);
+  };
+  process.on('SIGINT', stop).on('SIGTERM', stop);
+  return stopping.signal;
 }

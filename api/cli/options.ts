@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 
 export function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
@@ -8,6 +8,22 @@ export function wholeNumber(text: string): number {
   const value = text.trim() === '' ? Number.NaN : Number(text);
   if (!Number.isSafeInteger(value) || value < 0) throw new InvalidArgumentError('It must be a whole number.');
   return value;
+}
+
+export function positiveNumber(text: string): number {
+  const value = Number(text);
+  if (!(Number.isFinite(value) && value > 0)) throw new InvalidArgumentError('It must be a number above 0.');
+  return value;
+}
+
+const UNIT_SECONDS: Readonly<Record<string, number>> = { '': 1, s: 1, m: 60, h: 3600, d: 86_400 };
+
+/** Reads `90`, `90s`, `15m`, `2h` or `7d` as milliseconds. */
+export function duration(text: string): number {
+  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?([smhd]?)$/.exec(text.trim()) ?? [];
+  const milliseconds = Math.round(Number(amount) * (UNIT_SECONDS[unit] ?? 0) * 1000);
+  if (!(milliseconds > 0)) throw new InvalidArgumentError('It must be a time such as 90s, 15m, 2h or 7d.');
+  return milliseconds;
 }
 
 export function adsOption(): Option {
@@ -25,4 +41,31 @@ export function budgetOption(): Option {
 /** The first format is the default. */
 export function formatOption(formats: readonly string[]): Option {
   return new Option('--format <format>', 'what to print').choices(formats).default(formats[0]);
+}
+
+export const DEFAULT_PORT = 8470;
+
+export function serverOption(): Option {
+  return new Option('--server <url>', 'a running server')
+    .env('SELVEDGE_SERVER')
+    .default(`http://127.0.0.1:${DEFAULT_PORT}`);
+}
+
+export function tokenOption(): Option {
+  return new Option('--token <token>', 'a bearer token, if the server has any').env('SELVEDGE_TOKEN');
+}
+
+export function dataOption(): Option {
+  return new Option('--data <dir>', 'keep the ledger in this folder, in SQLite').conflicts('database');
+}
+
+export function databaseOption(): Option {
+  return new Option('--database <url>', 'keep the ledger in PostgreSQL, which servers can share').env(
+    'SELVEDGE_DATABASE',
+  );
+}
+
+/** A subcommand that calls a running server. */
+export function clientCommand(parent: Command, usage: string, description: string): Command {
+  return parent.command(usage).description(description).addOption(serverOption()).addOption(tokenOption());
 }

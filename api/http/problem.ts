@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import type { Response } from 'express';
-import type { Refusal } from '../../embedder/plan.ts';
+import { type Denial, isDenial } from '../../leasing/denial.ts';
+import { LedgerError } from '../../leasing/ledger/ledger-error.ts';
 import { MAX_DOCUMENT_BYTES } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import type { Reason } from '../../reasoner/reason.ts';
@@ -32,8 +33,14 @@ export class Problem extends Error {
   }
 }
 
-export function refusalProblem({ outcome, reasons, warnings }: Refusal): Problem {
-  return new Problem(outcome === 'invalid' ? 422 : 409, outcome, reasons, warnings);
+export function refusalProblem({ outcome, reasons, warnings }: Denial): Problem {
+  return new Problem(outcome === 'invalid' ? 422 : outcome === 'not-found' ? 404 : 409, outcome, reasons, warnings);
+}
+
+/** The result, unless it is a refusal, which is thrown as a problem. */
+export function granted<T>(result: T | Denial): T {
+  if (isDenial(result)) throw refusalProblem(result);
+  return result;
 }
 
 /** A problem with the call itself, whose `element` is therefore its path. */
@@ -54,6 +61,7 @@ const STATUSES: Record<ServiceError['code'], number> = {
 export function problemOf(error: unknown, path: string): Problem | undefined {
   if (error instanceof Problem) return error;
   if (error instanceof ServiceError) return callProblem(STATUSES[error.code], error.code, error.message, path);
+  if (error instanceof LedgerError) return callProblem(503, 'unavailable', 'The ledger is unavailable.', path);
   if (error instanceof UnreadableError) {
     const { code, message, file, line } = error;
     const reason = { code, message, element: file, file, ...(line !== undefined && { line }) };

@@ -8,8 +8,8 @@ import { ServiceError } from '../errors.ts';
 
 export interface Answer {
   readonly description: string;
-  /** The JSON form: a zod schema, or a JSON Schema. */
-  readonly schema?: z.ZodType | Readonly<Record<string, unknown>>;
+  /** Its JSON form. */
+  readonly schema?: z.ZodType;
   /** Other forms that it can take. */
   readonly mediaTypes?: readonly string[];
 }

@@ -1,0 +1,148 @@
+import { parse } from 'node:path';
+import type { Broker } from '../../leasing/broker.ts';
+import { type Denial, deny, isDenial } from '../../leasing/denial.ts';
+import type { Description, Graph, Source } from '../../ontology/description.ts';
+import { kindOf } from '../../reasoner/kind.ts';
+import type { Publication } from '../../reasoner/knowledge-base.ts';
+import type { Reason } from '../../reasoner/reason.ts';
+import { type Caller, LOCAL_OPERATOR, maySeeSlice, requireRole } from '../caller.ts';
+import { ServiceError } from '../errors.ts';
+import { type Federation, readAdvertisement } from '../federation.ts';
+import { DESCRIPTION_NAME } from '../files.ts';
+import type { Mirror } from './mirror.ts';
+import { trespassOf } from './ownership.ts';
+import { type Change, FILES, fileChanges, isInForce, type Stored, storedText, withdrawnFile } from './stored.ts';
+
+export interface Advertisement {
+  readonly name: string;
+  readonly owner: string;
+  /** The ids of the domains that it defines or adds to. */
+  readonly domains: readonly string[];
+}
+
+/** What a change did to live slices. They are kept, and the caller is shown those that it may see. */
+export interface Impact {
+  readonly affectedCount: number;
+  readonly affected: readonly { readonly id: string; readonly owner: string; readonly reasons: readonly Reason[] }[];
+}
+
+export interface Published extends Advertisement, Impact {
+  readonly created: boolean;
+  readonly warnings: readonly Reason[];
+}
+
+type Descriptions = ReadonlyMap<string, Description | undefined>;
+
+/** The published advertisements: kept in the ledger, owned by their providers, and in force once acknowledged. */
+export class Advertisements {
+  #fileNames: ReadonlySet<string> = new Set();
+
+  constructor(
+    private readonly broker: Broker,
+    private readonly federation: Federation,
+    private readonly mirror: Mirror,
+  ) {}
+
+  async list(): Promise<Advertisement[]> {
+    await this.broker.sync();
+    return this.broker.advertisements
+      .list()
+      .filter(isInForce)
+      .map(({ name, owner }) => this.#summary(name, owner));
+  }
+
+  async get(spelling: string): Promise<Advertisement & { content: string }> {
+    const stored = this.#stored(await this.#resolve(spelling));
+    if (!stored) throw new ServiceError('not-found', `No advertisement is named ${spelling}.`);
+    return { ...this.#summary(stored.name, stored.owner), content: stored.content };
+  }
+
+  /** An advertisement of what nobody holds in these domains at a moment, in milliseconds since 1970. */
+  async freeAt(domainIds: readonly string[], at: number): Promise<Graph> {
+    const { freeAdvertisement } = await import('../../embedder/algebra/remaining.ts');
+    const domains = domainIds.flatMap((id) => this.federation.substrate.findDomain(id) ?? []);
+    return freeAdvertisement(domains, this.broker.booked({ start: at, end: at + 1 }));
+  }
+
+  /** An invalid advertisement changes nothing. Only an operator may name the `owner`. */
+  async publish(caller: Caller, spelling: string, source: Source, owner?: string): Promise<Published | Denial> {
+    requireRole(caller, owner === undefined || owner === caller.name ? 'provider' : 'operator');
+    const name = await this.#resolve(spelling);
+    const description = await readAdvertisement(name, { ...source, name });
+    if (kindOf(description.graph) !== 'advertisement') {
+      const message = 'The document is no advertisement: it describes no domain.';
+      return deny('invalid', { code: 'not-an-advertisement', message, element: name });
+    }
+    const before = this.#stored(name);
+    const keeper = owner ?? (before && before.owner !== FILES ? before.owner : caller.name);
+    const change = { name, advertisement: { name, owner: keeper, content: storedText(source) } };
+    const impact = await this.#apply(caller, [change], new Map([[name, description]]));
+    if (isDenial(impact)) return impact;
+    const warnings = this.federation.knowledge.check([name]);
+    return { ...this.#summary(name, keeper), created: !before, warnings, ...impact };
+  }
+
+  async withdraw(caller: Caller, spelling: string): Promise<(Advertisement & Impact) | Denial> {
+    requireRole(caller, 'provider');
+    const { content: _, ...advertisement } = await this.get(spelling);
+    const { name, owner } = advertisement;
+    const mark = owner === FILES || this.#fileNames.has(name) ? withdrawnFile(name) : undefined;
+    const impact = await this.#apply(caller, [{ name, advertisement: mark }], new Map([[name, undefined]]));
+    return isDenial(impact) ? impact : { ...advertisement, ...impact };
+  }
+
+  /** Publishes the files that a service opens with. Gives the names of those that callers have since overruled. */
+  async adoptFiles(files: ReadonlyMap<string, Source>): Promise<string[] | Denial> {
+    const { changes, descriptions, overruled } = await fileChanges(this.broker.advertisements.list(), files);
+    this.#fileNames = new Set(files.keys());
+    const impact = changes.length > 0 && (await this.#apply(LOCAL_OPERATOR, changes, descriptions));
+    return isDenial(impact) ? impact : overruled;
+  }
+
+  async #apply(caller: Caller, changes: readonly Change[], descriptions: Descriptions): Promise<Impact | Denial> {
+    // This runs under the ledger's lock, so what it checks cannot change before the write.
+    const result = await this.broker.advertisements.apply(changes, () => {
+      const publication = this.federation.knowledge.prepare(descriptions);
+      if (caller.role !== 'operator') this.#requireOwnership(caller, changes, publication);
+      if (publication.reasons.length > 0) return { outcome: 'invalid', reasons: publication.reasons, warnings: [] };
+      this.mirror.expect(changes, publication);
+      return undefined;
+    });
+    if (isDenial(result)) return result;
+    const visible = result.affected.filter(({ owner }) => maySeeSlice(caller, owner));
+    const affected = visible.map(({ id, owner, reasons }) => ({ id, owner, reasons }));
+    return { affectedCount: result.affected.length, affected };
+  }
+
+  #requireOwnership(caller: Caller, changes: readonly Change[], publication: Publication): void {
+    const isOwn = (name: string): boolean => (this.#stored(name)?.owner ?? caller.name) === caller.name;
+    const taken = changes.find(({ name }) => !isOwn(name));
+    if (taken) throw new ServiceError('forbidden', `The advertisement ${taken.name} belongs to someone else.`);
+    const domain = trespassOf(this.federation, publication, isOwn);
+    if (domain) {
+      throw new ServiceError(
+        'forbidden',
+        `It claims, adds to or takes a name from ${domain}, which is someone else's.`,
+      );
+    }
+  }
+
+  /** `metro` also names `metro.ttl`, so a file is found without its extension. */
+  async #resolve(spelling: string): Promise<string> {
+    await this.broker.sync();
+    if (this.broker.advertisements.get(spelling)) return spelling;
+    const isStem = ({ name }: { name: string }): boolean =>
+      name.startsWith(spelling) && parse(name).name === spelling && DESCRIPTION_NAME.test(name);
+    const [only, other] = this.broker.advertisements.list().filter(isStem);
+    return only && !other ? only.name : spelling;
+  }
+
+  #stored(name: string): Stored | undefined {
+    const stored = this.broker.advertisements.get(name);
+    return isInForce(stored) ? stored : undefined;
+  }
+
+  #summary(name: string, owner: string): Advertisement {
+    return { name, owner, domains: this.federation.knowledge.domainsOf(name) };
+  }
+}

@@ -1,0 +1,61 @@
+import type { Description, Source } from '../../ontology/description.ts';
+import { readText } from '../../ontology/text.ts';
+import { readAdvertisement } from '../federation.ts';
+
+export interface Stored {
+  readonly name: string;
+  readonly owner: string;
+  readonly content: string;
+}
+
+export interface Change {
+  readonly name: string;
+  /** Undefined deletes it. */
+  readonly advertisement: Stored | undefined;
+}
+
+/** The owner of what a service opens with, as opposed to what is published to it. */
+export const FILES = '(files)';
+const WITHDRAWN = '(withdrawn)';
+
+/** Stands in the ledger for a file that was withdrawn, so that a restart does not bring it back. */
+export function withdrawnFile(name: string): Stored {
+  return { name, owner: WITHDRAWN, content: '' };
+}
+
+export function isInForce(stored: Stored | undefined): stored is Stored {
+  return stored !== undefined && stored.owner !== WITHDRAWN;
+}
+
+/** The ledger keeps text and serves it as UTF-8, so an XML declaration must not name another encoding. */
+export function storedText(source: Source): string {
+  return readText(source).text.replace(/^(\s*<\?xml[^>]*?encoding\s*=\s*["'])(?!utf-8)[^"']*/i, '$1UTF-8');
+}
+
+interface FileChanges {
+  readonly changes: Change[];
+  readonly descriptions: Map<string, Description | undefined>;
+  readonly overruled: string[];
+}
+
+/** What makes `files` the ledger's files. Those of an earlier start go, and what callers did to a name stands. */
+export async function fileChanges(stored: readonly Stored[], files: ReadonlyMap<string, Source>): Promise<FileChanges> {
+  const { changes, descriptions, overruled }: FileChanges = { changes: [], descriptions: new Map(), overruled: [] };
+  const byName = new Map(stored.map((advertisement) => [advertisement.name, advertisement]));
+  for (const [name, source] of files) {
+    const [before, content] = [byName.get(name), storedText(source)];
+    if (before?.content === content) continue;
+    if (before && before.owner !== FILES) {
+      overruled.push(name);
+      continue;
+    }
+    changes.push({ name, advertisement: { name, owner: FILES, content } });
+    descriptions.set(name, await readAdvertisement(name, source));
+  }
+  for (const { name, owner } of stored) {
+    if (files.has(name) || (owner !== FILES && owner !== WITHDRAWN)) continue;
+    changes.push({ name, advertisement: undefined });
+    descriptions.set(name, undefined);
+  }
+  return { changes, descriptions, overruled };
+}

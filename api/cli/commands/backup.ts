@@ -1,0 +1,37 @@
+import { open } from 'node:fs/promises';
+import { createInterface } from 'node:readline';
+import { pipeline } from 'node:stream/promises';
+import type { Command } from 'commander';
+import { counted } from '../../../embedder/refusal/wording.ts';
+import type { LedgerLocation } from '../../../leasing/ledger/open.ts';
+import { UnreadableError } from '../../../ontology/unreadable.ts';
+import { print } from '../io.ts';
+import { openNamedLedger } from '../open-ledger.ts';
+import { databaseOption, dataOption } from '../options.ts';
+
+export function addBackupCommands(program: Command): void {
+  const command = (usage: string, description: string): Command =>
+    program.command(usage).description(description).addOption(dataOption()).addOption(databaseOption());
+
+  command('export', 'print a whole ledger as JSON lines, while servers go on using it').action(exportTo);
+  command('import <file>', 'fill an empty ledger from an export, or from - for standard input').action(importFrom);
+}
+
+async function exportTo(location: LedgerLocation): Promise<void> {
+  const ledger = await openNamedLedger(location, { creates: false });
+  const { exportLedger } = await import('../../../leasing/ledger/backup.ts');
+  await pipeline(exportLedger(ledger), process.stdout, { end: false }).finally(() => ledger.close());
+}
+
+async function importFrom(path: string, location: LedgerLocation): Promise<void> {
+  const { importLedger } = await import('../../../leasing/ledger/backup.ts');
+  const { systemProblem } = await import('../../files.ts');
+  const unreadable = (error: unknown): never => {
+    throw new UnreadableError(path, systemProblem(error));
+  };
+  const input = path === '-' ? process.stdin : (await open(path).catch(unreadable)).createReadStream();
+  const ledger = await openNamedLedger(location, { creates: true });
+  const lines = createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY });
+  const rows = await importLedger(ledger, lines, path).finally(() => ledger.close());
+  print(`Imported ${counted(rows, 'row')}.`);
+}

@@ -1,0 +1,16 @@
+import { type Command, Option } from 'commander';
+import { DOCUMENT_FORMATS, type DocumentFormat } from '../../formats.ts';
+import { print } from '../io.ts';
+
+export function addConvertCommand(program: Command): void {
+  program
+    .command('convert')
+    .description('write a document in another format, without validating it')
+    .argument('<file>', 'a document in any format, or - for standard input')
+    .addOption(new Option('--to <format>', 'the format to write').choices(DOCUMENT_FORMATS).makeOptionMandatory())
+    .action(async (path: string, { to }: { to: DocumentFormat }) => {
+      const source = await (await import('../../files.ts')).readSource(path);
+      const { convert } = await import('../../work/writing.ts');
+      print(await convert({ source, to }));
+    });
+}

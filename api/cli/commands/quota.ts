@@ -1,0 +1,52 @@
+import type { Command } from 'commander';
+import type { Quota } from '../../../leasing/scheduler/quota.ts';
+import { Client, type ServerOptions } from '../client.ts';
+import { print, printJson } from '../io.ts';
+import { clientCommand, formatOption, wholeNumber } from '../options.ts';
+import { table } from '../text/layout.ts';
+
+const MEASURES: Readonly<Record<keyof Quota, string>> = {
+  slices: 'unfinished slices',
+  units: 'machines and volumes that are charged whole',
+  cores: 'cores',
+  memory: 'memory, in MB',
+  disk: 'disk, in GB',
+  bandwidth: 'bandwidth, in bit/s',
+};
+
+interface Entry {
+  readonly owner: string;
+  readonly quota: Quota;
+}
+
+export function addQuotaCommand(program: Command): void {
+  const parent = program.command('quota').description('limit what an owner holds at any moment, over all domains');
+
+  const set = clientCommand(parent, 'set <owner>', "replace an owner's quota; * is for all who have none");
+  for (const [measure, meaning] of Object.entries(MEASURES)) set.option(`--${measure} <n>`, meaning, wholeNumber);
+  set.action(async (owner: string, { server, token, ...quota }: ServerOptions & Quota) => {
+    const client = new Client({ server, token });
+    print(quotasText([await client.json('PUT', ['quotas', owner], { body: JSON.stringify(quota) })]));
+  });
+
+  clientCommand(parent, 'list', 'list the quotas')
+    .addOption(formatOption(['text', 'json']))
+    .action(async (options: ServerOptions & { format: string }) => {
+      const { quotas } = await new Client(options).json<{ quotas: Entry[] }>('GET', ['quotas']);
+      if (options.format === 'json') printJson({ quotas });
+      else print(quotasText(quotas));
+    });
+
+  clientCommand(parent, 'remove <owner>', "remove an owner's quota").action(
+    async (owner: string, options: ServerOptions) => {
+      await new Client(options).text('DELETE', ['quotas', owner]);
+      print(`Removed the quota of ${owner}.`);
+    },
+  );
+}
+
+function quotasText(entries: readonly Entry[]): string {
+  const measures = Object.keys(MEASURES) as (keyof Quota)[];
+  const rows = entries.map(({ owner, quota }) => [owner, ...measures.map((measure) => `${quota[measure] ?? '-'}`)]);
+  return table([['owner', ...measures].map((title) => title.toUpperCase()), ...rows], '').join('\n');
+}

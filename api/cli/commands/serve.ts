@@ -1,0 +1,98 @@
+import { once } from 'node:events';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Logger } from 'pino';
+import type { Settings } from '../../../controller/settings.ts';
+import type { Service, ServiceOptions } from '../../service.ts';
+import { print, stopSignal } from '../io.ts';
+import {
+  adsOption,
+  budgetOption,
+  DEFAULT_PORT,
+  databaseOption,
+  dataOption,
+  duration,
+  positiveNumber,
+  repeated,
+  rulesOption,
+  wholeNumber,
+} from '../options.ts';
+
+interface Options extends Pick<ServiceOptions, 'ads' | 'rules' | 'budget' | 'data' | 'database'> {
+  readonly host: string;
+  readonly port: number;
+  readonly allowHost?: readonly string[];
+  readonly controller?: string;
+  readonly logLevel: string;
+  readonly ticketLife?: number;
+  readonly preemption: boolean;
+  readonly suspendRate?: number;
+  readonly transferRate?: number;
+}
+
+export function addServeCommand(program: Command): void {
+  program
+    .command('serve')
+    .description('serve the HTTP API')
+    .addOption(adsOption())
+    .option('--port <n>', 'the port; 0 takes any that is free', portNumber, DEFAULT_PORT)
+    .option('--host <address>', 'where to listen; anywhere but loopback needs a token', '127.0.0.1')
+    .option('--allow-host <name>', "a reverse proxy's name, for Host and Origin (may repeat)", repeated)
+    .addOption(dataOption())
+    .addOption(databaseOption())
+    .addOption(rulesOption())
+    .addOption(budgetOption())
+    .option('--controller <config>', 'also run a controller with this configuration')
+    .option('--ticket-life <duration>', 'how long a ticket waits to be redeemed (default: 10m)', duration)
+    .option('--no-preemption', 'never suspend a preemptible lease for a reservation')
+    .option('--suspend-rate <MB/s>', 'how fast memory is saved and restored (default: 32)', positiveNumber)
+    .option('--transfer-rate <Mbit/s>', 'book disk image transfers at this rate', positiveNumber)
+    .addOption(
+      new Option('--log-level <level>', 'what to log')
+        .choices(['debug', 'info', 'warn', 'error', 'silent'])
+        .default('info'),
+    )
+    .action(serve);
+}
+
+function portNumber(text: string): number {
+  const port = wholeNumber(text);
+  if (port > 65_535) throw new InvalidArgumentError('It must be at most 65535.');
+  return port;
+}
+
+async function serve({ host, port, allowHost, logLevel, controller, ...options }: Options): Promise<void> {
+  const { Service } = await import('../../service.ts');
+  const { default: pino } = await import('pino');
+  const log = pino({ level: logLevel, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+  const { ticketLife, preemption, suspendRate, transferRate, data, database } = options;
+  const policy = { ticketLife, preemption, suspendRate, transferRate };
+  const settings = controller && (await (await import('../controller-config.ts')).loadControllerConfig(controller));
+
+  const service = await Service.open({ ...options, policy, onError: (error) => log.warn((error as Error).message) });
+  try {
+    const server = await service.listen({ host, port, allowHosts: allowHost, log });
+    if (data === undefined && database === undefined) {
+      log.warn('The ledger is in memory: bookings end with this process. Give --data DIR to keep them.');
+    }
+    const { length: domains } = service.federation.substrate.domains;
+    log.info({ url: server.url, domains, authentication: await service.access.isRequired() }, 'listening');
+    const stop = stopSignal();
+    print(`Selvedge is listening on ${server.url}`);
+    stop.addEventListener('abort', () => log.info({ signal: stop.reason }, 'stopping'));
+    await (settings ? control(service, settings, log, stop) : once(stop, 'abort')).finally(() => server.close());
+  } finally {
+    await service.close();
+  }
+}
+
+async function control({ provisioning }: Service, settings: Settings, log: Logger, stop: AbortSignal): Promise<void> {
+  const { runController } = await import('../../../controller/controller.ts');
+  await runController(
+    {
+      ...settings,
+      plane: provisioning.plane,
+      notify: ({ level, message, slice, step }) => log[level]({ slice, step: step?.id }, message),
+    },
+    stop,
+  );
+}

@@ -1,0 +1,95 @@
+import { type Command, Option } from 'commander';
+import { LEASE_STATES } from '../../../leasing/states.ts';
+import { MANIFEST_FORMATS, type ManifestFormat } from '../../formats.ts';
+import type { EventView, SliceSummary, SliceView } from '../../http/views/slice.ts';
+import { Client, type ServerOptions } from '../client.ts';
+import { print, printJson, UsageError } from '../io.ts';
+import { clientCommand, duration, formatOption } from '../options.ts';
+import { listText, sliceText, statusText } from '../text/slice.ts';
+
+interface Options extends ServerOptions {
+  readonly format: 'text' | 'json' | ManifestFormat;
+}
+
+export function addSliceCommands(program: Command): void {
+  const command = (usage: string, description: string, manifests: readonly string[] = []): Command =>
+    clientCommand(program, usage, description).addOption(formatOption(['text', 'json', ...manifests]));
+  const keyOption = (): Option => new Option('--key <key>', 'an idempotency key: a retry with it acts only once');
+
+  command('book <request>', 'embed a request and book it')
+    .option('--ticket', 'leave a ticket, which lapses unless it is redeemed in time')
+    .addOption(keyOption())
+    .action((file: string, options: Options & { ticket?: true }) => sendDocument('POST', ['slices'], file, options));
+
+  command('list', 'list your live slices')
+    .option('--all', 'finished ones too')
+    .addOption(new Option('--state <state>', 'only those in this state').choices(LEASE_STATES))
+    .option('--owner <name>', "only this owner's (for operators)")
+    .action(list);
+
+  command('show <id>', 'show a slice and its history, or print its manifest', MANIFEST_FORMATS).action(show);
+
+  command('modify <id> <document>', 'add to, remove from or grow a slice')
+    .addOption(keyOption())
+    .action((id: string, file: string, options: Options) => sendDocument('PATCH', ['slices', id], file, options));
+
+  command('redeem <id>', 'redeem a ticket into a lease').action((id: string, options: Options) =>
+    change('POST', ['slices', id, 'redeem'], options),
+  );
+
+  command('renew <id>', "move the end of a slice's term")
+    .option('--until <time>', 'the new end, such as 2030-01-31T09:00:00Z')
+    .addOption(new Option('--for <duration>', 'time to add, such as 2h or 7d').argParser(duration).conflicts('until'))
+    .action((id: string, { until: end, for: more, ...options }: Options & { until?: string; for?: number }) => {
+      if (!end && !more) throw new UsageError('say how long, with --until or --for');
+      return change('POST', ['slices', id, 'renew'], options, JSON.stringify({ end, extend: more && more / 1000 }));
+    });
+
+  command('close <id>', 'close a slice and release what it holds').action((id: string, options: Options) =>
+    change('DELETE', ['slices', id], options),
+  );
+}
+
+async function sendDocument(
+  method: string,
+  path: readonly string[],
+  file: string,
+  { format, key, ticket, ...server }: Options & { key?: string; ticket?: true },
+): Promise<void> {
+  const source = await (await import('../../files.ts')).readSource(file);
+  const headers = key === undefined ? undefined : { 'idempotency-key': key };
+  const slice = await new Client(server).json<SliceView>(method, path, { source, query: { ticket }, headers });
+  if (format === 'json') printJson(slice);
+  else print(await sliceText(slice));
+}
+
+async function change(method: string, path: readonly string[], options: Options, body?: string): Promise<void> {
+  const slice = await new Client(options).json<SliceView>(method, path, { body });
+  if (options.format === 'json') printJson(slice);
+  else print(statusText(slice));
+}
+
+async function list(options: Options & { all?: true; state?: string; owner?: string }): Promise<void> {
+  const { format, all, state, owner } = options;
+  const client = new Client(options);
+  const slices: SliceSummary[] = [];
+  let after: number | undefined;
+  do {
+    const query = { state, owner, after, live: !all && !state, limit: 1000 };
+    const page: { slices: SliceSummary[]; next?: number } = await client.json('GET', ['slices'], { query });
+    slices.push(...page.slices);
+    after = page.next;
+  } while (after !== undefined);
+  if (format === 'json') printJson({ slices });
+  else print(listText(slices));
+}
+
+async function show(id: string, { format, ...server }: Options): Promise<void> {
+  const client = new Client(server);
+  if (format !== 'text' && format !== 'json')
+    return print(await client.text('GET', ['slices', id], { query: { format } }));
+  const slice = await client.json<SliceView>('GET', ['slices', id]);
+  const { events } = await client.json<{ events: EventView[] }>('GET', ['slices', id, 'history']);
+  if (format === 'json') printJson({ ...slice, history: events });
+  else print(await sliceText(slice, events));
+}

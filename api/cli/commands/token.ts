@@ -1,0 +1,71 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { LedgerLocation } from '../../../leasing/ledger/open.ts';
+import type { Access } from '../../access.ts';
+import { OWNER_NAME, ROLES, type Role } from '../../caller.ts';
+import { note, print, printJson } from '../io.ts';
+import { openNamedLedger } from '../open-ledger.ts';
+import { databaseOption, dataOption, formatOption } from '../options.ts';
+import { table, timeText } from '../text/layout.ts';
+
+interface Options extends LedgerLocation {
+  readonly format: 'text' | 'json';
+}
+
+export function addTokenCommand(program: Command): void {
+  const token = program.command('token').description('make, list and revoke bearer tokens in a ledger');
+  const subcommand = (usage: string, description: string): Command =>
+    token.command(usage).description(description).addOption(dataOption()).addOption(databaseOption());
+
+  subcommand('create', 'make a token; from the first one on, every caller needs one')
+    .argument('<name>', 'the owner of the slices or advertisements made with it', ownerName)
+    .addOption(new Option('--role <role>', 'what it may do').choices(ROLES).default('user'))
+    .addOption(formatOption(['text', 'json']))
+    .action(async (name: string, options: Options & { role: Role }) => {
+      const issued = await withAccess(options, true, (access) => access.issue(name, options.role));
+      if (options.format === 'json') return printJson(issued);
+      note(`Token ${issued.id} is for the ${issued.role} ${name}. It is shown only this once.`);
+      print(issued.token);
+    });
+
+  subcommand('list', 'list the tokens, without their secrets')
+    .addOption(formatOption(['text', 'json']))
+    .action(async (options: Options) => {
+      const tokens = await withAccess(options, false, (access) => access.list());
+      if (options.format === 'json') return printJson({ tokens });
+      const rows = tokens.map(({ id, name, role, created, revoked }) => {
+        return [id, name, role, timeText(created), revoked === undefined ? '' : timeText(revoked)];
+      });
+      print(table([['ID', 'NAME', 'ROLE', 'CREATED', 'REVOKED'], ...rows], '').join('\n'));
+    });
+
+  subcommand('revoke <id>', 'revoke a token, also on servers that are running').action(
+    async (id: string, options: LedgerLocation) => {
+      await withAccess(options, false, (access) => access.revoke(id));
+      print(`Revoked token ${id}.`);
+    },
+  );
+}
+
+function ownerName(text: string): string {
+  if (!OWNER_NAME.test(text)) throw new InvalidArgumentError('It must be letters, digits, spaces and _.@+:/- only.');
+  return text;
+}
+
+async function withAccess<T>(
+  location: LedgerLocation,
+  creates: boolean,
+  use: (access: Access) => Promise<T>,
+): Promise<T> {
+  const ledger = await openNamedLedger(location, { creates });
+  const { Broker } = await import('../../../leasing/broker.ts');
+  const { Substrate } = await import('../../../embedder/substrate.ts');
+  const { embed } = await import('../../../embedder/embed.ts');
+  const { Access } = await import('../../access.ts');
+  const search = async (...call: Parameters<typeof embed>) => embed(...call);
+  const broker = await Broker.open({ ledger, passive: true, substrate: () => new Substrate([]), search });
+  try {
+    return await use(new Access(broker.tokens));
+  } finally {
+    await broker.stop();
+  }
+}

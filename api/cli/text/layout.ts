@@ -1,0 +1,44 @@
+import { stripVTControlCharacters } from 'node:util';
+import { localName } from '../../../ontology/terms.ts';
+import { printable } from '../io.ts';
+
+/** Wider cells overflow their column, so that one long name does not push every row out. */
+const WIDEST_COLUMN = 48;
+
+/** Lines with their cells in columns. A column that is empty throughout is left out. */
+export function table(rows: readonly (readonly string[])[], indent = '  '): string[] {
+  const widthOf = (cell: string): number => stripVTControlCharacters(cell).length;
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, Math.min(widthOf(cell), WIDEST_COLUMN));
+  }
+  const pad = (cell: string, width = 0): string[] =>
+    width === 0 ? [] : [cell + ' '.repeat(Math.max(0, width - widthOf(cell)))];
+  return rows.map((row) => (indent + row.flatMap((cell, i) => pad(cell, widths[i])).join('  ')).trimEnd());
+}
+
+/** Blocks of lines, with a blank line between those that have any. */
+export function paragraphs(blocks: readonly (readonly string[])[]): string {
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}
+
+export function shortName(id: string): string {
+  return printable(localName(id));
+}
+
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    groups.get(key)?.push(item) ?? groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+/** In UTC, to the second, in the form that options take. */
+export function timeText(time: number | string): string {
+  return new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');
+}

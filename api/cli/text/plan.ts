@@ -1,0 +1,69 @@
+import { styleText } from 'node:util';
+import type { Path, PlacedNode, Plan, RoutedLink } from '../../../embedder/plan.ts';
+import { counted } from '../../../embedder/refusal/wording.ts';
+import { formatBandwidth } from '../../../reasoner/units.ts';
+import { groupBy, paragraphs, shortName, table } from './layout.ts';
+import { warningLines } from './reasons.ts';
+import { type DomainNamer, tagText, workflowLines } from './workflow.ts';
+
+/** A plan for people: where the nodes go, each route on one line with its tags, then the workflow in stages. */
+export function planText(plan: Plan, nameOf: DomainNamer, file?: string): string {
+  const { nodes, links } = plan;
+  const hops = links.flatMap(({ paths }) => paths.flat());
+  const domains = new Set([...nodes, ...hops].map(({ domain }) => domain));
+  const headline = `Embedded ${counted(nodes.length, 'node')} and ${counted(links.length, 'link')} in ${counted(domains.size, 'domain')}.`;
+  const section = (title: string, rows: string[][]): string[] =>
+    rows.length > 0 ? [styleText('bold', title), ...table(rows)] : [];
+  const sites = groupBy(nodes, ({ id, group, domain }) => `${group ?? id} ${domain}`);
+  const nodeRows = sites.map((members) => nodeRow(members, nameOf));
+  const routeRows = links.flatMap((link) => linkRows(link, nameOf));
+  return paragraphs([
+    [styleText(['bold', 'green'], headline)],
+    section('Nodes', nodeRows),
+    section('Links', routeRows),
+    workflowLines(plan, nameOf),
+    warningLines(plan.warnings, file),
+  ]);
+}
+
+/** One node, or the members of a group that share a site. */
+function nodeRow(members: readonly [PlacedNode, ...PlacedNode[]], nameOf: DomainNamer): string[] {
+  const [{ id, group, kind, domain, charge, interfaces }] = members;
+  const size = [
+    charge.cores && counted(charge.cores, 'core'),
+    charge.memory && `${charge.memory} MB memory`,
+    charge.disk && `${charge.disk} GB disk`,
+  ];
+  const addresses = interfaces.flatMap(({ address }, i) => {
+    const last = members.at(-1)?.interfaces[i]?.address;
+    return address === undefined ? [] : last === address ? address : `${address} … ${last}`;
+  });
+  return [
+    group ? `${shortName(group)} ×${members.length}` : shortName(id),
+    kind,
+    `at ${nameOf(domain)}`,
+    styleText('dim', size.filter(Boolean).join(', ')),
+    addresses.join(', '),
+  ];
+}
+
+function linkRows({ id, bandwidth, paths, tag, prebuilt, backup }: RoutedLink, nameOf: DomainNamer): string[][] {
+  const inside = tag === undefined ? '' : `, on ${prebuilt ? 'pre-built ' : ''}tag ${tagText(tag)}`;
+  const routes = paths.map((path) => routeText(path, nameOf) + inside);
+  if (backup) routes.push(`${routeText(backup, nameOf)}  ${styleText('dim', '(backup)')}`);
+  const rate = bandwidth > 0 ? formatBandwidth(bandwidth) : 'best effort';
+  return routes.map((route, i) => (i === 0 ? [shortName(id), rate, route] : ['', '', route]));
+}
+
+/** `east ─10─ metro ─853─ west`; a stitch port at an end is named in brackets. */
+function routeText(path: Path, nameOf: DomainNamer): string {
+  const wire = (tag: number): string => ` ─${tagText(tag)}─ `;
+  const [entry, exit] = [path[0]?.in, path.at(-1)?.out];
+  const hops = path.map(({ domain, out }) => nameOf(domain) + (out ? wire(out.tag) : ''));
+  if (path.length === 1 && !entry && !exit) return `inside ${hops[0]}`;
+  return (
+    (entry ? `[${shortName(entry.port)}]${wire(entry.tag)}` : '') +
+    hops.join('') +
+    (exit ? `[${shortName(exit.port)}]` : '')
+  );
+}

@@ -1,0 +1,44 @@
+import { styleText } from 'node:util';
+import { stagesOf } from '../../../embedder/manifest/stages.ts';
+import type { Plan } from '../../../embedder/plan.ts';
+import { counted } from '../../../embedder/refusal/wording.ts';
+import type { Step } from '../../../embedder/workflow.ts';
+import { groupBy, shortName, table } from './layout.ts';
+
+export type DomainNamer = (id: string) => string;
+
+/** The steps in stages: each stage can run in parallel once those before it are done. */
+export function workflowLines({ workflow, nodes }: Plan, nameOf: DomainNamer): string[] {
+  const stages = stagesOf(workflow);
+  if (stages.length === 0) return [];
+  const groups = new Map(nodes.map(({ id, group }) => [id, group ?? id]));
+  const subjectOf = ({ element }: Step): string => groups.get(element) ?? element;
+  const sources = new Map<string, string>();
+  for (const { produces, domain } of workflow.steps) {
+    for (const { label, planned } of produces) sources.set(label, `${tagText(planned)} from ${nameOf(domain)}`);
+  }
+
+  function actionOf({ kind, consumes, produces }: Step): string {
+    if (kind === 'node') return 'starts';
+    const taken = consumes.map(({ label, planned }) => sources.get(label) ?? `${tagText(planned)} from the plan`);
+    const picked = produces.map(({ planned, allowed }) => `${tagText(planned)} ${styleText('dim', `(of ${allowed})`)}`);
+    const clause = (verb: string, objects: string[]): string[] => (objects[0] ? [`${verb} ${objects.join(', ')}`] : []);
+    return [...clause('takes', taken), ...clause('picks', picked)].join('; ') || 'connects';
+  }
+
+  const rows = stages.flatMap((steps, stage) =>
+    groupBy(steps, (step) => (step.kind === 'node' ? `${subjectOf(step)} ${step.domain}` : step.id)).map(
+      ([step, ...others], i) => [
+        i === 0 ? `${stage + 1}.` : '',
+        nameOf(step.domain),
+        shortName(subjectOf(step)) + (others.length > 0 ? ` ×${others.length + 1}` : ''),
+        actionOf(step),
+      ],
+    ),
+  );
+  return [styleText('bold', `Workflow, in ${counted(stages.length, 'stage')}`), ...table(rows)];
+}
+
+export function tagText(tag: number | undefined): string {
+  return styleText('cyan', String(tag));
+}

@@ -1,0 +1,19 @@
+/** Every form that a result can take, by the name that `--format`, `--to`, `?format=` and `?to=` give it. */
+export const MEDIA_TYPES = {
+  json: 'application/json',
+  turtle: 'text/turtle',
+  rdfxml: 'application/rdf+xml',
+  jsonld: 'application/ld+json',
+  ntriples: 'application/n-triples',
+  rspec: 'application/rspec+xml',
+  dot: 'text/vnd.graphviz',
+} as const;
+
+export type Format = keyof typeof MEDIA_TYPES;
+
+export const DOCUMENT_FORMATS = ['turtle', 'rdfxml', 'jsonld', 'ntriples', 'rspec'] as const;
+export type DocumentFormat = (typeof DOCUMENT_FORMATS)[number];
+
+/** A manifest is a document; `dot` draws its workflow. */
+export const MANIFEST_FORMATS = [...DOCUMENT_FORMATS, 'dot'] as const;
+export type ManifestFormat = (typeof MANIFEST_FORMATS)[number];

@@ -1,0 +1,37 @@
+import type { Service } from '../service.ts';
+import type { Authenticator } from './authenticate.ts';
+import type { Metrics } from './metrics.ts';
+import type { Route } from './route.ts';
+import { advertisementRoutes } from './routes/advertisements.ts';
+import { algebraRoutes } from './routes/algebra.ts';
+import { controllerRoutes } from './routes/controllers.ts';
+import { eventRoutes } from './routes/events.ts';
+import { federationRoutes } from './routes/federation.ts';
+import { operationRoutes } from './routes/operations.ts';
+import { planningRoutes } from './routes/planning.ts';
+import { provisioningRoutes } from './routes/provisioning.ts';
+import { quotaRoutes } from './routes/quotas.ts';
+import { sliceRoutes } from './routes/slices.ts';
+
+export interface ServerParts {
+  readonly authenticate: Authenticator;
+  readonly metrics: Metrics;
+  /** Aborts when the server begins to shut down. */
+  readonly closing: AbortSignal;
+}
+
+export function allRoutes(service: Service, { authenticate, metrics, closing }: ServerParts): Route[] {
+  const routes: Route[] = [
+    ...operationRoutes(metrics, () => routes),
+    ...planningRoutes(service),
+    ...advertisementRoutes(service),
+    ...federationRoutes(service),
+    ...sliceRoutes(service),
+    ...eventRoutes(service, authenticate, closing),
+    ...quotaRoutes(service),
+    ...provisioningRoutes(service),
+    ...controllerRoutes(service, closing),
+    ...algebraRoutes(service),
+  ];
+  return routes;
+}

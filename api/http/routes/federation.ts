@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import type { Service } from '../../service.ts';
+import { type Route, route } from '../route.ts';
+import { momentSchema } from '../schemas.ts';
+import { federationSchema, federationView } from '../views/federation.ts';
+
+export const federationRoutes = ({ broker, federation }: Service): Route[] => [
+  route({
+    method: 'get',
+    path: '/v1/federation',
+    summary: 'The domains with their pools, ports and load, and the wires between them',
+    query: z.object({ at: momentSchema.optional() }),
+    responses: { 200: { description: 'The federation', schema: federationSchema } },
+    async handle({ query: { at = broker.now() }, response }) {
+      await broker.sync();
+      response.json(federationView(federation, broker.booked({ start: at, end: at + 1 }), at));
+    },
+  }),
+];

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { planSchema } from '../../../embedder/manifest/schemas.ts';
+import { DOCUMENT_FORMATS, MANIFEST_FORMATS } from '../../formats.ts';
+import type { Service } from '../../service.ts';
+import { mediaTypesOf, planFormat, planFormatSchema, sendAs } from '../negotiate.ts';
+import { refusalProblem } from '../problem.ts';
+import { type Route, route } from '../route.ts';
+import { advertisementNameSchema, validationSchema } from '../schemas.ts';
+
+export const planningRoutes = (service: Service): Route[] => [
+  route({
+    method: 'post',
+    path: '/v1/validate',
+    summary: 'Check a request or an advertisement',
+    query: z.object({
+      name: advertisementNameSchema.optional().describe('Checks an advertisement as if published under this name.'),
+    }),
+    body: 'document',
+    responses: { 200: { description: 'It is valid', schema: validationSchema } },
+    async handle({ body, query, response }) {
+      const validation = await service.validate(body, query.name);
+      if (validation.outcome === 'invalid') throw refusalProblem({ ...validation, outcome: 'invalid' });
+      response.json(validation);
+    },
+  }),
+
+  route({
+    method: 'post',
+    path: '/v1/embed',
+    summary: 'Plan a request around what is booked, and book nothing',
+    query: z.object({ format: planFormatSchema }),
+    body: 'document',
+    responses: {
+      200: { description: 'The plan, or its manifest', schema: planSchema, mediaTypes: mediaTypesOf(MANIFEST_FORMATS) },
+    },
+    async handle({ body, query, request, response }) {
+      const format = planFormat(request, query.format);
+      const result = await service.plan(body);
+      if (result.outcome !== 'embedded') throw refusalProblem(result);
+      if (format === 'json') response.json(result.plan);
+      else sendAs(response, format, await service.manifest(result, format));
+    },
+  }),
+
+  route({
+    method: 'post',
+    path: '/v1/convert',
+    summary: 'Write a document in another format, without validating it',
+    query: z.object({ to: z.enum(DOCUMENT_FORMATS) }),
+    body: 'document',
+    responses: { 200: { description: 'The same document', mediaTypes: mediaTypesOf(DOCUMENT_FORMATS) } },
+    async handle({ body, query: { to }, response }) {
+      sendAs(response, to, await service.convert(body, to));
+    },
+  }),
+];

@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { planSchema } from '../../../embedder/manifest/schemas.ts';
+import type { Plan } from '../../../embedder/plan.ts';
+import { type Interval, termOf } from '../../../leasing/lease.ts';
+import type { Slice, SliceEvent } from '../../../leasing/slice.ts';
+import { LEASE_STATES } from '../../../leasing/states.ts';
+import { progressOf } from '../../provisioning/progress.ts';
+import type { Service } from '../../service.ts';
+import { reasonsSchema } from '../schemas.ts';
+import { progressSchema } from './progress.ts';
+
+const time = z.iso.datetime();
+const timeOf = (milliseconds: number): string => new Date(milliseconds).toISOString();
+
+const intervalSchema = z.object({ start: time, end: time });
+const intervalOf = ({ start, end }: Interval) => ({ start: timeOf(start), end: timeOf(end) });
+
+export const stateSchema = z.enum(LEASE_STATES);
+
+export const summarySchema = z.object({
+  id: z.string(),
+  name: z.string().optional(),
+  owner: z.string(),
+  state: stateSchema,
+  kind: z.enum(['immediate', 'advance', 'best-effort']),
+  request: z.string().describe('The IRI of the request.'),
+  term: intervalSchema.optional().describe('Absent until it has been given a run.'),
+  redeemBy: time.optional().describe('When the ticket lapses.'),
+  runs: z.array(intervalSchema).describe('When it holds its resources; more than one if it was suspended.'),
+  createdAt: time,
+  revision: z.int().describe('Rises with every event.'),
+  provisioned: z.boolean().describe('A controller may have set up some of it.'),
+  nodeCount: z.int(),
+  linkCount: z.int(),
+  reasons: reasonsSchema.describe('Why it failed, or what the advertisements no longer hold of it.'),
+});
+
+export const sliceSchema = z
+  .object({
+    ...planSchema.shape,
+    ...summarySchema.shape,
+    provisioning: progressSchema,
+    domainNames: z.record(z.string(), z.string()).describe("The short names of the plan's domains."),
+  })
+  .meta({ id: 'Slice', description: 'A booked plan. While it is `queued`, the plan only shows that it can fit.' });
+
+export const eventSchema = z.object({
+  seq: z.int(),
+  at: time,
+  slice: z.string(),
+  owner: z.string(),
+  event: z.string(),
+  state: stateSchema,
+  detail: z.string().optional(),
+});
+
+export type SliceSummary = z.infer<typeof summarySchema>;
+export type SliceView = Omit<z.infer<typeof sliceSchema>, keyof Plan> & Plan;
+export type EventView = z.infer<typeof eventSchema>;
+
+export function summaryOf(slice: Slice): SliceSummary {
+  const { id, name, owner, state, kind, request, redeemBy, createdAt, revision, provisioned, plan, reasons } = slice;
+  const term = termOf(slice);
+  return {
+    id,
+    name,
+    owner,
+    state,
+    kind,
+    request: request.id,
+    term: term && intervalOf(term),
+    runs: slice.pastRuns.concat(slice.run ?? []).map(intervalOf),
+    redeemBy: redeemBy === undefined ? undefined : timeOf(redeemBy),
+    createdAt: timeOf(createdAt),
+    revision,
+    provisioned,
+    nodeCount: plan.nodes.length,
+    linkCount: plan.links.length,
+    reasons,
+  };
+}
+
+export async function viewOf({ slices, federation, broker }: Service, slice: Slice): Promise<SliceView> {
+  const plan = await slices.planOf(slice);
+  const hops = plan.links.flatMap(({ paths, backup = [] }) => [...paths, backup].flat());
+  const ids = new Set([...plan.nodes, ...hops].map(({ domain }) => domain));
+  const domainNames = Object.fromEntries([...ids].map((id) => [id, federation.nameOf(id)]));
+  return { ...summaryOf(slice), ...plan, provisioning: await progressOf(broker, slice), domainNames };
+}
+
+export function eventOf(event: SliceEvent): EventView {
+  return { ...event, at: timeOf(event.at) };
+}

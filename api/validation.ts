@@ -1,0 +1,50 @@
+import { unknownNames } from '../embedder/bindings.ts';
+import type { Description, Source } from '../ontology/description.ts';
+import type { KnowledgeBase } from '../reasoner/knowledge-base.ts';
+import type { Reason } from '../reasoner/reason.ts';
+import { readAdvertisement } from './federation.ts';
+import type { Planner } from './planner.ts';
+import { located } from './work/reading.ts';
+
+export interface Validation {
+  readonly outcome: 'valid' | 'invalid';
+  readonly reasons: readonly Reason[];
+  readonly warnings: readonly Reason[];
+}
+
+const UNNAMED = 'unpublished advertisement';
+
+/**
+ * Checks a request, whose bindings must resolve if there is a federation, or an advertisement, as if it were
+ * published under `name`.
+ */
+export async function validate(planner: Planner, source: Source, name?: string): Promise<Validation> {
+  const { federation } = planner;
+  const reading = await planner.read(source);
+  if (reading.outcome === 'valid') {
+    const { substrate } = federation;
+    const reasons = substrate.domains.length > 0 ? unknownNames(substrate, reading.request) : [];
+    return validationOf(located(reasons, reading.lines), reading.warnings);
+  }
+  if (reading.kind !== 'advertisement') return validationOf(reading.reasons, reading.warnings);
+  const description = await readAdvertisement(name ?? UNNAMED, source);
+  const place = name ?? publishedNameOf(federation.knowledge, description) ?? UNNAMED;
+  return validateAdvertisements(federation.knowledge, new Map([[place, description]]));
+}
+
+export function validateAdvertisements(knowledge: KnowledgeBase, named: ReadonlyMap<string, Description>): Validation {
+  const publication = knowledge.prepare(named);
+  return validationOf(publication.reasons, publication.warnings());
+}
+
+/** A published advertisement that is sent again is no rival of itself. */
+function publishedNameOf(knowledge: KnowledgeBase, { graph }: Description): string | undefined {
+  return knowledge.names.find((name) => {
+    const published = knowledge.description(name)?.graph;
+    return published?.length === graph.length && published.every((quad, i) => quad.equals(graph[i]));
+  });
+}
+
+function validationOf(reasons: readonly Reason[], warnings: readonly Reason[]): Validation {
+  return { outcome: reasons.length > 0 ? 'invalid' : 'valid', reasons, warnings };
+}

@@ -1,0 +1,58 @@
+import { embed } from '../../embedder/embed.ts';
+import { expandBootScripts } from '../../embedder/manifest/boot-scripts.ts';
+import type { Plan } from '../../embedder/plan.ts';
+import type { Substrate } from '../../embedder/substrate.ts';
+import type { Request } from '../../reasoner/request.ts';
+import type { Rules } from '../../reasoner/validation/rules.ts';
+import type { Calculation } from '../algebra.ts';
+import type { ManifestFormat } from '../formats.ts';
+import { type BookedSnapshot, bookedOf } from './booked-snapshot.ts';
+import { read, readModified } from './reading.ts';
+import { convert, type Planned, writeManifest } from './writing.ts';
+
+export interface Search {
+  readonly request: Request;
+  readonly budget: number;
+  readonly booked?: BookedSnapshot;
+  readonly keep?: Plan;
+  readonly failed?: ReadonlySet<string>;
+  readonly explain?: boolean;
+}
+
+export interface Context {
+  readonly rules: Rules;
+  readonly substrate?: Substrate;
+}
+
+/** The jobs whose time grows with their input. They take and give plain data, so they run on any thread. */
+export const TASKS = {
+  read: (input: Parameters<typeof read>[0], { rules }: Context) => read(input, rules),
+
+  readModified: (input: Parameters<typeof readModified>[0], { rules }: Context) => readModified(input, rules),
+
+  search: async ({ request, booked, ...options }: Search, { substrate }: Context) =>
+    embed(substrate as Substrate, request, { ...options, ...(booked && { booked: bookedOf(booked) }) }),
+
+  checkScripts: async ({ request, plan, slice }: Omit<Planned, 'triples'>) =>
+    (await expandBootScripts(request, plan, slice)).warnings,
+
+  manifest: ({ format, ...planned }: Planned & { format: ManifestFormat }, { substrate }: Context) =>
+    writeManifest(planned, format, substrate),
+
+  convert,
+
+  calculate: async ({ calculation, budget }: { calculation: Calculation; budget: number }, { rules }: Context) =>
+    (await import('../algebra.ts')).calculate(calculation, { rules, budget }),
+};
+
+export type TaskName = keyof typeof TASKS;
+export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
+export type TaskResult<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+
+export function runTask<Name extends TaskName>(
+  name: Name,
+  input: TaskInput<Name>,
+  context: Context,
+): Promise<TaskResult<Name>> {
+  return (TASKS[name] as (input: TaskInput<Name>, context: Context) => Promise<TaskResult<Name>>)(input, context);
+}

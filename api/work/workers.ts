@@ -1,0 +1,65 @@
+import { availableParallelism } from 'node:os';
+import { serialize } from 'node:v8';
+import { Piscina } from 'piscina';
+import type { Substrate } from '../../embedder/substrate.ts';
+import { packageFile } from '../../ontology/package-file.ts';
+import { UnreadableError } from '../../ontology/unreadable.ts';
+import type { Rules } from '../../reasoner/validation/rules.ts';
+import { ServiceError } from '../errors.ts';
+import type { TaskInput, TaskName, TaskResult } from './tasks.ts';
+import { portable } from './triples.ts';
+import type { Job, PackedDomains, Reply } from './worker.ts';
+
+const MOST_WAITING = 256;
+const HEAP_MIB = 2048;
+const IDLE_MS = 60_000;
+
+/** Threads for the jobs that would hold up other callers. They start on need and end when idle. */
+export class Workers {
+  readonly #pool: Piscina<Job, Reply>;
+  readonly #packed = new WeakMap<Substrate, PackedDomains>();
+  #versions = 0;
+
+  constructor(rules: Rules) {
+    this.#pool = new Piscina({
+      filename: packageFile('dist/api/work/worker.js'),
+      workerData: rules,
+      minThreads: 0,
+      maxThreads: Math.max(2, availableParallelism() - 1),
+      idleTimeout: IDLE_MS,
+      resourceLimits: { maxOldGenerationSizeMb: HEAP_MIB },
+    });
+  }
+
+  async run<Name extends TaskName>(
+    name: Name,
+    input: TaskInput<Name>,
+    substrate?: Substrate,
+  ): Promise<TaskResult<Name>> {
+    if (this.#pool.queueSize >= MOST_WAITING) {
+      throw new ServiceError('unavailable', `${MOST_WAITING} large or hard requests are waiting already.`);
+    }
+    const job = { name, input: portable(input), domains: substrate && this.#pack(substrate) };
+    const reply = await this.#pool.run(job).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+      throw new UnreadableError('request', `it needs more than ${HEAP_MIB} MiB of memory`, undefined, 'too-large');
+    });
+    if ('unreadable' in reply) throw new UnreadableError(...reply.unreadable);
+    return reply.result as TaskResult<Name>;
+  }
+
+  close(): Promise<void> {
+    return this.#pool.destroy();
+  }
+
+  #pack(substrate: Substrate): PackedDomains {
+    let packed = this.#packed.get(substrate);
+    if (!packed) {
+      const bytes = serialize(substrate.domains);
+      packed = { version: ++this.#versions, bytes: new Uint8Array(new SharedArrayBuffer(bytes.length)) };
+      packed.bytes.set(bytes);
+      this.#packed.set(substrate, packed);
+    }
+    return packed;
+  }
+}

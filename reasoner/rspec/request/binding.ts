@@ -1,0 +1,36 @@
+import { iri } from '../../../ontology/terms.ts';
+import { setAttribute } from '../mapping/draft.ts';
+import { fact, type Rule } from '../mapping/rule.ts';
+import { PLACE } from '../mapping/values.ts';
+import { domainOfUrn, managerUrn, parseUrn } from '../urn.ts';
+import { NDL, ndlName, setNdlName } from './identity.ts';
+
+/** A node's site: its manager or, failing that, the manager of the component that it names. */
+export const BINDING: Rule = fact<string>({
+  children: [NDL],
+  get(xml) {
+    const { component_manager_id: manager, component_id: component = '' } = xml.attributes;
+    const exact = ndlName(xml, 'domain');
+    if (exact && managerUrn(exact) === manager) return exact;
+    if (manager?.trim()) return PLACE.read(parseUrn(manager) ? domainOfUrn(manager) : manager);
+    return parseUrn(component) && domainOfUrn(component);
+  },
+  put(xml, domain) {
+    const manager = domain && managerUrn(domain);
+    const { component_id: component } = xml.attributes;
+    if (domain && component && domainOfUrn(component) !== domain) setAttribute(xml, 'component_id', undefined);
+    setAttribute(xml, 'component_manager_id', manager);
+    setNdlName(xml, 'domain', manager && domainOfUrn(manager) !== domain ? domain : undefined);
+  },
+  state(id, domain, reading) {
+    const term = PLACE.term(domain);
+    reading.describe(id, { 'request:inDomain': term });
+    const isNew = typeof term === 'string' && reading.name('domain', term, id) === id;
+    if (isNew) reading.describe(term, { 'rdf:type': iri('topology:NetworkDomain') });
+  },
+  find(id, writing) {
+    const domain = writing.takeOne(id, 'request:inDomain')?.value;
+    if (domain) writing.takeType(domain, 'topology:NetworkDomain');
+    return domain;
+  },
+});

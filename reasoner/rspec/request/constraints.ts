@@ -1,0 +1,72 @@
+import { iri, type TermName } from '../../../ontology/terms.ts';
+import { list, references } from '../mapping/lists.ts';
+import { parts } from '../mapping/parts.ts';
+import { inTurn, type Rule, within } from '../mapping/rule.ts';
+import { attribute, type Codec, NUMBER, PLACE } from '../mapping/values.ts';
+import { SELVEDGE } from '../namespaces.ts';
+import { asIri } from '../urn.ts';
+
+const BACKUPS = new Map([
+  ['wires', iri('sv:WireDisjoint')],
+  ['domains', iri('sv:DomainDisjoint')],
+]);
+
+const BACKUP: Codec = {
+  read: (text) => BACKUPS.get(text.trim()) ?? asIri(text),
+  write: (value) => [...BACKUPS].find(([, backup]) => backup === value)?.[0] ?? value,
+  term: (value) => value,
+};
+
+function places(local: string, property: TermName): Rule {
+  return list({
+    name: [SELVEDGE, local],
+    attribute: 'name',
+    normalise: PLACE.read,
+    state: (id, place, reading) => reading.describe(id, { [property]: PLACE.term(place) }),
+    find: (id, writing) => writing.takeRest(id, property).map(({ value }) => value),
+  });
+}
+
+export const NODE_CONSTRAINTS = inTurn([
+  places('avoid', 'sv:avoid'),
+  references([SELVEDGE, 'depends_on'], 'request:dependOn', 'node'),
+]);
+
+export const LINK_CONSTRAINTS = inTurn([
+  within(
+    [SELVEDGE, 'constraints'],
+    [
+      attribute('tags', 'sv:tags'),
+      attribute('max_hops', 'sv:maxHops', NUMBER),
+      attribute('backup', 'sv:backup', BACKUP),
+    ],
+  ),
+  places('via', 'sv:via'),
+  places('avoid', 'sv:avoid'),
+  parts({
+    name: [SELVEDGE, 'port_tags'],
+    shapes: [
+      {
+        property: 'sv:portTags',
+        accepts: (id, writing) => writing.holders(id, 'sv:rspecHop').length === 0,
+        rules: [attribute('port', 'sv:port', PLACE), attribute('tags', 'sv:tags')],
+      },
+    ],
+  }),
+]);
+
+function affinities(local: string, type: TermName): Rule {
+  return parts({
+    name: [SELVEDGE, local],
+    shapes: [
+      {
+        property: 'collections:element',
+        type,
+        accepts: (id, writing) => writing.is(id, type),
+        rules: [references('member', 'collections:element', 'node')],
+      },
+    ],
+  });
+}
+
+export const AFFINITIES = inTurn([affinities('together', 'sv:Together'), affinities('apart', 'sv:Apart')]);

@@ -1,0 +1,49 @@
+import { type Name, setAttribute } from '../mapping/draft.ts';
+import { parts } from '../mapping/parts.ts';
+import { fact, marked, type Rule, through } from '../mapping/rule.ts';
+import { attribute, PLACE } from '../mapping/values.ts';
+import { SELVEDGE } from '../namespaces.ts';
+import { asIri } from '../urn.ts';
+import { IDENTITY, identify } from './identity.ts';
+
+export const STITCH_PORT: Name = [SELVEDGE, 'stitch_port'];
+
+const address = parts({
+  name: 'ip',
+  shapes: [
+    {
+      property: 'ip4:localIPAddress',
+      type: 'ip4:IPAddress',
+      matches: ({ attributes }) => !attributes.address?.includes(':'),
+      rules: [attribute('address', 'layer:label_ID'), attribute('netmask', 'ip4:netmask')],
+    },
+  ],
+});
+
+const advertisedPort = fact<string>({
+  get: ({ attributes }) => attributes.port && asIri(PLACE.read(attributes.port)),
+  put: (xml, port) => setAttribute(xml, 'port', port),
+  state: (id, port, reading) => reading.describe(port, { 'ethernet:Tagged-Ethernet': id }),
+  find(id, writing) {
+    const [port] = writing.holders(id, 'ethernet:Tagged-Ethernet');
+    if (port === undefined) return undefined;
+    writing.take(port, 'ethernet:Tagged-Ethernet', (tagged) => tagged.id === id);
+    writing.takeType(port, 'topology:Interface');
+    return port;
+  },
+});
+
+function interfaces(rules: readonly Rule[]): Rule {
+  const shape = { property: 'topology:hasInterface', type: 'topology:Interface' } as const;
+  return parts({ name: 'interface', identify, shapes: [{ ...shape, rules: [IDENTITY, ...rules, address] }] });
+}
+
+export const INTERFACES = interfaces([attribute('mac_address', 'ethernet:macAddress')]);
+
+export const STITCHED_INTERFACES = interfaces([
+  marked(STITCH_PORT, [
+    advertisedPort,
+    through('layer:label', 'layer:Label', [attribute('tag', 'layer:label_ID')]),
+    attribute('tags', 'sv:tags'),
+  ]),
+]);

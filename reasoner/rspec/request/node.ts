@@ -1,0 +1,101 @@
+import { iri, ORCA } from '../../../ontology/terms.ts';
+import { all, first, type Name } from '../mapping/draft.ts';
+import { parts, type Shape } from '../mapping/parts.ts';
+import { implied, marked, type Rule, through, within } from '../mapping/rule.ts';
+import { attribute, BOOLEAN, NUMBER } from '../mapping/values.ts';
+import { SELVEDGE } from '../namespaces.ts';
+import { BINDING } from './binding.ts';
+import { SERVICES } from './boot-script.ts';
+import { isA } from './classes.ts';
+import { NODE_CONSTRAINTS } from './constraints.ts';
+import { IDENTITY, identify } from './identity.ts';
+import { INTERFACES, STITCH_PORT, STITCHED_INTERFACES } from './interface.ts';
+import { SLIVER } from './sliver.ts';
+
+export const GROUP: Name = [SELVEDGE, 'group'];
+const STORAGE: Name = [SELVEDGE, 'storage'];
+
+export const STITCHING_DOMAIN = `${ORCA}orca.rdf#Stitching/Domain`;
+
+const login = within('services', [
+  within('login', [
+    through('domain:hasService', 'domain:NetworkService', [
+      attribute('hostname', 'topology:managementIP'),
+      attribute('port', 'topology:managementPort'),
+    ]),
+  ]),
+]);
+
+const machine = (...rules: Rule[]): Rule[] => [
+  IDENTITY,
+  BINDING,
+  attribute('component_id', 'sv:component'),
+  SLIVER,
+  SERVICES,
+  login,
+  INTERFACES,
+  ...rules,
+  NODE_CONSTRAINTS,
+];
+
+const group = marked(GROUP, [
+  attribute('size', 'layer:numCE', NUMBER),
+  attribute('splittable', 'topology:splittable', BOOLEAN),
+  attribute('name', 'request:groupName'),
+  attribute('members', 'sv:members'),
+]);
+
+const storage = marked(STORAGE, [
+  attribute('capacity', 'storage:storageCapacity', NUMBER),
+  attribute('fs_type', 'storage:hasFSType'),
+  attribute('fs_param', 'storage:hasFSParam'),
+  attribute('mount_point', 'storage:hasMntPoint'),
+  attribute('format', 'storage:doFormat', BOOLEAN),
+]);
+
+const property = 'collections:element';
+
+const SHAPES: readonly Shape[] = [
+  {
+    property,
+    type: 'topology:Device',
+    matches: (xml) => all(xml, 'interface').some((child) => first(child, STITCH_PORT)),
+    accepts: (id, writing) => writing.is(id, 'topology:Device') && !isA(id, 'compute:ComputeElement', writing),
+    rules: [IDENTITY, implied('request:inDomain', STITCHING_DOMAIN), STITCHED_INTERFACES],
+  },
+  {
+    property,
+    type: 'storage:ISCSI',
+    matches: (xml) => first(xml, STORAGE) !== undefined,
+    accepts: (id, writing) => isA(id, 'storage:NetworkStorage', writing),
+    rules: [
+      IDENTITY,
+      BINDING,
+      implied('domain:hasResourceType', iri('storage:LUN')),
+      storage,
+      INTERFACES,
+      NODE_CONSTRAINTS,
+    ],
+  },
+  {
+    property,
+    type: 'compute:ServerCloud',
+    matches: (xml) => first(xml, GROUP) !== undefined,
+    accepts: (id, writing) => isA(id, 'compute:ServerCloud', writing),
+    rules: machine(group),
+  },
+  {
+    property,
+    type: 'compute:ComputeElement',
+    accepts: (id, writing) => isA(id, 'compute:ComputeElement', writing),
+    rules: machine(),
+  },
+  {
+    property: 'sv:carries',
+    type: 'sv:ForeignNode',
+    accepts: (id, writing) => writing.is(id, 'sv:ForeignNode'),
+    rules: machine(),
+  },
+];
+
+export const NODES = parts({ name: 'node', identify, shapes: SHAPES });

@@ -1,0 +1,118 @@
+import { unescape as percentDecoded } from 'node:querystring';
+import { literal } from '../../../ontology/graph-builder.ts';
+import { iri } from '../../../ontology/terms.ts';
+import { edit, first, setAttribute } from '../mapping/draft.ts';
+import { parts } from '../mapping/parts.ts';
+import { fact, inTurn, type Rule, within } from '../mapping/rule.ts';
+import { attribute, NUMBER } from '../mapping/values.ts';
+import { EMULAB } from '../namespaces.ts';
+import { SLIVER_TYPE, type SliverType, sliverTypes } from '../sliver-types.ts';
+import { asIri } from '../urn.ts';
+import { NDL, ndlName, setNdlName } from './identity.ts';
+
+interface Machine {
+  /** The resource type. */
+  readonly type: string;
+  readonly size: string | undefined;
+}
+
+const TYPES = { vm: iri('compute:VM'), 'bare-metal': iri('compute:BareMetalCE') };
+const DEFAULT_IMAGE = iri('sv:SiteDefaultImage');
+
+/** A name that is not in the table becomes a size that nothing defines, which validation refuses. */
+function machineNamed(name: string): Machine {
+  const known = sliverTypes().get(name.trim().toLowerCase());
+  if (known) return { type: TYPES[known.kind], size: known.size };
+  return { type: TYPES.vm, size: /^(urn:|\w+:\/)/.test(name) ? asIri(name) : SLIVER_TYPE + encodeURIComponent(name) };
+}
+
+function entryFor({ type, size }: Machine): SliverType | undefined {
+  const sized = [...sliverTypes().values()].filter((entry) => entry.size === size);
+  return sized.find((entry) => (entry.kind === 'vm') === (type === TYPES.vm)) ?? sized[0];
+}
+
+function nameOf(machine: Machine): string {
+  const { size = 'default-vm' } = machine;
+  return (
+    entryFor(machine)?.name ?? (size.startsWith(SLIVER_TYPE) ? percentDecoded(size.slice(SLIVER_TYPE.length)) : size)
+  );
+}
+
+const machine = fact<Machine>({
+  children: ['sliver_type', NDL],
+  get(xml) {
+    const sliver = first(xml, 'sliver_type');
+    const name = sliver?.attributes.name;
+    // So that a sliver type which was made to hold an image is given a name.
+    if (sliver && name === undefined) return undefined;
+    const isExclusive = ['true', '1'].includes(xml.attributes.exclusive?.trim() ?? '');
+    const { type, size } =
+      name === undefined ? { type: TYPES[isExclusive ? 'bare-metal' : 'vm'], size: undefined } : machineNamed(name);
+    const exact = ndlName(xml, 'type');
+    return { type: exact ? asIri(exact) : type, size };
+  },
+  put(xml, value) {
+    const name = value && nameOf(value);
+    edit(xml, 'sliver_type', (sliver) => setAttribute(sliver, 'name', name));
+    setNdlName(xml, 'type', value && name && machineNamed(name).type !== value.type ? value.type : undefined);
+  },
+  state(id, value, reading) {
+    reading.describe(id, { 'domain:hasResourceType': value.type, 'compute:specificCE': value.size });
+    const resources = value.size?.startsWith(SLIVER_TYPE) ? entryFor(value)?.resources : undefined;
+    if (!value.size || !resources || reading.name('size', value.size, id) !== id) return;
+    reading.describe(value.size, {
+      'compute:numCPUCores': resources.cores,
+      'compute:memoryCapacity': resources.memory,
+      'storage:storageCapacity': resources.disk,
+    });
+  },
+  find(id, writing) {
+    const unstated = TYPES[writing.is(id, 'compute:BareMetalCE') ? 'bare-metal' : 'vm'];
+    const type = writing.takeOne(id, 'domain:hasResourceType')?.id ?? unstated;
+    const size = writing.takeOne(id, 'compute:specificCE')?.value;
+    if (size?.startsWith(SLIVER_TYPE) && entryFor({ type, size })) writing.takeAbout(size);
+    return { type, size };
+  },
+});
+
+const defaultImage: Rule = {
+  read(xml, id, reading) {
+    if (!first(xml, 'sliver_type', 'disk_image')) reading.describe(id, { 'compute:diskImage': DEFAULT_IMAGE });
+  },
+  write: (_, id, writing) => void writing.take(id, 'compute:diskImage', (image) => image.id === DEFAULT_IMAGE),
+};
+
+const location = fact<string>({
+  get: ({ attributes }) => attributes.name ?? attributes.url,
+  put(xml, url) {
+    if (url !== undefined) setAttribute(xml, 'url', undefined);
+    setAttribute(xml, 'name', url);
+  },
+  state: (id, url, reading) => reading.describe(id, { 'topology:hasURL': literal(url) }),
+  find: (id, writing) => writing.takeOne(id, 'topology:hasURL')?.value,
+});
+
+const image = parts({
+  name: 'disk_image',
+  shapes: [
+    {
+      property: 'compute:diskImage',
+      type: 'compute:DiskImage',
+      matches: (_, index) => index === 0,
+      accepts: (id) => id !== DEFAULT_IMAGE,
+      rules: [location, attribute('version', 'topology:hasGUID'), attribute('description', 'topology:hasName')],
+    },
+  ],
+});
+
+const measures = within(
+  [EMULAB, 'xen'],
+  [
+    attribute('cores', 'compute:numCPUCores', NUMBER),
+    attribute('ram', 'compute:memoryCapacity', NUMBER),
+    attribute('disk', 'storage:storageCapacity', NUMBER),
+  ],
+);
+
+/** A machine's kind, size and image. */
+export const SLIVER = inTurn([machine, defaultImage, within('sliver_type', [image, measures])]);

@@ -26,6 +26,8 @@ export interface Domain {
   readonly sharedTags: TagSet;
   readonly ports: readonly Port[];
   readonly location?: { readonly latitude: number; readonly longitude: number };
+  /** `sv:labelKey`: public JWKs, as JSON text, with which the domain signs its tags. */
+  readonly labelKeys?: readonly string[];
 }
 
 /** Virtual machines, whole machines or volumes on offer. */

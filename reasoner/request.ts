@@ -18,7 +18,7 @@ export interface RequestNode {
   readonly kind: NodeKind;
   /** A resource type narrower than the kind, which the pool must offer. */
   readonly type?: string;
-  /** Cores, memory and disk of one member. Absent means the pool's unit server. */
+  /** Cores, memory and disk of one member. What is absent is that of the pool's unit server. */
   readonly size?: Resources;
   /** The binding, as written; the embedder resolves its spellings. */
   readonly domain?: string;
@@ -27,7 +27,8 @@ export interface RequestNode {
   readonly group?: Group;
   /** Nodes or groups that must be provisioned first. */
   readonly dependsOn: readonly string[];
-  readonly image?: { readonly url: string; readonly hash?: string };
+  /** Absent means the site's default. `size` (`sv:imageSize`) is in MB. */
+  readonly image?: { readonly url: string; readonly hash?: string; readonly size?: number };
   /** A Velocity template. */
   readonly bootScript?: string;
 }
@@ -98,4 +99,6 @@ export interface Term {
   readonly bestEffort?: boolean;
   /** `sv:preemptible`: may be suspended for a reservation. */
   readonly preemptible?: boolean;
+  /** `sv:autoRenew`: renewed for as long as its controller runs. */
+  readonly autoRenew?: boolean;
 }

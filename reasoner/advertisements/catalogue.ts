@@ -1,0 +1,155 @@
+import type { Description } from '../../ontology/description.ts';
+import { kindOf } from '../kind.ts';
+import { caution, type Finding, locate, violation } from '../validation/findings.ts';
+import { shown } from '../validation/names.ts';
+import type { Rules } from '../validation/rules.ts';
+import { Continuations, mentionsAny } from './continuations.ts';
+import { type Document, documentOf, tiesOf } from './document.ts';
+import { extractGroups, type Group } from './extract-groups.ts';
+import { Overlay } from './overlay.ts';
+import { type OwnedPort, wireFindings } from './wire-checks.ts';
+
+/** What is published, and what it means. A draft lies over the catalogue that it was made from until it is merged. */
+export class Catalogue {
+  readonly documents: Overlay<Document>;
+  /** By the name of the document that has the domains. */
+  readonly groups: Overlay<Group>;
+  readonly groupOfDomain: Overlay<Group>;
+  readonly #ports: Overlay<OwnedPort>;
+  #continuations: Continuations;
+
+  constructor(private readonly base?: Catalogue) {
+    this.documents = new Overlay(base?.documents);
+    this.groups = new Overlay(base?.groups);
+    this.groupOfDomain = new Overlay(base?.groupOfDomain);
+    this.#ports = new Overlay(base && base.#ports);
+    this.#continuations = base ? base.#continuations : new Continuations([]);
+  }
+
+  merge(): void {
+    for (const overlay of [this.documents, this.groups, this.groupOfDomain, this.#ports]) overlay.merge();
+    if (this.base) this.base.#continuations = this.#continuations;
+  }
+
+  /** Applies the changes, extracting only the groups that they touch. Returns those, before and after, and the errors. */
+  apply(changes: ReadonlyMap<string, Description | undefined>, rules: Rules): { touched: Group[]; errors: Finding[] } {
+    const errors: Finding[] = [];
+    const replaced = [...changes.keys()].flatMap((key) => this.documents.get(key) ?? []);
+    const added: Document[] = [];
+    for (const [key, description] of changes) {
+      const document = description && documentOf(key, description);
+      this.documents.set(key, document);
+      if (!document) continue;
+      added.push(document);
+      errors.push(...kindErrors(document));
+    }
+    const heads = new Set(added.filter(({ domains }) => domains.length > 0));
+    for (const head of this.#continue(replaced, added)) heads.add(head);
+
+    const stale = new Set([...changes.keys(), ...[...heads].map(({ key }) => key)]);
+    const before = [...stale].flatMap((key) => this.groups.get(key) ?? []);
+    for (const group of before) this.#index(group, undefined);
+    const after = extractGroups(
+      [...heads].map((head) => this.#continuations.groupOf(head)),
+      rules,
+    );
+    for (const group of after) {
+      const conflicts = this.#conflictsOf(group);
+      if (conflicts.length === 0) this.#index(group, group);
+      for (const finding of conflicts.concat(group.findings)) if (finding.severity === 'error') errors.push(finding);
+    }
+    return { touched: before.concat(after), errors };
+  }
+
+  /** Updates the continuations, and returns the unchanged heads whose groups change with them. */
+  #continue(replaced: readonly Document[], added: readonly Document[]): Document[] {
+    const [gone, come] = [replaced, added].map((documents) => documents.filter(({ domains }) => domains.length === 0));
+    if (!gone || !come || gone.length + come.length === 0) return [];
+    const leaving = new Set(gone);
+    const staying = this.#continuations.documents.filter((document) => !leaving.has(document));
+    this.#continuations = new Continuations(staying.concat(come), this.#continuations);
+    const names = new Set(come.map(tiesOf).flatMap((ties) => [...ties.defines, ...ties.extends]));
+    return this.groups.values().flatMap(({ members }) => {
+      const [head] = members;
+      if (!head || this.documents.get(head.key) !== head) return [];
+      if (!members.some((member) => leaving.has(member) || mentionsAny(member, names))) return [];
+      const now = this.#continuations.groupOf(head);
+      return now.length === members.length && now.every((member, index) => member === members[index]) ? [] : head;
+    });
+  }
+
+  #index({ members: [head], domains }: Group, group: Group | undefined): void {
+    this.groups.set(head?.key ?? '', group);
+    for (const domain of domains) {
+      this.groupOfDomain.set(domain.id, group);
+      for (const port of domain.ports) this.#ports.set(port.id, group && { domain, port });
+    }
+  }
+
+  #conflictsOf({ members, domains }: Group): Finding[] {
+    const conflicts = domains.flatMap((domain) => {
+      const rival = this.groupOfDomain.get(domain.id)?.members[0]?.key;
+      if (rival !== undefined) {
+        const message = `Both ${rival} and ${members[0]?.key} advertise the domain ${domain.name}.`;
+        return { ...violation('duplicate-domain', domain.id, message), domain: domain.id };
+      }
+      return domain.ports.flatMap(({ id }) => {
+        const other = this.#ports.get(id)?.domain;
+        const message = `Both ${other?.name} and ${domain.name} have the port ${shown(id)}.`;
+        return other ? { ...violation('duplicate-port', id, message), domain: domain.id, port: id } : [];
+      });
+    });
+    return conflicts.map((conflict) =>
+      locate(
+        conflict,
+        members.map(({ description }) => description),
+      ),
+    );
+  }
+
+  groupsOf(key: string): Group[] {
+    const document = this.documents.get(key);
+    if (!document) return [];
+    if (document.domains.length > 0) return [this.groups.get(key) ?? []].flat();
+    return this.groups.values().filter(({ members }) => members.includes(document));
+  }
+
+  /** The warnings about some documents and their groups, the links to other domains included. */
+  warningsOf(keys: Iterable<string>): Finding[] {
+    const groups = new Set<Group>();
+    const strays: Finding[] = [];
+    for (const key of keys) {
+      const own = this.groupsOf(key);
+      for (const group of own) groups.add(group);
+      const document = this.documents.get(key);
+      if (document?.domains.length === 0 && own.length === 0) strays.push(strayWarning(document));
+    }
+    return strays.concat(
+      [...groups].flatMap(({ members, domains, findings }) => {
+        const descriptions = members.map(({ description }) => description);
+        const wires = domains.flatMap((domain) => wireFindings(domain, (id) => this.#ports.get(id)));
+        return findings.concat(wires.map((finding) => locate(finding, descriptions)));
+      }),
+    );
+  }
+}
+
+const subjectOf = ({ key, graph }: Document): string => graph[0]?.subject.id ?? key;
+
+function kindErrors(document: Document): Finding[] {
+  const { key, description, domains } = document;
+  const kind = kindOf(description.graph);
+  const error = (code: string, message: string): Finding[] => [
+    locate(violation(code, subjectOf(document), message), [description]),
+  ];
+  if (kind !== 'advertisement') {
+    const what = kind ? `a ${kind === 'modify' ? 'modify request' : kind}` : 'not NDL-OWL';
+    return error('not-an-advertisement', `${key} is not an advertisement: it is ${what}.`);
+  }
+  return domains.some((id) => id.startsWith('_:')) ? error('unnamed-domain', `A domain in ${key} has no IRI.`) : [];
+}
+
+function strayWarning(document: Document): Finding {
+  const message = `${document.key} has no domain with a domain:hasService, and continues none that is published. It is kept until one is.`;
+  return locate(caution('no-domain', subjectOf(document), message), [document.description]);
+}

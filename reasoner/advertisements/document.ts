@@ -1,0 +1,88 @@
+import type { Description, Graph } from '../../ontology/description.ts';
+import { iri, type TermName } from '../../ontology/terms.ts';
+import { isDefinedTerm } from '../../ontology/vocabulary.ts';
+import { sortedSet } from '../collections.ts';
+import { schemaOf } from '../inference/schema.ts';
+import { expandAdvertisement } from '../short-forms/advertisement.ts';
+import { isDeclaration } from '../sparql/facts.ts';
+
+/** A published document. One that advertises no domain is a continuation of those that do. */
+export interface Document {
+  /** What it is published as. */
+  readonly key: string;
+  readonly description: Description;
+  /** The long form. */
+  readonly graph: Graph;
+  readonly domains: readonly string[];
+}
+
+/** The names by which documents belong together. */
+export interface Ties {
+  /** What the document introduces: the things it types, its own terms, and itself. */
+  readonly defines: ReadonlySet<string>;
+  /** What it adds facts to, or imports. */
+  readonly extends: ReadonlySet<string>;
+  /** What its facts refer to. */
+  readonly uses: ReadonlySet<string>;
+}
+
+const irisOf = (...names: TermName[]): Set<string> => new Set(names.map(iri));
+const TYPE = iri('rdf:type');
+const HAS_SERVICE = iri('domain:hasService');
+const LINK_TO = iri('topology:linkTo');
+const INTERFACE_OF = iri('topology:interfaceOf');
+const POINTS_AT_WHAT_IT_EXTENDS = irisOf('topology:interfaceOf', 'owl:imports');
+const INTRODUCES = irisOf('rdf:type', 'rdfs:subClassOf', 'rdfs:subPropertyOf', 'compute:numCPUCores');
+/** Real advertisements say these of their peers' things. */
+const HEARSAY = irisOf(
+  'rdf:type',
+  'rdfs:label',
+  'rdfs:comment',
+  'topology:hasURN',
+  'topology:hasName',
+  'geo:lat',
+  'geo:long',
+);
+
+export function documentOf(key: string, description: Description): Document {
+  const graph = expandAdvertisement(description.graph);
+  const schema = schemaOf(graph);
+  const served = new Set<string>();
+  for (const { subject, predicate } of graph) {
+    if ((schema.entailedBy(predicate)?.forward ?? [predicate]).some(({ id }) => id === HAS_SERVICE))
+      served.add(subject.id);
+  }
+  const domains = graph.flatMap(({ subject, predicate, object }) =>
+    predicate.id === TYPE &&
+    served.has(subject.id) &&
+    object.termType === 'NamedNode' &&
+    schema.classesOf(object).some(({ id }) => id === iri('topology:NetworkDomain'))
+      ? subject.id
+      : [],
+  );
+  return { key, description, graph, domains: sortedSet(domains) };
+}
+
+export function tiesOf({ graph, domains }: Document): Ties {
+  const ties = { defines: new Set<string>(), extends: new Set<string>(), uses: new Set<string>() };
+  const tie = (names: Set<string>, { id, termType }: { id: string; termType: string }): void => {
+    if (termType === 'NamedNode' && !isDefinedTerm(id)) names.add(id);
+  };
+  // Everyone imports the files that list brokers or terms, which makes nobody a part of them.
+  const isNetwork =
+    domains.length > 0 ||
+    graph.some(({ predicate: { id } }) => id === INTERFACE_OF || id === iri('topology:hasInterface'));
+  for (const quad of graph) {
+    const { subject, predicate, object } = quad;
+    if (isDeclaration(quad)) {
+      if (isNetwork && object.id === iri('owl:Ontology')) tie(ties.defines, subject);
+      continue;
+    }
+    if (INTRODUCES.has(predicate.id)) tie(ties.defines, subject);
+    if (!HEARSAY.has(predicate.id)) tie(ties.extends, subject);
+    if (POINTS_AT_WHAT_IT_EXTENDS.has(predicate.id)) tie(ties.extends, object);
+    else if (predicate.id !== LINK_TO) tie(ties.uses, object);
+    tie(ties.uses, predicate);
+  }
+  return ties;
+}

@@ -1,0 +1,97 @@
+import { localName } from '../../ontology/terms.ts';
+import { addTo, byId, compact, sortedSet } from '../collections.ts';
+import type { Domain, Pool, Port } from '../domain.ts';
+import { booleanIn, type FactStore, type Fields } from '../sparql/fact-store.ts';
+import type { Finding } from '../validation/findings.ts';
+import { holdsTags, isAllocatable, type LabelSet, labelSetFindings, poolOf, tagsOf } from './label-sets.ts';
+import { Ownership } from './ownership.ts';
+import { extractPorts, type Records } from './ports.ts';
+
+type Stated = Fields<'pool' | 'multipoint' | 'producesLabels' | 'acceptsLabels' | 'labelKey' | 'name' | 'urn'>;
+
+export interface AdvertisedRecords extends Records {
+  readonly domains: ReadonlyMap<string, Stated>;
+}
+
+export function queryAdvertisements(store: FactStore): AdvertisedRecords {
+  const sets: Map<string, LabelSet> = store.records('advertisement/pools');
+  const held = new Map<string, string[]>();
+  for (const [id, { holder = [] }] of sets) for (const by of holder) addTo(held, by, id);
+  return {
+    domains: store.records('advertisement/domains'),
+    parts: store.records('advertisement/parts'),
+    interfaces: store.records('advertisement/interfaces'),
+    sets,
+    held,
+  };
+}
+
+/** The domains `ids` of one group of documents, which describes the things in `subjects`. */
+export function extractDomains(
+  ids: readonly string[],
+  subjects: ReadonlySet<string>,
+  records: AdvertisedRecords,
+  findings: Finding[],
+): Domain[] {
+  const ownership = new Ownership(ids, records.parts);
+  const ports = extractPorts(subjects, records, ownership, findings);
+  const translators = new Set<string | undefined>();
+  const places = new Map<string | undefined, string[]>();
+  for (const id of subjects) {
+    const { swaps, coordinates } = records.parts.get(id) ?? {};
+    const owner = (swaps ?? coordinates) && (ownership.ownerOf([id]) ?? ownership.onlyCandidate([id]));
+    if (swaps) translators.add(owner);
+    if (coordinates) addTo(places, owner, `${id} ${coordinates[0]}`);
+    const set = records.sets.get(id);
+    if (set?.holder) findings.push(...labelSetFindings(id, set));
+  }
+  return ids.map((id) => {
+    const stated = records.domains.get(id) ?? {};
+    const sets = (stated.pool ?? []).map((pool) => [pool, records.sets.get(pool) ?? {}] as const);
+    const tagSets = sets.map(([, set]) => set).filter(holdsTags);
+    const pools = sets.flatMap(([pool, set]) => poolOf(pool, set) ?? []);
+    const name = stated.name?.[0] ?? nameOf(id);
+    return compact<Domain>({
+      id,
+      name,
+      aliases: sortedSet([...(stated.urn ?? []), ...(stated.name ?? []).slice(1)]),
+      translates: translators.has(id),
+      producesLabels: booleanIn(stated.producesLabels) ?? booleanIn(stated.acceptsLabels) === false,
+      acceptsLabels: booleanIn(stated.acceptsLabels) ?? true,
+      multipoint: stated.multipoint !== undefined,
+      pools,
+      localTags: tagsOf(tagSets.filter(isAllocatable)),
+      sharedTags: tagsOf(tagSets.filter((set) => !isAllocatable(set))),
+      ports: attachPools((ports.get(id) ?? []).sort(byId), pools),
+      location: locationOf(places.get(id)),
+      labelKeys: stated.labelKey,
+    });
+  });
+}
+
+/** `ben` for `ben.rdf#ben/Domain`, `…/ben/Domain` and `…/ben.ttl#domain` alike. */
+function nameOf(id: string): string {
+  const stem = id.replace(/[/#:]domain$/i, '');
+  return stem.includes('#') ? localName(stem) : localName(stem).replace(/\.(rdf|owl|ttl|json|jsonld)$/, '');
+}
+
+/** A domain is one switch, so a pool whose device has no port of its own is reached through all the domain's. */
+function attachPools(ports: readonly Port[], pools: readonly Pool[]): Port[] {
+  const held = new Set(ports.flatMap((port) => port.pools));
+  return ports.map((port) => ({
+    ...port,
+    pools: pools
+      .filter(({ id, kind }) =>
+        held.has(id) ? port.pools.includes(id) : (kind === 'volume') === (port.fixedTag !== undefined),
+      )
+      .map(({ id }) => id),
+  }));
+}
+
+function locationOf(places: string[] = []): Domain['location'] {
+  return places
+    .sort()
+    .map((place) => place.trim().split(/\s+/).slice(1).map(Number))
+    .map(([latitude = Number.NaN, longitude = Number.NaN]) => ({ latitude, longitude }))
+    .find(({ latitude, longitude }) => Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180);
+}

@@ -1,0 +1,110 @@
+import { addTo, compact, reachable, sortedSet } from '../collections.ts';
+import type { Port } from '../domain.ts';
+import { type Fields, numberIn } from '../sparql/fact-store.ts';
+import { caution, type Finding } from '../validation/findings.ts';
+import { shown } from '../validation/names.ts';
+import { holdsTags, isAllocatable, type LabelSet, statesTags, tagsOf } from './label-sets.ts';
+import type { Ownership, Part } from './ownership.ts';
+
+export type Interface = Fields<
+  | 'typed'
+  | 'linkTo'
+  | 'carries'
+  | 'carrier'
+  | 'subInterface'
+  | 'trunk'
+  | 'bandwidth'
+  | 'fixedTag'
+  | 'bindsWire'
+  | 'openflow'
+  | 'alias'
+>;
+
+/** The results of the queries, for all the groups that shared a store. */
+export interface Records {
+  readonly parts: ReadonlyMap<string, Part>;
+  readonly interfaces: ReadonlyMap<string, Interface>;
+  readonly sets: ReadonlyMap<string, LabelSet>;
+  /** The ids of the label sets that each thing holds. */
+  readonly held: ReadonlyMap<string, readonly string[]>;
+}
+
+/** The ports of each domain of a group: the interfaces that lead out of it, and those that lead nowhere yet. */
+export function extractPorts(
+  subjects: ReadonlySet<string>,
+  records: Records,
+  ownership: Ownership,
+  findings: Finding[],
+): Map<string, Port[]> {
+  const { interfaces, parts } = records;
+  const stated = (id: string): Interface => interfaces.get(id) ?? {};
+  const chainOf = (id: string): string[] => [
+    ...reachable([id], (member) => stated(member).carries ?? []),
+    ...[...reachable([id], (member) => stated(member).carrier ?? [])].slice(1),
+  ];
+  const candidates = [...subjects].filter((id) => {
+    const part = parts.get(id);
+    if (part?.device || ownership.isDomain(id)) return false;
+    return stated(id).typed ?? stated(id).linkTo ?? (part?.whole && tagSetsOf(id, records).length > 0);
+  });
+  const farEnds = new Set(candidates.flatMap((id) => stated(id).linkTo ?? []));
+  const ownerOf = (id: string): string | undefined => {
+    const chain = chainOf(id);
+    const isDescribed = parts.get(id)?.whole !== undefined || (stated(id).typed !== undefined && !farEnds.has(id));
+    return ownership.ownerOf(chain) ?? (isDescribed ? ownership.onlyCandidate(chain) : undefined);
+  };
+  const owners = new Map(candidates.map((id) => [id, ownerOf(id)]));
+
+  const ports = new Map<string, Port[]>();
+  for (const [id, owner] of owners) {
+    const chain = chainOf(id);
+    const own = stated(id);
+    const linkTo = own.linkTo?.filter((far) => !owner || owners.get(far) !== owner) ?? [];
+    const isEdge =
+      !own.carrier &&
+      !own.trunk &&
+      chain.every((member) => !stated(member).linkTo) &&
+      (chain.some((member) => tagSetsOf(member, records).length > 0) ||
+        (!own.subInterface && chain.some((member) => stated(member).bandwidth ?? stated(member).alias)));
+    if (linkTo.length === 0 && !isEdge) continue;
+    if (owner) addTo(ports, owner, portOf(id, chain, linkTo, records, ownership));
+    else if (own.typed && own.linkTo) {
+      findings.push(
+        caution(
+          'unowned-port',
+          id,
+          `${shown(id)} is on no device of a domain that its document advertises, so it is not used.`,
+        ),
+      );
+    }
+  }
+  return ports;
+}
+
+function tagSetsOf(id: string, { held, sets }: Records): LabelSet[] {
+  return (held.get(id) ?? []).map((set) => sets.get(set) ?? {}).filter(holdsTags);
+}
+
+function portOf(
+  id: string,
+  chain: readonly string[],
+  linkTo: readonly string[],
+  records: Records,
+  ownership: Ownership,
+): Port {
+  const members = chain.map((member) => records.interfaces.get(member) ?? {});
+  const trunks = (members[0]?.trunk ?? []).map((trunk) => records.interfaces.get(trunk) ?? {});
+  const bandwidths = members.flatMap(({ bandwidth }) => numberIn(bandwidth) ?? []);
+  const tagSets = chain.map((member) => tagSetsOf(member, records).filter(statesTags)).find((sets) => sets.length > 0);
+  return compact<Port>({
+    id,
+    aliases: sortedSet(chain.slice(1).concat(members.flatMap(({ alias = [] }) => alias))),
+    linkTo,
+    bandwidth: bandwidths.length > 0 ? bandwidths.reduce((a, b) => Math.min(a, b)) : numberIn(trunks[0]?.bandwidth),
+    tags: tagSets && tagsOf(tagSets.filter(isAllocatable)),
+    bindsWire: members.some(({ bindsWire }) => bindsWire?.[0] === 'true'),
+    fixedTag: numberIn(members.find(({ fixedTag }) => fixedTag)?.fixedTag),
+    openflow: members.concat(trunks).some(({ openflow }) => openflow),
+    pools: sortedSet(ownership.wholesOf(chain).flatMap((whole) => records.held.get(whole) ?? [])),
+  });
+}

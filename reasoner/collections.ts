@@ -1,0 +1,27 @@
+/** Orders by code unit, which is the same in every locale. */
+export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+export const byId = (a: { readonly id: string }, b: { readonly id: string }): number => compareText(a.id, b.id);
+
+export const sortedSet = (values: Iterable<string>): string[] => [...new Set(values)].sort();
+
+export function addTo<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
+  lists.get(key)?.push(value) ?? lists.set(key, [value]);
+}
+
+/** The starting points and all that `next` leads to from them, nearest first. */
+export function reachable<T>(starts: Iterable<T>, next: (from: T) => Iterable<T>): Set<T> {
+  const found = new Set(starts);
+  for (const from of found) for (const to of next(from)) found.add(to);
+  return found;
+}
+
+/** Leaves out the fields that are undefined, so that records compare and serialise alike. */
+export function compact<T extends object>(record: T): T {
+  const fields: Partial<T> = {};
+  for (const key in record) if (record[key] !== undefined) fields[key] = record[key];
+  return fields as T;
+}
+
+export const unlessEmpty = <T>(values: readonly T[] | undefined): readonly T[] | undefined =>
+  values?.length ? values : undefined;

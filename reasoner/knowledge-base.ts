@@ -1,0 +1,99 @@
+import type { Description } from '../ontology/description.ts';
+import { Catalogue } from './advertisements/catalogue.ts';
+import type { Group } from './advertisements/extract-groups.ts';
+import { byId, sortedSet } from './collections.ts';
+import type { Domain } from './domain.ts';
+import type { Reason } from './reason.ts';
+import { verdictOf } from './validation/findings.ts';
+import { loadRules, type Rules } from './validation/rules.ts';
+
+/** Changes that have been checked, and that take effect only when committed. */
+export interface Publication {
+  /** Why the changes cannot be committed. */
+  readonly reasons: readonly Reason[];
+  /** The ids of the domains that they define, add to, change or remove. */
+  readonly domains: readonly string[];
+  /** The warnings about the changed documents, as if they were published. */
+  warnings(): readonly Reason[];
+  commit(): void;
+}
+
+const domainIdsOf = (groups: readonly Group[]): string[] =>
+  sortedSet(groups.flatMap(({ domains }) => domains.map(({ id }) => id)));
+
+/** The published advertisements, a named graph each, and the domains that they describe. */
+export class KnowledgeBase {
+  readonly #catalogue = new Catalogue();
+  #domains: readonly Domain[] | undefined;
+  #version = 0;
+
+  constructor(private readonly rules: Rules = loadRules()) {}
+
+  /** Sorted by id. The same array until something changes. */
+  get domains(): readonly Domain[] {
+    this.#domains ??= this.#catalogue.groups
+      .values()
+      .flatMap(({ domains }) => domains)
+      .sort(byId);
+    return this.#domains;
+  }
+
+  get names(): string[] {
+    return sortedSet(this.#catalogue.documents.values().map(({ key }) => key));
+  }
+
+  description(name: string): Description | undefined {
+    return this.#catalogue.documents.get(name)?.description;
+  }
+
+  /** The ids of the domains that a document defines or adds to. */
+  domainsOf(name: string): string[] {
+    return domainIdsOf(this.#catalogue.groupsOf(name));
+  }
+
+  /** The names of the documents that describe a domain, the one that defines it first. */
+  documentsOf(domain: string): string[] {
+    return this.#catalogue.groupOfDomain.get(domain)?.members.map(({ key }) => key) ?? [];
+  }
+
+  /** A dry run of publishing some documents, and of withdrawing those given as undefined. Many at once are cheaper. */
+  prepare(changes: Iterable<readonly [name: string, description: Description | undefined]>): Publication {
+    const version = this.#version;
+    const byName = new Map(changes);
+    const draft = new Catalogue(this.#catalogue);
+    const { touched, errors } = draft.apply(byName, this.rules);
+    const { reasons } = verdictOf(errors);
+    return {
+      reasons,
+      domains: domainIdsOf(touched),
+      warnings: () => verdictOf(draft.warningsOf(byName.keys())).warnings,
+      commit: () => {
+        if (reasons[0]) throw new Error(`The advertisements are invalid: ${reasons[0].message}`);
+        if (version !== this.#version)
+          throw new Error('The knowledge base has changed since these changes were prepared.');
+        draft.merge();
+        this.#version++;
+        this.#domains = undefined;
+      },
+    };
+  }
+
+  /** Publishes or replaces a document, unless the result has reasons. */
+  publish(name: string, description: Description): Publication {
+    return this.#commitIfValid(this.prepare([[name, description]]));
+  }
+
+  withdraw(name: string): Publication {
+    return this.#commitIfValid(this.prepare([[name, undefined]]));
+  }
+
+  #commitIfValid(publication: Publication): Publication {
+    if (publication.reasons.length === 0) publication.commit();
+    return publication;
+  }
+
+  /** The warnings about published documents, those about their links to other domains included. */
+  check(names: Iterable<string> = this.names): readonly Reason[] {
+    return verdictOf(this.#catalogue.warningsOf(names)).warnings;
+  }
+}

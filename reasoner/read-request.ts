@@ -1,0 +1,84 @@
+import type { Description, Graph } from '../ontology/description.ts';
+import { type DocumentKind, kindOf } from './kind.ts';
+import type { Reason } from './reason.ts';
+import type { Request } from './request.ts';
+import { addressFindings } from './requests/addresses.ts';
+import { dependencyCycles } from './requests/dependency-cycles.ts';
+import { TooManyNodes } from './requests/extract-nodes.ts';
+import { extractRequest } from './requests/extract-request.ts';
+import { requestOfManifest } from './requests/manifest-request.ts';
+import { expandRequest } from './short-forms/request.ts';
+import { FactStore } from './sparql/fact-store.ts';
+import { factsOf } from './sparql/facts.ts';
+import { applyRules } from './validation/apply-rules.ts';
+import { type Finding, locate, verdictOf, violation } from './validation/findings.ts';
+import { loadRules, type Rules } from './validation/rules.ts';
+import { unknownTerms } from './validation/unknown-terms.ts';
+
+export interface ValidRequest {
+  readonly outcome: 'valid';
+  readonly request: Request;
+  /** The request in plain NDL-OWL, from which manifests are written. */
+  readonly graph: Graph;
+  readonly warnings: readonly Reason[];
+}
+
+export interface Invalid {
+  readonly outcome: 'invalid';
+  readonly reasons: readonly Reason[];
+  readonly warnings: readonly Reason[];
+}
+
+const WHAT_IT_IS: Partial<Record<DocumentKind, string>> = {
+  modify: 'This is a modify request, which applies to an existing slice.',
+  manifest: 'This manifest does not contain its request:Reservation.',
+};
+
+/** Validates a request, or the request in a manifest, and gives it as plain data. Needs no advertisements. */
+export function readRequest(description: Description, rules: Rules = loadRules()): ValidRequest | Invalid {
+  const kind = kindOf(description.graph);
+  const graph = expandRequest(kind === 'manifest' ? requestOfManifest(description.graph) : description.graph);
+  const { request, findings }: Examined =
+    kind === 'request' || (kind === 'manifest' && graph.length > 0)
+      ? examine(graph, rules)
+      : { findings: [notARequest(description, kind)] };
+  // The results in ORCA's manifests use properties that mean nothing in a request.
+  const relevant = findings.filter(({ code }) => kind !== 'manifest' || code !== 'ignored-property');
+  const { reasons, warnings } = verdictOf(relevant.map((found) => locate(found, [description])));
+  return request && reasons.length === 0
+    ? { outcome: 'valid', request, graph, warnings }
+    : { outcome: 'invalid', reasons, warnings };
+}
+
+function notARequest({ name, graph }: Description, kind: DocumentKind | undefined): Finding {
+  const message = (kind && WHAT_IT_IS[kind]) ?? 'This is not a request: it has no request:Reservation.';
+  return violation('not-a-request', graph[0]?.subject.id ?? name, message);
+}
+
+interface Examined {
+  readonly request?: Request;
+  readonly findings: readonly Finding[];
+}
+
+function examine(graph: Graph, rules: Rules): Examined {
+  const facts = factsOf(graph);
+  return FactStore.over([facts], (store) => {
+    store.derive('request/derive-elements');
+    store.derive('request/derive-ends');
+    const findings = unknownTerms(graph, 'request').concat(applyRules(store, rules, 'request', facts.subjects));
+    try {
+      const request = extractRequest(store);
+      const more = [dependencyCycles(request.nodes), addressFindings(request), termConflict(request)];
+      return { request, findings: findings.concat(more.flat()) };
+    } catch (error) {
+      if (!(error instanceof TooManyNodes)) throw error;
+      return { findings: findings.concat(violation('too-many-nodes', error.element, error.message)) };
+    }
+  });
+}
+
+function termConflict({ id, term: { start, end, duration } }: Request): Finding[] {
+  if (start === undefined || end === undefined || duration === undefined || end - start === duration) return [];
+  const message = `The term lasts ${duration / 1000} s, but its end is ${(end - start) / 1000} s after its beginning.`;
+  return [violation('bad-term', id, message)];
+}

@@ -1,0 +1,38 @@
+import { byId, compact } from '../collections.ts';
+import type { Request, Term } from '../request.ts';
+import { booleanIn, type FactStore, type Fields } from '../sparql/fact-store.ts';
+import { extractAffinities, extractLinks, extractStitchPorts, readConstraints } from './extract-links.ts';
+import { extractNodes } from './extract-nodes.ts';
+
+type Reservation = Fields<
+  'domain' | 'image' | 'openflow' | 'start' | 'end' | 'durationPart' | 'bestEffort' | 'preemptible' | 'autoRenew'
+>;
+
+/** Makes what it can of a request that breaks rules too, so that all its faults are found at once. */
+export function extractRequest(store: FactStore): Request {
+  const [[id, reservation] = ['', {}]] = store.records('request/reservation') as Map<string, Reservation>;
+  const constraints = readConstraints(store);
+  return {
+    id,
+    nodes: extractNodes(store, reservation).sort(byId),
+    stitchPorts: extractStitchPorts(store).sort(byId),
+    links: extractLinks(store, constraints).sort(byId),
+    affinities: extractAffinities(constraints).sort(byId),
+    term: termOf(reservation),
+    openflow: reservation.openflow !== undefined,
+  };
+}
+
+function termOf(stated: Reservation): Term {
+  const instant = ([text]: readonly string[] = []): number | undefined =>
+    text === undefined ? undefined : Date.parse(text.endsWith('Z') ? text : `${text}Z`);
+  const seconds = stated.durationPart?.reduce((sum, part) => sum + Number.parseFloat(part), 0);
+  return compact({
+    start: instant(stated.start),
+    end: instant(stated.end),
+    duration: seconds && Math.ceil(seconds * 1000),
+    bestEffort: booleanIn(stated.bestEffort),
+    preemptible: booleanIn(stated.preemptible),
+    autoRenew: booleanIn(stated.autoRenew),
+  });
+}

@@ -1,0 +1,86 @@
+import { DataFactory, type Term } from 'n3';
+import type { Graph } from '../../ontology/description.ts';
+import { localName, type TermName } from '../../ontology/terms.ts';
+import { namespaceOf } from '../validation/names.ts';
+import { partOf, Rewrite } from './rewrite.ts';
+
+const DEFAULT_NAMESPACE = 'selvedge:/request#';
+
+const RESERVATIONS = ['request:Reservation', 'modify:ModifyReservation'] as const;
+const NAMED_BY_CLASS: readonly (readonly [string, ...TermName[]])[] = [
+  ['reservation', ...RESERVATIONS],
+  ['volume', 'storage:NetworkStorage'],
+  ['node', 'compute:ComputeElement'],
+  ['link', 'topology:Link'],
+  ['device', 'topology:Device'],
+  ['set', 'sv:Together', 'sv:Apart'],
+];
+const NAMED_BY_PROPERTY: readonly (readonly [string, TermName])[] = [
+  ['node', 'sv:node'],
+  ['volume', 'sv:volume'],
+  ['link', 'sv:link'],
+  ['interface', 'topology:hasInterface'],
+];
+
+export const hasBlankNodes = (graph: Graph): boolean =>
+  graph.some(({ subject, object }) => subject.termType === 'BlankNode' || object.termType === 'BlankNode');
+
+/**
+ * Plans refer to a request's elements by IRI, so blank ones get one: from their name, or else `node0`, `node1` and so
+ * on in order of appearance, passing over the ids that are `taken`.
+ */
+export function nameRequestBlanks(graph: Graph, taken: (id: string) => boolean = () => false): Graph {
+  if (!hasBlankNodes(graph)) return graph;
+  const index = new Rewrite(graph);
+  const listers = NAMED_BY_PROPERTY.slice(0, -1).flatMap(([, property]) => index.uses(property));
+  const reservation = index.instancesOf(...RESERVATIONS)[0] ?? listers[0]?.subject.id ?? '_:';
+  const namespace = reservation.startsWith('_:')
+    ? DEFAULT_NAMESPACE
+    : reservation.includes('#')
+      ? namespaceOf(reservation)
+      : `${reservation}#`;
+  const names = new Map<string, string>();
+  const counts = new Map<string, number>();
+  const name = (id: string, kind: string): void => {
+    if (!id.startsWith('_:') || names.has(id)) return;
+    let local = index.text(id, 'topology:hasName') ?? index.text(id, 'rdfs:label');
+    while (!local || taken(namespace + local)) {
+      const count = counts.get(kind) ?? 0;
+      counts.set(kind, count + 1);
+      local = kind === 'reservation' && count === 0 ? kind : `${kind}${count}`;
+    }
+    names.set(id, index.fresh(namespace + local.replace(/[^\p{L}\p{N}._-]+/gu, '-')));
+  };
+  for (const { subject } of listers) name(subject.id, 'reservation');
+  for (const [kind, ...classes] of NAMED_BY_CLASS) for (const id of index.instancesOf(...classes)) name(id, kind);
+  for (const [kind, property] of NAMED_BY_PROPERTY)
+    for (const { object } of index.uses(property)) name(object.id, kind);
+  return renamed(graph, names);
+}
+
+/** Bookings refer to pools and ports by IRI, so blank ones are named after their holder and their type or name. */
+export function nameAdvertisedBlanks(graph: Graph): Graph {
+  if (!hasBlankNodes(graph)) return graph;
+  const index = new Rewrite(graph);
+  const names = new Map<string, string>();
+  for (const { subject, object } of index.uses('sv:pool').concat(index.uses('topology:hasInterface'))) {
+    if (object.termType !== 'BlankNode' || subject.termType === 'BlankNode' || names.has(object.id)) continue;
+    const type = index.resource(object.id, 'domain:hasResourceType');
+    const name = index.text(object.id, 'topology:hasName') ?? (type ? localName(type) : 'port');
+    names.set(object.id, index.fresh(partOf(subject.id, encodeURIComponent(name))));
+  }
+  return renamed(graph, names);
+}
+
+export function renamed(graph: Graph, names: ReadonlyMap<string, string>): Graph {
+  const rename = <T extends Term>(node: T): T => {
+    const name = names.get(node.id);
+    if (name === undefined) return node;
+    return (name.startsWith('_:') ? DataFactory.blankNode(name.slice(2)) : DataFactory.namedNode(name)) as T;
+  };
+  return graph.map((quad) =>
+    names.has(quad.subject.id) || names.has(quad.object.id)
+      ? DataFactory.quad(rename(quad.subject), quad.predicate, rename(quad.object))
+      : quad,
+  );
+}

@@ -1,0 +1,64 @@
+import type { Quad, Quad_Object } from 'n3';
+import type { Statements } from '../../ontology/graph-builder.ts';
+import { iri, localName, ORCA, type TermName } from '../../ontology/terms.ts';
+import { readTags } from '../sparql/literals.ts';
+import { countTags } from '../tags.ts';
+import { asResource } from './quantities.ts';
+import { partOf, type Rewrite } from './rewrite.ts';
+
+const STITCHING = `${ORCA}orca.rdf#Stitching/Domain`;
+
+/** Spells out the interfaces that `sv:connects` implies. An end that names no node stays, for a rule to report. */
+export function expandEnds(edit: Rewrite, isNode: (id: string) => boolean, reservation: string | undefined): void {
+  const attach = (link: string, node: string, end?: string): Statements => {
+    const id = end?.startsWith('_:') === false ? end : edit.fresh(`${link}-${localName(node)}`);
+    edit.add(node, { 'topology:hasInterface': id });
+    if (end) moveStatements(edit, end, id, ['sv:at']);
+    return { 'topology:hasInterface': edit.add(id, { 'rdf:type': iri('topology:Interface') }) };
+  };
+  const stitch = (link: string, end: string, port: Quad_Object): Statements => {
+    const [stated, ...more] = edit.objects(end, 'sv:tags');
+    const tags = stated && more.length === 0 ? readTags(stated.value) : undefined;
+    const tag = tags && countTags(tags) === 1 ? tags[0] : undefined;
+    const device = end.startsWith('_:') ? edit.fresh(`${link}-port`) : end;
+    const isIri = port.termType === 'NamedNode';
+    const id = tag && isIri ? partOf(port.id, tag) : edit.fresh(partOf(device, 'interface'));
+    if (isIri) edit.add(port.id, { 'rdf:type': iri('topology:Interface'), 'ethernet:Tagged-Ethernet': id });
+    moveStatements(edit, end, id, tag ? ['sv:port', 'sv:tags'] : ['sv:port']);
+    edit.add(id, {
+      'rdf:type': iri('topology:Interface'),
+      'sv:port': isIri ? undefined : port,
+      'layer:label': tag && edit.add(partOf(id, 'tag'), { 'rdf:type': iri('layer:Label'), 'layer:label_ID': tag }),
+    });
+    edit.add(device, {
+      'rdf:type': iri('topology:Device'),
+      'request:inDomain': STITCHING,
+      'topology:hasInterface': id,
+    });
+    if (reservation) edit.add(reservation, { 'collections:element': device });
+    return { 'topology:hasInterface': id };
+  };
+  edit.replace('sv:connects', (link, end) => {
+    if (end.termType === 'Literal') return undefined;
+    if (isNode(end.id)) return attach(link, end.id);
+    if (edit.about(end.id).length === 0)
+      return { 'sv:connects': edit.add(edit.fresh(`${link}-end`), { 'sv:at': end }) };
+    const [node, ...otherNodes] = edit.objects(end.id, 'sv:at');
+    const [port, ...otherPorts] = edit.objects(end.id, 'sv:port');
+    if (otherNodes.length + otherPorts.length > 0) return undefined;
+    if (node) return !port && isNode(node.id) ? attach(link, node.id, end.id) : undefined;
+    return port && stitch(link, end.id, asResource(port));
+  });
+  // Old requests name a node where its interface belongs.
+  edit.replace('topology:hasInterface', (link, { id }) =>
+    isNode(id) && edit.isA(link, 'topology:Link') ? attach(link, id) : undefined,
+  );
+}
+
+function moveStatements(edit: Rewrite, from: string, to: string, spent: readonly TermName[]): void {
+  const isSpent = ({ predicate }: Quad): boolean => spent.some((name) => iri(name) === predicate.id);
+  for (const quad of edit.about(from)) {
+    edit.drop(quad);
+    if (!isSpent(quad)) edit.restate(to, quad);
+  }
+}

@@ -1,0 +1,36 @@
+import { DataFactory, type Quad_Object } from 'n3';
+import type { Rewrite } from './rewrite.ts';
+
+const BIT_RATE = /^(\d+(?:\.\d+)?) ?([kKMGT]?)(?:b(?:it)?\/s|bps|bit)?$/;
+
+/** `100 Mbit/s`, `1Gbps` or `10G`. Bytes are not read, since `MB/s` is so often written for bits. */
+export function expandBandwidths(edit: Rewrite): void {
+  edit.replace('layer:bandwidth', (_, { value }) => {
+    const [, amount, prefix = ''] = BIT_RATE.exec(value.trim()) ?? [];
+    if (amount === undefined || amount === value.trim()) return undefined;
+    return {
+      'layer:bandwidth': Math.round(Number(amount) * 1000 ** (prefix ? 'KMGT'.indexOf(prefix.toUpperCase()) + 1 : 0)),
+    };
+  });
+}
+
+const SECONDS: Readonly<Record<string, number>> = { w: 604_800, d: 86_400, h: 3600, m: 60, s: 1 };
+const AMOUNT = /(\d+(?:\.\d+)?) ?([wdhms])/g;
+const IN_WORDS = /^(\d+(\.\d+)? ?(w|weeks?|d|days?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?),? ?)+$/;
+const IN_ISO_8601 = /^p([\d.]+w)?([\d.]+d)?(t([\d.]+h)?([\d.]+m)?([\d.]+s)?)?$/;
+
+/** The seconds in `2h`, `1 day 12 hours` or `PT90M`. */
+export function readDuration(text: string): number | undefined {
+  const written = text.trim().toLowerCase();
+  if (written.length > 100 || !(IN_WORDS.test(written) || IN_ISO_8601.test(written))) return undefined;
+  return [...written.matchAll(AMOUNT)].reduce(
+    (sum, [, amount, unit = '']) => sum + Number(amount) * (SECONDS[unit] ?? 0),
+    0,
+  );
+}
+
+/** JSON has only strings for names, so one that is a whole IRI is taken as that IRI. */
+export function asResource(value: Quad_Object): Quad_Object {
+  const isIri = value.termType === 'Literal' && /^[a-z][a-z\d+.-]*:[^\s<>"{}|\\^`]+$/i.test(value.value);
+  return isIri ? DataFactory.namedNode(value.value) : value;
+}

@@ -1,0 +1,98 @@
+import { readFileSync } from 'node:fs';
+import { Store } from 'oxigraph';
+import { packageFile } from '../../ontology/package-file.ts';
+import type { Facts } from './facts.ts';
+import { termFacts } from './term-facts.ts';
+
+/** One solution: the text of each bound variable. */
+export type Row = Readonly<Record<string, string | undefined>>;
+
+/** The distinct values, sorted, that a query's other variables take for one `?id`. */
+export type Fields<Name extends string> = Readonly<Partial<Record<Name, readonly string[]>>>;
+
+interface Results {
+  readonly head: { readonly vars?: readonly string[] };
+  readonly results?: { readonly bindings: readonly Record<string, { readonly value: string }>[] };
+}
+
+const queries = new Map<string, string>();
+
+function bundledQuery(name: string): string {
+  let query = queries.get(name);
+  if (query === undefined) {
+    query = readFileSync(packageFile(`reasoner/queries/${name}.rq`), 'utf8').replace(/^\s*#.*\n/gm, '');
+    queries.set(name, query);
+  }
+  return query;
+}
+
+/** A short-lived SPARQL store of some facts, and of what the ontology says about the terms they use. */
+export class FactStore {
+  readonly terms = new Set<string>();
+  readonly #store = new Store();
+
+  /** The store lives in WebAssembly memory, which no collector sees, so it exists only during `use`. */
+  static over<T>(facts: readonly Facts[], use: (store: FactStore) => T): T {
+    const store = new FactStore();
+    try {
+      store.#load(facts);
+      return use(store);
+    } finally {
+      (store.#store as Store & { free(): void }).free();
+    }
+  }
+
+  #load(facts: readonly Facts[]): void {
+    let all = '';
+    for (const { text, terms } of facts) {
+      all += text;
+      for (const id of terms) this.terms.add(id);
+    }
+    for (const id of this.terms) all += termFacts(id)?.text;
+    this.#store.load(all, { format: 'nt', lenient: true, no_transaction: true });
+  }
+
+  #run(query: string): Results {
+    return JSON.parse(this.#store.query(query, { results_format: 'json' }) as string);
+  }
+
+  variablesOf(query: string): readonly string[] {
+    return this.#run(query).head.vars ?? [];
+  }
+
+  select(query: string): Row[] {
+    return (this.#run(query).results?.bindings ?? []).map((binding) =>
+      Object.fromEntries(Object.entries(binding).map(([name, { value }]) => [name, value])),
+    );
+  }
+
+  /** Runs a bundled query whose solutions each say something of an `?id`. */
+  records<Name extends string>(name: string): Map<string, Fields<Name>> {
+    const records = new Map<string, Partial<Record<string, string[]>>>();
+    for (const binding of this.#run(bundledQuery(name)).results?.bindings ?? []) {
+      const id = binding.id?.value as string;
+      const record = records.get(id) ?? {};
+      records.set(id, record);
+      for (const field in binding) {
+        if (field === 'id') continue;
+        const value = binding[field]?.value as string;
+        if (record[field]) record[field].push(value);
+        else record[field] = [value];
+      }
+    }
+    for (const record of records.values()) {
+      for (const field in record)
+        if (record[field]?.[1] !== undefined) record[field] = [...new Set(record[field])].sort();
+    }
+    return records as ReadonlyMap<string, unknown> as Map<string, Fields<Name>>;
+  }
+
+  /** Adds what a bundled CONSTRUCT query yields. */
+  derive(name: string): void {
+    this.#store.update(bundledQuery(name).replace(/^CONSTRUCT/m, 'INSERT'));
+  }
+}
+
+export const numberIn = (values: readonly string[] | undefined): number | undefined => values && Number(values[0]);
+
+export const booleanIn = (values: readonly string[] | undefined): boolean | undefined => values && values[0] === 'true';

@@ -1,0 +1,77 @@
+import type { Quad, Term } from 'n3';
+import type { Graph } from '../../ontology/description.ts';
+import { iri, PREFIXES, type TermName } from '../../ontology/terms.ts';
+import { entail } from '../inference/infer.ts';
+import { textLiteral } from './literals.ts';
+import { termFacts } from './term-facts.ts';
+
+/** A graph as queries see it: inferred, with one spelling for each value and an IRI for each blank node. */
+export interface Facts {
+  /** N-Triples. */
+  readonly text: string;
+  /** The ontology's terms that occur. */
+  readonly terms: ReadonlySet<string>;
+  readonly subjects: ReadonlySet<string>;
+  /** The resources that are referred to, but for the far ends of links. */
+  readonly objects: ReadonlySet<string>;
+}
+
+export const BLANK = 'urn:selvedge:blank:';
+
+const TYPE = iri('rdf:type');
+const FAR_END = new Set([iri('topology:linkTo'), iri('topology:connectedTo')]);
+// biome-ignore lint/suspicious/noControlCharactersInRegex: N-Triples cannot hold these in an IRI
+const NOT_IN_IRI = /[\u0000-\u0020<>"{}|\\^`]|\p{Surrogate}/gu;
+const unicodeEscape = (character: string): string =>
+  character < '\ud800' ? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}` : '\uFFFD';
+
+/** What editors add to every name in a file, as in `a owl:NamedIndividual`. It says nothing about the thing. */
+export const isDeclaration = ({ predicate, object }: Quad): boolean =>
+  predicate.id === TYPE && object.id.startsWith(PREFIXES.owl);
+
+/** `scope` keeps the blank nodes of this graph apart from those of others in the same store. */
+export function factsOf(graph: Graph, scope = ''): Facts {
+  const terms = new Set<string>();
+  const subjects = new Set<string>();
+  const objects = new Set<string>();
+  const written = new Map<string, string>();
+  const idOf = (node: Term): string => (node.termType === 'BlankNode' ? BLANK + scope + node.value : node.id);
+  const write = (id: string): string => {
+    let text = written.get(id);
+    if (text === undefined) {
+      if (termFacts(id)) terms.add(id);
+      text = `<${id.replace(NOT_IN_IRI, unicodeEscape)}>`;
+      written.set(id, text);
+    }
+    return text;
+  };
+  let text = '';
+  let unreadable = 0;
+  const stated = graph.filter((quad) => !isDeclaration(quad));
+  entail(stated, (subject, predicate, object) => {
+    const id = idOf(subject);
+    subjects.add(id);
+    const { expects, read } = termFacts(predicate.id) ?? {};
+    let value: string | undefined;
+    if (object.termType === 'Literal')
+      value = read ? read(object.value) : expects ? undefined : textLiteral(object.value);
+    else if (!read) {
+      value = write(idOf(object));
+      if (!FAR_END.has(predicate.id) && !terms.has(object.id)) objects.add(idOf(object));
+    }
+    if (value !== undefined) {
+      text += `${write(id)} ${write(predicate.id)} ${value} .\n`;
+      return;
+    }
+    const standIn = `<${BLANK}${scope}unreadable${unreadable++}>`;
+    const statements: [TermName, string][] = [
+      ['rdf:type', write(iri('sv:UnreadableValue'))],
+      ['rdf:subject', write(id)],
+      ['rdf:predicate', write(predicate.id)],
+      ['rdf:object', textLiteral(object.value)],
+      ['sv:expects', textLiteral(expects ?? 'a number or a text')],
+    ];
+    for (const [property, part] of statements) text += `${standIn} <${iri(property)}> ${part} .\n`;
+  });
+  return { text, terms, subjects, objects };
+}

@@ -1,0 +1,67 @@
+import { iri } from '../../ontology/terms.ts';
+import { ALL_TAGS, formatTags, parseTags, subtractTags, type TagSet } from '../tags.ts';
+
+const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const DATE_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?$/i;
+
+export function readNumber(text: string): number | undefined {
+  const value = NUMBER.test(text.trim()) ? Number(text) : Number.NaN;
+  return Math.abs(value) < 1e18 ? value : undefined;
+}
+
+export function readBoolean(text: string): boolean | undefined {
+  return /^\s*(true|1)\s*$/i.test(text) ? true : /^\s*(false|0)\s*$/i.test(text) ? false : undefined;
+}
+
+export function readTags(text: string): TagSet | undefined {
+  const tags = parseTags(text);
+  return tags && subtractTags(tags, ALL_TAGS).length === 0 ? tags : undefined;
+}
+
+/** Keeps the absence of a time zone, so that a rule can point it out. */
+function readDateTime(text: string): string | undefined {
+  const [, day, minute, second = ':00', zone] = DATE_TIME.exec(text.trim()) ?? [];
+  const instant = new Date(`${day}T${minute}${second}${zone?.toUpperCase() ?? 'Z'}`);
+  // Date rolls 30 February over into March.
+  if (Number.isNaN(instant.getTime()) || !new Date(`${day}`).toISOString().startsWith(`${day}`)) return undefined;
+  return instant.toISOString().slice(0, zone ? undefined : -1);
+}
+
+/** A literal in N-Triples. */
+export const textLiteral = (text: string): string => JSON.stringify(text.replace(/\p{Surrogate}/gu, '\uFFFD'));
+
+const typed = (text: string | boolean | undefined, datatype: string): string | undefined =>
+  text === undefined ? undefined : `"${text}"^^<${datatype}>`;
+
+function numberLiteral(value: number | undefined): string | undefined {
+  if (value === undefined) return undefined;
+  if (Number.isInteger(value)) return typed(`${value}`, iri('xsd:integer'));
+  return typed(Math.abs(value) < 1e-6 ? value.toFixed(18) : `${value}`, iri('xsd:decimal'));
+}
+
+function listLiteral(list: TagSet | undefined): string | undefined {
+  return list && `"${formatTags(list)}"`;
+}
+
+/**
+ * For each datatype, one spelling in N-Triples of the value that a text states; undefined if it states none. Real
+ * files write one tag as "3736.0", 3736 and "3736", so the datatype of the literal itself is never consulted.
+ */
+export const LITERAL_READERS: ReadonlyMap<string, (text: string) => string | undefined> = new Map([
+  [iri('xsd:decimal'), (text: string) => numberLiteral(readNumber(text))],
+  [iri('xsd:integer'), (text) => (Number.isInteger(readNumber(text)) ? numberLiteral(readNumber(text)) : undefined)],
+  [iri('xsd:boolean'), (text) => typed(readBoolean(text), iri('xsd:boolean'))],
+  [iri('xsd:dateTime'), (text) => typed(readDateTime(text), iri('xsd:dateTime'))],
+  [iri('sv:NumberOrText'), (text) => numberLiteral(readNumber(text)) ?? textLiteral(text.trim())],
+  [iri('sv:TagList'), (text) => listLiteral(readTags(text))],
+  [iri('sv:NumberList'), (text) => (/\d/.test(text) ? listLiteral(parseTags(text)) : undefined)],
+  [
+    iri('sv:MacAddress'),
+    (text) => {
+      const digits = /^[\da-f]{2}([:.-]?[\da-f]{2}){5}$/i.exec(text.trim())?.[0].match(/[\da-f]{2}/gi);
+      return digits ? `"${digits.join(':').toLowerCase()}"` : undefined;
+    },
+  ],
+  // A duration that can be read has been replaced by its long form.
+  [iri('sv:Duration'), () => undefined],
+]);

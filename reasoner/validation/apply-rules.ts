@@ -1,0 +1,44 @@
+import { UnreadableError } from '../../ontology/unreadable.ts';
+import { isDefinedTerm, vocabularyIndex } from '../../ontology/vocabulary.ts';
+import type { FactStore, Row } from '../sparql/fact-store.ts';
+import type { Finding } from './findings.ts';
+import { didYouMean, nearestName, shown } from './names.ts';
+import { PLACEHOLDER, type Rule, type RuleSubject, type Rules } from './rules.ts';
+
+/** Each suggestion scans every name, so only the first few get one. */
+export const MAX_SUGGESTIONS = 20;
+
+/** `names` are the document's own, from which a rule's `?unknown` gets a suggestion, as it does from the ontology. */
+export function applyRules(
+  store: FactStore,
+  rules: Rules,
+  subject: RuleSubject,
+  names: Iterable<string> = [],
+): Finding[] {
+  const findings: Finding[] = [];
+  let suggestions = 0;
+  for (const rule of rules) {
+    if (!rule.subjects.includes(subject) || !mayApply(rule, store)) continue;
+    for (const row of solutionsOf(rule, store)) {
+      if (row.element === undefined) continue;
+      let message = rule.message.replace(PLACEHOLDER, (_, name: string) => shown(row[name] ?? '?'));
+      if (row.unknown !== undefined && suggestions++ < MAX_SUGGESTIONS) {
+        message += didYouMean(nearestName(row.unknown, [...names, ...vocabularyIndex().subjects()]));
+      }
+      findings.push({ severity: rule.severity, code: rule.code, message, element: row.element });
+    }
+  }
+  return findings;
+}
+
+/** The store tracks only the ontology's terms, so it cannot rule out an operator's own. */
+const mayApply = ({ when }: Rule, store: FactStore): boolean =>
+  when.length === 0 || when.some((id) => store.terms.has(id) || !isDefinedTerm(id));
+
+function solutionsOf(rule: Rule, store: FactStore): Row[] {
+  try {
+    return store.select(rule.query);
+  } catch (error) {
+    throw new UnreadableError(rule.file, `the rule failed: ${(error as Error).message}`);
+  }
+}

@@ -1,0 +1,53 @@
+import type { Description } from '../../ontology/description.ts';
+import { compact, compareText } from '../collections.ts';
+import type { Reason } from '../reason.ts';
+
+/** A reason to refuse a document, or a warning about it. */
+export interface Finding extends Reason {
+  readonly severity: 'error' | 'warning';
+}
+
+export interface Verdict {
+  readonly reasons: readonly Reason[];
+  readonly warnings: readonly Reason[];
+}
+
+export const violation = (code: string, element: string, message: string): Finding => ({
+  severity: 'error',
+  code,
+  message,
+  element,
+});
+
+export const caution = (code: string, element: string, message: string): Finding => ({
+  ...violation(code, element, message),
+  severity: 'warning',
+});
+
+/** What a short form implies is named after the thing that states it, so it is found on that thing's line. */
+function lineOf(element: string, lines: ReadonlyMap<string, number>): number | undefined {
+  for (let end = element.length; end > element.indexOf('#'); end--) {
+    const line = end === element.length || '/-'.includes(element.charAt(end)) ? lines.get(element.slice(0, end)) : 0;
+    if (line) return line;
+    if (element.length - end > 200) break;
+  }
+  return undefined;
+}
+
+/** Adds where the element is described: in the first of the documents that has a line for it, or else the first. */
+export function locate<T extends Reason>(reason: T, documents: readonly Description[]): T {
+  for (const { name, lines } of documents) {
+    const line = lines && lineOf(reason.element, lines);
+    if (line) return { ...reason, file: name, line };
+  }
+  return compact({ ...reason, file: documents[0]?.name });
+}
+
+/** Each finding once, in an order that does not depend on how it was found. */
+export function verdictOf(findings: readonly Finding[]): Verdict {
+  const distinct = new Map(findings.map((found) => [`${found.element} ${found.code} ${found.message}`, found]));
+  const sorted = [...distinct].sort(([a], [b]) => compareText(a, b)).map(([, found]) => found);
+  const having = (wanted: Finding['severity']): Reason[] =>
+    sorted.flatMap(({ severity, ...reason }) => (severity === wanted ? reason : []));
+  return { reasons: having('error'), warnings: having('warning') };
+}

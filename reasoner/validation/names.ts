@@ -1,0 +1,36 @@
+import { distance } from 'fastest-levenshtein';
+import { localName, PREFIXES } from '../../ontology/terms.ts';
+import { BLANK } from '../sparql/facts.ts';
+
+const LONGEST_SHOWN = 120;
+const PREFIX_OF = new Map<string, string>(Object.entries(PREFIXES).map(([prefix, namespace]) => [namespace, prefix]));
+
+/** Up to the `#`, or else up to the last `/` or `:`. */
+export function namespaceOf(id: string): string {
+  return id.slice(0, id.indexOf('#') + 1 || Math.max(id.lastIndexOf('/'), id.lastIndexOf(':')) + 1);
+}
+
+/** How a message shows a value: a term with its prefix, a resource by its local name, long text cut short. */
+export function shown(value: string): string {
+  if (value.startsWith(BLANK)) return 'an unnamed resource';
+  const prefix = PREFIX_OF.get(namespaceOf(value));
+  if (prefix) return `${prefix}:${localName(value)}`;
+  const text = /^(selvedge:\S*|[a-z][\w+.-]*:\S*#\S+)$/i.test(value) ? localName(value) : value;
+  return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
+}
+
+/** The candidate whose local name is nearest to a mistyped one, if any is within `edits`. */
+export function nearestName(id: string, candidates: Iterable<string>, edits?: number): string | undefined {
+  const typed = localName(id).toLowerCase().slice(0, LONGEST_SHOWN);
+  let least = (edits ?? Math.max(2, Math.floor(typed.length / 3))) + 1;
+  let best: string | undefined;
+  for (const candidate of candidates) {
+    const name = localName(candidate).toLowerCase();
+    if (candidate === id || Math.abs(name.length - typed.length) >= least) continue;
+    const found = distance(typed, name);
+    if (found < least) [best, least] = [candidate, found];
+  }
+  return best;
+}
+
+export const didYouMean = (name: string | undefined): string => (name ? ` Did you mean ${shown(name)}?` : '');

@@ -1,0 +1,42 @@
+import type { Graph } from '../../ontology/description.ts';
+import { iri, ORCA, PREFIXES } from '../../ontology/terms.ts';
+import { isDefinedTerm, vocabularyIndex } from '../../ontology/vocabulary.ts';
+import { MAX_SUGGESTIONS } from './apply-rules.ts';
+import { caution, type Finding, violation } from './findings.ts';
+import { didYouMean, namespaceOf, nearestName, shown } from './names.ts';
+import type { RuleSubject } from './rules.ts';
+
+const TYPE = iri('rdf:type');
+const isNdl = (id: string): boolean =>
+  id.startsWith(PREFIXES.time) || (id.startsWith(ORCA) && namespaceOf(id).endsWith('.owl#'));
+
+/**
+ * An undefined `sv:` term is an error. NDL-OWL is larger than our ontology, so an unknown property of it only earns a
+ * warning; and in an advertisement, which describes much that planning does not need, only if it looks mistyped.
+ */
+export function unknownTerms(graph: Graph, subject: RuleSubject): Finding[] {
+  const firstUsers = new Map<string, string>();
+  const seen = new Set<string>();
+  const note = (id: string, user: string, isProperty: boolean): void => {
+    if (seen.has(id)) return;
+    if (isProperty) seen.add(id);
+    if (!isDefinedTerm(id) && (id.startsWith(PREFIXES.sv) || (isProperty && isNdl(id)))) firstUsers.set(id, user);
+  };
+  for (const { subject: user, predicate, object } of graph) {
+    if (predicate.id !== TYPE) note(predicate.id, user.id, true);
+    if (object.id.startsWith(PREFIXES.sv)) note(object.id, user.id, false);
+  }
+  return [...firstUsers].flatMap(([id, user], index) => {
+    const isOurs = id.startsWith(PREFIXES.sv);
+    const mustBeNear = !isOurs && subject === 'advertisement';
+    const candidates = index < MAX_SUGGESTIONS ? vocabularyIndex().subjects() : [];
+    const nearest = nearestName(id, candidates, mustBeNear ? 1 : undefined);
+    if (isOurs) return violation('unknown-term', user, `${shown(id)} is not a Selvedge term.${didYouMean(nearest)}`);
+    if (mustBeNear && !nearest) return [];
+    return caution(
+      'ignored-property',
+      user,
+      `${shown(id)} is not understood, and has no effect.${didYouMean(nearest)}`,
+    );
+  });
+}

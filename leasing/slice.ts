@@ -23,8 +23,8 @@ export interface SliceEvent {
   readonly at: number;
   readonly slice: string;
   readonly owner: string;
-  /** `progress` and `teardown` are a controller's reports, and change no state. */
-  readonly event: 'book' | LeaseEvent | 'progress' | 'teardown';
+  /** `progress`, `teardown` and `operate` concern a controller's work, and change no state. */
+  readonly event: 'book' | LeaseEvent | 'progress' | 'teardown' | 'operate';
   /** The state after the event. */
   readonly state: LeaseState;
   readonly detail?: string;

@@ -17,6 +17,7 @@ const TRANSITIONS = {
   reserved: {
     start: 'active',
     delay: 'reserved',
+    move: 'reserved',
     renew: 'reserved',
     modify: 'reserved',
     repair: 'reserved',

@@ -42,7 +42,7 @@ export function siteOf({ hosts, requests }: LeaseWorkload, file: string): LeaseS
       stitchPorts: [],
       links: [],
       affinities: [],
-      term: { start, duration, preemptible, bestEffort: kind === 'best-effort' },
+      term: { start, duration, preemptible, movable: true, bestEffort: kind === 'best-effort' },
       openflow: false,
     }),
   };

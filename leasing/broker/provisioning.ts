@@ -58,14 +58,14 @@ export class Provisioning {
     return { claim, steps: Object.fromEntries(await ledger.list<[string, unknown]>('step', { scope: id })) };
   }
 
-  /** Merges the steps into those recorded; null deletes one. */
-  record(id: string, fence: number, steps: Progress['steps']): Promise<Slice | Denial> {
+  /** Merges the steps into those recorded; null deletes one. `detail` goes into the `progress` event. */
+  record(id: string, fence: number, steps: Progress['steps'], detail?: string): Promise<Slice | Denial> {
     return this.#fenced(id, fence, (draft, slice) => {
       for (const [key, value] of Object.entries(steps)) {
         draft.set('step', digestOf(id, key), value === null ? undefined : [key, value], id);
       }
       if (Object.keys(steps).length > 0) {
-        draft.emit(slice, { event: 'progress', at: draft.turn.now, detail: JSON.stringify(steps) });
+        draft.emit(slice, { event: 'progress', at: draft.turn.now, detail });
       }
       return markProvisioned(draft, slice);
     });

@@ -27,6 +27,16 @@ export class Calendar {
     for (const claim of claims) this.#change(interval, claim, -1);
   }
 
+  /** Answers a question as if the claims were held too. */
+  supposing<T>(interval: Interval, claims: readonly Claim[], ask: () => T): T {
+    this.hold(interval, claims);
+    try {
+      return ask();
+    } finally {
+      this.release(interval, claims);
+    }
+  }
+
   /** A lazy view, valid until the calendar next changes. */
   during(window: Interval): Booked {
     const tags = new Map<string, TagSet>();

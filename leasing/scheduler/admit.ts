@@ -1,6 +1,7 @@
 import { claimsOf } from '../../embedder/claims.ts';
 import type { Lease } from '../lease.ts';
 import type { Application, Offer } from './offer.ts';
+import { applyMoves } from './relocation.ts';
 import { formatTime } from './terms.ts';
 import type { Turn } from './turn.ts';
 
@@ -15,6 +16,7 @@ export function admit<L extends Lease>(turn: Turn<L>, identity: Identity<L>, off
     const detail = `To be suspended by ${formatTime(victim.run.end)}, for a reservation.`;
     turn.apply(victim.lease, 'preempt', { run: victim.run }, { detail });
   }
+  applyMoves(turn, offer.moves);
   const term = run ?? wanted;
   const ticket: Omit<Lease, 'id' | 'owner' | 'position' | 'request'> = {
     kind: wanted.kind,

@@ -1,12 +1,12 @@
 import { claimsOf, overdrawn } from '../../embedder/claims.ts';
-import type { Embedding, Plan, Refusal } from '../../embedder/plan.ts';
+import type { Embedding, Refusal } from '../../embedder/plan.ts';
 import type { Request } from '../../reasoner/request.ts';
 import { latestEnd } from '../calendar/earliest.ts';
 import type { Interval, Lease } from '../lease.ts';
 import { claimsBeyond } from './claims.ts';
 import { suspendTime } from './overheads.ts';
 import { bookedIn, place, quotaReasons, refuse, type Unsettled } from './placement.ts';
-import { usageOf } from './quota.ts';
+import { grows } from './quota.ts';
 import { leaving } from './release.ts';
 import { END_OF_TIME, formatTime, pastLimit } from './terms.ts';
 import type { Turn } from './turn.ts';
@@ -40,10 +40,6 @@ export function replan<L extends Lease>(
     const claims = claimsOf(world.substrate, plan);
     return { request, plan, claims, run, ...leaving(turn, lease, claimsBeyond(lease.claims, claims)) };
   });
-}
-
-function grows({ owner, plan: old }: Lease, plan: Plan): boolean {
-  return claimsBeyond(usageOf(owner, plan), usageOf(owner, old)).length > 0;
 }
 
 /** The change that moves the end of the lease's run, either way. Changes nothing. */

@@ -2,9 +2,11 @@ import type { Plan } from '../../embedder/plan.ts';
 import { latestEnd } from '../calendar/earliest.ts';
 import { type Interval, type Lease, type Run, remainingOf } from '../lease.ts';
 import { type Fitter, fitterOf } from './fitter.ts';
+import { leavesHeadroom } from './headroom.ts';
 import { migrationTime, suspendTime } from './overheads.ts';
 import { bookedIn, quotaReasons, stillFits } from './placement.ts';
 import { MINUTE, SECOND } from './policy.ts';
+import { type Move, rearrange } from './relocation.ts';
 import { transferTime } from './repository.ts';
 import { END_OF_TIME } from './terms.ts';
 import type { Turn } from './turn.ts';
@@ -19,7 +21,8 @@ export interface Way {
   readonly warmUp: number;
 }
 
-export interface NextRun {
+export interface NextRun<L> {
+  readonly moves?: readonly Move<L>[];
   readonly plan: Plan;
   readonly run: Run;
   readonly transfer?: Interval;
@@ -49,29 +52,43 @@ export function waysOf<L extends Lease>(turn: Turn<L>, lease: L): Way[] {
 }
 
 /** The run that finishes the lease, if it can begin now; failing that, one that ends in a suspension. */
-export function nextRunOf<L extends Lease>(turn: Turn<L>, lease: L, ways: readonly Way[]): NextRun | undefined {
-  for (const { fitter, transfer, ...way } of ways) {
-    const run = wholeRun(turn, lease, way.warmUp, transfer);
-    const plan = run.end > run.start ? fitter(run) : undefined;
-    if (plan) return { plan, run, transfer };
-  }
-  const { policy } = turn.world;
-  if (!policy.preemption || !lease.request.term.preemptible) return undefined;
-  for (const { fitter, transfer, warmUp } of ways) {
-    const whole = wholeRun(turn, lease, warmUp, transfer);
-    // A gap is worth using if the lease works in it for at least as long as it moves memory.
-    const overhead = warmUp + suspendTime(lease.plan, policy);
-    const shortest = { start: whole.start, end: whole.start + overhead + Math.max(overhead, SHORTEST_WORK) };
-    if (shortest.end >= whole.end || !fitter(shortest)) continue;
-    const end = latestEnd(whole, SECOND, (window) => window.end <= shortest.end || fitter(window) !== undefined);
-    const plan = fitter({ start: whole.start, end });
-    const suspendAt = end - suspendTime(plan ?? lease.plan, policy);
-    if (plan && suspendAt > whole.start + warmUp) return { plan, run: { ...whole, end, suspendAt }, transfer };
+export function nextRunOf<L extends Lease>(turn: Turn<L>, lease: L, ways: readonly Way[]): NextRun<L> | undefined {
+  const isPreemptible = turn.world.policy.preemption && lease.request.term.preemptible;
+  if (isPreemptible && !leavesHeadroom(turn, lease.plan)) return undefined;
+  for (const attempt of isPreemptible ? [asBooked, rearranged, inGap] : [asBooked, rearranged]) {
+    for (const way of ways) {
+      const whole = wholeRun(turn, lease, way);
+      const found = whole.end > whole.start ? attempt(turn, lease, way, whole) : undefined;
+      if (found) return { run: whole, transfer: way.transfer, ...found };
+    }
   }
   return undefined;
 }
 
-function wholeRun<L extends Lease>({ now }: Turn<L>, lease: L, warmUp: number, transfer?: Interval): Run {
+type Found<L> = (Partial<NextRun<L>> & { readonly plan: Plan }) | undefined;
+
+function asBooked<L extends Lease>(_turn: Turn<L>, _lease: L, { fitter }: Way, whole: Run): Found<L> {
+  const plan = fitter(whole);
+  return plan && { plan };
+}
+
+function rearranged<L extends Lease>(turn: Turn<L>, _lease: L, { fitter }: Way, whole: Run): Found<L> {
+  return rearrange(turn, fitter, whole);
+}
+
+/** A gap is worth using if the lease works in it for at least as long as it moves memory. */
+function inGap<L extends Lease>({ world }: Turn<L>, lease: L, { fitter, warmUp }: Way, whole: Run): Found<L> {
+  const { start } = whole;
+  const overhead = warmUp + suspendTime(lease.plan, world.policy);
+  const shortest = { start, end: start + overhead + Math.max(overhead, SHORTEST_WORK) };
+  if (shortest.end >= whole.end || !fitter(shortest)) return undefined;
+  const end = latestEnd(whole, SECOND, (window) => window.end <= shortest.end || fitter(window) !== undefined);
+  const plan = fitter({ start, end });
+  const suspendAt = end - suspendTime(plan ?? lease.plan, world.policy);
+  return plan && suspendAt > start + warmUp ? { plan, run: { ...whole, end, suspendAt } } : undefined;
+}
+
+function wholeRun<L extends Lease>({ now }: Turn<L>, lease: L, { warmUp, transfer }: Way): Run {
   const start = transfer?.end ?? now;
   const end = Math.min(start + warmUp + remainingOf(lease), lease.notAfter ?? END_OF_TIME);
   return lease.state === 'suspended' ? { start, end, resumedAt: start + warmUp } : { start, end };

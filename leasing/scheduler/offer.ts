@@ -6,6 +6,7 @@ import type { Interval, Lease } from '../lease.ts';
 import { fitterOf } from './fitter.ts';
 import { place, probe, quotaReasons, refuse, type Unsettled } from './placement.ts';
 import { makeRoom, type Victim } from './preemption.ts';
+import { type Move, rearrange } from './relocation.ts';
 import { transferTime } from './repository.ts';
 import { END_OF_TIME, formatTime, type Wanted, wantedBy } from './terms.ts';
 import type { Turn } from './turn.ts';
@@ -24,6 +25,7 @@ export interface Offer<L> {
   /** Absent for a best-effort lease, which goes to the queue. */
   readonly run?: Interval;
   readonly transfer?: Interval;
+  readonly moves?: readonly Move<L>[];
   readonly victims?: readonly Victim<L>[];
 }
 
@@ -72,7 +74,10 @@ function find<L extends Lease>(
   }
   const plan = place(turn, { request, window: run, failed }, searched);
   if (plan.outcome === 'embedded') return { wanted, plan, run, transfer };
-  const room = wanted.kind === 'advance' && !('search' in plan) ? makeRoom(turn, request, run) : undefined;
+  if ('search' in plan) return plan;
+  const room =
+    rearrange(turn, fitterOf(turn, { request }), run) ??
+    (wanted.kind === 'advance' ? makeRoom(turn, request, run) : undefined);
   return room ? { wanted, run, transfer, ...room } : plan;
 }
 

@@ -4,6 +4,8 @@ export interface Policy {
   readonly ticketLife: number;
   /** Whether leases that say they are preemptible are ever suspended. */
   readonly preemption: boolean;
+  /** The share of all cores that preemptible leases from the queue leave for leases that cannot wait. */
+  readonly headroom: number;
   /** How fast one domain saves or restores a lease's memory, in MB/s. */
   readonly suspendRate: number;
   /** How fast memory travels when a lease resumes elsewhere, in Mbit/s. */
@@ -18,6 +20,7 @@ export const MINUTE = 60 * SECOND;
 export const DEFAULT_POLICY: Policy = {
   ticketLife: 10 * MINUTE,
   preemption: true,
+  headroom: 0.04,
   suspendRate: 32,
   migrationRate: 100,
 };

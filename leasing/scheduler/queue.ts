@@ -2,41 +2,60 @@ import { claimsOf } from '../../embedder/claims.ts';
 import type { Claim } from '../../embedder/load.ts';
 import { earliestStart } from '../calendar/earliest.ts';
 import { type Interval, type Lease, remainingOf } from '../lease.ts';
+import type { Fitter } from './fitter.ts';
 import { type NextRun, nextRunOf, type Way, waysOf } from './next-run.ts';
 import { bookedIn, quotaReasons, stillFits } from './placement.ts';
+import { applyMoves } from './relocation.ts';
 import { END_OF_TIME } from './terms.ts';
 import type { Turn } from './turn.ts';
 
 /** How many waiting leases are tried in one turn. */
 const QUEUE_DEPTH = 200;
 
-interface Slot extends Interval {
-  readonly claims: readonly Claim[];
+/** The earliest place of the first lease that has to wait. */
+interface Slot {
+  readonly window: Interval;
+  readonly fitter: Fitter;
+  claims: readonly Claim[];
 }
 
 /**
  * Backfilling, after Lifka's EASY scheduler. Leases start in order until one cannot. That one is given the earliest
- * slot, and the rest start, shortest first, only where they leave the slot alone. The slot lasts for this turn only:
+ * slot, and the rest start, shortest first, only if it can still begin then. The slot lasts for this turn only:
  * it moves up when room appears, and never keeps out a lease that cannot wait.
  */
 export function serveQueue<L extends Lease>(turn: Turn<L>): void {
   const waiting = eligible(turn);
-  const { calendar, preempted } = turn.schedule;
+  const { preempted } = turn.schedule;
   let slot: Slot | undefined;
   for (let lease = waiting.shift(); lease; lease = waiting.shift()) {
     const ways = waysOf(turn, lease);
-    if (tryToStart(turn, lease, ways)) continue;
-    if (waiting.length > 0 || preempted.size > 0) slot = slotFor(turn, lease, ways.at(-1) as Way);
+    const next = nextRunOf(turn, lease, ways);
+    if (next) start(turn, lease, next);
+    else if (waiting.length > 0 || preempted.size > 0) slot = slotFor(turn, lease, ways.at(-1) as Way);
     if (slot) break;
   }
-  if (slot) calendar.hold(slot, slot.claims);
-  try {
-    waiting.sort((a, b) => remainingOf(a) - remainingOf(b));
-    for (const lease of waiting) tryToStart(turn, lease, waysOf(turn, lease));
+  waiting.sort((a, b) => remainingOf(a) - remainingOf(b));
+  for (const lease of waiting) backfill(turn, lease, slot as Slot);
+  const reprieve = () => {
     for (const lease of [...preempted].sort((a, b) => a.position - b.position)) tryToReprieve(turn, lease);
-  } finally {
-    if (slot) calendar.release(slot, slot.claims);
-  }
+  };
+  if (slot) turn.schedule.calendar.supposing(slot.window, slot.claims, reprieve);
+  else reprieve();
+}
+
+/** Starts the lease beside the slot, or where the slot is if that can be placed elsewhere at the same time. */
+function backfill<L extends Lease>(turn: Turn<L>, lease: L, slot: Slot): void {
+  const { substrate } = turn.world;
+  const { calendar } = turn.schedule;
+  const ways = waysOf(turn, lease);
+  const eager = nextRunOf(turn, lease, ways);
+  if (!eager) return;
+  const moved =
+    !eager.moves && calendar.supposing(eager.run, claimsOf(substrate, eager.plan), () => slot.fitter(slot.window));
+  if (moved) slot.claims = claimsOf(substrate, moved);
+  const next = moved ? eager : calendar.supposing(slot.window, slot.claims, () => nextRunOf(turn, lease, ways));
+  if (next) start(turn, lease, next);
 }
 
 /** An owner who is at their quota does not hold up the others. */
@@ -50,12 +69,10 @@ function eligible<L extends Lease>(turn: Turn<L>): L[] {
   return leases;
 }
 
-function tryToStart<L extends Lease>(turn: Turn<L>, lease: L, ways: readonly Way[]): boolean {
-  const next: NextRun | undefined = nextRunOf(turn, lease, ways);
-  if (!next) return false;
+function start<L extends Lease>(turn: Turn<L>, lease: L, { moves, ...next }: NextRun<L>): void {
+  applyMoves(turn, moves);
   const claims = claimsOf(turn.world.substrate, next.plan);
   turn.apply(lease, lease.state === 'suspended' ? 'resume' : 'schedule', { ...next, claims });
-  return true;
 }
 
 function slotFor<L extends Lease>(turn: Turn<L>, lease: L, { fitter, warmUp, transfer }: Way): Slot | undefined {
@@ -64,7 +81,7 @@ function slotFor<L extends Lease>(turn: Turn<L>, lease: L, { fitter, warmUp, tra
   if (start === undefined) return undefined;
   const window = { start, end: start + length };
   const plan = fitter(window);
-  return plan && { ...window, claims: claimsOf(turn.world.substrate, plan) };
+  return plan && { window, fitter, claims: claimsOf(turn.world.substrate, plan) };
 }
 
 /** Calls off a suspension that is no longer needed. */

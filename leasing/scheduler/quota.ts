@@ -2,6 +2,8 @@ import type { Booked, Claim } from '../../embedder/load.ts';
 import type { Plan } from '../../embedder/plan.ts';
 import { POOL_MEASURES } from '../../reasoner/domain.ts';
 import type { Reason } from '../../reasoner/reason.ts';
+import type { Lease } from '../lease.ts';
+import { claimsBeyond } from './claims.ts';
 
 const QUOTA_MEASURES = [...POOL_MEASURES, 'bandwidth'] as const;
 
@@ -20,6 +22,11 @@ export function usageOf(owner: string, { nodes, links }: Plan): Usage[] {
         ? links.reduce((sum, link) => sum + link.bandwidth, 0)
         : nodes.reduce((sum, node) => sum + (node.charge[measure] ?? 0), 0),
   })).filter(({ amount }) => amount > 0);
+}
+
+/** Whether the plan would cost the lease's owner more of anything than its present one. */
+export function grows({ owner, plan: old }: Lease, plan: Plan): boolean {
+  return claimsBeyond(usageOf(owner, plan), usageOf(owner, old)).length > 0;
 }
 
 export function overQuota(quota: Quota, accounts: Booked, usage: readonly Usage[], element: string): Reason[] {

@@ -23,6 +23,12 @@ export function dueOf(lease: Lease): number {
   return Math.min(turningPointOf(lease), lease.residueUntil ?? Infinity, woken ?? Infinity);
 }
 
+/** Nothing has been sent for it, and no suspension is timed to where its memory is. */
+function isMovable({ kind, state, request, transfer, run }: Lease): boolean {
+  const isFree = !transfer && run?.suspendAt === undefined;
+  return kind === 'advance' && state === 'reserved' && request.term.movable === true && isFree;
+}
+
 /** The live leases, with every index that scheduling needs. All of it follows from the leases that were put. */
 export class Schedule<L extends Lease> {
   readonly calendar = new Calendar();
@@ -37,6 +43,8 @@ export class Schedule<L extends Lease> {
       Number(a.state === 'reserved') - Number(b.state === 'reserved') ||
       a.position - b.position,
   );
+  /** Reservations that may still be placed elsewhere, by start. */
+  readonly movable = new SortedList<L>((a, b) => (a.run?.start ?? 0) - (b.run?.start ?? 0) || a.position - b.position);
   readonly preemptible = new Set<L>();
   readonly preempted = new Set<L>();
   readonly lingering = new Set<L>();
@@ -94,6 +102,7 @@ export class Schedule<L extends Lease> {
     if (isWaiting(lease)) this.queue[change](lease);
     if (dueOf(lease) < Infinity) this.agenda[change](lease);
     if (run && lease.request.term.preemptible) this.preemptible[membership](lease);
+    if (isMovable(lease)) this.movable[change](lease);
     if (run?.suspendAt !== undefined) this.preempted[membership](lease);
     if (lease.delayed) this.delayed[membership](lease);
     if (!isFinal(lease.state)) this.#counts.set(owner, this.unfinishedOf(owner) + (change === 'add' ? 1 : -1));

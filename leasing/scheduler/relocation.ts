@@ -1,0 +1,57 @@
+import { claimsOf } from '../../embedder/claims.ts';
+import type { Claim } from '../../embedder/load.ts';
+import type { Plan } from '../../embedder/plan.ts';
+import type { Interval, Lease } from '../lease.ts';
+import { type Fitter, fitterOf } from './fitter.ts';
+import { bookedIn, stillFits } from './placement.ts';
+import { grows } from './quota.ts';
+import type { Turn } from './turn.ts';
+
+/** How many reservations are considered, the soonest first. */
+const MAX_MOVERS = 32;
+
+export interface Move<L> {
+  readonly lease: L;
+  readonly plan: Plan;
+}
+
+/**
+ * Finds room by planning again the reservations that say they are movable. Their times stay as promised. Taken in
+ * order of start, as in colouring an interval graph, like machines always find room if there is enough in all.
+ * Changes nothing.
+ */
+export function rearrange<L extends Lease>(
+  turn: Turn<L>,
+  fitter: Fitter,
+  window: Interval,
+): { readonly plan: Plan; readonly moves: Move<L>[] } | undefined {
+  const { calendar, movable } = turn.schedule;
+  const movers = movable.items.filter(({ run }) => run && run.end > window.start).slice(0, MAX_MOVERS);
+  if ((movers[0]?.run?.start ?? Infinity) >= window.end) return undefined;
+  const items = [{ run: window, lease: undefined }, ...movers.map((lease) => ({ run: lease.run as Interval, lease }))];
+  const held: [Interval, readonly Claim[]][] = [];
+  const moves: Move<L>[] = [];
+  let found: Plan | undefined;
+  for (const { run, lease } of items) if (lease) calendar.release(run, lease.claims);
+  try {
+    for (const { run, lease } of items.toSorted((a, b) => a.run.start - b.run.start)) {
+      const stays = lease && stillFits(turn.world, bookedIn(turn, run), lease.plan);
+      const plan = stays ? lease.plan : lease ? fitterOf(turn, { request: lease.request })(run) : fitter(run);
+      if (!plan || (lease && !stays && grows(lease, plan))) return undefined;
+      if (!lease) found = plan;
+      else if (!stays) moves.push({ lease, plan });
+      const claims = stays ? lease.claims : claimsOf(turn.world.substrate, plan);
+      calendar.hold(run, claims);
+      held.push([run, claims]);
+    }
+    return found && { plan: found, moves };
+  } finally {
+    for (const [run, claims] of held) calendar.release(run, claims);
+    for (const { run, lease } of items) if (lease) calendar.hold(run, lease.claims);
+  }
+}
+
+export function applyMoves<L extends Lease>(turn: Turn<L>, moves: readonly Move<L>[] = []): void {
+  for (const { lease, plan } of moves)
+    turn.apply(lease, 'move', { plan, claims: claimsOf(turn.world.substrate, plan) });
+}

@@ -1,0 +1,101 @@
+import { describe, expect, it } from 'vitest';
+import { circuit, codesOf, HOUR, iri, MINUTE, openWorld, requestFor, T0, twoSites, vm } from '../support/world.js';
+
+const oneTag = { domains: twoSites({ tags: [100, 100] }) };
+const tagOf = ({ plan }) => plan.links[0].paths[0][0].out.tag;
+
+async function provisioned(world, request = circuit()) {
+  const slice = await world.book(request);
+  const { provisioning } = world.broker;
+  const { fence } = await provisioning.claim(slice.id, 'one', MINUTE);
+  const settle = async () => provisioning.settle(slice.id, fence, (await world.broker.get(slice.id)).revision);
+  return { slice, id: slice.id, provisioning, fence, settle };
+}
+
+describe('a slice that a controller has set up', () => {
+  it('keeps others off its tag until it is torn down, however long that takes', async () => {
+    const world = await openWorld(oneTag);
+    const { id, settle } = await provisioned(world);
+    expect(await world.broker.close(id)).toMatchObject({ state: 'closed', provisioned: true });
+    await world.goTo(48 * HOUR);
+    expect(codesOf(await world.ask(circuit()))).toContain('not-now');
+    expect(await settle()).toMatchObject({ provisioned: false, residue: [] });
+    await world.book(circuit());
+  });
+
+  it('delays the reservation that follows it, until an operator gives up on the controller', async () => {
+    const world = await openWorld(oneTag);
+    const { id, provisioning } = await provisioned(world);
+    const next = await world.book(circuit({ start: T0 + HOUR }));
+    await world.goTo(HOUR + 30 * MINUTE);
+    expect(await world.stateOf(next)).toBe('reserved');
+    await provisioning.abandon(id);
+    expect(await world.eventsOf(next)).toEqual(['book', 'redeem', 'delay', 'start']);
+  });
+
+  it('keeps what a modification removed until the controller has seen that revision', async () => {
+    const world = await openWorld(oneTag);
+    const { slice, id, provisioning, fence, settle } = await provisioned(world);
+    await world.modify(slice, requestFor([vm('a', 1, 'east')]));
+    expect(codesOf(await provisioning.settle(id, fence, slice.revision))).toEqual(['stale-slice']);
+    expect((await world.ask(circuit())).outcome).toBe('infeasible');
+    expect(await settle()).toMatchObject({ state: 'active', provisioned: true });
+    await world.book(circuit());
+  });
+
+  it('passes to another controller only when the claim runs out, and shuts out the first', async () => {
+    const world = await openWorld();
+    const { slice, id, provisioning, fence } = await provisioned(world);
+    await provisioning.record(id, fence, { a: { state: 'up' }, b: 1 });
+    await provisioning.record(id, fence, { b: null });
+    expect(codesOf(await provisioning.claim(id, 'two', MINUTE))).toEqual(['claimed']);
+    await world.goTo(MINUTE);
+    const claim = await provisioning.claim(id, 'two', MINUTE);
+    expect(codesOf(await provisioning.record(id, fence, { a: null }))).toEqual(['claim-lost']);
+    expect(await provisioning.read(id)).toEqual({ claim, steps: { a: { state: 'up' } } });
+    expect(await world.eventsOf(slice)).not.toContain('progress');
+  });
+
+  it('books the tag that its producer really gave, if that is allowed and free for the whole term', async () => {
+    const world = await openWorld({ domains: twoSites({ tags: [100, 102] }) });
+    const { slice, id, provisioning, fence } = await provisioned(world);
+    const later = await world.book(circuit({ start: T0 + 30 * MINUTE }));
+    const [{ label }] = slice.plan.workflow.steps.flatMap(({ produces }) => produces);
+    const free = [100, 101, 102].find((tag) => tag !== tagOf(slice) && tag !== tagOf(later));
+    expect(codesOf(await provisioning.retag(id, fence, label, 999))).toEqual(['tag-not-allowed']);
+    expect(codesOf(await provisioning.retag(id, fence, label, tagOf(later)))).toEqual(['tag-taken']);
+    expect((await provisioning.retag(id, fence, label, tagOf(slice))).revision).toBe(slice.revision);
+    expect(tagOf(await provisioning.retag(id, fence, label, free))).toBe(free);
+    expect(tagOf(await world.book(circuit()))).toBe(tagOf(slice));
+  });
+
+  it('is repaired away from a failed domain, which new plans avoid until it is cleared', async () => {
+    const world = await openWorld();
+    const { slice, id, provisioning } = await provisioned(world, requestFor([vm('a', 8)]));
+    const { domain } = slice.plan.nodes[0];
+    await provisioning.markFailed(domain, 'No power.');
+    expect(provisioning.slicesUsing(domain).map((using) => using.id)).toEqual([id]);
+    const { plan } = await provisioning.repair(id);
+    expect([domain, plan.nodes[0].domain].sort()).toEqual([iri('east'), iri('west')]);
+    await provisioning.abandon(id);
+    const waiting = await world.book(requestFor([vm('a', 8)], [], { bestEffort: true }));
+    expect(waiting.state).toBe('queued');
+    await provisioning.clearFailed(domain);
+    expect(await world.stateOf(waiting)).toBe('active');
+  });
+
+  it('fails with its reason', async () => {
+    const { id, provisioning, fence } = await provisioned(await openWorld());
+    const reason = { code: 'step-failed', message: 'The switch said no.', element: iri('ab') };
+    expect(await provisioning.fail(id, fence, reason)).toMatchObject({ state: 'failed', reasons: [reason] });
+  });
+});
+
+describe('a slice that no controller has touched', () => {
+  it('gives way to its successor on the instant', async () => {
+    const { book, goTo, stateOf } = await openWorld(oneTag);
+    const [next] = [await book(circuit({ start: T0 + HOUR })), await book(circuit())];
+    await goTo(HOUR);
+    expect(await stateOf(next)).toBe('active');
+  });
+});

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { readJsonAs } from '../../ontology/checked-json.ts';
 import type { Source } from '../../ontology/description.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { commandHandler } from '../handlers/command.ts';
@@ -12,7 +13,6 @@ import { describeError } from '../notice.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../settings.ts';
 import { componentParts } from '../slice/blueprint.ts';
 import { deadlockAmong } from '../slice/slice-model.ts';
-import { readJsonAs } from './json.ts';
 import { configSchema, type HandlerEntry } from './schema.ts';
 
 /** Reads an operator's configuration, and opens its handlers and keys. Paths in it start from `folder`. */

@@ -13,6 +13,11 @@ export interface Part {
   readonly after: readonly string[];
 }
 
+/** As much of an assignment as says what is desired. */
+type Brief = Pick<Assignment, 'desired' | 'plan' | 'term' | 'boot' | 'incarnations'> & {
+  readonly claim: Pick<Assignment['claim'], 'slice'>;
+};
+
 export interface Blueprint {
   /** By key. */
   readonly parts: ReadonlyMap<string, Part>;
@@ -26,7 +31,7 @@ function keyOf(slice: string, { id, kind, domain }: TaskStep, incarnation = 0): 
 }
 
 /** Everything that should be up, as self-contained tasks. */
-export function blueprintOf(assignment: Assignment, components: readonly Component[]): Blueprint {
+export function blueprintOf(assignment: Brief, components: readonly Component[]): Blueprint {
   const { claim, desired, plan, term, incarnations } = assignment;
   const parts = new Map<string, Part>();
   const producers = new Map<string, Task>();
@@ -52,7 +57,7 @@ export function componentParts(components: readonly Component[], slice: string, 
   });
 }
 
-function taskMaker({ claim, plan, term, boot }: Assignment): (step: Step, key: string) => Task {
+function taskMaker({ claim, plan, term, boot }: Brief): (step: Step, key: string) => Task {
   const nodes = new Map(plan.nodes.map((node) => [node.id, node]));
   const links = new Map(plan.links.map((link) => [link.id, link]));
   const peers = peersOf(plan.links);

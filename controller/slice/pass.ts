@@ -6,7 +6,7 @@ import type { Settings } from '../settings.ts';
 import { type Gate, withTimeout } from '../waiting.ts';
 import { type Blueprint, blueprintOf } from './blueprint.ts';
 import { Journal } from './journal.ts';
-import { matches } from './slice-model.ts';
+import { handlerFor } from './slice-model.ts';
 
 /** What all of a controller's slices share. */
 export interface Surroundings {
@@ -42,17 +42,13 @@ export class Pass {
     this.failed = new Set(assignment.failed);
   }
 
-  handlerFor({ step }: Task): Handler | undefined {
-    return this.around.settings.handlers.find((entry) => matches(entry.for ?? {}, step, this.domains))?.handler;
-  }
-
   /** Whatever goes wrong in the handler is thrown as a HandlerError, so that it is told from a fault of the service. */
   async call<A extends Action>(
     action: A,
     task: Task,
     more: Pick<Call, 'previous' | 'cause'> = {},
   ): Promise<Awaited<ReturnType<Handler[A]>>> {
-    const handler = this.handlerFor(task);
+    const handler = handlerFor(task.step, this.around.settings, this.domains);
     if (!handler) throw new HandlerError('no handler is configured for it');
     const { fence } = this.assignment.claim;
     try {

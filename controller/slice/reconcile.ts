@@ -1,4 +1,3 @@
-import type { Reason } from '../../reasoner/reason.ts';
 import type { StepRecord } from '../control-plane.ts';
 import { findCycle } from '../model/deadlock.ts';
 import { drive } from '../model/drive.ts';
@@ -6,7 +5,7 @@ import type { Part } from './blueprint.ts';
 import { lower } from './lower.ts';
 import type { Pass } from './pass.ts';
 import { raise } from './raise.ts';
-import { deadlockAmong, modelOf } from './slice-model.ts';
+import { flawOf, modelOf } from './slice-model.ts';
 
 /** `impaired` is as near as a failure allows: the plan still uses what has failed, or steps are left in a failed domain. */
 export type Arrival = 'reached' | 'impaired' | 'short';
@@ -18,7 +17,7 @@ export type Arrival = 'reached' | 'impaired' | 'short';
 export async function reconcile(pass: Pass): Promise<Arrival> {
   const { assignment, blueprint, journal, around, outdated } = pass;
   const parts = [...blueprint.parts.values()];
-  const flaw = flawOf(pass, parts);
+  const flaw = flawOf(parts, around.settings, pass.domains);
   if (flaw) {
     await pass.fail(flaw);
     return 'short';
@@ -55,17 +54,6 @@ export async function reconcile(pass: Pass): Promise<Arrival> {
   }
   await around.plane.settle(assignment.claim, assignment.revision, true);
   return assignment.impaired ? 'impaired' : 'reached';
-}
-
-/** What would stop the slice half-way, found before anything is done. */
-function flawOf(pass: Pass, parts: readonly Part[]): Reason | undefined {
-  const step = parts.find(({ task }) => !pass.handlerFor(task))?.task.step;
-  if (step) {
-    const message = `The controller has no handler for step ${step.id}.`;
-    return { code: 'no-handler', message, element: step.element, domain: step.domain };
-  }
-  const deadlock = deadlockAmong(parts, pass.around.settings, pass.domains);
-  return deadlock && { code: 'deadlock', message: deadlock.message, element: pass.assignment.claim.slice };
 }
 
 function takeDown(pass: Pass, records: readonly StepRecord[], attempts: number): Promise<boolean> {

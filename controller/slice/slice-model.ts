@@ -1,5 +1,6 @@
+import type { Reason } from '../../reasoner/reason.ts';
 import type { DomainFacts } from '../control-plane.ts';
-import type { TaskStep } from '../handlers/handler.ts';
+import type { Handler, TaskStep } from '../handlers/handler.ts';
 import { type Deadlock, findDeadlock } from '../model/deadlock.ts';
 import { type Dependency, inOrder, type Model } from '../model/model.ts';
 import type { Selector, Settings } from '../settings.ts';
@@ -8,13 +9,17 @@ import type { Part } from './blueprint.ts';
 export type Domains = ReadonlyMap<string, Pick<DomainFacts, 'name'>>;
 export type Rules = Pick<Settings, 'components' | 'guards'>;
 
-export function matches({ id, kind, element, domain }: Selector, step: TaskStep, domains: Domains): boolean {
+function matches({ id, kind, element, domain }: Selector, step: TaskStep, domains: Domains): boolean {
   return (
     (id === undefined || id === step.id) &&
     (kind === undefined || kind === step.kind) &&
     (element === undefined || element === step.element) &&
     (domain === undefined || domain === step.domain || domain === domains.get(step.domain ?? '')?.name)
   );
+}
+
+export function handlerFor(step: TaskStep, { handlers }: Settings, domains: Domains): Handler | undefined {
+  return handlers.find((entry) => matches(entry.for ?? {}, step, domains))?.handler;
 }
 
 /** The workflow's own order and the operator's rules, as one model whose components are the parts' keys. */
@@ -38,4 +43,16 @@ export function modelOf(parts: readonly Part[], { components, guards }: Rules, d
 export function deadlockAmong(parts: readonly Part[], rules: Rules, domains: Domains): Deadlock | undefined {
   const ids = new Map(parts.map(({ task }) => [task.key, task.step.id]));
   return findDeadlock(modelOf(parts, rules, domains), (key) => ids.get(key) as string);
+}
+
+/** What would stop a slice half-way, found before anything is done. */
+export function flawOf(parts: readonly Part[], settings: Settings, domains: Domains): Reason | undefined {
+  const step = parts.find(({ task }) => !handlerFor(task.step, settings, domains))?.task.step;
+  if (step) {
+    const message = `The controller has no handler for step ${step.id}.`;
+    return { code: 'no-handler', message, element: step.element, domain: step.domain };
+  }
+  const deadlock = deadlockAmong(parts, settings, domains);
+  const first = parts.find(({ task }) => task.step.id === deadlock?.cycle[0]);
+  return deadlock && { code: 'deadlock', message: deadlock.message, element: first?.task.step.element ?? '' };
 }

@@ -1,0 +1,80 @@
+import { setTimeout } from 'node:timers/promises';
+import type { Command } from 'commander';
+import { isFinal } from '../../../leasing/states.ts';
+import type { FailureView } from '../../http/routes/provisioning.ts';
+import type { SliceView } from '../../http/views/slice.ts';
+import type { Repairs } from '../../provisioning/failures.ts';
+import { Client, type ServerOptions } from '../client.ts';
+import { EXIT_REFUSED, note, print, printable, printJson } from '../io.ts';
+import { clientCommand, formatOption } from '../options.ts';
+import { table } from '../text/layout.ts';
+import { progressHeadline, progressText, repairsText } from '../text/progress.ts';
+
+const WATCH_MILLISECONDS = 200;
+
+interface Options extends ServerOptions {
+  readonly format: 'text' | 'json';
+  readonly wait?: true;
+  readonly slice?: string;
+  readonly message?: string;
+}
+
+export function addProvisioningCommands(parent: Command): void {
+  const command = (usage: string, description: string): Command =>
+    clientCommand(parent, usage, description).addOption(formatOption(['text', 'json']));
+  const marking = (usage: string, description: string): Command =>
+    command(usage, description).option('--slice <id>', "the node's slice, if it is a node");
+
+  command('status <slice>', 'show how far a slice has been provisioned')
+    .option('--wait', 'follow it until it is up, stopped or finished; exit 1 if it failed')
+    .action(status);
+
+  marking('fail <element>', 'mark a node, port or domain failed, and repair the slices that use it')
+    .option('--message <text>', 'what is wrong with it')
+    .action(async (element: string, options: Options) => {
+      const body = JSON.stringify({ element, slice: options.slice, message: options.message });
+      showRepairs(`Marked ${element} failed.`, await new Client(options).json('POST', ['failures'], { body }), options);
+    });
+
+  marking('clear <element>', 'clear the mark').action(async (element: string, options: Options) => {
+    const query = { element, slice: options.slice };
+    showRepairs(`Cleared ${element}.`, await new Client(options).json('DELETE', ['failures'], { query }), options);
+  });
+
+  command('failures', 'list what is marked failed').action(async (options: Options) => {
+    const { failures } = await new Client(options).json<{ failures: FailureView[] }>('GET', ['failures']);
+    const rows = failures.map(({ element, slice = '-', since, message }) =>
+      [element, slice, since, message].map(printable),
+    );
+    if (options.format === 'json') printJson({ failures });
+    else
+      print(
+        rows.length > 0
+          ? table([['ELEMENT', 'SLICE', 'SINCE', 'WHY'], ...rows], '').join('\n')
+          : 'Nothing is marked failed.',
+      );
+  });
+}
+
+async function status(id: string, options: Options): Promise<void> {
+  const client = new Client(options);
+  let slice = await client.json<SliceView>('GET', ['slices', id]);
+  for (let shown = ''; options.wait && !hasArrived(slice); slice = await client.json('GET', ['slices', id])) {
+    const headline = progressHeadline(slice);
+    if (headline !== shown) note(headline);
+    shown = headline;
+    await setTimeout(WATCH_MILLISECONDS);
+  }
+  if (options.wait && slice.state === 'failed') process.exitCode = EXIT_REFUSED;
+  if (options.format === 'json') printJson(slice.provisioning);
+  else print(progressText(slice));
+}
+
+function hasArrived({ state, provisioning }: SliceView): boolean {
+  return (state === 'active' || isFinal(state)) && provisioning.state === provisioning.desired;
+}
+
+function showRepairs(done: string, repairs: Repairs, { format }: Options): void {
+  if (format === 'json') printJson(repairs);
+  else print(repairsText(done, repairs));
+}

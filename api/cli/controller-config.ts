@@ -1,0 +1,8 @@
+import { dirname, resolve } from 'node:path';
+import { readConfig } from '../../controller/config/read-config.ts';
+import type { Settings } from '../../controller/settings.ts';
+import { readSource } from '../files.ts';
+
+export async function loadControllerConfig(path: string): Promise<Settings> {
+  return readConfig(await readSource(path), resolve(dirname(path)));
+}

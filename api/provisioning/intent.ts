@@ -1,0 +1,40 @@
+import type { Desired } from '../../controller/control-plane.ts';
+import { digest } from '../../controller/digest.ts';
+import { termOf } from '../../leasing/lease.ts';
+import type { Reader } from '../../leasing/ledger/reader.ts';
+import type { Slice } from '../../leasing/slice.ts';
+
+/** What is wanted of a slice besides what its lease says. */
+export interface Intent {
+  readonly stopped: boolean;
+  /** By node, how often it has been ordered anew. */
+  readonly incarnations: Readonly<Record<string, number>>;
+}
+
+export async function readIntent(reader: Reader, slice: string): Promise<Intent> {
+  return (await reader.get<Intent>('intent', slice)) ?? { stopped: false, incarnations: {} };
+}
+
+export function withNodesAnew(intent: Intent, nodes: readonly string[]): Intent {
+  const anew = Object.fromEntries(nodes.map((id) => [id, (intent.incarnations[id] ?? 0) + 1]));
+  return { ...intent, incarnations: { ...intent.incarnations, ...anew } };
+}
+
+export function needsController({ state, provisioned }: Slice): boolean {
+  return state === 'active' || provisioned;
+}
+
+export function desiredOf({ state }: Slice, { stopped }: Intent): Desired {
+  if (state !== 'active') return 'down';
+  return stopped ? 'stopped' : 'up';
+}
+
+/** Stands for all that is desired. The tags that producers chose are left out, since they report the actual state. */
+export function revisionOf(slice: Slice, intent: Intent): string {
+  const desired = desiredOf(slice, intent);
+  if (desired === 'down') return desired;
+  const { nodes, links, workflow } = slice.plan;
+  const steps = workflow.steps.map((step) => ({ ...step, produces: step.produces.map(({ ports }) => ports) }));
+  const bandwidths = links.map(({ bandwidth }) => bandwidth);
+  return digest([desired, termOf(slice), intent.incarnations, slice.request.nodes, nodes, bandwidths, steps], 16);
+}

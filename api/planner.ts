@@ -10,6 +10,7 @@ import { loadRules, type Rules } from '../reasoner/validation/rules.ts';
 import type { Answer, Calculation } from './algebra.ts';
 import { Federation } from './federation.ts';
 import type { DocumentFormat, ManifestFormat } from './formats.ts';
+import type { Conversion } from './geni/conversions.ts';
 import { snapshotOf } from './work/booked-snapshot.ts';
 import { explained, located, type Reading } from './work/reading.ts';
 import { runTask, type TaskInput, type TaskName, type TaskResult } from './work/tasks.ts';
@@ -93,6 +94,10 @@ export class Planner {
 
   convert(source: Source, to: DocumentFormat): Promise<string> {
     return this.#run('convert', { source, to }, isLong(source.content));
+  }
+
+  convertForOrca(conversion: Conversion): Promise<string> {
+    return this.#run('convertForOrca', conversion, isLong(conversion.text));
   }
 
   calculate(calculation: Calculation): Promise<Answer> {

@@ -41,7 +41,7 @@ export function validateAdvertisements(knowledge: KnowledgeBase, named: Readonly
 function publishedNameOf(knowledge: KnowledgeBase, { graph }: Description): string | undefined {
   return knowledge.names.find((name) => {
     const published = knowledge.description(name)?.graph;
-    return published?.length === graph.length && published.every((quad, i) => quad.equals(graph[i]));
+    return published?.length === graph.length && published.every((quad, i) => graph[i]?.equals(quad));
   });
 }
 

@@ -19,16 +19,18 @@ interface Sent {
 
 /** Calls a running server. A refusal is thrown as a `RefusedError`, and any other failure as a `UsageError`. */
 export class Client {
-  readonly #base: URL;
-  readonly #authorization: Readonly<Record<string, string>>;
+  /** It ends in a slash. */
+  readonly url: string;
+  readonly token: string | undefined;
 
   constructor({ server, token }: ServerOptions) {
     const base = URL.parse(`${/^https?:\/\//.test(server) ? '' : 'http://'}${server.replace(/\/*$/, '/')}`);
     if (!base) throw new UsageError(`${server} is not the URL of a server`);
     // Checked here, since the error that `fetch` gives would print the token.
     if (token && !/^[!-~]+$/.test(token.trim())) throw new UsageError('the token holds characters that no token has');
-    this.#base = base;
-    this.#authorization = token ? { authorization: `Bearer ${token.trim()}` } : {};
+    if (base.username || base.password) throw new UsageError('give the token with --token, not in the URL');
+    this.url = base.href;
+    this.token = token?.trim() || undefined;
   }
 
   async json<Result>(method: string, path: readonly string[], sent?: Sent): Promise<Result> {
@@ -38,16 +40,17 @@ export class Client {
   /** `path` is the segments after `/v1`, which are escaped here. */
   async text(method: string, path: readonly string[], sent: Sent = {}): Promise<string> {
     const { source, body = source?.content, query = {}, headers } = sent;
-    const url = new URL(['v1', ...path].map(encodeURIComponent).join('/'), this.#base);
+    const url = new URL(['v1', ...path].map(encodeURIComponent).join('/'), this.url);
+    const authorization = this.token && { authorization: `Bearer ${this.token}` };
     for (const [key, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(key, String(value));
-    const response = await fetch(url, { method, body, headers: { ...this.#authorization, ...headers } }).catch(
+    const response = await fetch(url, { method, body, headers: { ...authorization, ...headers } }).catch(
       ({ cause, message }: Error) => {
-        throw new UsageError(`cannot reach ${this.#base.origin}: ${(cause as Error | undefined)?.message || message}`);
+        throw new UsageError(`cannot reach ${url.origin}: ${(cause as Error | undefined)?.message || message}`);
       },
     );
     if (response.ok) return response.text();
     if (!response.headers.get('content-type')?.startsWith('application/problem+json')) {
-      throw new UsageError(`${this.#base.origin} answered ${response.status} ${response.statusText}`);
+      throw new UsageError(`${url.origin} answered ${response.status} ${response.statusText}`);
     }
     const { detail, outcome, reasons, warnings } = (await response.json()) as Denial & { detail: string };
     if ([403, 404, 409, 422].includes(response.status)) throw new RefusedError({ outcome, reasons, warnings });

@@ -4,6 +4,7 @@ import { DESCRIPTION, VERSION } from '../version.ts';
 import { addAdvertisementCommands } from './commands/advertisements.ts';
 import { addAlgebraCommand } from './commands/algebra.ts';
 import { addBackupCommands } from './commands/backup.ts';
+import { addControllerCommand } from './commands/controller.ts';
 import { addConvertCommand } from './commands/convert.ts';
 import { addEmbedCommand } from './commands/embed.ts';
 import { addQuotaCommand } from './commands/quota.ts';
@@ -36,6 +37,7 @@ program.commandsGroup('Against a running server:');
 addSliceCommands(program);
 addAdvertisementCommands(program);
 addQuotaCommand(program);
+addControllerCommand(program);
 
 let format: string | undefined;
 program.hook('preAction', (_, command) => {

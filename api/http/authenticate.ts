@@ -10,6 +10,13 @@ export function bearerAuthenticator(access: Access): Authenticator {
   return async (request) => {
     isRequired ||= await access.isRequired();
     if (!isRequired) return LOCAL_OPERATOR;
-    return access.identify(/^Bearer +(\S+)$/i.exec(request.get('Authorization') ?? '')?.[1]);
+    return access.identify(tokenOf(request));
   };
+}
+
+/** XML-RPC clients can send a token only as the password in a URL, which arrives as `Basic`. */
+function tokenOf(request: Request): string | undefined {
+  const [, scheme = '', credentials = ''] = /^(Bearer|Basic) +(\S+)$/i.exec(request.get('Authorization') ?? '') ?? [];
+  if (scheme.toLowerCase() !== 'basic') return credentials;
+  return Buffer.from(credentials, 'base64').toString().split(':').at(-1);
 }

@@ -1,3 +1,4 @@
+import { geniRoutes } from '../geni/routes.ts';
 import type { Service } from '../service.ts';
 import type { Authenticator } from './authenticate.ts';
 import type { Metrics } from './metrics.ts';
@@ -32,6 +33,7 @@ export function allRoutes(service: Service, { authenticate, metrics, closing }: 
     ...provisioningRoutes(service),
     ...controllerRoutes(service, closing),
     ...algebraRoutes(service),
+    ...geniRoutes(service),
   ];
   return routes;
 }

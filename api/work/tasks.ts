@@ -6,6 +6,7 @@ import type { Request } from '../../reasoner/request.ts';
 import type { Rules } from '../../reasoner/validation/rules.ts';
 import type { Calculation } from '../algebra.ts';
 import type { ManifestFormat } from '../formats.ts';
+import type { Conversion } from '../geni/conversions.ts';
 import { type BookedSnapshot, bookedOf } from './booked-snapshot.ts';
 import { read, readModified } from './reading.ts';
 import { convert, type Planned, writeManifest } from './writing.ts';
@@ -40,6 +41,8 @@ export const TASKS = {
     writeManifest(planned, format, substrate),
 
   convert,
+
+  convertForOrca: async (conversion: Conversion) => (await import('../geni/conversions.ts')).convertForOrca(conversion),
 
   calculate: async ({ calculation, budget }: { calculation: Calculation; budget: number }, { rules }: Context) =>
     (await import('../algebra.ts')).calculate(calculation, { rules, budget }),

@@ -1,4 +1,4 @@
-import { stripVTControlCharacters } from 'node:util';
+import { stripVTControlCharacters, styleText } from 'node:util';
 import { localName } from '../../../ontology/terms.ts';
 import { printable } from '../io.ts';
 
@@ -23,6 +23,11 @@ export function paragraphs(blocks: readonly (readonly string[])[]): string {
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n');
+}
+
+/** One style at a time, since Node 20 applies a list of them even on a pipe. */
+export function headlineText(text: string, colour: 'green' | 'red'): string {
+  return styleText('bold', styleText(colour, text));
 }
 
 export function shortName(id: string): string {

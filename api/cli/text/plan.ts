@@ -2,7 +2,7 @@ import { styleText } from 'node:util';
 import type { Path, PlacedNode, Plan, RoutedLink } from '../../../embedder/plan.ts';
 import { counted } from '../../../embedder/refusal/wording.ts';
 import { formatBandwidth } from '../../../reasoner/units.ts';
-import { groupBy, paragraphs, shortName, table } from './layout.ts';
+import { groupBy, headlineText, paragraphs, shortName, table } from './layout.ts';
 import { warningLines } from './reasons.ts';
 import { type DomainNamer, tagText, workflowLines } from './workflow.ts';
 
@@ -18,7 +18,7 @@ export function planText(plan: Plan, nameOf: DomainNamer, file?: string): string
   const nodeRows = sites.map((members) => nodeRow(members, nameOf));
   const routeRows = links.flatMap((link) => linkRows(link, nameOf));
   return paragraphs([
-    [styleText(['bold', 'green'], headline)],
+    [headlineText(headline, 'green')],
     section('Nodes', nodeRows),
     section('Links', routeRows),
     workflowLines(plan, nameOf),

@@ -2,7 +2,7 @@ import { styleText } from 'node:util';
 import { counted } from '../../../embedder/refusal/wording.ts';
 import type { Reason } from '../../../reasoner/reason.ts';
 import { printable } from '../io.ts';
-import { paragraphs } from './layout.ts';
+import { headlineText, paragraphs } from './layout.ts';
 
 export interface Verdict {
   readonly outcome: string;
@@ -14,7 +14,7 @@ export interface Verdict {
 export function verdictText(verdict: Verdict, file?: string): string {
   const colour = verdict.outcome === 'valid' ? 'green' : 'red';
   return paragraphs([
-    [styleText(['bold', colour], headlineOf(verdict))],
+    [headlineText(headlineOf(verdict), colour)],
     verdict.reasons.flatMap((reason) => reasonLines(reason, styleText('red', '✗'), file)),
     warningLines(verdict.warnings, file),
   ]);

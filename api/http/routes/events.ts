@@ -30,6 +30,7 @@ export const eventRoutes = (service: Service, authenticate: Authenticator, closi
       const end = (): void => stop.abort();
       const heartbeat = setInterval(() => response.write(':\n\n'), HEARTBEAT_MS);
       closing.addEventListener('abort', end, { signal: stop.signal });
+      if (closing.aborted || response.closed) end();
       response.on('close', end).type('text/event-stream').set('X-Accel-Buffering', 'no').write(':\n\n');
       try {
         for await (const event of followEvents(service.broker, stop.signal, headers['last-event-id'] ?? query.after)) {
@@ -40,6 +41,7 @@ export const eventRoutes = (service: Service, authenticate: Authenticator, closi
           if (!hasRoom) await once(response, 'drain', { signal: stop.signal }).catch(end);
         }
       } finally {
+        end();
         clearInterval(heartbeat);
         response.end();
       }

@@ -54,3 +54,11 @@ export class Load implements Booked {
     this.#amounts.set(claim.on, amounts);
   }
 }
+
+/** Both loads at once. */
+export function combined(a: Booked, b: Booked): Booked {
+  return {
+    amount: (measure, on) => a.amount(measure, on) + b.amount(measure, on),
+    tags: (on) => uniteTags(a.tags(on), b.tags(on)),
+  };
+}

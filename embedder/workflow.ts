@@ -27,6 +27,7 @@ export interface ProducedLabel {
 
 export interface ConsumedLabel {
   readonly label: string;
+  readonly link: string;
   readonly ports: readonly string[];
   /** Present when no step produces the label, so that the plan's own tag is handed to all. */
   readonly planned?: number;

@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from 'node:querystring';
 import { DataFactory, type NamedNode } from 'n3';
 
 /** Where ORCA's vocabularies and advertisements have their names. Nothing is ever fetched from it. */
@@ -53,9 +54,10 @@ export function iri(name: TermName): string {
   return term(name).value;
 }
 
-/** What people call the thing: the IRI's fragment, or else its last segment. */
+/** What people call the thing: the IRI's fragment, which ORCA form-encodes, or else its last segment. */
 export function localName(id: string): string {
   const hash = id.indexOf('#');
-  const start = hash >= 0 ? hash : Math.max(id.lastIndexOf('/'), id.lastIndexOf(':'));
-  return id.slice(start + 1) || id;
+  const fragment = id.slice(hash + 1);
+  if (hash >= 0) return /[%+]/.test(fragment) ? percentDecode(fragment.replaceAll('+', ' ')) : fragment || id;
+  return id.slice(Math.max(id.lastIndexOf('/'), id.lastIndexOf(':')) + 1) || id;
 }

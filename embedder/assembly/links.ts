@@ -1,0 +1,65 @@
+import type { Request } from '../../reasoner/request.ts';
+import type { TagSet } from '../../reasoner/tags.ts';
+import type { Kept } from '../kept.ts';
+import type { Hop, Path, RoutedLink, TaggedPort } from '../plan.ts';
+import { type Leg, type Net, prebuiltTag } from '../search/problem.ts';
+import type { Route } from '../search/routing/trail.ts';
+import type { SearchState } from '../search/state.ts';
+
+/** For the first port of each new stretch, and for each new link inside a site: the tags that it could have had. */
+export type TagChoices = Map<TaggedPort | RoutedLink, TagSet>;
+
+export function routedLinks(state: SearchState, request: Request, kept: Kept, choices: TagChoices): RoutedLink[] {
+  const routed = new Map(state.problem.nets.map((net) => [net.link.id, linkOf(state, net, choices)]));
+  return request.links.map(({ id }) => (routed.get(id) ?? kept.settled.get(id)) as RoutedLink);
+}
+
+function linkOf(state: SearchState, net: Net, choices: TagChoices): RoutedLink {
+  const { substrate, tags } = state;
+  const { id, bandwidth } = net.link;
+  const insideSite = (site: number): Path => [{ domain: substrate.domain(site).id, in: null, out: null }];
+  const tag = prebuiltTag(substrate, net);
+  if (tag !== undefined) {
+    const sites = new Set(net.anchors.map(({ offer }) => offer.site));
+    return { id, bandwidth, paths: [...sites].sort((a, b) => a - b).map(insideSite), tag, prebuilt: true };
+  }
+  const { keptPaths = [], legs = [] } = net.layout ?? {};
+  const [main, second] = legs;
+  const local = main?.route?.stretches.find(({ gates }) => gates.length === 0);
+  if (main && local) {
+    const link = { id, bandwidth, paths: [insideSite(main.from.site)], tag: tags.tagOf(local) };
+    choices.set(link, tags.choicesFor(local));
+    return link;
+  }
+  if (main && second?.protects) {
+    const path = pathOf(state, main, choices);
+    return { id, bandwidth, paths: [path], backup: withEndsOf(path, pathOf(state, second, choices), state) };
+  }
+  return { ...net.kept, id, bandwidth, paths: [...keptPaths, ...legs.map((leg) => pathOf(state, leg, choices))] };
+}
+
+function pathOf({ substrate, tags }: SearchState, { route, from }: Leg, choices: TagChoices): Path {
+  const ports: (TaggedPort | null)[] = from.stitch ? [] : [null];
+  const { stretches, arcs } = route as Route;
+  for (const stretch of stretches) {
+    const tag = tags.tagOf(stretch);
+    const first = ports.length;
+    for (const { port } of stretch.gates) ports.push({ port: port.id, tag });
+    choices.set(ports[first] as TaggedPort, tags.choicesFor(stretch));
+  }
+  const sites = [from.site, ...arcs.map((arc) => substrate.arcSite[arc] as number)];
+  return sites.map((site, hop) => ({
+    domain: substrate.domain(site).id,
+    in: ports[2 * hop] ?? null,
+    out: ports[2 * hop + 1] ?? null,
+  }));
+}
+
+/** At a stitch port of a translating domain, a backup keeps the tag that the far side already uses. */
+function withEndsOf(path: Path, backup: Path, { substrate }: SearchState): Path {
+  const [first, last] = [path[0], path.at(-1)] as [Hop, Hop];
+  return backup.map((hop, index) => {
+    if (!substrate.findDomain(hop.domain)?.translates) return hop;
+    return index === 0 ? { ...hop, in: first.in } : index === backup.length - 1 ? { ...hop, out: last.out } : hop;
+  });
+}

@@ -1,0 +1,77 @@
+import { POOL_MEASURES, type PoolMeasure, type Resources } from '../../reasoner/domain.ts';
+import type { LinkEnd, Request, RequestNode } from '../../reasoner/request.ts';
+import { type Kept, memberIds } from '../kept.ts';
+import type { PlacedInterface, PlacedNode } from '../plan.ts';
+import { chargeOf } from '../search/placing/parts.ts';
+import type { Part, Unit } from '../search/problem.ts';
+import type { SearchState } from '../search/state.ts';
+
+type Place = Pick<PlacedNode, 'domain' | 'pool' | 'charge'>;
+
+/** Every machine and volume, group members singly. */
+export function placedNodes(state: SearchState, request: Request, kept: Kept): PlacedNode[] {
+  const attachments = new Map<string, [link: string, end: LinkEnd][]>(request.nodes.map(({ id }) => [id, []]));
+  for (const { id, ends } of request.links) for (const end of ends) attachments.get(end.element)?.push([id, end]);
+
+  return state.problem.units.flatMap((unit) => {
+    const { node } = unit;
+    const places = newPlaces(state, unit);
+    return memberIds(node).map((id, index): PlacedNode => {
+      const { domain, pool, charge } = kept.nodes.get(id) ?? (places.next().value as Place);
+      const interfaces = (attachments.get(node.id) ?? []).map(([link, end]) => interfaceOf(node, index, link, end));
+      const placed = { id, kind: node.kind, domain, pool, charge, interfaces };
+      return node.group ? { ...placed, group: node.id } : placed;
+    });
+  });
+}
+
+function* newPlaces({ substrate }: SearchState, unit: Unit): Generator<Place, undefined> {
+  for (const part of unit.parts) {
+    if (part.isKept) continue;
+    const place = { domain: substrate.domain(part.offer.site).id, pool: part.offer.pool.id, charge: resourcesOf(part) };
+    for (let member = 0; member < part.count; member++) yield place;
+  }
+}
+
+function resourcesOf({ unit, offer }: Part): Resources {
+  const resources: Partial<Record<PoolMeasure, number>> = {};
+  for (const [index, measure] of POOL_MEASURES.entries()) {
+    const amount = chargeOf(unit, offer, index);
+    if (amount > 0) resources[measure] = amount;
+  }
+  return resources;
+}
+
+/** A member's addresses follow from its number alone, so they survive any change to the group. */
+function interfaceOf({ group }: RequestNode, index: number, link: string, end: LinkEnd): PlacedInterface {
+  const member = group?.members[index] ?? 0;
+  const placed = { id: group ? `${end.interface}/${member}` : end.interface, link, mac: macOf(end, member) };
+  if (end.address === undefined) return placed;
+  return { ...placed, address: addressAfter(end.address, member), ...(end.netmask && { netmask: end.netmask }) };
+}
+
+function addressAfter(first: string, steps: number): string {
+  const value = first.split('.').reduce((sum, octet) => sum * 256 + Number(octet), 0) + steps;
+  return [24, 16, 8, 0].map((shift) => (value >>> shift) & 255).join('.');
+}
+
+/** The first octet of a locally administered unicast address. */
+const LOCAL_MAC = 0x02 * 2 ** 40;
+const HEX_OCTETS = Array.from({ length: 256 }, (_, octet) => octet.toString(16).padStart(2, '0'));
+
+function macOf(end: LinkEnd, member: number): string {
+  let rest =
+    member + (end.mac ? Number.parseInt(end.mac.replace(/[^\da-f]/gi, ''), 16) : LOCAL_MAC + hash(end.interface));
+  let mac = '';
+  for (let octet = 0; octet < 6; octet++, rest = Math.floor(rest / 256))
+    mac = `${octet < 5 ? ':' : ''}${HEX_OCTETS[rest % 256]}${mac}`;
+  return mac;
+}
+
+/** 39 bits, which leaves room to count a group's members. The modulus is prime, and products stay exact. */
+function hash(text: string): number {
+  let value = 0;
+  for (let index = 0; index < text.length; index++)
+    value = (value * 8191 + text.charCodeAt(index) * 1_000_003) % 549_755_813_881;
+  return value;
+}

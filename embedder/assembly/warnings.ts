@@ -1,0 +1,43 @@
+import { isDeepStrictEqual } from 'node:util';
+import { localName } from '../../ontology/terms.ts';
+import type { Reason } from '../../reasoner/reason.ts';
+import type { Request } from '../../reasoner/request.ts';
+import type { Plan, RoutedLink } from '../plan.ts';
+
+/** What the plan does that its owner may not expect. */
+export function warningsOf(
+  request: Request,
+  { nodes, links }: Pick<Plan, 'nodes' | 'links'>,
+  previous: Plan | undefined,
+): Reason[] {
+  const warnings: Reason[] = [];
+  const sitesOfGroup = new Map<string, Set<string>>();
+  for (const { group, domain } of nodes)
+    if (group) sitesOfGroup.set(group, (sitesOfGroup.get(group) ?? new Set()).add(domain));
+  for (const { id, group } of request.nodes) {
+    const sites = sitesOfGroup.get(id)?.size ?? 0;
+    if (sites < 2 || group?.splittable) continue;
+    warnings.push({
+      code: 'group-split',
+      message: `No one site holds ${localName(id)}, so it spans ${sites}.`,
+      element: id,
+    });
+  }
+  const before = new Map(previous?.links.map((link) => [link.id, link]));
+  for (const link of links) {
+    const old = before.get(link.id);
+    const change = old && changeOf(old, link);
+    if (change)
+      warnings.push({ code: change.code, message: `${localName(link.id)} ${change.what}.`, element: link.id });
+  }
+  return warnings;
+}
+
+function changeOf(old: RoutedLink, link: RoutedLink): { code: string; what: string } | undefined {
+  if (old.backup && link.paths[0] === old.backup)
+    return { code: 'backup-in-use', what: 'has switched to its backup, and has no other' };
+  const stays = link.paths.some((path) => old.paths.some((before) => isDeepStrictEqual(path, before)));
+  if (!stays || old.tag !== link.tag)
+    return { code: 'link-rerouted', what: 'has a new route or tag, because the old one no longer joins its ends' };
+  return old.backup && !link.backup ? { code: 'backup-lost', what: 'has lost its backup to a failure' } : undefined;
+}

@@ -1,0 +1,83 @@
+import { POOL_MEASURES } from '../reasoner/domain.ts';
+import { hasTag } from '../reasoner/tags.ts';
+import { type Booked, type Claim, Load, type Measure } from './load.ts';
+import type { Plan, RoutedLink } from './plan.ts';
+import type { Substrate } from './substrate.ts';
+
+/** Everything that a plan holds, with one claim for each measure of each pool or port, and one for each tag. */
+export function claimsOf(substrate: Substrate, { nodes, links }: Pick<Plan, 'nodes' | 'links'>): Claim[] {
+  const claims: Claim[] = [];
+  const totals = new Map<string, Partial<Record<Measure, { amount: number }>>>();
+  const charge = (measure: Measure, on: string, amount: number | undefined): void => {
+    if (!amount) return;
+    const measures = totals.get(on) ?? {};
+    const total = measures[measure];
+    if (total) total.amount += amount;
+    else {
+      const claim = { measure, on, amount };
+      measures[measure] = claim;
+      totals.set(on, measures);
+      claims.push(claim);
+    }
+  };
+  for (const node of nodes) for (const measure of POOL_MEASURES) charge(measure, node.pool, node.charge[measure]);
+  for (const link of links) {
+    for (const port of portsOf(link)) {
+      charge('bandwidth', port, link.bandwidth);
+      if (Number.isFinite(limitOf(substrate, 'circuits', port))) charge('circuits', port, 1);
+    }
+    for (const [on, tags] of tagsOf(substrate, link)) for (const tag of tags) claims.push({ measure: 'tag', on, tag });
+  }
+  return claims;
+}
+
+/** Each port once for every path through it. A backup shares its stitch ports with the path that it protects. */
+function portsOf({ paths, backup = [] }: RoutedLink): string[] {
+  const ports: string[] = [];
+  for (const path of paths) for (const hop of path) for (const end of [hop.in, hop.out]) if (end) ports.push(end.port);
+  for (const [index, hop] of backup.entries()) {
+    if (hop.in && index > 0) ports.push(hop.in.port);
+    if (hop.out && index < backup.length - 1) ports.push(hop.out.port);
+  }
+  return ports;
+}
+
+function tagsOf(substrate: Substrate, { paths, backup, tag, prebuilt }: RoutedLink): Map<string, number[]> {
+  const held = new Map<string, number[]>();
+  const hold = (on: string, tag: number): void => {
+    const tags = held.get(on);
+    if (!tags) held.set(on, [tag]);
+    else if (!tags.includes(tag)) tags.push(tag);
+  };
+  if (prebuilt) return held;
+  for (const path of backup ? [...paths, backup] : paths) {
+    for (const hop of path) {
+      if (tag !== undefined) hold(hop.domain, tag);
+      const translates = substrate.domains[substrate.siteOf(hop.domain) ?? -1]?.translates;
+      for (const end of [hop.in, hop.out]) if (end) hold(translates ? end.port : hop.domain, end.tag);
+    }
+  }
+  return held;
+}
+
+/** How much is advertised: infinite where nothing limits it, and 0 of a pool or port that is unknown. */
+export function limitOf(substrate: Substrate, measure: Measure, on: string): number {
+  if (measure === 'bandwidth' || measure === 'circuits') return substrate.gateOf(on)?.[measure] ?? 0;
+  return substrate.offerOf(on)?.capacity[POOL_MEASURES.indexOf(measure)] ?? 0;
+}
+
+/** The claims that do not fit on top of what is booked and of the claims before them. */
+export function overdrawn(substrate: Substrate, booked: Booked, claims: readonly Claim[]): Claim[] {
+  const earlier = new Load();
+  return claims.filter((claim) => {
+    const { measure, on } = claim;
+    const fits =
+      measure === 'tag'
+        ? (substrate.siteOf(on) ?? substrate.gateOf(on)) !== undefined &&
+          !hasTag(booked.tags(on), claim.tag) &&
+          !hasTag(earlier.tags(on), claim.tag)
+        : booked.amount(measure, on) + earlier.amount(measure, on) + claim.amount <= limitOf(substrate, measure, on);
+    earlier.add([claim]);
+    return !fits;
+  });
+}

@@ -1,0 +1,45 @@
+import type { Request } from '../reasoner/request.ts';
+import { warningsOf } from './assembly/warnings.ts';
+import { workflowOf } from './assembly/workflow.ts';
+import { type Booked, IDLE } from './load.ts';
+import type { Embedding, Plan } from './plan.ts';
+import { explain } from './refusal/explain.ts';
+import { Budget } from './search/budget.ts';
+import { solve } from './solve.ts';
+import type { Substrate } from './substrate.ts';
+
+/** Some tens of milliseconds: enough for nearly every request, and short enough for a server's event loop. */
+export const QUICK_BUDGET = 400_000;
+/** A few seconds. */
+export const DEFAULT_BUDGET = 50_000_000;
+
+export interface EmbedOptions {
+  /** What other slices hold during the request's term. It leaves out the claims of `keep`. */
+  readonly booked?: Booked | undefined;
+  /** The slice's present plan, for a modify or a repair. Whatever is still asked for and still works stays put. */
+  readonly keep?: Plan | undefined;
+  /** The ids of failed domains, ports and placed nodes. */
+  readonly failed?: ReadonlySet<string> | undefined;
+  /** In search steps. A larger budget never changes an answer other than `undecided`. */
+  readonly budget?: number | undefined;
+  /** False for callers that only probe: a refusal then has no diagnosis and no suggestions. */
+  readonly explain?: boolean | undefined;
+}
+
+const NO_FAILURES: ReadonlySet<string> = new Set();
+
+/** Places a request's nodes and routes its links, all or nothing. The same inputs always give the same answer. */
+export function embed(substrate: Substrate, request: Request, options: EmbedOptions = {}): Embedding {
+  const { booked = IDLE, keep, failed = NO_FAILURES } = options;
+  const circumstances = { substrate, booked, keep, failed };
+  const budget = new Budget(options.budget ?? DEFAULT_BUDGET);
+  const result = solve(circumstances, request, budget);
+  if (result.outcome === 'embedded') {
+    const { nodes, links, choices } = result;
+    const workflow = workflowOf(substrate, request, result, choices, keep);
+    return { outcome: 'embedded', nodes, links, workflow, warnings: warningsOf(request, result, keep) };
+  }
+  if (options.explain === false)
+    return { outcome: result.outcome, reasons: 'reasons' in result ? result.reasons : [], warnings: [] };
+  return explain(circumstances, request, result, budget);
+}

@@ -1,0 +1,66 @@
+import { localName } from '../ontology/terms.ts';
+import { POOL_MEASURES } from '../reasoner/domain.ts';
+import type { Reason } from '../reasoner/reason.ts';
+import type { RequestNode } from '../reasoner/request.ts';
+import { formatTags, hasTag } from '../reasoner/tags.ts';
+import { boundSite } from './bindings.ts';
+import { KIND_NAMES } from './refusal/wording.ts';
+import type { Offer, Substrate } from './substrate.ts';
+
+/** What a node needs of a site, beyond what it says itself. */
+export interface Needs {
+  readonly openflow: boolean;
+  readonly sharedTags: readonly { readonly link: string; readonly tag: number }[];
+  readonly failed: ReadonlySet<string>;
+}
+
+/** The pools that could host the node if they had room, or why there is none. */
+export function hostsFor(substrate: Substrate, node: RequestNode, needs: Needs): readonly Offer[] | Reason {
+  const site = boundSite(substrate, node);
+  const domain = site === undefined ? undefined : substrate.domain(site);
+  let offers =
+    site === undefined
+      ? substrate.offersOfKind[node.kind]
+      : substrate.offersAt(site).filter(({ pool }) => pool.kind === node.kind);
+  const narrow = (keep: (offer: Offer) => boolean): boolean => {
+    offers = offers.filter(keep);
+    return offers.length > 0;
+  };
+  const refuse = (code: string, lack: string, more?: Partial<Reason>): Reason => ({
+    code,
+    message: domain
+      ? `${localName(node.id)} is bound to ${domain.name}, which does not ${lack}.`
+      : `No site that could host ${localName(node.id)} can ${lack}.`,
+    element: node.id,
+    ...(domain && { domain: domain.id }),
+    ...more,
+  });
+
+  const { type, size, avoid } = node;
+  if (offers.length === 0) return refuse('resource-not-offered', `offer ${KIND_NAMES[node.kind]}`);
+  if (type && !narrow(({ pool }) => pool.types.includes(type)))
+    return refuse('resource-not-offered', `offer ${localName(type)}`);
+  if (node.kind === 'bare-metal' && size) {
+    const holds = ({ pool }: Offer): boolean =>
+      POOL_MEASURES.every((measure) => (size[measure] ?? 0) <= (pool.unit?.[measure] ?? Number.POSITIVE_INFINITY));
+    if (!narrow(holds)) return refuse('resource-not-offered', 'offer a machine that large');
+  }
+  const avoided = avoid?.map((name) => substrate.findSite(name));
+  if (avoided && !narrow(({ site }) => !avoided.includes(site)))
+    return refuse('constraint-unmet', 'satisfy its sv:avoid');
+  if (needs.openflow && !narrow(({ site }) => substrate.domain(site).ports.some(({ openflow }) => openflow))) {
+    return refuse('resource-not-offered', 'offer OpenFlow');
+  }
+  for (const { link, tag } of needs.sharedTags) {
+    if (narrow(({ site }) => hasTag(substrate.domain(site).sharedTags, tag))) continue;
+    const free = domain && formatTags(domain.sharedTags);
+    return refuse('shared-vlan-not-offered', `offer shared VLAN ${tag} for ${localName(link)}`, {
+      needed: `${tag}`,
+      ...(free && { free }),
+    });
+  }
+  if (needs.failed.size > 0 && !narrow(({ site }) => !needs.failed.has(substrate.domain(site).id))) {
+    return refuse('domain-failed', 'work at present');
+  }
+  return offers;
+}

@@ -1,0 +1,104 @@
+import { localName } from '../../ontology/terms.ts';
+import { POOL_MEASURES } from '../../reasoner/domain.ts';
+import type { Reason } from '../../reasoner/reason.ts';
+import type { Books } from '../search/books.ts';
+import { chargeOf, headroom, type Shortfall } from '../search/placing/parts.ts';
+import { isFree, type Problem, type Rule, type Unit } from '../search/problem.ts';
+import type { Offer, Substrate } from '../substrate.ts';
+import { amountOf, counted, KIND_NAMES } from './wording.ts';
+
+/** Refusals that counting proves, where a search would have to try every arrangement first. */
+export function shortages(books: Books, { units }: Problem): Reason[] {
+  const placing = units.filter(({ pending }) => pending.length > 0);
+  const bySite = groupBy(
+    placing.filter((unit) => !isFree(unit)),
+    ({ node, offers }) => `${node.kind} ${offers[0]?.site}`,
+  );
+  const inSites = bySite.flatMap((rivals) => shortage(books, rivals) ?? []);
+  if (inSites.length > 0) return inSites;
+  const byKind = groupBy(placing, ({ node }) => node.kind).filter((rivals) => rivals.some(isFree));
+  const rules = new Set(placing.flatMap((unit) => unit.rules.filter(({ kind }) => kind === 'apart')));
+  return [
+    ...byKind.flatMap((rivals) => shortage(books, rivals) ?? []),
+    ...[...rules].flatMap((rule) => tooFewSites(rule) ?? []),
+  ];
+}
+
+function groupBy(units: readonly Unit[], keyOf: (unit: Unit) => string): Unit[][] {
+  const groups = new Map<string, Unit[]>();
+  for (const unit of units) groups.get(keyOf(unit))?.push(unit) ?? groups.set(keyOf(unit), [unit]);
+  return [...groups.values()];
+}
+
+/** The pools that any of the units could use. Most share one list. */
+function offersOf(units: readonly Unit[]): readonly Offer[] {
+  const lists = [...new Set(units.map(({ offers }) => offers))];
+  return lists.length === 1 ? (lists[0] as readonly Offer[]) : [...new Set(lists.flat())];
+}
+
+const membersOf = (units: readonly Unit[]): number => units.reduce((count, { pending }) => count + pending.length, 0);
+
+function shortage(books: Books, units: readonly Unit[]): Reason | undefined {
+  const offers = offersOf(units);
+  const [first] = offers;
+  if (!first) return undefined;
+  const sizes = groupBy(units, ({ size }) => size.join());
+  const refuse = (among: readonly Unit[], needed: number, free: number, say: (amount: number) => string): Reason => {
+    const largest = among.reduce((a, b) => (b.pending.length > a.pending.length ? b : a));
+    const site = offers.every((offer) => offer.site === first.site) ? books.substrate.domain(first.site) : undefined;
+    const who =
+      among.length > 1
+        ? `${counted(membersOf(among), 'node')}, ${localName(largest.node.id)} among them, need`
+        : `${localName(largest.node.id)} needs`;
+    const message = `${who} ${say(needed)}, but ${site?.name ?? 'the whole federation'} has ${say(free)} free.`;
+    return {
+      code: 'insufficient-capacity',
+      message,
+      element: largest.node.id,
+      ...(site && { domain: site.id }),
+      needed,
+      free,
+    };
+  };
+
+  for (const [index, measure] of POOL_MEASURES.entries()) {
+    if (first.capacity[index] === Number.POSITIVE_INFINITY) continue;
+    const free = offers.reduce((sum, offer) => sum + books.free(offer, index), 0);
+    const leastCharge = (unit: Unit): number =>
+      unit.size[index] ??
+      offers.reduce((least, offer) => Math.min(least, chargeOf(unit, offer, index)), Number.POSITIVE_INFINITY);
+    const needed = sizes.reduce((sum, alike) => sum + membersOf(alike) * leastCharge(alike[0] as Unit), 0);
+    if (needed - free > 1e-6)
+      return refuse(units, needed, free, (amount) => amountOf(amount, measure, first.pool.kind));
+  }
+  for (const alike of sizes) {
+    const needed = membersOf(alike);
+    let room = 0;
+    for (const offer of offers) if (room < needed) room += Math.floor(headroom(books, alike[0] as Unit, offer));
+    if (needed > 1 && room < needed) return refuse(alike, needed, room, (amount) => `room for ${amount} of that size`);
+  }
+  return undefined;
+}
+
+function tooFewSites({ id, units, parts }: Rule): Reason | undefined {
+  const needed = membersOf(units) + parts.length;
+  const sites = new Set(parts.map(({ offer }) => offer.site));
+  for (const { site } of offersOf(units)) if (sites.add(site).size >= needed) return undefined;
+  const message = `${localName(id)} keeps ${needed} nodes apart, but only ${counted(sites.size, 'site')} could host them.`;
+  return { code: 'affinity-unmet', message, element: id, needed, free: sites.size };
+}
+
+/** Why the search found no place for a unit beside the request's other nodes. */
+export function unplaced(substrate: Substrate, unit: Unit, shortfall: Shortfall | undefined): Reason {
+  const { id, kind } = unit.node;
+  if (!shortfall) {
+    const rules = unit.rules.map((rule) => localName(rule.id)).join(' and ');
+    const message = `No site with ${KIND_NAMES[kind]} is left for ${localName(id)}${rules && ` under ${rules}`}.`;
+    return { code: rules ? 'affinity-unmet' : 'insufficient-capacity', message, element: id };
+  }
+  const { offer, measure, needed, free } = shortfall;
+  const { name, id: domain } = substrate.domain(offer.site);
+  const site = isFree(unit) ? `the roomiest site that could host it, ${name},` : name;
+  const message = `${localName(id)} needs ${amountOf(needed, measure, kind)} in one site, but ${site} has ${amountOf(free, measure, kind)} left.`;
+  return { code: 'insufficient-capacity', message, element: id, domain, needed, free };
+}

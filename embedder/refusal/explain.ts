@@ -1,0 +1,86 @@
+import { localName } from '../../ontology/terms.ts';
+import type { Reason } from '../../reasoner/reason.ts';
+import type { Request } from '../../reasoner/request.ts';
+import { IDLE } from '../load.ts';
+import type { Refusal } from '../plan.ts';
+import { Budget } from '../search/budget.ts';
+import type { Net } from '../search/problem.ts';
+import type { SearchState } from '../search/state.ts';
+import { type Circumstances, type Failure, solve } from '../solve.ts';
+import { unplaced } from './capacity.ts';
+import { whyStuck } from './rivalry.ts';
+import { Adviser } from './suggest.ts';
+import { counted } from './wording.ts';
+
+/** Explaining may cost this much, and some times what the search did. The caller's budget has no say in it. */
+const BASE_STEPS = 500_000;
+const STEPS_PER_SEARCH_STEP = 8;
+const STEPS_PER_ELEMENT = 5_000;
+const MOST_STEPS = 10_000_000;
+
+/** Names the bottleneck, tells "never" from "not now", and suggests what would work. */
+export function explain(circumstances: Circumstances, request: Request, failure: Failure, searched: Budget): Refusal {
+  const elements = request.nodes.length + request.links.length;
+  const steps = Math.min(
+    MOST_STEPS,
+    BASE_STEPS + STEPS_PER_SEARCH_STEP * searched.spent + STEPS_PER_ELEMENT * elements,
+  );
+  const budget = new Budget(steps);
+  if (failure.outcome === 'undecided') {
+    const message = `The search took its ${counted(searched.limit, 'step')} and found neither a plan nor proof that there is none. Bind some nodes, or allow more steps.`;
+    const furthest = budget.attempt(BASE_STEPS, () => diagnose(failure.state, budget));
+    return {
+      outcome: 'undecided',
+      reasons: [{ code: 'budget-exhausted', message, element: request.id }, ...(furthest ? [furthest] : [])],
+      warnings: [],
+    };
+  }
+
+  const unexplained = {
+    code: 'no-embedding',
+    message: 'No placement and routes meet all that the request asks.',
+    element: request.id,
+  };
+  const reasons =
+    'reasons' in failure
+      ? failure.reasons
+      : [budget.attempt(steps / 2, () => diagnose(failure.state, budget)) ?? unexplained];
+  const trial = (changed: Request, within = circumstances): ReturnType<typeof solve> | undefined =>
+    budget.isSpent ? undefined : budget.attempt(steps / 4, () => solve(within, changed, budget));
+
+  const isIdle = circumstances.booked === IDLE && circumstances.failed.size === 0;
+  const whenIdle = isIdle
+    ? 'infeasible'
+    : trial(request, { ...circumstances, booked: IDLE, failed: new Set() })?.outcome;
+  const timing = whenIdle && whenIdle !== 'undecided' && { retryable: whenIdle === 'embedded' };
+  const adviser = new Adviser(circumstances.substrate, request, (changed) => {
+    const result = trial(changed);
+    return result?.outcome === 'embedded' ? result : undefined;
+  });
+  return {
+    outcome: 'infeasible',
+    reasons: adviser.advise(reasons.map((reason) => ({ ...reason, ...timing }))),
+    warnings: [],
+  };
+}
+
+function diagnose(state: SearchState, budget: Budget): Reason | undefined {
+  const { deadEnd } = state;
+  switch (deadEnd?.kind) {
+    case 'unit':
+      return unplaced(state.substrate, deadEnd.unit, deadEnd.shortfall);
+    case 'leg':
+      return whyStuck(state, deadEnd, budget);
+    case 'net':
+      return noShape(deadEnd.net);
+    default:
+      return undefined;
+  }
+}
+
+function noShape({ link }: Net): Reason {
+  const opening = `${localName(link.id)} has more than two ends in different places`;
+  return link.constraints.backup
+    ? { code: 'no-disjoint-path', message: `${opening}, and only a single path can have a backup.`, element: link.id }
+    : { code: 'no-multipoint-domain', message: `${opening}, but no domain offers multipoint.`, element: link.id };
+}

@@ -1,0 +1,138 @@
+import { localName } from '../../ontology/terms.ts';
+import type { Reason, Suggestion } from '../../reasoner/reason.ts';
+import type { Request, RequestLink, RequestNode } from '../../reasoner/request.ts';
+import { formatTags, NO_TAGS, uniteTags } from '../../reasoner/tags.ts';
+import { formatBandwidth } from '../../reasoner/units.ts';
+import type { Solution } from '../solve.ts';
+import type { Substrate } from '../substrate.ts';
+import { changed, follow } from './follow.ts';
+
+/** Embeds a changed request. Undefined if it does not embed, or not within the steps that are left for explaining. */
+export type Trial = (request: Request) => Solution | undefined;
+
+/** Finds one change that makes a refused request embed. Nothing is suggested that a trial has not embedded. */
+export class Adviser {
+  constructor(
+    private readonly substrate: Substrate,
+    private readonly request: Request,
+    private readonly trial: Trial,
+  ) {}
+
+  /** Mistyped names are often several, so their corrections are tried together. */
+  advise(reasons: readonly Reason[]): Reason[] {
+    const corrections = reasons.map((reason) => this.#nearestName(reason));
+    const areAllTypos = corrections.every((correction) => correction !== undefined);
+    if (areAllTypos && this.trial(corrections.reduce(follow, this.request))) {
+      return reasons.map((reason, index) => ({ ...reason, suggestion: corrections[index] as Suggestion }));
+    }
+    const [reason] = reasons;
+    if (!reason || reasons.length > 1) return [...reasons];
+    for (const suggestion of this.#remedies(reason)) {
+      if (suggestion && this.trial(follow(this.request, suggestion))) return [{ ...reason, suggestion }];
+    }
+    return [reason];
+  }
+
+  #nearestName({ code, element, domain, port }: Reason): Suggestion | undefined {
+    const { directory } = this.substrate;
+    const isBinding = this.request.nodes.some((node) => node.id === element && node.domain === domain);
+    if (code === 'unknown-domain' && domain && isBinding) return this.#bind(element, directory.nearestDomain(domain));
+    const isStitch = this.request.stitchPorts.some(({ id }) => id === element);
+    const nearest = code === 'unknown-port' && port && isStitch ? directory.nearestPort(port) : undefined;
+    return nearest ? { message: `Stitch ${localName(element)} at <${nearest}>.`, element, port: nearest } : undefined;
+  }
+
+  *#remedies({ code, element, free }: Reason): Generator<Suggestion | undefined> {
+    const { nodes, links } = this.request;
+    const link = links.find(
+      ({ id, ends }) => id === element || (code === 'tag-unavailable' && ends.some((end) => end.element === element)),
+    );
+    if (link && code === 'insufficient-bandwidth') yield this.#mostBandwidth(link, Number(free));
+    if (link && code === 'hop-limit') yield this.#fewestHops(link);
+    if (code === 'tag-unavailable') yield this.#freeTags(element);
+    const involved = nodes
+      .filter(({ id }) => id === element || link?.ends.some((end) => end.element === id))
+      .reverse()
+      .slice(0, 4);
+    for (const node of involved) if (node.domain) yield this.#siteWithRoom(node);
+    for (const { id, group } of involved) {
+      if (group && !group.splittable)
+        yield { message: `Let ${localName(id)} span sites.`, element: id, splittable: true };
+    }
+    for (const node of involved) yield this.#mostMembers(node);
+  }
+
+  #mostBandwidth({ id, bandwidth: asked }: RequestLink, free: number): Suggestion | undefined {
+    const at = (bandwidth: number): Suggestion => ({
+      message: `Ask for ${formatBandwidth(bandwidth)} on ${localName(id)}.`,
+      element: id,
+      bandwidth,
+    });
+    return this.#largest(at, Math.min(asked - 1, free));
+  }
+
+  #mostMembers({ id, group }: RequestNode): Suggestion | undefined {
+    const at = (count: number): Suggestion => ({
+      message: `Ask for ${count} in ${localName(id)}.`,
+      element: id,
+      count,
+    });
+    return this.#largest(at, (group?.members.length ?? 1) - 1);
+  }
+
+  /** The largest value from 1 to `most` that embeds. It is often `most` itself. */
+  #largest(at: (value: number) => Suggestion, most: number): Suggestion | undefined {
+    const embeds = (value: number): boolean => this.trial(follow(this.request, at(value))) !== undefined;
+    if (most < 1) return undefined;
+    if (embeds(most)) return at(most);
+    if (!embeds(1)) return undefined;
+    let [fits, fails] = [1, most];
+    while (fails - fits > 1) {
+      const middle = Math.floor((fits + fails) / 2);
+      if (embeds(middle)) fits = middle;
+      else fails = middle;
+    }
+    return at(fits);
+  }
+
+  #fewestHops({ id }: RequestLink): Suggestion | undefined {
+    const link = this.trial(changed(this.request, id, { maxHops: undefined }))?.links.find((link) => link.id === id);
+    const maxHops = link && Math.max(...[...link.paths, link.backup ?? []].map(({ length }) => length));
+    return maxHops ? { message: `Let ${localName(id)} cross ${maxHops} domains.`, element: id, maxHops } : undefined;
+  }
+
+  /** For a stitch port, the tags that are free there; for a link, those of all its stretches. */
+  #freeTags(element: string): Suggestion | undefined {
+    const stitch = this.request.stitchPorts.find(({ id }) => id === element);
+    const id = this.request.links.find(
+      (link) => link.id === element || link.ends.some((end) => end.element === element),
+    )?.id;
+    const solution = this.trial(changed(this.request, element, { tags: undefined }));
+    const link = solution?.links.find((link) => link.id === id);
+    if (!solution || !link) return undefined;
+    const port = stitch && this.substrate.findGate(stitch.port)?.port.id;
+    let tags = solution.choices.get(link) ?? NO_TAGS;
+    for (const path of [...link.paths, link.backup ?? []]) {
+      let ofStretch = NO_TAGS;
+      for (const end of path.flatMap((hop) => [hop.in, hop.out]).filter((end) => end !== null)) {
+        ofStretch = solution.choices.get(end) ?? ofStretch;
+        if (!stitch || (end.port === port && tags.length === 0)) tags = uniteTags(tags, ofStretch);
+      }
+    }
+    return {
+      message: `Ask for one of the tags ${formatTags(tags)} on ${localName(element)}.`,
+      element,
+      tags: formatTags(tags),
+    };
+  }
+
+  #siteWithRoom({ id, group }: RequestNode): Suggestion | undefined {
+    const unbound = changed(this.request, id, { domain: undefined, ...(group && { splittable: false }) });
+    return this.#bind(id, this.trial(unbound)?.nodes.find((node) => (node.group ?? node.id) === id)?.domain);
+  }
+
+  #bind(element: string, domain: string | undefined): Suggestion | undefined {
+    const name = domain && this.substrate.findDomain(domain)?.name;
+    return domain ? { message: `Bind ${localName(element)} to ${name}.`, element, domain } : undefined;
+  }
+}

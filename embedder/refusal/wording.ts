@@ -1,0 +1,33 @@
+import { localName } from '../../ontology/terms.ts';
+import type { NodeKind, PoolMeasure } from '../../reasoner/domain.ts';
+import type { Terminal } from '../search/routing/query.ts';
+import type { Gate, Substrate } from '../substrate.ts';
+
+export const KIND_NAMES: Record<NodeKind, string> = {
+  vm: 'virtual machines',
+  'bare-metal': 'bare-metal machines',
+  volume: 'volumes',
+};
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function amountOf(amount: number, measure: PoolMeasure, kind: NodeKind): string {
+  if (measure === 'units') return counted(amount, KIND_NAMES[kind].slice(0, -1));
+  if (measure === 'cores') return counted(amount, 'core');
+  return `${amount.toLocaleString('en-US')} ${measure === 'memory' ? 'MB of memory' : 'GB of disk'}`;
+}
+
+export function portName(substrate: Substrate, { port, site }: Gate): string {
+  return `port ${localName(port.id)} of ${substrate.domain(site).name}`;
+}
+
+export function terminalName(substrate: Substrate, { site, stitch }: Terminal): string {
+  return stitch ? portName(substrate, stitch.gate) : substrate.domain(site).name;
+}
+
+/** The fields by which a reason names a port. */
+export function located(substrate: Substrate, { port, site }: Gate): { domain: string; port: string } {
+  return { domain: substrate.domain(site).id, port: port.id };
+}

@@ -1,0 +1,88 @@
+import { POOL_MEASURES } from '../../reasoner/domain.ts';
+import { subtractTags, type TagSet } from '../../reasoner/tags.ts';
+import type { Booked } from '../load.ts';
+import { type Gate, type Offer, prebuiltTags, type Substrate } from '../substrate.ts';
+
+const MEASURES = POOL_MEASURES.length;
+
+/** What is free as the search goes. It reads the booked load only for the ports and pools that the search reaches. */
+export class Books {
+  /** Per gate: the bandwidth that one more circuit may take, -1 if there can be none, NaN until first asked. */
+  readonly #spare: Float64Array;
+  readonly #bandwidth: Float64Array;
+  readonly #circuits: Float64Array;
+  readonly #pools: Float64Array;
+  readonly #tags = new Map<number, TagSet>();
+
+  constructor(
+    readonly substrate: Substrate,
+    readonly booked: Booked,
+    readonly failed: ReadonlySet<string>,
+  ) {
+    const gates = substrate.gates.length;
+    this.#spare = new Float64Array(gates).fill(Number.NaN);
+    this.#bandwidth = new Float64Array(gates);
+    this.#circuits = new Float64Array(gates);
+    this.#pools = new Float64Array(substrate.offers.length * MEASURES).fill(Number.NaN);
+  }
+
+  spare(gate: number): number {
+    const spare = this.#spare[gate]!;
+    return Number.isNaN(spare) ? this.#readGate(this.substrate.gate(gate)) : spare;
+  }
+
+  /** Takes a circuit's bandwidth from a gate, or with `count` -1 gives it back. */
+  carry(gate: number, bandwidth: number, count: 1 | -1): void {
+    this.spare(gate);
+    this.#settle(gate, this.#bandwidth[gate]! - count * bandwidth, this.#circuits[gate]! - count);
+  }
+
+  /** The tags that the gate lets pass and that no other slice holds in its scope. */
+  freeTags(gate: Gate): TagSet {
+    let tags = this.#tags.get(gate.index);
+    if (!tags) {
+      tags = subtractTags(gate.tags, this.booked.tags(this.substrate.scopeId(gate.scope)));
+      this.#tags.set(gate.index, tags);
+    }
+    return tags;
+  }
+
+  freeLocalTags(site: number): TagSet {
+    const domain = this.substrate.domain(site);
+    return subtractTags(subtractTags(domain.localTags, prebuiltTags(domain)), this.booked.tags(domain.id));
+  }
+
+  /** What is left of a pool in the `measure`th of `POOL_MEASURES`. */
+  free(offer: Offer, measure: number): number {
+    const at = offer.index * MEASURES + measure;
+    if (Number.isNaN(this.#pools[at])) {
+      const capacity = offer.capacity[measure]!;
+      const used = Number.isFinite(capacity) ? this.booked.amount(POOL_MEASURES[measure]!, offer.pool.id) : 0;
+      this.#pools[at] = Math.max(0, capacity - used);
+    }
+    return this.#pools[at]!;
+  }
+
+  charge(offer: Offer, measure: number, amount: number): void {
+    this.#pools[offer.index * MEASURES + measure] = this.free(offer, measure) - amount;
+  }
+
+  #readGate({ index, port, site, bandwidth, circuits }: Gate): number {
+    const { booked, failed } = this;
+    if (failed.size > 0 && (failed.has(port.id) || failed.has(this.substrate.domain(site).id))) {
+      return this.#settle(index, 0, 0);
+    }
+    return this.#settle(
+      index,
+      Math.max(0, bandwidth - booked.amount('bandwidth', port.id)),
+      Number.isFinite(circuits) ? circuits - booked.amount('circuits', port.id) : circuits,
+    );
+  }
+
+  #settle(gate: number, bandwidth: number, circuits: number): number {
+    this.#bandwidth[gate] = bandwidth;
+    this.#circuits[gate] = circuits;
+    this.#spare[gate] = circuits > 0 ? bandwidth : -1;
+    return this.#spare[gate];
+  }
+}

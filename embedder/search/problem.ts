@@ -1,0 +1,91 @@
+import type { Affinity, RequestLink, RequestNode } from '../../reasoner/request.ts';
+import type { Path, RoutedLink } from '../plan.ts';
+import { type Offer, type Substrate, storageTag } from '../substrate.ts';
+import type { Limits, Terminal } from './routing/query.ts';
+import type { Route } from './routing/trail.ts';
+
+/** A request as the search sees it. The lists of parts and legs grow and shrink with its choices. */
+export interface Problem {
+  readonly units: readonly Unit[];
+  readonly nets: readonly Net[];
+  readonly openflow: boolean;
+}
+
+/** A node or a group. */
+export interface Unit {
+  readonly index: number;
+  readonly node: RequestNode;
+  /** The ids of the members that have no place yet. */
+  readonly pending: readonly string[];
+  /** The pools that could host a member, if they had the room. */
+  offers: readonly Offer[];
+  /** In the order of `POOL_MEASURES`; undefined where the pool's unit server decides. */
+  readonly size: readonly (number | undefined)[];
+  readonly nets: Net[];
+  readonly rules: Rule[];
+  readonly parts: Part[];
+}
+
+/** Some members of a unit in one pool. */
+export interface Part {
+  readonly unit: Unit;
+  readonly offer: Offer;
+  readonly count: number;
+  /** Placed by an earlier plan, and so already booked. */
+  readonly isKept?: true;
+}
+
+export interface Rule {
+  readonly id: string;
+  readonly kind: Affinity['kind'];
+  readonly units: readonly Unit[];
+  readonly parts: Part[];
+}
+
+/** A link that has yet to be routed, wholly or in part. */
+export interface Net {
+  readonly link: RequestLink;
+  readonly limits: Limits;
+  /** In the order of the link's ends. */
+  readonly ends: readonly (Unit | Terminal)[];
+  readonly units: readonly Unit[];
+  readonly stitches: readonly Terminal[];
+  /** What an earlier plan routed and must stay. */
+  readonly kept: RoutedLink | undefined;
+  /** The first part in each pool: those that decide the link's terminals. */
+  readonly anchors: Part[];
+  /** How many members have no place yet. */
+  waiting: number;
+  layout: Layout | undefined;
+}
+
+export interface Layout {
+  readonly keptPaths: readonly Path[];
+  readonly legs: readonly Leg[];
+}
+
+/** One route to find: a whole link, a branch of a star, or a backup. */
+export interface Leg {
+  readonly net: Net;
+  readonly from: Terminal;
+  readonly to: Terminal;
+  /** The choices because of which the leg is needed. */
+  readonly grounds: readonly object[];
+  readonly protects?: Leg;
+  route?: Route | undefined;
+}
+
+export const isUnit = (end: Unit | Terminal): end is Unit => 'node' in end;
+
+/** Whether the search has a choice of sites for it. */
+export function isFree({ offers, pending }: Unit): boolean {
+  return pending.length > 0 && offers[0]?.site !== offers.at(-1)?.site;
+}
+
+export const hasVolume = ({ units }: Net): boolean => units.some(({ node }) => node.kind === 'volume');
+
+/** The tag of a VLAN that exists already: a shared one, or that of the storage in the link's site. */
+export function prebuiltTag(substrate: Substrate, net: Net): number | undefined {
+  const site = net.anchors[0]?.offer.site;
+  return net.link.sharedTag ?? (site !== undefined && hasVolume(net) ? storageTag(substrate.domain(site)) : undefined);
+}

@@ -1,0 +1,65 @@
+import type { Substrate } from '../substrate.ts';
+import type { Books } from './books.ts';
+import type { Budget } from './budget.ts';
+import type { Shortfall } from './placing/parts.ts';
+import type { Leg, Net, Problem, Unit } from './problem.ts';
+import { Field } from './routing/field.ts';
+import { type Clash, TagBook } from './routing/tag-book.ts';
+import type { Stretch } from './routing/trail.ts';
+
+/** A gate that the request's other links had filled. */
+export interface Crowding {
+  readonly gate: number;
+  readonly rivals: readonly Leg[];
+}
+
+/** Where the search could not go on. */
+export type DeadEnd =
+  | { readonly kind: 'unit'; readonly unit: Unit; readonly shortfall: Shortfall | undefined }
+  | { readonly kind: 'net'; readonly net: Net }
+  | {
+      readonly kind: 'leg';
+      readonly leg: Leg;
+      readonly crowded: readonly Crowding[];
+      readonly clash: Clash | undefined;
+      /** The links that had a route by then. */
+      readonly routed: ReadonlySet<Net>;
+    };
+
+/** What all decisions of one search share. */
+export class SearchState {
+  readonly substrate: Substrate;
+  readonly tags: TagBook;
+  /** The legs that have a route, in the order they got it. */
+  readonly routed: Leg[] = [];
+  readonly legOf = new WeakMap<Stretch, Leg>();
+  /** For each site, how often a route to it was not found. Later attempts avoid such sites. */
+  readonly trouble = new Map<number, number>();
+  placedParts = 0;
+  /** The dead end that the search got furthest to, which best explains a refusal. */
+  deadEnd: DeadEnd | undefined;
+  #furthest = -1;
+  #field: Field | undefined;
+
+  constructor(
+    readonly problem: Problem,
+    readonly books: Books,
+    readonly budget: Budget,
+  ) {
+    this.substrate = books.substrate;
+    this.tags = new TagBook(budget);
+  }
+
+  /** A field for use between two choices; the next caller overwrites it. */
+  get scratchField(): Field {
+    this.#field ??= new Field(this.books, this.budget);
+    return this.#field;
+  }
+
+  noteDeadEnd(describe: () => DeadEnd): void {
+    const progress = this.placedParts + this.routed.length;
+    if (progress <= this.#furthest) return;
+    this.#furthest = progress;
+    this.deadEnd = describe();
+  }
+}

@@ -1,0 +1,28 @@
+import type { Domain } from '../reasoner/domain.ts';
+import type { Hop, Path, TaggedPort } from './plan.ts';
+import type { Substrate } from './substrate.ts';
+
+/** One domain's share of a stretch. */
+export interface Crossing {
+  /** The hop's position on the path. */
+  readonly position: number;
+  /** Undefined if the domain's advertisement has been withdrawn. */
+  readonly domain: Domain | undefined;
+  readonly ports: TaggedPort[];
+}
+
+/** Cuts a path at each domain that translates. A translator is on the stretches on both its sides. */
+export function stretchesOf(substrate: Substrate, path: Path): Crossing[][] {
+  const stretches: Crossing[][] = [[]];
+  for (const [position, hop] of path.entries()) {
+    const domain = substrate.domains[substrate.siteOf(hop.domain) ?? -1];
+    const cuts = hop.in && hop.out && (domain?.translates || hop.in.tag !== hop.out.tag);
+    stretches.at(-1)?.push({ position, domain, ports: cuts && hop.in ? [hop.in] : portsOf(hop) });
+    if (cuts && hop.out) stretches.push([{ position, domain, ports: [hop.out] }]);
+  }
+  return stretches;
+}
+
+function portsOf(hop: Hop): TaggedPort[] {
+  return [hop.in, hop.out].filter((port) => port !== null);
+}

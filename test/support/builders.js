@@ -1,0 +1,103 @@
+// Domains and requests as plain data, for tests that have no need of RDF.
+import { parseTags } from '../../reasoner/tags.ts';
+
+const tagsOf = (tags) => (tags === undefined || Array.isArray(tags) ? tags : parseTags(`${tags}`));
+
+/**
+ * `domains` maps a name to `{ cores, machines, translates, picks, multipoint, local, shared, edges }`. Each wire is
+ * `[a, b, { bandwidth, tags, aTags, bTags, binds }]`. The nth port of domain `a` is `urn:a#pn`; edge ports come first.
+ */
+export function federation(domains, wires = []) {
+  const built = new Map(Object.entries(domains).map(([name, spec]) => [name, domainOf(name, spec)]));
+  const addPort = (name, { bandwidth, tags, binds = false }) => {
+    const { ports } = built.get(name);
+    const port = {
+      id: `urn:${name}#p${ports.length}`,
+      aliases: [],
+      linkTo: [],
+      bindsWire: binds,
+      openflow: false,
+      pools: [],
+    };
+    ports.push(Object.assign(port, { bandwidth, tags: tagsOf(tags) }));
+    return port;
+  };
+  for (const [name, { edges = [] }] of Object.entries(domains)) for (const edge of edges) addPort(name, edge);
+  for (const [a, b, wire = {}] of wires) {
+    const near = addPort(a, { ...wire, tags: wire.aTags ?? wire.tags });
+    const far = addPort(b, { ...wire, tags: wire.bTags ?? wire.tags });
+    near.linkTo.push(far.id);
+    if (!wire.oneSided) far.linkTo.push(near.id);
+  }
+  return [...built.values()];
+}
+
+function domainOf(name, { cores, machines, volumes, translates, picks, multipoint, produces, local, shared }) {
+  const pool = (kind, capacity) => ({ id: `urn:${name}#${kind}`, kind, types: [], capacity, unit: { cores: 1 } });
+  return {
+    id: `urn:${name}`,
+    name,
+    aliases: [],
+    translates: Boolean(translates),
+    producesLabels: produces ?? !cores,
+    acceptsLabels: !picks,
+    multipoint: Boolean(multipoint),
+    pools: [
+      cores && pool('vm', { cores }),
+      machines && pool('bare-metal', { units: machines }),
+      volumes && pool('volume', { units: volumes }),
+    ].filter(Boolean),
+    localTags: tagsOf(local ?? (cores ? '2000-3999' : '')),
+    sharedTags: tagsOf(shared ?? ''),
+    ports: [],
+  };
+}
+
+export const idOf = (name) => `urn:request#${name}`;
+
+/**
+ * `nodes` maps a name to `{ in, cores, count, splittable, kind, after }`, or to `{ port, tags }` for a stitch port.
+ * Each link is `[ends, { id, bandwidth, shared, addresses, ...constraints }]`, and is called `linkN` by default.
+ */
+export function request(nodes, links = [], { together, apart, ...rest } = {}) {
+  const entries = Object.entries(nodes);
+  const affinity = (kind, names) => (names ? [{ id: idOf(kind), kind, nodes: names.map(idOf) }] : []);
+  return {
+    id: idOf('slice'),
+    nodes: entries.filter(([, spec]) => !spec.port).map(([name, spec]) => nodeOf(name, spec)),
+    stitchPorts: entries
+      .filter(([, spec]) => spec.port)
+      .map(([name, { port, tags }]) => ({ id: idOf(name), port, tags: tagsOf(tags) })),
+    links: links.map(([ends, { id, bandwidth = 0, shared, addresses = [], tags, ...constraints } = {}], index) => ({
+      id: idOf(id ?? `link${index}`),
+      ends: ends.map((name, end) => ({
+        interface: idOf(`${id ?? `link${index}`}-${name}`),
+        element: idOf(name),
+        ...(addresses[end] && { address: addresses[end], netmask: '255.255.0.0' }),
+      })),
+      bandwidth,
+      sharedTag: shared,
+      constraints: { ...constraints, tags: tagsOf(tags) },
+    })),
+    affinities: [...affinity('together', together), ...affinity('apart', apart)],
+    term: {},
+    openflow: false,
+    ...rest,
+  };
+}
+
+function nodeOf(name, { in: site, cores = 1, count, members, splittable, kind = 'vm', after = [], avoid }) {
+  const numbers = members ?? (count && Array.from({ length: count }, (_, n) => n));
+  return {
+    id: idOf(name),
+    kind,
+    size: { cores },
+    domain: site && `urn:${site}`,
+    avoid,
+    group: numbers && { members: numbers, splittable },
+    dependsOn: after.map(idOf),
+  };
+}
+
+/** A path as `a 10 b 20 c`. */
+export const sketchOf = (path) => path.flatMap(({ domain, out }) => [domain.slice(4), out?.tag ?? []].flat()).join(' ');

@@ -56,7 +56,8 @@ function describePath(
     graph.describe(hopId, {
       'rdf:type': term('sv:Hop'),
       'request:inDomain': typedDomain(hop.domain, 'circuit'),
-      'rdfs:label': tagLabel((hop.in ?? hop.out)?.tag ?? link.tag),
+      // A translator has two tags. Borders state theirs, so a stitch port's is the one to give here.
+      'rdfs:label': tagLabel(((position === path.length - 1 ? hop.out : null) ?? hop.in ?? hop.out)?.tag ?? link.tag),
       'topology:hasInterface': [...new Set([hop.in?.port, hop.out?.port])],
       'sv:position': position,
       'sv:inPort': hop.in?.port,

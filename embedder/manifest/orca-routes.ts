@@ -1,4 +1,5 @@
 import type { GraphIndex } from '../../ontology/graph-index.ts';
+import { addTo } from '../../reasoner/collections.ts';
 import type { Hop, Path, TaggedPort } from '../plan.ts';
 import { untypedDomain } from './typed-domain.ts';
 
@@ -38,14 +39,14 @@ export function routesOfItems(graph: GraphIndex, link: string, serving: readonly
       parts.push({ domain: untypedDomain(domain), ports: ports.sort(), tag, isRoot, isCrossConnect });
     } else if (ports.length === 2) {
       const border = { ports, tag };
-      for (const port of ports) borders.get(port)?.push(border) ?? borders.set(port, [border]);
+      for (const port of ports) addTo(borders, port, border);
     }
   }
   const site = graph.resource(link, 'request:inDomain');
   if (parts.length === 0) return site === undefined ? [] : [[{ domain: untypedDomain(site), in: null, out: null }]];
 
   const owners = new Map<string, Part[]>();
-  for (const part of parts) for (const port of part.ports) owners.get(port)?.push(part) ?? owners.set(port, [part]);
+  for (const part of parts) for (const port of part.ports) addTo(owners, port, part);
   const walked = new Set<Part | Border>();
   // Branches can share a port. Their tags tell them apart.
   const pick = <T extends Part | Border>(options: readonly T[] | undefined, tag: number | undefined): T | undefined => {

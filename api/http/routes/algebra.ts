@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import type { Source } from '../../../ontology/description.ts';
+import type { Calculation } from '../../algebra.ts';
+import { DOCUMENT_FORMATS, type DocumentFormat } from '../../formats.ts';
+import type { Service } from '../../service.ts';
+import { acceptedFormat, formatSchema, mediaTypesOf, sendAs } from '../negotiate.ts';
+import { refusalProblem } from '../problem.ts';
+import { type Route, route } from '../route.ts';
+
+const documents = z.array(z.string()).min(1);
+const ads = documents.describe('Advertisements, each as the text of its document.');
+const withPart = z.strictObject({ ads, part: z.string().describe('The text of a request, manifest, plan or share.') });
+
+const sourcesOf = (texts: readonly string[], field: string): Source[] =>
+  texts.map((content, index) => ({ name: `${field}.${index}`, content }));
+
+const partOf = (body: z.infer<typeof withPart>): { ads: Source[]; part: Source } => ({
+  ads: sourcesOf(body.ads, 'ads'),
+  part: { name: 'part', content: body.part },
+});
+
+/** The algebra works on the documents that it is sent, and never on what the server has published. */
+export function algebraRoutes({ planner }: Service): Route[] {
+  const calculating = <Body>(
+    name: string,
+    summary: string,
+    body: z.ZodType<Body>,
+    calculationOf: (body: Body, format: DocumentFormat) => Calculation,
+  ): Route =>
+    route({
+      method: 'post',
+      path: `/v1/algebra/${name}`,
+      summary,
+      query: z.object({ format: formatSchema(DOCUMENT_FORMATS) }),
+      body,
+      responses: { 200: { description: 'An advertisement', mediaTypes: mediaTypesOf(DOCUMENT_FORMATS) } },
+      async handle({ body, query, request, response }) {
+        const format = query.format ?? acceptedFormat(request, DOCUMENT_FORMATS);
+        const answer = await planner.calculate(calculationOf(body, format));
+        if ('reasons' in answer) throw refusalProblem(answer);
+        if ('document' in answer) sendAs(response, format, answer.document);
+      },
+    });
+
+  return [
+    route({
+      method: 'post',
+      path: '/v1/algebra/fits',
+      summary: 'Say whether all of a part is free in an advertisement',
+      body: withPart,
+      responses: { 200: { description: 'It fits', schema: z.object({ outcome: z.literal('fits') }) } },
+      async handle({ body, response }) {
+        const answer = await planner.calculate({ operation: 'fits', format: 'turtle', ...partOf(body) });
+        if ('reasons' in answer) throw refusalProblem(answer);
+        response.json(answer);
+      },
+    }),
+    calculating('subtract', 'What remains of an advertisement once a part is taken', withPart, (body, format) => ({
+      operation: 'subtract',
+      format,
+      ...partOf(body),
+    })),
+    calculating('add', 'An advertisement with a part given back', withPart, (body, format) => ({
+      operation: 'add',
+      format,
+      ...partOf(body),
+    })),
+    calculating(
+      'split',
+      'A share of an advertisement, to delegate to another broker',
+      z.strictObject({
+        ads,
+        share: z.number().min(0).max(1),
+        rest: z.boolean().default(false).describe('Gives what is kept instead.'),
+      }),
+      (body, format) => ({ ...body, operation: 'split', format, ads: sourcesOf(body.ads, 'ads') }),
+    ),
+    calculating(
+      'merge',
+      'All that several shares or advertisements offer',
+      z.strictObject({ offers: z.array(documents).min(1).describe('Each offer is a list of documents.') }),
+      ({ offers }, format) => ({
+        operation: 'merge',
+        format,
+        offers: offers.map((texts, index) => sourcesOf(texts, `offers.${index}`)),
+      }),
+    ),
+    calculating(
+      'abstract',
+      'Each domain as one switch, without its inside',
+      z.strictObject({ ads }),
+      (body, format) => ({ operation: 'abstract', format, ads: sourcesOf(body.ads, 'ads') }),
+    ),
+  ];
+}

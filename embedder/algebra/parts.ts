@@ -1,0 +1,96 @@
+import type { Description } from '../../ontology/description.ts';
+import { localName } from '../../ontology/terms.ts';
+import { kindOf } from '../../reasoner/kind.ts';
+import { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
+import { readRequest } from '../../reasoner/read-request.ts';
+import type { Reason } from '../../reasoner/reason.ts';
+import { hasTag } from '../../reasoner/tags.ts';
+import type { Rules } from '../../reasoner/validation/rules.ts';
+import { claimsOf } from '../claims.ts';
+import { embed } from '../embed.ts';
+import { readManifest } from '../manifest/read-manifest.ts';
+import type { Plan, Refusal } from '../plan.ts';
+import { Substrate } from '../substrate.ts';
+import { infeasible } from './arithmetic.ts';
+import { Holdings } from './holdings.ts';
+import { readStock, remainingDomains } from './remaining.ts';
+import type { Stock } from './stock.ts';
+
+/** What can be taken from an advertisement: a request, a manifest, a plan, or another advertisement. */
+export type Part = Description | Plan;
+
+export interface AlgebraOptions {
+  readonly rules?: Rules;
+  /** Search steps for embedding a request. */
+  readonly budget?: number;
+}
+
+export function invalid(code: string, element: string, message: string): Refusal {
+  return { outcome: 'invalid', reasons: [{ code, message, element }], warnings: [] };
+}
+
+export function stockOf(advertisements: readonly Description[], { rules }: AlgebraOptions): Stock | Refusal {
+  const stranger = advertisements.find(({ graph }) => kindOf(graph) !== 'advertisement');
+  if (stranger) return invalid('not-an-advertisement', stranger.name, `${stranger.name} is no advertisement.`);
+  const knowledge = new KnowledgeBase(rules);
+  const repeats = new Set(advertisements.map(({ name }) => name)).size < advertisements.length;
+  const publication = knowledge.prepare(
+    advertisements.map((description, index) => [
+      repeats ? `${index + 1}-${description.name}` : description.name,
+      description,
+    ]),
+  );
+  if (publication.reasons.length > 0) return { outcome: 'invalid', reasons: publication.reasons, warnings: [] };
+  publication.commit();
+  if (knowledge.domains.length === 0) {
+    const name = advertisements[0]?.name ?? 'The input';
+    return invalid('not-an-advertisement', name, `${name} advertises no domain.`);
+  }
+  return readStock(
+    knowledge.domains,
+    advertisements.flatMap(({ graph }) => graph),
+  );
+}
+
+export function isRequest(part: Part): part is Description {
+  return 'graph' in part && kindOf(part.graph) === 'request';
+}
+
+/** What a part holds of a stock. A request holds what its plan would. */
+export function holdingsOf(stock: Stock, part: Part, options: AlgebraOptions): Holdings | Refusal {
+  if (!('graph' in part)) return holdingsOfPlan(stock.whole, part);
+  const kind = kindOf(part.graph);
+  if (kind === 'manifest') return holdingsOfPlan(stock.whole, readManifest(part));
+  if (kind === 'advertisement') {
+    const share = stockOf([part], options);
+    return 'outcome' in share ? share : Holdings.ofStock(share);
+  }
+  if (kind !== 'request')
+    return invalid('not-a-part', part.name, `${part.name} is no request, manifest or advertisement.`);
+  const reading = readRequest(part, options.rules);
+  if (reading.outcome === 'invalid') return reading;
+  // On the domains as advertised, so that it is the plan that embedding the request on that advertisement gives.
+  const plan = embed(new Substrate(remainingDomains(stock)), reading.request, { budget: options.budget });
+  return plan.outcome === 'embedded' ? holdingsOfPlan(stock.whole, plan) : plan;
+}
+
+/** A plan may have been made for other advertisements, so its pools, ports and tags must be on offer here. */
+function holdingsOfPlan(whole: Substrate, plan: Plan): Holdings | Refusal {
+  const reasons = new Map<string, Reason>();
+  const lacks = (element: string, what: string): void => {
+    reasons.set(what, {
+      code: 'not-advertised',
+      message: `${localName(element)} needs ${what}, which is not advertised.`,
+      element,
+    });
+  };
+  for (const { id, pool } of plan.nodes) if (!whole.offerOf(pool)) lacks(id, `the pool ${pool}`);
+  for (const { id, paths, backup = [], prebuilt } of plan.links) {
+    for (const end of [...paths, backup].flat().flatMap((hop) => [hop.in, hop.out])) {
+      const gate = end && whole.gateOf(end.port);
+      if (end && !gate) lacks(id, `the port ${end.port}`);
+      else if (gate && !prebuilt && !hasTag(gate.tags, end.tag)) lacks(id, `tag ${end.tag} on ${end.port}`);
+    }
+  }
+  return reasons.size > 0 ? infeasible([...reasons.values()]) : Holdings.ofClaims(claimsOf(whole, plan));
+}

@@ -1,0 +1,67 @@
+import { addTo } from '../../reasoner/collections.ts';
+import { ALL_TAGS, intersectTags, rangesOf, subtractTags, type TagSet, tagsOfRanges } from '../../reasoner/tags.ts';
+import { combined } from '../load.ts';
+import { Holdings } from './holdings.ts';
+import { accountsOf, freeAmount, freeTags, type Stock, tagAccountsOf } from './stock.ts';
+
+/** Keeps 0.29 of 100 at 29. */
+const ROUNDING = 1 + 1e-12;
+
+/** Divides what is free into a share of about `fraction`, and the rest. Each counts the other's part as used. */
+export function split(stock: Stock, fraction: number): { share: Stock; rest: Stock } {
+  const { whole, used } = stock;
+  const [given, kept] = [new Holdings(), new Holdings()];
+  for (const account of accountsOf(whole)) {
+    const free = freeAmount(stock, account);
+    if (!Number.isFinite(free)) continue;
+    const amount = fraction === 1 ? free : Math.min(free, Math.floor(free * fraction * ROUNDING));
+    given.hold(account.measure, account.on, amount);
+    kept.hold(account.measure, account.on, free - amount);
+  }
+  const sharedOut = chooseTags(setsOnOffer(stock), fraction);
+  for (const account of tagAccountsOf(whole)) {
+    const free = freeTags(stock, account);
+    given.holdTags(account.on, intersectTags(free, sharedOut));
+    kept.holdTags(account.on, subtractTags(free, sharedOut));
+  }
+  return { share: { whole, used: combined(used, kept) }, rest: { whole, used: combined(used, given) } };
+}
+
+function setsOnOffer({ whole, used }: Stock): TagSet[] {
+  const sets = [
+    ...whole.domains.map(({ id, localTags }) => subtractTags(localTags, used.tags(id))),
+    ...whole.gates.map(({ tags, inner, scope }) =>
+      subtractTags(intersectTags(tags, inner), used.tags(whole.scopeId(scope))),
+    ),
+  ];
+  return [...new Map(sets.map((set) => [set.join(), set])).values()];
+}
+
+/**
+ * One choice of tags serves every port, so that a share's ports still have tags in common. Tags that lie in exactly
+ * the same sets are alike, and the share gets the lowest of each such kind, so each set is divided near `fraction`.
+ */
+function chooseTags(sets: readonly TagSet[], fraction: number): TagSet {
+  const [first = 0, last = 0] = ALL_TAGS;
+  // Each set adds its own scrambled number over its ranges. Two kinds with one sum would cost only fairness.
+  const steps = new Int32Array(last + 2);
+  for (const [index, set] of sets.entries()) {
+    const mark = Math.imul(Math.imul(index + 1, 0x9e3779b1) >>> 7, (index * 2 + 1) ^ 0x85ebca6a);
+    for (const [low, high] of rangesOf(set)) {
+      steps[low] = (steps[low] ?? 0) + mark;
+      steps[high + 1] = (steps[high + 1] ?? 0) - mark;
+    }
+  }
+  const kinds = new Map<number, number[]>();
+  for (let tag = first, sum = 0; tag <= last; tag++) {
+    sum = (sum + (steps[tag] ?? 0)) | 0;
+    addTo(kinds, sum, tag);
+  }
+  const chosen: [number, number][] = [];
+  let seen = 0;
+  for (const tags of kinds.values()) {
+    seen += tags.length;
+    for (const tag of tags.slice(0, Math.round(seen * fraction) - chosen.length)) chosen.push([tag, tag]);
+  }
+  return tagsOfRanges(chosen);
+}

@@ -1,0 +1,143 @@
+import type { Graph } from '../ontology/description.ts';
+import { GraphBuilder, literal, type Statements } from '../ontology/graph-builder.ts';
+import { ORCA, term } from '../ontology/terms.ts';
+import { addTo } from './collections.ts';
+import type { Domain, Pool, Port, Resources } from './domain.ts';
+import { countTags, formatTags, rangesOf, type TagSet } from './tags.ts';
+
+const ETHERNET = term('ethernet:EthernetNetworkElement');
+
+/** Advertises domains in plain NDL-OWL, each as one switch. The graph reads back to the same domains. */
+export function advertisementGraph(domains: readonly Domain[]): Graph {
+  const graph = new GraphBuilder();
+  for (const domain of domains) describeDomain(graph, domain);
+  return graph.quads;
+}
+
+function describeDomain(graph: GraphBuilder, domain: Domain): void {
+  const { id, location } = domain;
+  const labels = new Labels(graph, id);
+  graph.describe(id, {
+    'rdf:type': term('topology:NetworkDomain'),
+    'topology:hasName': literal(domain.name),
+    'topology:hasURN': domain.aliases.map((alias) => literal(alias)),
+    'layer:isLabelProducer': domain.producesLabels,
+    'sv:acceptsLabels': domain.acceptsLabels ? undefined : false,
+    'sv:labelKey': domain.labelKeys?.map((key) => literal(key)),
+    'domain:hasService': `${id}/service`,
+    'collections:element': `${id}/pop`,
+  });
+  graph.describe(`${id}/service`, {
+    'rdf:type': term('domain:NetworkService'),
+    'layer:hasCastType': domain.multipoint ? term('layer:Multicast') : undefined,
+    'layer:availableLabelSet': domain.pools.map((pool) => describePool(graph, pool)),
+    'ethernet:availableVLANSet': [
+      domain.localTags.length > 0 ? labels.set(domain.localTags, 'local') : undefined,
+      domain.sharedTags.length > 0 ? labels.set(domain.sharedTags, 'shared') : undefined,
+    ],
+  });
+  const matrix = graph.describe(`${id}/matrix`, {
+    'rdf:type': term('ethernet:EthernetSwitchingMatrix'),
+    'layer:switchingCapability': ETHERNET,
+    'layer:swappingCapability': domain.translates ? ETHERNET : undefined,
+  });
+  // Nodes attach through the ports of the device that holds their pool, so ports are grouped by their pools.
+  const groups = new Map<string, Port[]>(domain.ports.length === 0 ? [['', []]] : []);
+  for (const port of domain.ports) addTo(groups, port.pools.join(' '), port);
+  const devices = [...groups.values()].map((ports, number) =>
+    graph.describe(`${id}/device/${number}`, {
+      'rdf:type': term('topology:Device'),
+      'topology:hasSwitchMatrix': matrix,
+      'layer:availableLabelSet': ports[0]?.pools,
+      'topology:hasInterface': ports.map((port) => describePort(graph, port, labels)),
+    }),
+  );
+  graph.describe(`${id}/pop`, {
+    'rdf:type': term('collections:Set'),
+    'collections:element': devices,
+    'location:locatedAt':
+      location && graph.describe(`${id}/location`, { 'geo:lat': location.latitude, 'geo:long': location.longitude }),
+  });
+}
+
+function sizeOf({ cores, memory, disk }: Resources): Statements {
+  return { 'compute:numCPUCores': cores, 'compute:memoryCapacity': memory, 'storage:storageCapacity': disk };
+}
+
+function describePool(graph: GraphBuilder, { id, kind, types, capacity, unit }: Pool): string {
+  const [type, ...above] = types;
+  if (type !== undefined && !type.startsWith(ORCA)) graph.describe(type, { 'rdfs:subClassOf': above });
+  // A reader that knows only ORCA's terms counts unit servers, so it is told how many whole ones fit.
+  const fitting = (['cores', 'memory', 'disk'] as const).map((measure) =>
+    Math.floor((capacity[measure] ?? Number.POSITIVE_INFINITY) / (unit?.[measure] ?? 0)),
+  );
+  const servers = kind === 'vm' ? Math.min(...fitting.filter((count) => !Number.isNaN(count))) : Number.NaN;
+  return graph.describe(id, {
+    'rdf:type': term('layer:LabelSet'),
+    'domain:hasResourceType': type,
+    'collections:size': capacity.units ?? (Number.isFinite(servers) ? servers : undefined),
+    ...sizeOf(capacity),
+    'compute:hasUnitServer': unit && graph.describe(`${id}/unit`, sizeOf(unit)),
+  });
+}
+
+function describePort(graph: GraphBuilder, port: Port, labels: Labels): string {
+  return graph.describe(port.id, {
+    'rdf:type': [term('topology:Interface'), ETHERNET],
+    'topology:hasURN': port.aliases.map((alias) => literal(alias)),
+    'topology:linkTo': port.linkTo,
+    'layer:bandwidth': port.bandwidth,
+    'ethernet:availableVLANSet': port.tags && labels.set(port.tags, 'tags'),
+    'ethernet:vlan': port.fixedTag === undefined ? undefined : labels.tag(port.fixedTag),
+    'sv:bindsWire': port.bindsWire || undefined,
+    'sv:usedTags': port.usedTags && literal(formatTags(port.usedTags)),
+    'sv:usedCircuits': port.usedCircuits,
+    'openflow:openflowCapable': port.openflow ? term('openflow:OpenFlow-1.0') : undefined,
+  });
+}
+
+/** A domain's tags, ranges and sets, each described once however many ports have it. */
+class Labels {
+  readonly #ids = new Map<string, string>();
+  #sets = 0;
+
+  constructor(
+    readonly graph: GraphBuilder,
+    readonly domain: string,
+  ) {}
+
+  tag(tag: number): string {
+    return this.#once(`tag/${tag}`, (id) =>
+      this.graph.describe(id, { 'rdf:type': term('ethernet:VLAN'), 'layer:label_ID': tag }),
+    );
+  }
+
+  set(tags: TagSet, use: 'tags' | 'local' | 'shared'): string {
+    return this.#once(`${use} ${tags}`, () =>
+      this.graph.describe(`${this.domain}/${use === 'tags' ? `tags/${this.#sets++}` : `${use}-tags`}`, {
+        'rdf:type': term('layer:LabelSet'),
+        'domain:hasResourceType': term('domain:VLAN'),
+        'domain:isAllocatable': use === 'shared' ? false : undefined,
+        'collections:size': countTags(tags),
+        'collections:element': rangesOf(tags).map(([low, high]) =>
+          low === high ? this.tag(low) : this.#range(low, high),
+        ),
+      }),
+    );
+  }
+
+  #range(low: number, high: number): string {
+    return this.#once(`range/${low}-${high}`, (id) =>
+      this.graph.describe(id, {
+        'rdf:type': term('layer:LabelRange'),
+        'layer:lowerBound': this.tag(low),
+        'layer:upperBound': this.tag(high),
+      }),
+    );
+  }
+
+  #once(key: string, describe: (id: string) => string): string {
+    if (!this.#ids.has(key)) this.#ids.set(key, describe(`${this.domain}/${key}`));
+    return this.#ids.get(key) as string;
+  }
+}

@@ -19,9 +19,12 @@ export function earliestStart(
     const end = start + duration;
     const first = firstIndex(ends.length, (index) => (ends[index] as number) > start);
     if (first === ends.length) return undefined;
+    // What never fits is not worth a walk through the whole calendar.
+    const last = ends.at(-1) as number;
+    if (round === 3 && !fits({ start: last, end: last + duration })) return undefined;
     const inside = firstIndex(ends.length, (index) => (ends[index] as number) >= end) - first;
     const skipped = firstIndex(inside, (index) => fits({ start: ends[first + index] as number, end }));
-    start = (round < MAX_ROUNDS ? ends[first + skipped] : undefined) ?? (ends.at(-1) as number);
+    start = (round < MAX_ROUNDS ? ends[first + skipped] : undefined) ?? last;
   }
   return start;
 }

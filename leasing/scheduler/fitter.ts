@@ -1,5 +1,6 @@
 import type { Plan } from '../../embedder/plan.ts';
 import type { Request } from '../../reasoner/request.ts';
+import { earliestStart } from '../calendar/earliest.ts';
 import type { Interval, Lease } from '../lease.ts';
 import { bookedIn, probe, quotaReasons, stillFits } from './placement.ts';
 import type { Turn } from './turn.ts';
@@ -31,4 +32,19 @@ export function fitterOf<L extends Lease>(
     const plan = find(window);
     return plan && quotaReasons(turn, applicant, plan, window).length === 0 ? plan : undefined;
   };
+}
+
+export function earliestFit<L extends Lease>(
+  { schedule }: Turn<L>,
+  fitter: Fitter,
+  from: number,
+  length: number,
+): { readonly window: Interval; readonly plan: Plan } | undefined {
+  let plan: Plan | undefined;
+  const start = earliestStart(schedule.calendar.ends, from, length, (window) => {
+    plan = fitter(window);
+    return plan !== undefined;
+  });
+  // The last window tried is the one that was found.
+  return start === undefined ? undefined : plan && { window: { start, end: start + length }, plan };
 }

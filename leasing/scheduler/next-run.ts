@@ -52,9 +52,10 @@ export function waysOf<L extends Lease>(turn: Turn<L>, lease: L): Way[] {
 }
 
 /** The run that finishes the lease, if it can begin now; failing that, one that ends in a suspension. */
-export function nextRunOf<L extends Lease>(turn: Turn<L>, lease: L, ways: readonly Way[]): NextRun<L> | undefined {
+export function nextRunOf<L extends Lease>(turn: Turn<L>, lease: L): NextRun<L> | undefined {
   const isPreemptible = turn.world.policy.preemption && lease.request.term.preemptible;
   if (isPreemptible && !leavesHeadroom(turn, lease.plan)) return undefined;
+  const ways = waysOf(turn, lease);
   for (const attempt of isPreemptible ? [asBooked, rearranged, inGap] : [asBooked, rearranged]) {
     for (const way of ways) {
       const whole = wholeRun(turn, lease, way);

@@ -1,9 +1,8 @@
 import type { Embedding, Plan, Refusal } from '../../embedder/plan.ts';
 import type { Reason } from '../../reasoner/reason.ts';
 import type { Request } from '../../reasoner/request.ts';
-import { earliestStart } from '../calendar/earliest.ts';
 import type { Interval, Lease } from '../lease.ts';
-import { fitterOf } from './fitter.ts';
+import { earliestFit, fitterOf } from './fitter.ts';
 import { place, probe, quotaReasons, refuse, type Unsettled } from './placement.ts';
 import { makeRoom, type Victim } from './preemption.ts';
 import { type Move, rearrange } from './relocation.ts';
@@ -89,14 +88,14 @@ function imageLate({ id }: Request, length: number): Reason {
 /** The suggestion of the earliest start, if there is one. */
 function notNow<L extends Lease>(turn: Turn<L>, application: Application, wanted: Wanted): Reason[] {
   const { request, notAfter = END_OF_TIME } = application;
-  const { calendar, repository } = turn.schedule;
+  const { repository } = turn.schedule;
   const idle = probe(turn, request);
   if (idle.outcome !== 'embedded' || quotaReasons(turn, application, idle).length > 0) return [];
   const fitter = fitterOf(turn, application, idle);
   const sending = transferTime(request, turn.world.policy);
   const from = Math.max(wanted.start, sending > 0 ? repository.earliestSlot(turn.now, sending).end : wanted.start);
   const duration = wanted.end - wanted.start;
-  const start = earliestStart(calendar.ends, from, duration, (window) => fitter(window) !== undefined);
+  const start = earliestFit(turn, fitter, from, duration)?.window.start;
   if (start === undefined || start >= notAfter) return [];
   const [begin, end] = [formatTime(start), formatTime(Math.min(start + duration, notAfter))];
   return [

@@ -1,8 +1,7 @@
 import { claimsOf } from '../../embedder/claims.ts';
 import type { Claim } from '../../embedder/load.ts';
-import { earliestStart } from '../calendar/earliest.ts';
 import { type Interval, type Lease, remainingOf } from '../lease.ts';
-import type { Fitter } from './fitter.ts';
+import { earliestFit, type Fitter } from './fitter.ts';
 import { type NextRun, nextRunOf, type Way, waysOf } from './next-run.ts';
 import { bookedIn, quotaReasons, stillFits } from './placement.ts';
 import { applyMoves } from './relocation.ts';
@@ -25,18 +24,23 @@ interface Slot {
  * it moves up when room appears, and never keeps out a lease that cannot wait.
  */
 export function serveQueue<L extends Lease>(turn: Turn<L>): void {
-  const waiting = eligible(turn);
   const { preempted } = turn.schedule;
+  const [blocked, overtakers]: [L[], L[]] = [[], []];
+  // Finding the slot is the costly part, so it is put off until some lease could take it.
   let slot: Slot | undefined;
-  for (let lease = waiting.shift(); lease; lease = waiting.shift()) {
-    const ways = waysOf(turn, lease);
-    const next = nextRunOf(turn, lease, ways);
-    if (next) start(turn, lease, next);
-    else if (waiting.length > 0 || preempted.size > 0) slot = slotFor(turn, lease, ways.at(-1) as Way);
-    if (slot) break;
+  for (const lease of eligible(turn)) {
+    const next = nextRunOf(turn, lease);
+    if (!next) blocked.push(lease);
+    else {
+      slot ??= firstSlot(turn, blocked.splice(0));
+      if (slot) overtakers.push(lease);
+      else start(turn, lease, next);
+    }
   }
-  waiting.sort((a, b) => remainingOf(a) - remainingOf(b));
-  for (const lease of waiting) backfill(turn, lease, slot as Slot);
+  overtakers.sort((a, b) => remainingOf(a) - remainingOf(b));
+  for (const lease of overtakers) backfill(turn, lease, slot as Slot);
+  if (preempted.size === 0) return;
+  slot ??= firstSlot(turn, blocked);
   const reprieve = () => {
     for (const lease of [...preempted].sort((a, b) => a.position - b.position)) tryToReprieve(turn, lease);
   };
@@ -48,13 +52,12 @@ export function serveQueue<L extends Lease>(turn: Turn<L>): void {
 function backfill<L extends Lease>(turn: Turn<L>, lease: L, slot: Slot): void {
   const { substrate } = turn.world;
   const { calendar } = turn.schedule;
-  const ways = waysOf(turn, lease);
-  const eager = nextRunOf(turn, lease, ways);
+  const eager = nextRunOf(turn, lease);
   if (!eager) return;
   const moved =
     !eager.moves && calendar.supposing(eager.run, claimsOf(substrate, eager.plan), () => slot.fitter(slot.window));
   if (moved) slot.claims = claimsOf(substrate, moved);
-  const next = moved ? eager : calendar.supposing(slot.window, slot.claims, () => nextRunOf(turn, lease, ways));
+  const next = moved ? eager : calendar.supposing(slot.window, slot.claims, () => nextRunOf(turn, lease));
   if (next) start(turn, lease, next);
 }
 
@@ -75,13 +78,15 @@ function start<L extends Lease>(turn: Turn<L>, lease: L, { moves, ...next }: Nex
   turn.apply(lease, lease.state === 'suspended' ? 'resume' : 'schedule', { ...next, claims });
 }
 
-function slotFor<L extends Lease>(turn: Turn<L>, lease: L, { fitter, warmUp, transfer }: Way): Slot | undefined {
-  const length = warmUp + (transfer ? transfer.end - transfer.start : 0) + remainingOf(lease);
-  const start = earliestStart(turn.schedule.calendar.ends, turn.now, length, (window) => fitter(window) !== undefined);
-  if (start === undefined) return undefined;
-  const window = { start, end: start + length };
-  const plan = fitter(window);
-  return plan && { window, fitter, claims: claimsOf(turn.world.substrate, plan) };
+/** A lease that nothing advertised can hold any longer has no slot, and holds up nobody. */
+function firstSlot<L extends Lease>(turn: Turn<L>, leases: readonly L[]): Slot | undefined {
+  for (const lease of leases) {
+    const { fitter, warmUp, transfer } = waysOf(turn, lease).at(-1) as Way;
+    const length = warmUp + (transfer ? transfer.end - transfer.start : 0) + remainingOf(lease);
+    const slot = earliestFit(turn, fitter, turn.now, length);
+    if (slot) return { window: slot.window, fitter, claims: claimsOf(turn.world.substrate, slot.plan) };
+  }
+  return undefined;
 }
 
 /** Calls off a suspension that is no longer needed. */

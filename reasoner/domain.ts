@@ -61,6 +61,10 @@ export interface Port {
   readonly bindsWire: boolean;
   /** The one tag of a sub-interface, such as a storage VLAN. */
   readonly fixedTag?: number;
+  /** `sv:usedTags`: held by someone else, so they may not pass, whatever the set says. */
+  readonly usedTags?: TagSet;
+  /** `sv:usedCircuits`: how much of a translator's inner pool is held by someone else. */
+  readonly usedCircuits?: number;
   readonly openflow: boolean;
   /** The pools held by the device that owns this port. */
   readonly pools: readonly string[];

@@ -13,6 +13,8 @@ export interface Publication {
   readonly reasons: readonly Reason[];
   /** The ids of the domains that they define, add to, change or remove. */
   readonly domains: readonly string[];
+  /** Those of them that would still exist, as they would be. */
+  readonly extracted: readonly Domain[];
   /** The warnings about the changed documents, as if they were published. */
   warnings(): readonly Reason[];
   commit(): void;
@@ -61,11 +63,12 @@ export class KnowledgeBase {
     const version = this.#version;
     const byName = new Map(changes);
     const draft = new Catalogue(this.#catalogue);
-    const { touched, errors } = draft.apply(byName, this.rules);
+    const { before, after, errors } = draft.apply(byName, this.rules);
     const { reasons } = verdictOf(errors);
     return {
       reasons,
-      domains: domainIdsOf(touched),
+      domains: domainIdsOf(before.concat(after)),
+      extracted: after.flatMap(({ domains }) => domains),
       warnings: () => verdictOf(draft.warningsOf(byName.keys())).warnings,
       commit: () => {
         if (reasons[0]) throw new Error(`The advertisements are invalid: ${reasons[0].message}`);

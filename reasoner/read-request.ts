@@ -2,7 +2,7 @@ import type { Description, Graph } from '../ontology/description.ts';
 import { type DocumentKind, kindOf } from './kind.ts';
 import type { Reason } from './reason.ts';
 import type { Request } from './request.ts';
-import { addressFindings } from './requests/addresses.ts';
+import { assignAddresses } from './requests/addresses.ts';
 import { dependencyCycles } from './requests/dependency-cycles.ts';
 import { TooManyNodes } from './requests/extract-nodes.ts';
 import { extractRequest } from './requests/extract-request.ts';
@@ -67,8 +67,8 @@ function examine(graph: Graph, rules: Rules): Examined {
     store.derive('request/derive-ends');
     const findings = unknownTerms(graph, 'request').concat(applyRules(store, rules, 'request', facts.subjects));
     try {
-      const request = extractRequest(store);
-      const more = [dependencyCycles(request.nodes), addressFindings(request), termConflict(request)];
+      const { request, findings: addressing } = assignAddresses(extractRequest(store, findings));
+      const more = [dependencyCycles(request.nodes), addressing, termConflict(request)];
       return { request, findings: findings.concat(more.flat()) };
     } catch (error) {
       if (!(error instanceof TooManyNodes)) throw error;

@@ -64,6 +64,8 @@ export interface LinkEnd {
   readonly element: string;
   /** Dotted, never in CIDR form. On a group it is member 0's, and member `n` has the `n`th after it. */
   readonly address?: string;
+  /** By member number, the addresses of those members for which the run has no room. See `memberAddress`. */
+  readonly moved?: Readonly<Record<number, string>>;
   readonly netmask?: string;
   readonly mac?: string;
 }
@@ -101,4 +103,6 @@ export interface Term {
   readonly preemptible?: boolean;
   /** `sv:autoRenew`: renewed for as long as its controller runs. */
   readonly autoRenew?: boolean;
+  /** `sv:movable`: until it starts, a reservation may be placed elsewhere to make room. */
+  readonly movable?: boolean;
 }

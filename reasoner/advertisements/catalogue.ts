@@ -9,30 +9,37 @@ import { extractGroups, type Group } from './extract-groups.ts';
 import { Overlay } from './overlay.ts';
 import { type OwnedPort, wireFindings } from './wire-checks.ts';
 
+interface Applied {
+  /** The groups that the changes touch, as they were and as they would be. */
+  readonly before: readonly Group[];
+  readonly after: readonly Group[];
+  readonly errors: readonly Finding[];
+}
+
 /** What is published, and what it means. A draft lies over the catalogue that it was made from until it is merged. */
 export class Catalogue {
   readonly documents: Overlay<Document>;
   /** By the name of the document that has the domains. */
   readonly groups: Overlay<Group>;
   readonly groupOfDomain: Overlay<Group>;
-  readonly #ports: Overlay<OwnedPort>;
+  private readonly ports: Overlay<OwnedPort>;
   #continuations: Continuations;
 
   constructor(private readonly base?: Catalogue) {
     this.documents = new Overlay(base?.documents);
     this.groups = new Overlay(base?.groups);
     this.groupOfDomain = new Overlay(base?.groupOfDomain);
-    this.#ports = new Overlay(base && base.#ports);
+    this.ports = new Overlay(base?.ports);
     this.#continuations = base ? base.#continuations : new Continuations([]);
   }
 
   merge(): void {
-    for (const overlay of [this.documents, this.groups, this.groupOfDomain, this.#ports]) overlay.merge();
+    for (const overlay of [this.documents, this.groups, this.groupOfDomain, this.ports]) overlay.merge();
     if (this.base) this.base.#continuations = this.#continuations;
   }
 
-  /** Applies the changes, extracting only the groups that they touch. Returns those, before and after, and the errors. */
-  apply(changes: ReadonlyMap<string, Description | undefined>, rules: Rules): { touched: Group[]; errors: Finding[] } {
+  /** Applies the changes, extracting only the groups that they touch. */
+  apply(changes: ReadonlyMap<string, Description | undefined>, rules: Rules): Applied {
     const errors: Finding[] = [];
     const replaced = [...changes.keys()].flatMap((key) => this.documents.get(key) ?? []);
     const added: Document[] = [];
@@ -58,7 +65,7 @@ export class Catalogue {
       if (conflicts.length === 0) this.#index(group, group);
       for (const finding of conflicts.concat(group.findings)) if (finding.severity === 'error') errors.push(finding);
     }
-    return { touched: before.concat(after), errors };
+    return { before, after, errors };
   }
 
   /** Updates the continuations, and returns the unchanged heads whose groups change with them. */
@@ -82,7 +89,7 @@ export class Catalogue {
     this.groups.set(head?.key ?? '', group);
     for (const domain of domains) {
       this.groupOfDomain.set(domain.id, group);
-      for (const port of domain.ports) this.#ports.set(port.id, group && { domain, port });
+      for (const port of domain.ports) this.ports.set(port.id, group && { domain, port });
     }
   }
 
@@ -94,7 +101,7 @@ export class Catalogue {
         return { ...violation('duplicate-domain', domain.id, message), domain: domain.id };
       }
       return domain.ports.flatMap(({ id }) => {
-        const other = this.#ports.get(id)?.domain;
+        const other = this.ports.get(id)?.domain;
         const message = `Both ${other?.name} and ${domain.name} have the port ${shown(id)}.`;
         return other ? { ...violation('duplicate-port', id, message), domain: domain.id, port: id } : [];
       });
@@ -127,7 +134,7 @@ export class Catalogue {
     return strays.concat(
       [...groups].flatMap(({ members, domains, findings }) => {
         const descriptions = members.map(({ description }) => description);
-        const wires = domains.flatMap((domain) => wireFindings(domain, (id) => this.#ports.get(id)));
+        const wires = domains.flatMap((domain) => wireFindings(domain, (id) => this.ports.get(id)));
         return findings.concat(wires.map((finding) => locate(finding, descriptions)));
       }),
     );

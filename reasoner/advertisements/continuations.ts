@@ -3,7 +3,7 @@ import { type Document, type Ties, tiesOf } from './document.ts';
 
 /** The documents that advertise no domain, indexed so as to find those that belong to one that does. */
 export class Continuations {
-  readonly #ties = new Map<Document, Ties>();
+  private readonly ties = new Map<Document, Ties>();
   readonly #defining = new Map<string, Document[]>();
   readonly #extending = new Map<string, Document[]>();
 
@@ -12,8 +12,8 @@ export class Continuations {
     previous?: Continuations,
   ) {
     for (const document of documents) {
-      const ties = (previous && previous.#ties.get(document)) ?? tiesOf(document);
-      this.#ties.set(document, ties);
+      const ties = previous?.ties.get(document) ?? tiesOf(document);
+      this.ties.set(document, ties);
       for (const id of ties.defines) addTo(this.#defining, id, document);
       for (const id of ties.extends) addTo(this.#extending, id, document);
     }
@@ -23,7 +23,7 @@ export class Continuations {
   groupOf(head: Document): Document[] {
     if (this.documents.length === 0) return [head];
     const [, ...others] = reachable([head], (member) => {
-      const ties = this.#ties.get(member) ?? tiesOf(member);
+      const ties = this.ties.get(member) ?? tiesOf(member);
       return [
         ...[...ties.defines].flatMap((id) => this.#extending.get(id) ?? []),
         ...[...ties.uses, ...ties.extends].flatMap((id) => this.#defining.get(id) ?? []),

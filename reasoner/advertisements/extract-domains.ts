@@ -1,7 +1,8 @@
 import { localName } from '../../ontology/terms.ts';
 import { addTo, byId, compact, sortedSet } from '../collections.ts';
 import type { Domain, Pool, Port } from '../domain.ts';
-import { booleanIn, type FactStore, type Fields } from '../sparql/fact-store.ts';
+import type { FactStore } from '../sparql/fact-store.ts';
+import { booleanIn, type Fields } from '../sparql/fields.ts';
 import type { Finding } from '../validation/findings.ts';
 import { holdsTags, isAllocatable, type LabelSet, labelSetFindings, poolOf, tagsOf } from './label-sets.ts';
 import { Ownership } from './ownership.ts';

@@ -1,6 +1,6 @@
 import type { Graph } from '../../ontology/description.ts';
 import type { Domain } from '../domain.ts';
-import { renamed } from '../short-forms/blank-names.ts';
+import { blankIdsOf, renamed } from '../short-forms/blank-names.ts';
 import { FactStore } from '../sparql/fact-store.ts';
 import { type Facts, factsOf } from '../sparql/facts.ts';
 import { applyRules } from '../validation/apply-rules.ts';
@@ -50,13 +50,9 @@ export function extractGroups(memberships: readonly (readonly Document[])[], rul
 
 /** Each document has blank nodes of its own. */
 function unionOf(members: readonly Document[]): Graph {
-  return members.flatMap(({ graph }, index) => {
-    if (index === 0) return graph;
-    const blanks = graph.flatMap(({ subject, object }) =>
-      [subject, object].filter((node) => node.termType === 'BlankNode'),
-    );
-    return renamed(graph, new Map(blanks.map(({ id }) => [id, `${id}_in${index}`])));
-  });
+  return members.flatMap(({ graph }, index) =>
+    index === 0 ? graph : renamed(graph, new Map([...blankIdsOf(graph)].map((id) => [id, `${id}_in${index}`]))),
+  );
 }
 
 class Batch {

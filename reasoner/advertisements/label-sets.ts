@@ -1,7 +1,7 @@
 import { iri } from '../../ontology/terms.ts';
 import { compact } from '../collections.ts';
 import type { NodeKind, Pool } from '../domain.ts';
-import { type Fields, numberIn } from '../sparql/fact-store.ts';
+import { type Fields, numberIn, resourcesOf } from '../sparql/fields.ts';
 import {
   ALL_TAGS,
   countTags,
@@ -25,6 +25,8 @@ export type LabelSet = Fields<
   | 'range'
   | 'used'
   | 'allocatable'
+  | 'cores'
+  | 'memory'
   | 'disk'
   | 'unitCores'
   | 'unitMemory'
@@ -39,7 +41,7 @@ const KINDS: readonly (readonly [string, NodeKind])[] = [
 
 const typesOf = ({ type = [], above = [] }: LabelSet): string[] => [...type, ...above];
 
-const labelsOf = (lists: readonly string[] = []): TagSet =>
+export const labelsOf = (lists: readonly string[] = []): TagSet =>
   tagsOfRanges(lists.flatMap((list) => rangesOf(parseTags(list) ?? NO_TAGS)));
 
 /** The property that leads to a pool may mislead, so it counts only if the pool states no type. */
@@ -61,18 +63,15 @@ export function poolOf(id: string, set: LabelSet): Pool | undefined {
   const types = typesOf(set);
   const kind = KINDS.find(([type]) => types.includes(type))?.[1];
   if (!kind || !isAllocatable(set)) return undefined;
-  const units = numberIn(set.size) ?? countTags(labelsOf(set.range));
-  if (kind === 'volume') return { id, kind, types, capacity: compact({ units, disk: numberIn(set.disk) }) };
-  const unit = compact({
-    cores: numberIn(set.unitCores),
-    memory: numberIn(set.unitMemory),
-    disk: numberIn(set.unitDisk),
-  });
-  const measures = Object.entries(unit) as [string, number][];
-  if (measures.length === 0) return { id, kind, types, capacity: { units } };
-  const capacity =
-    kind === 'vm' ? Object.fromEntries(measures.map(([measure, each]) => [measure, each * units])) : { units };
-  return { id, kind, types, capacity, unit };
+  const size = numberIn(set.size) ?? (set.range && countTags(labelsOf(set.range)));
+  const stated = resourcesOf(set.cores, set.memory, set.disk);
+  const units = size ?? (stated ? undefined : 0);
+  const unit = kind === 'volume' ? undefined : resourcesOf(set.unitCores, set.unitMemory, set.unitDisk);
+  const totals = Object.entries(unit ?? {}).flatMap(([measure, each]) =>
+    units === undefined ? [] : [[measure, each * units]],
+  );
+  const counted = kind === 'vm' && unit ? Object.fromEntries(totals) : compact({ units });
+  return compact({ id, kind, types, capacity: { ...counted, ...stated }, unit });
 }
 
 export function labelSetFindings(id: string, set: LabelSet): Finding[] {
@@ -88,7 +87,7 @@ export function labelSetFindings(id: string, set: LabelSet): Finding[] {
   if (holdsTags(set) && subtractTags(labels, ALL_TAGS).length > 0) {
     findings.push(caution('bad-tag', id, `The pool ${shown(id)} lists tags outside 1 to 4094, which are not used.`));
   }
-  if (size === undefined && !set.range && poolOf(id, set)) {
+  if (size === undefined && poolOf(id, set)?.capacity.units === 0) {
     findings.push(caution('pool-size', id, `The pool ${shown(id)} states no size, so it is empty.`));
   }
   return findings;

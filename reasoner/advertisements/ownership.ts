@@ -1,5 +1,5 @@
 import { reachable } from '../collections.ts';
-import type { Fields } from '../sparql/fact-store.ts';
+import type { Fields } from '../sparql/fields.ts';
 import { namespaceOf } from '../validation/names.ts';
 
 export type Part = Fields<'whole' | 'device' | 'swaps' | 'coordinates'>;

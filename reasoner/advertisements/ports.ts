@@ -1,9 +1,9 @@
 import { addTo, compact, reachable, sortedSet } from '../collections.ts';
 import type { Port } from '../domain.ts';
-import { type Fields, numberIn } from '../sparql/fact-store.ts';
+import { type Fields, numberIn } from '../sparql/fields.ts';
 import { caution, type Finding } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
-import { holdsTags, isAllocatable, type LabelSet, statesTags, tagsOf } from './label-sets.ts';
+import { holdsTags, isAllocatable, type LabelSet, labelsOf, statesTags, tagsOf } from './label-sets.ts';
 import type { Ownership, Part } from './ownership.ts';
 
 export type Interface = Fields<
@@ -16,6 +16,8 @@ export type Interface = Fields<
   | 'bandwidth'
   | 'fixedTag'
   | 'bindsWire'
+  | 'usedTags'
+  | 'usedCircuits'
   | 'openflow'
   | 'alias'
 >;
@@ -60,12 +62,12 @@ export function extractPorts(
     const chain = chainOf(id);
     const own = stated(id);
     const linkTo = own.linkTo?.filter((far) => !owner || owners.get(far) !== owner) ?? [];
+    // An interface that is a part of another, or that only carries sub-interfaces, is no place for a circuit to end.
+    const isInner = own.carrier ?? own.trunk ?? parts.get(id)?.whole?.some((whole) => stated(whole).typed);
     const isEdge =
-      !own.carrier &&
-      !own.trunk &&
+      !isInner &&
       chain.every((member) => !stated(member).linkTo) &&
-      (chain.some((member) => tagSetsOf(member, records).length > 0) ||
-        (!own.subInterface && chain.some((member) => stated(member).bandwidth ?? stated(member).alias)));
+      (!own.subInterface || chain.some((member) => tagSetsOf(member, records).length > 0));
     if (linkTo.length === 0 && !isEdge) continue;
     if (owner) addTo(ports, owner, portOf(id, chain, linkTo, records, ownership));
     else if (own.typed && own.linkTo) {
@@ -104,6 +106,8 @@ function portOf(
     tags: tagSets && tagsOf(tagSets.filter(isAllocatable)),
     bindsWire: members.some(({ bindsWire }) => bindsWire?.[0] === 'true'),
     fixedTag: numberIn(members.find(({ fixedTag }) => fixedTag)?.fixedTag),
+    usedTags: members[0]?.usedTags && labelsOf(members[0].usedTags),
+    usedCircuits: numberIn(members[0]?.usedCircuits),
     openflow: members.concat(trunks).some(({ openflow }) => openflow),
     pools: sortedSet(ownership.wholesOf(chain).flatMap((whole) => records.held.get(whole) ?? [])),
   });

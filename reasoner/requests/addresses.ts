@@ -1,51 +1,46 @@
+import { addTo } from '../collections.ts';
 import type { LinkEnd, Request, RequestLink } from '../request.ts';
-import { rangesOf, tagsOfRanges } from '../tags.ts';
-import { type Finding, violation } from '../validation/findings.ts';
+import { caution, type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
-import { formatAddress, parseAddress, subnetSize } from './ipv4.ts';
+import { formatAddress, hostRange, parseAddress, subnetSize } from './ipv4.ts';
 
-/** Consecutive addresses that one end takes. */
+/** The addresses of one end: `first` plus the number of each member. */
 interface Run {
-  readonly low: number;
-  readonly high: number;
   readonly end: LinkEnd;
+  readonly first: number;
+  readonly members: readonly number[];
 }
 
-type Offsets = readonly (readonly [low: number, high: number])[];
+/** Where no netmask says, members that must move stay within the same /24. */
+const USUAL_SUBNET = 256;
+const SINGLE = [0];
 
-const formatMac = (mac: number): string =>
-  mac
-    .toString(16)
-    .padStart(12, '0')
-    .replace(/..(?!$)/g, '$&:');
-
-/** Sorts runs instead of comparing pairs, which SPARQL would do; a group's run is never spelled out. */
-export function addressFindings({ nodes, links }: Request): Finding[] {
-  const offsets = new Map<string, Offsets>();
-  for (const { id, group } of nodes)
-    if (group) offsets.set(id, rangesOf(tagsOfRanges(group.members.map((n) => [n, n]))));
-  return links.flatMap((link) => checkLink(link, ({ element }) => offsets.get(element) ?? [[0, 0]]));
+/** The address that member `n` of a group has at this end; a plain node is member 0. */
+export function memberAddress({ address, moved }: LinkEnd, n: number): string | undefined {
+  const first = parseAddress(address ?? '');
+  return first === undefined ? undefined : (moved?.[n] ?? formatAddress(first + n));
 }
 
-function checkLink(link: RequestLink, offsetsOf: (end: LinkEnd) => Offsets): Finding[] {
+/** Checks the addresses on each link, and sees to it that no two machines on one get the same. */
+export function assignAddresses(request: Request): { request: Request; findings: Finding[] } {
+  const groups = new Map(request.nodes.map(({ id, group }) => [id, group?.members]));
+  const membersOf = ({ element }: LinkEnd): readonly number[] => groups.get(element) ?? SINGLE;
   const findings: Finding[] = [];
-  const addresses: Run[] = [];
-  const macs: Run[] = [];
-  const take = (runs: Run[], first: number, end: LinkEnd): void => {
-    for (const [low, high] of offsetsOf(end)) runs.push({ low: first + low, high: first + high, end });
-  };
-  for (const end of link.ends) {
-    if (end.mac) take(macs, Number.parseInt(end.mac.replaceAll(':', ''), 16), end);
-    if (end.address === undefined) continue;
-    const fault = faultOf(end, end.address, offsetsOf(end).at(-1)?.[1] ?? 0);
-    if (fault) findings.push(fault);
-    const first = parseAddress(end.address);
-    if (first !== undefined) take(addresses, first, end);
-  }
-  return findings.concat(duplicates(link, addresses, formatAddress), duplicates(link, macs, formatMac));
+  const links = request.links.map((link) => {
+    checkMacs(link, membersOf, findings);
+    const runs = link.ends.flatMap((end) => {
+      const fault = end.address === undefined ? undefined : faultOf(end, end.address, membersOf(end).at(-1) ?? 0);
+      if (fault) findings.push(fault);
+      const first = parseAddress(end.address ?? '');
+      return first === undefined ? [] : { end, first, members: membersOf(end) };
+    });
+    const moves = separate(link, runs, findings);
+    return moves.size === 0 ? link : { ...link, ends: link.ends.map((end) => moves.get(end) ?? end) };
+  });
+  return { request: { ...request, links }, findings };
 }
 
-function faultOf({ interface: id, netmask }: LinkEnd, address: string, lastOffset: number): Finding | undefined {
+function faultOf({ interface: id, netmask }: LinkEnd, address: string, lastMember: number): Finding | undefined {
   const first = parseAddress(address);
   if (first === undefined) {
     const expected = address.includes('/') && netmask ? `agree with its netmask ${shown(netmask)}` : 'be dotted IPv4';
@@ -54,33 +49,81 @@ function faultOf({ interface: id, netmask }: LinkEnd, address: string, lastOffse
   const size = netmask === undefined ? 2 ** 32 : subnetSize(netmask);
   if (size === undefined)
     return violation('bad-address', id, `"${shown(netmask ?? '')}" of ${shown(id)} is not a netmask.`);
-  // A subnet of more than two addresses keeps its first and last for itself.
-  const reserved = size > 2 ? 1 : 0;
-  const network = first - (first % size);
-  const last = network + size - 1 - reserved;
-  if (first < network + reserved || first > last) {
+  const [lowest, highest] = hostRange(first, size);
+  if (first < lowest || first > highest) {
     return violation(
       'bad-address',
       id,
       `${address} of ${shown(id)} is the network or broadcast address of its subnet.`,
     );
   }
-  if (first + lastOffset <= last) return undefined;
-  const [needed, free] = [lastOffset + 1, last - first + 1];
-  const message = `${shown(id)} needs ${needed} addresses from ${address}, but its subnet has ${free}, up to ${formatAddress(last)}.`;
+  if (first + lastMember <= highest) return undefined;
+  const [needed, free] = [lastMember + 1, highest - first + 1];
+  const message = `${shown(id)} needs ${needed} addresses from ${address}, but its subnet has ${free}, up to ${formatAddress(highest)}.`;
   return { ...violation('address-overflow', id, message), needed, free };
 }
 
-function duplicates(link: RequestLink, runs: Run[], format: (address: number) => string): Finding[] {
-  const findings = new Map<LinkEnd, Finding>();
-  let farthest: Run | undefined;
-  for (const run of runs.sort((a, b) => a.low - b.low)) {
-    if (farthest && run.low <= farthest.high && !findings.has(run.end)) {
-      const holders = `${shown(farthest.end.interface)} and ${shown(run.end.interface)}`;
-      const message = `${holders} both have the address ${format(run.low)} on ${shown(link.id)}.`;
-      findings.set(run.end, violation('duplicate-address', run.end.interface, message));
+function duplicate(link: RequestLink, one: LinkEnd, other: LinkEnd, address: string): Finding {
+  const message = `${shown(one.interface)} and ${shown(other.interface)} both have the address ${address} on ${shown(link.id)}.`;
+  return violation('duplicate-address', other.interface, message);
+}
+
+/**
+ * Stating an address twice is an error. But real requests have groups that outgrew the gap before the next stated
+ * address, so members that would collide take free addresses from the top of the subnet instead.
+ */
+function separate(link: RequestLink, runs: readonly Run[], findings: Finding[]): Map<LinkEnd, LinkEnd> {
+  const holders = new Map<number, LinkEnd>();
+  const displaced = new Map<Run, number[]>();
+  // From the highest down, so that each run meets the stated addresses above it already taken.
+  for (const run of runs.toSorted((a, b) => b.first - a.first)) {
+    for (const n of run.members) {
+      const holder = holders.get(run.first + n);
+      if (!holder) holders.set(run.first + n, run.end);
+      else if (holder.address !== run.end.address) addTo(displaced, run, n);
+      else {
+        findings.push(duplicate(link, holder, run.end, formatAddress(run.first + n)));
+        break;
+      }
     }
-    if (!farthest || run.high > farthest.high) farthest = run;
   }
-  return [...findings.values()];
+  const moves = new Map<LinkEnd, LinkEnd>();
+  const cursors = new Map<number, number>();
+  for (const [{ end, first }, members] of displaced) {
+    const [lowest, highest] = hostRange(first, subnetSize(end.netmask ?? '') ?? USUAL_SUBNET);
+    const moved: Record<number, string> = {};
+    let next = cursors.get(highest) ?? highest;
+    for (const n of members) {
+      while (holders.has(next)) next--;
+      if (next < lowest) break;
+      holders.set(next, end);
+      moved[n] = formatAddress(next);
+    }
+    cursors.set(highest, next);
+    const overlap = `The addresses of ${shown(end.interface)} run into others on ${shown(link.id)} at ${formatAddress(first + (members[0] ?? 0))}`;
+    findings.push(
+      next < lowest
+        ? violation('address-overflow', end.interface, `${overlap}, and its subnet has too few left.`)
+        : caution(
+            'address-overlap',
+            end.interface,
+            `${overlap}, so ${members.length} of its members take addresses from the top of the subnet.`,
+          ),
+    );
+    moves.set(end, { ...end, moved });
+  }
+  return moves;
+}
+
+function checkMacs(link: RequestLink, membersOf: (end: LinkEnd) => readonly number[], findings: Finding[]): void {
+  const holders = new Map<number, LinkEnd>();
+  for (const end of link.ends) {
+    if (!end.mac) continue;
+    const first = Number.parseInt(end.mac.replaceAll(':', ''), 16);
+    const taken = membersOf(end).find((n) => holders.has(first + n));
+    const holder = holders.get(first + (taken ?? Number.NaN));
+    if (holder)
+      findings.push(duplicate(link, holder, end, taken ? `of member ${taken}, counted from ${end.mac},` : end.mac));
+    for (const n of membersOf(end)) holders.set(first + n, end);
+  }
 }

@@ -1,7 +1,8 @@
 import { iri } from '../../ontology/terms.ts';
 import { addTo, compact, compareText } from '../collections.ts';
 import type { Affinity, LinkConstraints, LinkEnd, RequestLink, StitchPort } from '../request.ts';
-import { type FactStore, type Fields, numberIn } from '../sparql/fact-store.ts';
+import type { FactStore } from '../sparql/fact-store.ts';
+import { type Fields, numberIn } from '../sparql/fields.ts';
 import { NO_TAGS, parseTags, type TagSet } from '../tags.ts';
 import { formatAddress, maskOfPrefix } from './ipv4.ts';
 

@@ -1,8 +1,11 @@
 import { compact } from '../collections.ts';
-import type { NodeKind, Resources } from '../domain.ts';
+import type { NodeKind } from '../domain.ts';
 import type { Group, RequestNode } from '../request.ts';
-import { booleanIn, type FactStore, type Fields, numberIn } from '../sparql/fact-store.ts';
+import type { FactStore } from '../sparql/fact-store.ts';
+import { booleanIn, type Fields, numberIn, resourcesOf } from '../sparql/fields.ts';
 import { countTags, eachTag, parseTags, tagRange } from '../tags.ts';
+import { type Finding, violation } from '../validation/findings.ts';
+import { shown } from '../validation/names.ts';
 
 /** The most machines and volumes in one request, with groups expanded. */
 export const MAX_NODES = 100_000;
@@ -17,7 +20,11 @@ type NodeField = 'kind' | 'type' | 'domain' | 'avoid' | 'dependsOn' | 'image' | 
 type GroupField = 'group' | 'count' | 'members' | 'splittable';
 type Detail = 'cores' | 'memory' | 'disk' | 'url' | 'hash' | 'imageSize';
 
-export function extractNodes(store: FactStore, defaults: Fields<'domain' | 'image'>): RequestNode[] {
+export function extractNodes(
+  store: FactStore,
+  defaults: Fields<'domain' | 'image'>,
+  findings: Finding[],
+): RequestNode[] {
   const details = store.records<Detail>('request/details');
   const stated = store.records<NodeField | GroupField>('request/nodes');
   let room = MAX_NODES;
@@ -29,12 +36,20 @@ export function extractNodes(store: FactStore, defaults: Fields<'domain' | 'imag
     if (room < 0) throw new TooManyNodes(id);
     const group =
       node.group && compact<Group>({ members: [...eachTag(numbers)], splittable: booleanIn(node.splittable) });
+    if (group && node.count && group.members.length !== Math.max(0, numberIn(node.count) ?? 0)) {
+      const message = `${shown(id)} has a layer:numCE of ${node.count[0]}, but sv:members names ${group.members.length}.`;
+      findings.push(violation('conflicting-values', id, message));
+    }
+    const clash = group?.members.map((n) => `${id}/${n}`).find((member) => stated.has(member));
+    if (clash)
+      findings.push(violation('duplicate-id', clash, `${shown(clash)} is both a node and a member of ${shown(id)}.`));
     const image = kind === 'volume' ? undefined : details.get((node.image ?? defaults.image)?.[0] ?? '');
+    const measure = (name: Detail) => details.get(id)?.[name] ?? details.get(node.sizeClass?.[0] ?? '')?.[name];
     return compact<RequestNode>({
       id,
       kind,
       type: node.type?.[0],
-      size: sizeOf(details.get(id), details.get(node.sizeClass?.[0] ?? '')),
+      size: resourcesOf(measure('cores'), measure('memory'), measure('disk')),
       domain: (node.domain ?? defaults.domain)?.[0],
       avoid: node.avoid,
       group,
@@ -45,13 +60,4 @@ export function extractNodes(store: FactStore, defaults: Fields<'domain' | 'imag
       bootScript: node.bootScript?.[0],
     });
   });
-}
-
-function sizeOf(own: Fields<Detail> = {}, ofClass: Fields<Detail> = {}): Resources | undefined {
-  const size = compact({
-    cores: numberIn(own.cores ?? ofClass.cores),
-    memory: numberIn(own.memory ?? ofClass.memory),
-    disk: numberIn(own.disk ?? ofClass.disk),
-  });
-  return Object.keys(size).length > 0 ? size : undefined;
 }

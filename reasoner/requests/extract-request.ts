@@ -1,20 +1,31 @@
 import { byId, compact } from '../collections.ts';
 import type { Request, Term } from '../request.ts';
-import { booleanIn, type FactStore, type Fields } from '../sparql/fact-store.ts';
+import type { FactStore } from '../sparql/fact-store.ts';
+import { booleanIn, type Fields } from '../sparql/fields.ts';
+import type { Finding } from '../validation/findings.ts';
 import { extractAffinities, extractLinks, extractStitchPorts, readConstraints } from './extract-links.ts';
 import { extractNodes } from './extract-nodes.ts';
 
 type Reservation = Fields<
-  'domain' | 'image' | 'openflow' | 'start' | 'end' | 'durationPart' | 'bestEffort' | 'preemptible' | 'autoRenew'
+  | 'domain'
+  | 'image'
+  | 'openflow'
+  | 'start'
+  | 'end'
+  | 'durationPart'
+  | 'bestEffort'
+  | 'preemptible'
+  | 'autoRenew'
+  | 'movable'
 >;
 
 /** Makes what it can of a request that breaks rules too, so that all its faults are found at once. */
-export function extractRequest(store: FactStore): Request {
+export function extractRequest(store: FactStore, findings: Finding[]): Request {
   const [[id, reservation] = ['', {}]] = store.records('request/reservation') as Map<string, Reservation>;
   const constraints = readConstraints(store);
   return {
     id,
-    nodes: extractNodes(store, reservation).sort(byId),
+    nodes: extractNodes(store, reservation, findings).sort(byId),
     stitchPorts: extractStitchPorts(store).sort(byId),
     links: extractLinks(store, constraints).sort(byId),
     affinities: extractAffinities(constraints).sort(byId),
@@ -34,5 +45,6 @@ function termOf(stated: Reservation): Term {
     bestEffort: booleanIn(stated.bestEffort),
     preemptible: booleanIn(stated.preemptible),
     autoRenew: booleanIn(stated.autoRenew),
+    movable: booleanIn(stated.movable),
   });
 }

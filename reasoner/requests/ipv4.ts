@@ -15,3 +15,10 @@ export function subnetSize(netmask: string): number | undefined {
   const size = 2 ** 32 - (parseAddress(netmask) ?? Number.NaN);
   return Number.isInteger(Math.log2(size)) && 2 ** Math.log2(size) === size ? size : undefined;
 }
+
+/** The addresses that hosts may have in the subnet of `size` around an address: all but the ends, unless it has just two. */
+export function hostRange(address: number, size: number): [first: number, last: number] {
+  const reserved = size > 2 ? 1 : 0;
+  const network = address - (address % size);
+  return [network + reserved, network + size - 1 - reserved];
+}

@@ -18,8 +18,9 @@ export function requestOfManifest(manifest: Graph): Graph {
   const ends = new Set(links.flatMap((id) => edit.resources(id, 'topology:hasInterface')));
   const isEndpoint = (id: string): boolean =>
     !edit.isA(id, 'topology:Link') &&
-    (listed.has(id) || edit.isA(id, 'compute:ComputeElement', 'storage:NetworkStorage')) &&
-    edit.objects(id, 'compute:hasRequestGroupURL').length === 0;
+    (listed.has(id) ||
+      (edit.isA(id, 'compute:ComputeElement', 'storage:NetworkStorage') &&
+        (edit.text(id, 'compute:hasRequestGroupURL') ?? id) === id));
   const held = edit
     .uses('topology:hasInterface')
     .filter(({ subject, object }) => ends.has(object.id) && isEndpoint(subject.id));
@@ -32,13 +33,24 @@ export function requestOfManifest(manifest: Graph): Graph {
       const { predicate, object } = quad;
       // ORCA adds a second interface for each end, tied to the first by owl:sameAs.
       const isExtra =
-        !joints.has(object.id) || edit.resources(object.id, 'owl:sameAs').some((same) => joints.has(same));
+        !joints.has(object.id) ||
+        edit.resources(object.id, 'owl:sameAs').some((same) => same !== object.id && joints.has(same));
       if (predicate.id === iri('topology:hasInterface') && isExtra) edit.drop(quad);
       if (predicate.id === iri('request:inDomain') && PLACEMENT.test(object.id)) edit.drop(quad);
       if (object.id === iri('topology:LinkConnection') && edit.objects(id, 'rdf:type').length > 1) edit.drop(quad);
     }
   }
   for (const link of links) for (const property of LINK_RESULTS) edit.dropAll(link, property);
+
+  // ORCA leaves the image out of some manifests.
+  const hasImage = (id: string): boolean => edit.objects(id, 'compute:diskImage').length > 0;
+  if (
+    [...elements].some(
+      (id) => edit.isA(id, 'compute:ComputeElement') && edit.objects(id, 'topology:hasURL').length > 0 && !hasImage(id),
+    )
+  ) {
+    for (const id of reservations) if (!hasImage(id)) edit.add(id, { 'compute:diskImage': iri('sv:SiteDefaultImage') });
+  }
 
   const pruned = new Rewrite(edit.graph);
   const trunks = edit.uses('ethernet:Tagged-Ethernet').filter(({ object }) => joints.has(object.id));

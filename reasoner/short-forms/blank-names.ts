@@ -22,15 +22,21 @@ const NAMED_BY_PROPERTY: readonly (readonly [string, TermName])[] = [
   ['interface', 'topology:hasInterface'],
 ];
 
-export const hasBlankNodes = (graph: Graph): boolean =>
-  graph.some(({ subject, object }) => subject.termType === 'BlankNode' || object.termType === 'BlankNode');
+export function blankIdsOf(graph: Graph): Set<string> {
+  const ids = new Set<string>();
+  for (const { subject, object } of graph) {
+    if (subject.termType === 'BlankNode') ids.add(subject.id);
+    if (object.termType === 'BlankNode') ids.add(object.id);
+  }
+  return ids;
+}
 
 /**
  * Plans refer to a request's elements by IRI, so blank ones get one: from their name, or else `node0`, `node1` and so
  * on in order of appearance, passing over the ids that are `taken`.
  */
 export function nameRequestBlanks(graph: Graph, taken: (id: string) => boolean = () => false): Graph {
-  if (!hasBlankNodes(graph)) return graph;
+  if (blankIdsOf(graph).size === 0) return graph;
   const index = new Rewrite(graph);
   const listers = NAMED_BY_PROPERTY.slice(0, -1).flatMap(([, property]) => index.uses(property));
   const reservation = index.instancesOf(...RESERVATIONS)[0] ?? listers[0]?.subject.id ?? '_:';
@@ -60,7 +66,7 @@ export function nameRequestBlanks(graph: Graph, taken: (id: string) => boolean =
 
 /** Bookings refer to pools and ports by IRI, so blank ones are named after their holder and their type or name. */
 export function nameAdvertisedBlanks(graph: Graph): Graph {
-  if (!hasBlankNodes(graph)) return graph;
+  if (blankIdsOf(graph).size === 0) return graph;
   const index = new Rewrite(graph);
   const names = new Map<string, string>();
   for (const { subject, object } of index.uses('sv:pool').concat(index.uses('topology:hasInterface'))) {

@@ -15,7 +15,7 @@ export function expandRequest(graph: Graph, existing?: Rewrite): Graph {
   const listed = pass(new Rewrite(named), expandLists);
   const joined = pass(listed, (edit) => {
     const isNode = (id: string): boolean => edit.isA(id, ...NODES) || existing?.isA(id, ...NODES) === true;
-    expandEnds(edit, isNode, edit.instancesOf('request:Reservation')[0]);
+    expandEnds(edit, isNode, edit.instancesOf('request:Reservation', 'modify:ModifyReservation')[0]);
   });
   return pass(joined, expandValues).graph;
 }
@@ -27,6 +27,11 @@ function pass(edit: Rewrite, expand: (edit: Rewrite) => void): Rewrite {
 
 /** The list that an element is in gives it its class. */
 function expandLists(edit: Rewrite): void {
+  edit.replace('topology:interfaceOf', (end, holder) => {
+    if (holder.termType === 'Literal') return undefined;
+    edit.add(holder.id, { 'topology:hasInterface': end });
+    return { 'rdf:type': iri('topology:Interface') };
+  });
   const reservations = new Set<string>();
   const list = (property: TermName, general: TermName, classOf: (id: string) => TermName): void =>
     edit.replace(property, (reservation, element) => {

@@ -2,13 +2,11 @@ import { readFileSync } from 'node:fs';
 import { Store } from 'oxigraph';
 import { packageFile } from '../../ontology/package-file.ts';
 import type { Facts } from './facts.ts';
+import type { Fields } from './fields.ts';
 import { termFacts } from './term-facts.ts';
 
 /** One solution: the text of each bound variable. */
 export type Row = Readonly<Record<string, string | undefined>>;
-
-/** The distinct values, sorted, that a query's other variables take for one `?id`. */
-export type Fields<Name extends string> = Readonly<Partial<Record<Name, readonly string[]>>>;
 
 interface Results {
   readonly head: { readonly vars?: readonly string[] };
@@ -92,7 +90,3 @@ export class FactStore {
     this.#store.update(bundledQuery(name).replace(/^CONSTRUCT/m, 'INSERT'));
   }
 }
-
-export const numberIn = (values: readonly string[] | undefined): number | undefined => values && Number(values[0]);
-
-export const booleanIn = (values: readonly string[] | undefined): boolean | undefined => values && values[0] === 'true';

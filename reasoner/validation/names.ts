@@ -12,7 +12,7 @@ export function namespaceOf(id: string): string {
 
 /** How a message shows a value: a term with its prefix, a resource by its local name, long text cut short. */
 export function shown(value: string): string {
-  if (value.startsWith(BLANK)) return 'an unnamed resource';
+  if (value.startsWith(BLANK) || value.startsWith('_:')) return 'an unnamed resource';
   const prefix = PREFIX_OF.get(namespaceOf(value));
   if (prefix) return `${prefix}:${localName(value)}`;
   const text = /^(selvedge:\S*|[a-z][\w+.-]*:\S*#\S+)$/i.test(value) ? localName(value) : value;

@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs';
+import { closest, distance } from 'fastest-levenshtein';
+import jsonld from 'jsonld';
+import type { Quad } from 'n3';
+import { packageFile } from '../package-file.ts';
+import { iri, localName, PREFIXES } from '../terms.ts';
+import type { Text } from '../text.ts';
+import { UnreadableError } from '../unreadable.ts';
+import { type Json, parseJson } from './syntax.ts';
+import { type Expanded, triplesOf } from './triples.ts';
+
+/** Names the bundled context, which also applies to a document that has none. */
+export const CONTEXT_IRI = 'urn:selvedge:context';
+
+const context: { '@context': object } = JSON.parse(readFileSync(packageFile('ontology/context.jsonld'), 'utf8'));
+const NAMESPACES = new Map<string, string>(Object.entries(PREFIXES).map(([prefix, namespace]) => [namespace, prefix]));
+
+async function documentLoader(url: string): Promise<object> {
+  if (url !== CONTEXT_IRI) throw new Error('remote');
+  // The tag lets the library keep the processed context between documents.
+  return { documentUrl: url, document: structuredClone(context), tag: 'static' };
+}
+
+interface Failure {
+  readonly message: string;
+  readonly details?: {
+    readonly url?: string;
+    readonly event?: { readonly code: string; readonly message: string; readonly details: Record<string, unknown> };
+  };
+}
+
+export async function readJsonLd(document: Text): Promise<{ graph: Quad[]; lines: Map<string, number> }> {
+  const json = parseJson(document);
+  const hasContext = [json.value].flat().some((top) => Object.hasOwn(Object(top), '@context'));
+  // In safe mode, whatever expansion would drop is an error.
+  const options = {
+    base: document.base,
+    documentLoader,
+    safe: true,
+    ...(!hasContext && { expandContext: CONTEXT_IRI }),
+  };
+  const expanded = await jsonld.expand(json.value as object, options as object).catch((failure: Failure) => {
+    throw explain(failure, document.name, json);
+  });
+  const graph = triplesOf(expanded as Expanded[]);
+  const lines = new Map<string, number>();
+  for (const quad of graph) {
+    const word = misreadWord(quad, document.base);
+    if (word !== undefined) throw unknownWord(word, document.name, json);
+    const line = json.idLines.get(localName(quad.subject.id));
+    if (line) lines.set(quad.subject.id, line);
+  }
+  return { graph, lines };
+}
+
+/** JSON-LD makes an IRI of a mistyped type, of a prefix used as a key, and of a name whose prefix is not declared. */
+function misreadWord({ predicate, object }: Quad, base: string): string | undefined {
+  const isType = predicate.id === iri('rdf:type');
+  const { id } = isType ? object : predicate;
+  if (Object.hasOwn(PREFIXES, id.slice(0, id.indexOf(':')))) return id;
+  const isBareWord = isType && base.startsWith('selvedge:') && /^selvedge:\/\w+$/.test(id);
+  return isBareWord ? localName(id) : NAMESPACES.get(id);
+}
+
+function unknownWord(word: string, name: string, { wordLines }: Json): UnreadableError {
+  const typed = word.slice(0, 80);
+  const terms = Object.entries(context['@context']).flatMap(([term, meaning]) => (NAMESPACES.has(meaning) ? [] : term));
+  const nearest = terms.find((term) => term.toLowerCase() === typed.toLowerCase()) ?? closest(typed, terms);
+  const isNear = distance(typed.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, typed.length / 3);
+  const hint =
+    nearest === typed ? `; add "${CONTEXT_IRI}" to "@context"` : isNear ? `; did you mean "${nearest}"?` : '';
+  return new UnreadableError(
+    name,
+    `"${typed}" is not a key or type of the document's context${hint}`,
+    wordLines.get(word),
+  );
+}
+
+function explain({ message, details }: Failure, name: string, json: Json): UnreadableError {
+  if (details?.url) {
+    const problem = `the context <${details.url}> is never fetched; write it out, or use "${CONTEXT_IRI}"`;
+    return new UnreadableError(name, problem, json.wordLines.get('@context'));
+  }
+  const event = details?.event;
+  if (event?.code === 'invalid property') return unknownWord(String(event.details.property), name, json);
+  const id = event?.details.id;
+  if (typeof id === 'string')
+    return new UnreadableError(name, `"${id.slice(0, 80)}" cannot be an id`, json.idLines.get(localName(id)));
+  const problem = event ? `it holds something that states nothing (${event.code})` : message.replace(/\.$/, '');
+  return new UnreadableError(name, problem.slice(0, 300));
+}

@@ -1,0 +1,62 @@
+import { parse, printParseErrorCode, visit } from 'jsonc-parser';
+import { localName } from '../terms.ts';
+import { MAX_NESTING, type Text } from '../text.ts';
+import { UnreadableError } from '../unreadable.ts';
+
+export interface Json {
+  readonly value: unknown;
+  /** The first line of each key, and of each string that names a type. */
+  readonly wordLines: ReadonlyMap<string, number>;
+  /** The line of each `id`, by its local name, which does not depend on the context. */
+  readonly idLines: ReadonlyMap<string, number>;
+}
+
+const AS_PEOPLE_TYPE_IT = { allowTrailingComma: true };
+
+/** Parses JSON, with comments and trailing commas allowed. A key that an object has twice is an error. */
+export function parseJson({ name, text }: Pick<Text, 'name' | 'text'>): Json {
+  const wordLines = new Map<string, number>();
+  const idLines = new Map<string, number>();
+  const open: Set<string>[] = [];
+  let key = '';
+  const note = (lines: Map<string, number>, word: string, line: number): void => {
+    if (!lines.has(word)) lines.set(word, line + 1);
+  };
+  const enter = (_offset: number, _length: number, line: number): void => {
+    if (open.push(new Set()) > MAX_NESTING)
+      throw new UnreadableError(name, `it nests more than ${MAX_NESTING} deep`, line + 1);
+  };
+  const leave = (): void => {
+    open.pop();
+  };
+  visit(
+    text,
+    {
+      onObjectBegin: enter,
+      onArrayBegin: enter,
+      onObjectEnd: leave,
+      onArrayEnd: leave,
+      onObjectProperty(property, _offset, _length, line) {
+        if (property === '__proto__') throw new UnreadableError(name, 'the key "__proto__" means nothing', line + 1);
+        if (open.at(-1)?.has(property))
+          throw new UnreadableError(name, `the key "${property}" is given twice`, line + 1);
+        open.at(-1)?.add(property);
+        key = property;
+        note(wordLines, key, line);
+      },
+      onLiteralValue(value, _offset, _length, line) {
+        if (typeof value !== 'string') return;
+        if (key === 'id' || key === '@id') note(idLines, localName(value), line);
+        else if (key === 'type' || key === '@type') note(wordLines, value, line);
+      },
+      onError(code, _offset, _length, line) {
+        const problem = printParseErrorCode(code)
+          .replace(/(?<=[a-z])[A-Z]/g, ' $&')
+          .toLowerCase();
+        throw new UnreadableError(name, `it is not JSON: ${problem}`, line + 1);
+      },
+    },
+    AS_PEOPLE_TYPE_IT,
+  );
+  return { value: parse(text, undefined, AS_PEOPLE_TYPE_IT), wordLines, idLines };
+}

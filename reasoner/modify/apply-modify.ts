@@ -1,0 +1,108 @@
+import type { Description, Graph } from '../../ontology/description.ts';
+import { kindOf } from '../kind.ts';
+import { type Invalid, readRequest } from '../read-request.ts';
+import type { Reason } from '../reason.ts';
+import type { Request } from '../request.ts';
+import { memberAddress } from '../requests/addresses.ts';
+import { blankIdsOf, renamed } from '../short-forms/blank-names.ts';
+import { expandRequest } from '../short-forms/request.ts';
+import { Rewrite } from '../short-forms/rewrite.ts';
+import { type Finding, locate, verdictOf, violation } from '../validation/findings.ts';
+import { shown } from '../validation/names.ts';
+import { unknownTerms } from '../validation/unknown-terms.ts';
+import { readActions } from './actions.ts';
+import { addElements } from './additions.ts';
+import { isSpent, removeAndResize, removeElements } from './removals.ts';
+import { Slice } from './slice.ts';
+
+export interface Applied {
+  readonly outcome: 'applied';
+  /** The slice's new request, which is yet to go through `readRequest`. */
+  readonly graph: Graph;
+  readonly warnings: readonly Reason[];
+}
+
+/**
+ * Applies a modify request to a slice's request. Removals come first, so one document may replace an element.
+ * `parts` gives, for each id that a manifest gave to a part of a circuit, the link that it belongs to.
+ */
+export function applyModify(
+  request: Graph,
+  description: Description,
+  parts: ReadonlyMap<string, string> = new Map(),
+): Applied | Invalid {
+  const findings: Finding[] = [];
+  let graph = request;
+  if (kindOf(description.graph) === 'modify') {
+    const before = expandRequest(request);
+    graph = modified(new Slice(before), withOwnBlanks(description.graph, before), parts, findings);
+    if (findings.every(({ severity }) => severity !== 'error')) checkAddresses(before, graph, findings);
+  } else {
+    const element = description.graph[0]?.subject.id ?? description.name;
+    findings.push(
+      violation('not-a-modify', element, 'This is not a modify request: it has no modify:ModifyReservation.'),
+    );
+  }
+  const { reasons, warnings } = verdictOf(findings.map((finding) => locate(finding, [description])));
+  return reasons.length === 0 ? { outcome: 'applied', graph, warnings } : { outcome: 'invalid', reasons, warnings };
+}
+
+function modified(slice: Slice, written: Graph, parts: ReadonlyMap<string, string>, findings: Finding[]): Graph {
+  const modify = new Rewrite(expandRequest(written, slice));
+  const actions = readActions(modify, findings);
+  // The rest is checked with the new request.
+  for (const finding of unknownTerms(
+    [...actions.own].flatMap((id) => modify.about(id)),
+    'request',
+  ))
+    findings.push(finding);
+  const { graph, trimmed } = removeAndResize(slice, actions, parts, findings);
+  const grown = new Slice(addElements(new Slice(graph), modify, actions, findings));
+  return removeElements(grown, new Set([...trimmed].filter((id) => isSpent(grown, id)))).graph;
+}
+
+function withOwnBlanks(modify: Graph, slice: Graph): Graph {
+  const taken = [...blankIdsOf(slice)];
+  let round = 1;
+  while (taken.some((id) => id.startsWith(`_:m${round}_`))) round++;
+  return renamed(modify, new Map([...blankIdsOf(modify)].map((id) => [id, `_:m${round}_${id.slice(2)}`])));
+}
+
+/** In a new request, a group makes way for other addresses. A machine that is running cannot. */
+function checkAddresses(before: Graph, after: Graph, findings: Finding[]): void {
+  const index = new Rewrite(after);
+  if (index.uses('layer:numCE').length === 0 || index.uses('ip4:localIPAddress').length === 0) return;
+  const [held, wanted] = [before, after].map((graph) => {
+    const result = readRequest({ name: 'slice', graph });
+    return result.outcome === 'valid' ? memberAddresses(result.request) : undefined;
+  });
+  const reported = new Set<string>();
+  for (const [key, { end, member, address }] of held ?? []) {
+    if (!wanted?.has(key) || wanted.get(key)?.address === address || reported.has(end)) continue;
+    reported.add(end);
+    findings.push(
+      violation(
+        'duplicate-address',
+        end,
+        `${shown(member)} has the address ${address}, which the change would take from it.`,
+      ),
+    );
+  }
+}
+
+function memberAddresses({ nodes, links }: Request): Map<string, { end: string; member: string; address?: string }> {
+  const groups = new Map(nodes.map(({ id, group }) => [id, group?.members]));
+  return new Map(
+    links.flatMap(({ ends }) =>
+      ends.flatMap((end) =>
+        (groups.get(end.element) ?? []).map(
+          (n) =>
+            [
+              `${end.interface} ${end.address} ${n}`,
+              { end: end.interface, member: `${end.element}/${n}`, address: memberAddress(end, n) },
+            ] as const,
+        ),
+      ),
+    ),
+  );
+}

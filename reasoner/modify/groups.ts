@@ -1,0 +1,49 @@
+import { literal } from '../../ontology/graph-builder.ts';
+import {
+  countTags,
+  formatTags,
+  parseTags,
+  rangesOf,
+  subtractTags,
+  type TagSet,
+  tagRange,
+  tagsOfRanges,
+  uniteTags,
+} from '../tags.ts';
+import type { Slice } from './slice.ts';
+
+export function membersOf(slice: Slice, group: string): TagSet {
+  const listed = parseTags(slice.text(group, 'sv:members') ?? '');
+  return listed?.length ? listed : tagRange(0, (slice.number(group, 'layer:numCE') ?? 1) - 1);
+}
+
+/**
+ * Takes named members from a group, then adds new ones or takes the newest. No number is ever given out twice, so
+ * a removed member's name and address never pass to another machine. Returns how many are left, below 0 if too few were.
+ */
+export function resizeGroup(slice: Slice, group: string, removed: readonly number[], change: number): number {
+  const before = membersOf(slice, group);
+  const next = Math.max(slice.number(group, 'sv:nextMember') ?? 0, (before.at(-1) ?? -1) + 1);
+  const kept = subtractTags(before, tagsOfRanges(removed.map((n) => [n, n])));
+  const count = countTags(kept) + change;
+  const members = change < 0 ? oldest(kept, count) : uniteTags(kept, tagRange(next, next + change - 1));
+  const following = next + Math.max(0, change);
+  for (const property of ['layer:numCE', 'sv:members', 'sv:nextMember'] as const) slice.dropAll(group, property);
+  slice.add(group, {
+    'layer:numCE': count,
+    'sv:members': members.at(-1) === count - 1 ? undefined : literal(formatTags(members)),
+    'sv:nextMember': members.at(-1) === following - 1 ? undefined : following,
+  });
+  return count;
+}
+
+function oldest(members: TagSet, count: number): TagSet {
+  let wanted = count;
+  return tagsOfRanges(
+    rangesOf(members).map(([low, high]) => {
+      const last = Math.min(high, low + wanted - 1);
+      wanted -= high - low + 1;
+      return [low, last];
+    }),
+  );
+}

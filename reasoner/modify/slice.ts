@@ -1,0 +1,62 @@
+import type { Graph } from '../../ontology/description.ts';
+import { addTo, reachable } from '../collections.ts';
+import { Rewrite } from '../short-forms/rewrite.ts';
+import { ELEMENTS } from './actions.ts';
+
+/** A slice's request in long form, with who has which interface. */
+export class Slice extends Rewrite {
+  readonly reservation: string;
+  /** Its nodes, links, stitch ports and sets, listed or not. */
+  readonly elements: ReadonlySet<string>;
+  readonly #holders = new Map<string, string[]>();
+
+  constructor(request: Graph) {
+    super(request);
+    this.reservation = this.instancesOf('request:Reservation')[0] as string;
+    for (const { subject, object } of this.uses('topology:hasInterface')) addTo(this.#holders, object.id, subject.id);
+    const listed = this.resources(this.reservation, 'collections:element').filter((id) => this.isA(id, ...ELEMENTS));
+    const joined = listed
+      .filter((id) => this.isLink(id))
+      .flatMap((link) => this.interfacesOf(link).flatMap((end) => this.nodesAt(end)));
+    this.elements = new Set(listed.concat(joined, this.instancesOf('sv:Together', 'sv:Apart')));
+  }
+
+  isLink(id: string): boolean {
+    return this.isA(id, 'topology:Link');
+  }
+
+  interfacesOf(id: string): string[] {
+    return [...new Set(this.resources(id, 'topology:hasInterface'))];
+  }
+
+  nodesAt(end: string): string[] {
+    return this.#holders.get(end)?.filter((id) => !this.isLink(id)) ?? [];
+  }
+
+  linksAt(end: string): string[] {
+    return this.#holders.get(end)?.filter((id) => this.isLink(id)) ?? [];
+  }
+
+  /** The request as edited, less some things, every mention of them, and what only they referred to. */
+  without(gone: ReadonlySet<string>): Graph {
+    // A node that only a link brought in stays when that link goes.
+    const listed = new Set(this.resources(this.reservation, 'collections:element'));
+    this.add(this.reservation, { 'collections:element': [...this.elements].filter((id) => !listed.has(id)) });
+    const referred = (id: string): string[] =>
+      this.about(id).flatMap(({ object }) => (object.termType === 'Literal' ? [] : object.id));
+    const trunks = this.uses('ethernet:Tagged-Ethernet').flatMap(({ subject, object }) =>
+      gone.has(object.id) ? subject.id : [],
+    );
+    const suspects = reachable([...gone, ...trunks], (id) => referred(id).filter((next) => !this.elements.has(next)));
+    const liveTrunks = this.uses('ethernet:Tagged-Ethernet').flatMap(({ subject, object }) =>
+      gone.has(object.id) ? [] : subject.id,
+    );
+    const roots = this.subjects()
+      .filter((id) => !suspects.has(id))
+      .concat(liveTrunks);
+    const alive = reachable(roots, (id) => referred(id).filter((next) => !gone.has(next)));
+    return this.graph.filter(
+      ({ subject, object }) => !gone.has(object.id) && (alive.has(subject.id) || !suspects.has(subject.id)),
+    );
+  }
+}

@@ -1,8 +1,9 @@
 import type { Graph } from '../ontology/description.ts';
 import { GraphBuilder, literal, type Statements } from '../ontology/graph-builder.ts';
-import { ORCA, term } from '../ontology/terms.ts';
+import { iri, ORCA, term } from '../ontology/terms.ts';
 import { addTo } from './collections.ts';
-import type { Domain, Pool, Port, Resources } from './domain.ts';
+import type { Domain, Pool, PoolMeasure, Port, Resources } from './domain.ts';
+import { RESOURCE_TYPES } from './resource-types.ts';
 import { countTags, formatTags, rangesOf, type TagSet } from './tags.ts';
 
 const ETHERNET = term('ethernet:EthernetNetworkElement');
@@ -64,18 +65,20 @@ function sizeOf({ cores, memory, disk }: Resources): Statements {
   return { 'compute:numCPUCores': cores, 'compute:memoryCapacity': memory, 'storage:storageCapacity': disk };
 }
 
+/** A reader that knows only ORCA's terms counts unit servers, so it is told how many whole ones fit. */
+function unitServersIn(capacity: Resources, unit: Resources = {}): number | undefined {
+  const counts = Object.entries(unit).map(([measure, each]) => (capacity[measure as PoolMeasure] ?? Number.NaN) / each);
+  const count = Math.floor(Math.min(...counts));
+  return Number.isFinite(count) ? count : undefined;
+}
+
 function describePool(graph: GraphBuilder, { id, kind, types, capacity, unit }: Pool): string {
-  const [type, ...above] = types;
-  if (type !== undefined && !type.startsWith(ORCA)) graph.describe(type, { 'rdfs:subClassOf': above });
-  // A reader that knows only ORCA's terms counts unit servers, so it is told how many whole ones fit.
-  const fitting = (['cores', 'memory', 'disk'] as const).map((measure) =>
-    Math.floor((capacity[measure] ?? Number.POSITIVE_INFINITY) / (unit?.[measure] ?? 0)),
-  );
-  const servers = kind === 'vm' ? Math.min(...fitting.filter((count) => !Number.isNaN(count))) : Number.NaN;
+  const [type = iri(RESOURCE_TYPES[kind]), ...above] = types;
+  if (!type.startsWith(ORCA)) graph.describe(type, { 'rdfs:subClassOf': above });
   return graph.describe(id, {
     'rdf:type': term('layer:LabelSet'),
     'domain:hasResourceType': type,
-    'collections:size': capacity.units ?? (Number.isFinite(servers) ? servers : undefined),
+    'collections:size': capacity.units ?? (kind === 'vm' ? unitServersIn(capacity, unit) : undefined),
     ...sizeOf(capacity),
     'compute:hasUnitServer': unit && graph.describe(`${id}/unit`, sizeOf(unit)),
   });

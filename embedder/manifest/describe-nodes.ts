@@ -1,9 +1,9 @@
 import { DataFactory, type Quad_Subject, termFromId } from 'n3';
 import { type GraphBuilder, literal, type Statements } from '../../ontology/graph-builder.ts';
 import type { GraphIndex } from '../../ontology/graph-index.ts';
-import { iri, type TermName, term } from '../../ontology/terms.ts';
-import type { NodeKind } from '../../reasoner/domain.ts';
+import { iri, term } from '../../ontology/terms.ts';
 import type { LinkEnd, RequestNode } from '../../reasoner/request.ts';
+import { RESOURCE_TYPES } from '../../reasoner/resource-types.ts';
 import type { PlacedNode } from '../plan.ts';
 import { typedDomain } from './typed-domain.ts';
 
@@ -13,12 +13,6 @@ export interface NodeContext {
   readonly reservation: string;
   readonly scripts: ReadonlyMap<string, string>;
 }
-
-export const RESOURCE_TYPES = {
-  vm: 'compute:VM',
-  'bare-metal': 'compute:BareMetalCE',
-  volume: 'storage:LUN',
-} as const satisfies Record<NodeKind, TermName>;
 
 export const CHARGES = {
   units: 'sv:chargedUnits',

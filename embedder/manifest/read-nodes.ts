@@ -1,8 +1,9 @@
 import type { GraphIndex } from '../../ontology/graph-index.ts';
 import { iri } from '../../ontology/terms.ts';
 import { type NodeKind, POOL_MEASURES } from '../../reasoner/domain.ts';
+import { RESOURCE_TYPES } from '../../reasoner/resource-types.ts';
 import type { PlacedInterface, PlacedNode } from '../plan.ts';
-import { CHARGES, RESOURCE_TYPES } from './describe-nodes.ts';
+import { CHARGES } from './describe-nodes.ts';
 import { inOrder } from './ordered.ts';
 import { typedDomain, untypedDomain } from './typed-domain.ts';
 

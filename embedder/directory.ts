@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import type { Domain } from '../reasoner/domain.ts';
+import { interfaceUrn, managerUrn } from '../reasoner/rspec/urn.ts';
 import type { Gate } from './substrate.ts';
 
 /** What a manifest appends to a domain's IRI. */
@@ -28,8 +29,10 @@ export class Directory {
     private readonly domains: readonly Domain[],
     private readonly gates: readonly Gate[],
   ) {
-    for (const [site, { id, name, aliases }] of domains.entries()) enter(this.#sites, [id, name, ...aliases], site);
-    for (const gate of gates) enter(this.#gates, [gate.port.id, ...gate.port.aliases], gate);
+    for (const [site, { id, name, aliases }] of domains.entries())
+      enter(this.#sites, [id, name, managerUrn(id), ...aliases], site);
+    for (const gate of gates)
+      enter(this.#gates, [gate.port.id, interfaceUrn(gate.port.id), ...gate.port.aliases], gate);
   }
 
   site(name: string): number | undefined {

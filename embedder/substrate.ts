@@ -155,8 +155,11 @@ export class Substrate {
         site,
         scope: domain.translates ? this.domains.length + index : site,
         bandwidth: port.bandwidth ?? Number.POSITIVE_INFINITY,
-        circuits: stated && !binds ? countTags(stated) : Number.POSITIVE_INFINITY,
-        tags: subtractTags(binds ? stated : ALL_TAGS, domain.translates ? [] : prebuilt),
+        circuits: stated && !binds ? countTags(stated) - (port.usedCircuits ?? 0) : Number.POSITIVE_INFINITY,
+        tags: subtractTags(
+          binds ? stated : ALL_TAGS,
+          uniteTags(domain.translates ? [] : prebuilt, port.usedTags ?? []),
+        ),
         binds,
         inner: binds ? ALL_TAGS : (stated ?? ALL_TAGS),
       };

@@ -1,5 +1,5 @@
 import type { Substrate } from '../substrate.ts';
-import type { Books } from './books.ts';
+import { Books } from './books.ts';
 import type { Budget } from './budget.ts';
 import type { Shortfall } from './placing/parts.ts';
 import type { Leg, Net, Problem, Unit } from './problem.ts';
@@ -40,6 +40,7 @@ export class SearchState {
   deadEnd: DeadEnd | undefined;
   #furthest = -1;
   #field: Field | undefined;
+  #untouched: Books | undefined;
 
   constructor(
     readonly problem: Problem,
@@ -54,6 +55,12 @@ export class SearchState {
   get scratchField(): Field {
     this.#field ??= new Field(this.books, this.budget);
     return this.#field;
+  }
+
+  /** What is free before any of this request's choices. */
+  get untouchedBooks(): Books {
+    this.#untouched ??= new Books(this.substrate, this.books.booked, this.books.failed);
+    return this.#untouched;
   }
 
   noteDeadEnd(describe: () => DeadEnd): void {

@@ -1,8 +1,6 @@
 // Checks a plan against the rules in docs/embedding.md. It imports nothing from the embedder, and works on plain
 // sets of numbers, so that a fault in the search cannot hide behind the same fault here.
 
-const EVERY_TAG = Array.from({ length: 4094 }, (_, index) => index + 1);
-
 export function listTags(ranges = []) {
   const tags = [];
   for (let i = 0; i < ranges.length; i += 2) for (let tag = ranges[i]; tag <= ranges[i + 1]; tag++) tags.push(tag);
@@ -55,14 +53,11 @@ export class Atlas {
     return (binding.length > 0 || isPinned ? binding : ports).map(setOf).filter(Boolean);
   }
 
-  tagsOn(ports, isPinned) {
-    const sets = this.setsOn(ports, isPinned);
-    return (sets.length > 0 ? listTags(sets[0]) : EVERY_TAG).filter((tag) => sets.every((set) => hasTag(set, tag)));
-  }
-
   /** How many circuits a translator's inner pool lets a port carry. */
   circuitLimit(port) {
-    return setOf(port) && !this.binds(port) ? listTags(setOf(port)).length : Number.POSITIVE_INFINITY;
+    return setOf(port) && !this.binds(port)
+      ? listTags(setOf(port)).length - (port.usedCircuits ?? 0)
+      : Number.POSITIVE_INFINITY;
   }
 
   /** Each stretch of a path, as its `{ port, tag }` ends and its domains. */
@@ -242,6 +237,7 @@ function checkPath({ atlas, must }, { id, constraints }, path, pinned, via = [])
   }
   for (const { ends, domains } of atlas.stretchesOf(path)) {
     const { tag } = ends[0];
+    must(!ends.some(({ port }) => hasTag(atlas.ports.get(port).usedTags ?? [], tag)), `${id}: tag ${tag} is in use`);
     must(
       ends.every((end) => end.tag === tag) && Number.isInteger(tag) && tag >= 1 && tag <= 4094,
       `${id}: bad tag on a stretch`,

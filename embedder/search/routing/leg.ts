@@ -1,92 +1,77 @@
 import { countTags } from '../../../reasoner/tags.ts';
-import { Conflict, type Decision, type Holding, keyOf } from '../backjump.ts';
+import { Conflict, type Decision, type Holding } from '../backjump.ts';
+import type { Books } from '../books.ts';
 import type { Leg } from '../problem.ts';
 import type { Crowding, SearchState } from '../state.ts';
+import { Candidates, type Routes } from './candidates.ts';
 import { RouteQuery, type Terminal } from './query.ts';
 import { routesFor } from './routes.ts';
 import type { Clash } from './tag-book.ts';
 import type { Route } from './trail.ts';
 
-/** The routes that keep off some holdings, and the next of them. */
-interface Option {
-  readonly bans: readonly Holding[];
-  readonly routes: Iterator<Route, undefined>;
-  readonly route: Route;
+/** Something that a leg cannot use, and the earlier legs that hold it. */
+interface Obstacle {
+  readonly holding: Holding;
+  readonly rivals: readonly Leg[];
 }
 
 const STEPS_PER_SEARCH = 100;
 
-/**
- * Chooses a leg's route, the shortest first. When a later failure blames only some things that the route holds, the
- * other routes through those things are skipped: the search goes on with each of them banned in turn.
- */
+/** Chooses a leg's route, the shortest first, and learns from each failure which other routes would fail too. */
 export function* routeLeg(state: SearchState, leg: Leg): Decision {
   const conflict = new Conflict();
   const full = new Set<number>();
-  const options: Option[] = [];
-  const searched = new Set<string>();
-  const advance = (bans: readonly Holding[], routes: Option['routes']): void => {
-    const route = routes.next().value;
-    if (route) options.push({ bans, routes, route });
-  };
-  const search = (bans: readonly Holding[]): void => {
-    const key = bans.map(keyOf).sort().join();
-    if (searched.has(key)) return;
-    searched.add(key);
-    advance(bans, routesOf(state, leg, bans, full));
-  };
-
-  const protectedHoldings = holdingsToAvoid(state, leg);
-  search(protectedHoldings);
-  const hadRoute = options.length > 0;
+  const obstacles = obstaclesOfProtected(state, leg);
+  const avoided = obstacles.map(({ holding }) => holding);
+  const candidates = new Candidates(state, (bans) => routesOf(state, state.books, leg, [...avoided, ...bans], full));
+  /** Holdings that a later failure ruled out one by one; undefined once a failure was of any other kind. */
+  let ruledOut: Holding[] | undefined = [];
   let firstClash: Clash | undefined;
-  for (let option = takeShortest(state, options); option; option = takeShortest(state, options)) {
-    const { bans, routes, route } = option;
+  for (let route = candidates.next(); route; route = candidates.next()) {
     const clash = hold(state, leg, route);
-    if (clash) {
-      firstClash ??= clash;
-      for (const rival of clash.rivals) conflict.blame(state.legOf.get(rival)!, clash.saturated);
-      if (clash.saturated) search([...bans, clash.saturated]);
-      else advance(bans, routes);
-      conflict.acquit(leg);
+    firstClash ??= clash;
+    const rivals = clash?.rivals.map((rival) => state.legOf.get(rival)!).filter((rival) => rival !== leg) ?? [];
+    if (clash?.saturated) {
+      obstacles.push({ holding: clash.saturated, rivals });
+      candidates.ruleOut([clash.saturated]);
       continue;
     }
-    let failure: Conflict;
-    try {
-      failure = yield [];
-    } finally {
-      release(state, leg, route);
+    let holdings: Holding[] | undefined;
+    if (clash) conflict.blameAll(rivals);
+    else {
+      let failure: Conflict;
+      try {
+        failure = yield [];
+      } finally {
+        release(state, leg, route);
+      }
+      const blame = failure.acquit(leg);
+      if (!blame) return failure;
+      conflict.absorb(failure, state.budget);
+      if (blame !== 'whole') holdings = [...blame.values()];
     }
-    const blame = failure.acquit(leg);
-    if (!blame) return failure;
-    conflict.absorb(failure, state.budget);
-    if (blame === 'whole') advance(bans, routes);
-    else for (const holding of blame.values()) search([...bans, holding]);
+    candidates.ruleOut(holdings);
+    ruledOut = holdings?.length === 1 ? ruledOut?.concat(holdings) : undefined;
   }
 
-  if (leg.protects) {
-    const needed = hadRoute ? protectedHoldings : fewestBlocking(state, leg, protectedHoldings, full);
-    for (const holding of needed) conflict.blame(leg.protects, holding);
-  }
   const crowded = crowdingOf(state, full);
-  for (const { gate, rivals } of crowded) for (const rival of rivals) conflict.blame(rival, { gate });
+  for (const { gate, rivals } of crowded) obstacles.push({ holding: { gate }, rivals });
+  for (const { holding, rivals } of ruledOut ? fewestObstacles(state, leg, obstacles, ruledOut) : obstacles) {
+    for (const rival of rivals) conflict.blame(rival, holding);
+  }
   for (const { site } of [leg.from, leg.to]) state.trouble.set(site, (state.trouble.get(site) ?? 0) + 1);
   const routed = (): Set<Leg['net']> => new Set(state.routed.map(({ net }) => net));
   state.noteDeadEnd(() => ({ kind: 'leg', leg, crowded, clash: firstClash, routed: routed() }));
   return conflict.blameAll(leg.grounds);
 }
 
-function routesOf(state: SearchState, leg: Leg, bans: readonly Holding[], full: Set<number>): Option['routes'] {
+function routesOf(state: SearchState, books: Books, leg: Leg, bans: readonly Holding[], full: Set<number>): Routes {
   state.budget.spend(STEPS_PER_SEARCH + bans.length);
   const { limits } = leg.net;
   const all = bans.length === 0 ? limits : { ...limits, bans: [...limits.bans, ...bans] };
   const query = leg.protects
-    ? new RouteQuery(state.books, sharing(state, leg.from), sharing(state, leg.to), {
-        ...all,
-        viaSites: [],
-        viaGates: [],
-      })
-    : new RouteQuery(state.books, leg.from, leg.to, all);
+    ? new RouteQuery(books, sharing(state, leg.from), sharing(state, leg.to), { ...all, viaSites: [], viaGates: [] })
+    : new RouteQuery(books, leg.from, leg.to, all);
   return routesFor(query, state.budget, full);
 }
 
@@ -97,32 +82,34 @@ function sharing({ substrate }: SearchState, end: Terminal): Terminal {
   return { ...end, stitch: { ...end.stitch, shared: sameTag ? 'tag' : 'port' } };
 }
 
-function holdingsToAvoid({ substrate }: SearchState, { protects, net }: Leg): Holding[] {
-  const arcs = protects?.route?.arcs ?? [];
+function obstaclesOfProtected({ substrate }: SearchState, { protects, net }: Leg): Obstacle[] {
+  if (!protects) return [];
+  const { arcs } = protects.route!;
   const gates = arcs.flatMap((arc) => [{ gate: substrate.arcExit[arc]! }, { gate: substrate.arcEntry[arc]! }]);
-  if (net.link.constraints.backup !== 'domains') return gates;
-  return [...gates, ...arcs.slice(0, -1).map((arc) => ({ site: substrate.arcSite[arc]! }))];
+  const transit = net.link.constraints.backup === 'domains' ? arcs.slice(0, -1) : [];
+  const sites = transit.map((arc) => ({ site: substrate.arcSite[arc]! }));
+  return [...gates, ...sites].map((holding) => ({ holding, rivals: [protects] }));
 }
 
-/** Drops each holding without which there is still no route, so that a bridge is blamed alone. */
-function fewestBlocking(
+/**
+ * Drops each obstacle without which there would still be no route, had the request's other links taken nothing else.
+ * Blaming few legs for few things is what lets the search jump far back, and prove a bottleneck in one pass.
+ */
+function fewestObstacles(
   state: SearchState,
   leg: Leg,
-  holdings: readonly Holding[],
-  full: Set<number>,
-): readonly Holding[] {
-  return holdings.reduce((needed, holding) => {
-    const others = needed.filter((other) => other !== holding);
-    return routesOf(state, leg, others, full).next().done ? others : needed;
-  }, holdings);
-}
-
-function takeShortest({ budget }: SearchState, options: Option[]): Option | undefined {
-  budget.spend(options.length);
-  let best = 0;
-  for (const [index, { route }] of options.entries())
-    if (route.arcs.length < options[best]!.route.arcs.length) best = index;
-  return options.splice(best, 1)[0];
+  obstacles: readonly Obstacle[],
+  ruledOut: readonly Holding[],
+): readonly Obstacle[] {
+  const blocks = (some: readonly Obstacle[]): boolean => {
+    const bans = [...ruledOut, ...some.map(({ holding }) => holding)];
+    return routesOf(state, state.untouchedBooks, leg, bans, new Set()).next().done === true;
+  };
+  if (obstacles.length === 0 || blocks([])) return [];
+  return obstacles.reduceRight((needed, obstacle) => {
+    const others = needed.filter((other) => other !== obstacle);
+    return others.length > 0 && blocks(others) ? others : needed;
+  }, obstacles);
 }
 
 function hold(state: SearchState, leg: Leg, route: Route): Clash | undefined {

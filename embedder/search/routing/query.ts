@@ -61,7 +61,8 @@ export class RouteQuery {
 
   get allowsEnds(): boolean {
     return [this.from, this.to].every(
-      ({ site, stitch }) => !this.#bannedSites.has(site) && !(stitch && this.#bannedGates.has(stitch.gate.index)),
+      ({ site, stitch }) =>
+        !this.#bannedSites.has(site) && !(stitch && !stitch.shared && this.#bannedGates.has(stitch.gate.index)),
     );
   }
 

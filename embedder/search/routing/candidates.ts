@@ -1,0 +1,100 @@
+import { subtractTags } from '../../../reasoner/tags.ts';
+import { type Holding, keyOf } from '../backjump.ts';
+import type { SearchState } from '../state.ts';
+import type { Route } from './trail.ts';
+
+export type Routes = Iterator<Route, undefined>;
+
+/** The routes that keep off some holdings, and the first of them that has not been dealt with. */
+interface Branch {
+  readonly bans: readonly Holding[];
+  readonly routes: Routes;
+  readonly route: Route;
+}
+
+/**
+ * The routes still worth trying for one leg, the shortest first. When a set of holdings is known to fail, the routes
+ * that have them all are not listed one by one: the search branches, with each holding banned in turn.
+ */
+export class Candidates {
+  readonly #branches: Branch[] = [];
+  /** Sets of holdings that no route may have all of. */
+  readonly #failing: (readonly Holding[])[] = [];
+  /** Holdings that fail alone, and so are banned in every branch. */
+  readonly #banned: Holding[] = [];
+  #seen: Set<string> | undefined;
+  #offered: Branch | undefined;
+
+  constructor(
+    private readonly state: SearchState,
+    private readonly routesAvoiding: (bans: readonly Holding[]) => Routes,
+  ) {
+    this.#advance([], routesAvoiding([]));
+  }
+
+  next(): Route | undefined {
+    for (let branch = this.#takeShortest(); branch; branch = this.#takeShortest()) {
+      const { route, bans, routes } = branch;
+      const failing = this.#failing.find((holdings) => holdings.every((holding) => this.#holds(route, holding)));
+      if (failing) this.#branch(bans, failing);
+      else if (this.#seen?.has(identityOf(route))) this.#advance(bans, routes);
+      else {
+        this.#offered = branch;
+        return route;
+      }
+    }
+    return undefined;
+  }
+
+  /** The route last given failed: because of these holdings, or else as a whole. */
+  ruleOut(holdings: readonly Holding[] | undefined): void {
+    const { bans, routes, route } = this.#offered!;
+    this.#seen ??= new Set();
+    if (!holdings) {
+      this.#seen.add(identityOf(route));
+      this.#advance(bans, routes);
+      return;
+    }
+    this.#failing.push(holdings);
+    this.#failing.sort((a, b) => a.length - b.length);
+    if (holdings.length === 1) this.#banned.push(...holdings);
+    this.#branch(bans, holdings);
+  }
+
+  #branch(bans: readonly Holding[], failing: readonly Holding[]): void {
+    for (const holding of failing) {
+      const more = new Map([...this.#banned, ...bans, holding].map((ban) => [keyOf(ban), ban]));
+      const key = [...more.keys()].sort().join();
+      this.state.budget.spend(10 * more.size);
+      if (this.#seen!.has(key)) continue;
+      this.#seen!.add(key);
+      this.#advance([...more.values()], this.routesAvoiding([...more.values()]));
+    }
+  }
+
+  #advance(bans: readonly Holding[], routes: Routes): void {
+    const route = routes.next().value;
+    if (route) this.#branches.push({ bans, routes, route });
+  }
+
+  #takeShortest(): Branch | undefined {
+    const branches = this.#branches;
+    this.state.budget.spend(branches.length + 4 * this.#failing.length);
+    let best = 0;
+    for (let at = 1; at < branches.length; at++) {
+      if (branches[at]!.route.arcs.length < branches[best]!.route.arcs.length) best = at;
+    }
+    return branches.splice(best, 1)[0];
+  }
+
+  #holds({ gates, arcs, stretches }: Route, holding: Holding): boolean {
+    if ('gate' in holding) return gates.includes(holding.gate);
+    if ('site' in holding) return arcs.some((arc) => this.state.substrate.arcSite[arc] === holding.site);
+    return stretches.some(
+      ({ scopes, allowed }) => scopes.includes(holding.scope) && subtractTags(allowed, holding.tags).length === 0,
+    );
+  }
+}
+
+const identityOf = ({ arcs, stretches }: Route): string =>
+  `${arcs} ${stretches.map(({ allowed }) => allowed).join(' ')}`;

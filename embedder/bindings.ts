@@ -1,6 +1,7 @@
 import { localName } from '../ontology/terms.ts';
 import type { Reason } from '../reasoner/reason.ts';
 import type { Request, RequestLink, RequestNode } from '../reasoner/request.ts';
+import { parseUrn } from '../reasoner/rspec/urn.ts';
 import { ALL_TAGS, intersectTags, type TagSet } from '../reasoner/tags.ts';
 import type { Holding } from './search/backjump.ts';
 import { type Limits, NO_LIMITS } from './search/routing/query.ts';
@@ -15,13 +16,10 @@ export function unknownNames(
   const check = (element: string, name: string, kinds: readonly ('domain' | 'port')[], verb: string): void => {
     if (kinds.includes('domain') && substrate.findSite(name) !== undefined) return;
     if (kinds.includes('port') && substrate.findGate(name)) return;
-    const { directory } = substrate;
     // Comparing names is slow in a large federation, and a few examples make the point.
-    const isWorthComparing = reasons.length < 20;
-    const domain = isWorthComparing && kinds.includes('domain') ? directory.nearestDomain(name) : undefined;
-    const port = isWorthComparing && !domain && kinds.includes('port') ? directory.nearestPort(name) : undefined;
-    const nearest = domain ?? port;
-    const kind = port ? 'port' : (kinds[0] ?? 'domain');
+    const match = reasons.length < 20 ? substrate.directory.nearest(name, kinds) : undefined;
+    const nearest = match?.id;
+    const kind = match?.kind ?? (parseUrn(name)?.type === 'interface' ? kinds.at(-1) : kinds[0]) ?? 'domain';
     const hint = nearest ? ` The nearest name is <${nearest}>.` : '';
     const message = `${localName(element)} ${verb} <${name}>, but no advertisement has such a ${kinds.join(' or ')}.${hint}`;
     reasons.push({ code: `unknown-${kind}`, message, element, [kind]: name, retryable: false });

@@ -27,7 +27,7 @@ export class Directory {
 
   constructor(
     private readonly domains: readonly Domain[],
-    private readonly gates: readonly Gate[],
+    gates: readonly Gate[],
   ) {
     for (const [site, { id, name, aliases }] of domains.entries())
       enter(this.#sites, [id, name, managerUrn(id), ...aliases], site);
@@ -45,30 +45,24 @@ export class Directory {
     return this.#gates.get(fold(name)) ?? undefined;
   }
 
-  /** The IRI of the domain whose name is nearest to a mistyped one. */
-  nearestDomain(name: string): string | undefined {
-    return nearest(name, this.domains, ({ id, name, aliases }) => [id, name, ...aliases])?.id;
-  }
-
-  nearestPort(name: string): string | undefined {
-    return nearest(name, this.gates, ({ port }) => [port.id, ...port.aliases])?.port.id;
+  /** The domain or port whose name is nearest to a mistyped one, if any is near. */
+  nearest(name: string, kinds: readonly ('domain' | 'port')[]): { kind: 'domain' | 'port'; id: string } | undefined {
+    const typed = fold(name).slice(0, LONGEST_COMPARED);
+    let best: ReturnType<Directory['nearest']>;
+    let least = Math.max(3, typed.length / 3);
+    for (const kind of kinds) {
+      for (const [known, thing] of kind === 'domain' ? this.#sites : this.#gates) {
+        if (thing === null || Math.abs(known.length - typed.length) >= least) continue;
+        const edits = distance(typed, known);
+        if (edits >= least) continue;
+        least = edits;
+        best = { kind, id: typeof thing === 'number' ? (this.domains[thing] as Domain).id : thing.port.id };
+      }
+    }
+    return best;
   }
 }
 
 function enter<T>(index: Map<string, T | null>, names: readonly string[], thing: T): void {
   for (const name of names.map(fold)) index.set(name, index.has(name) && index.get(name) !== thing ? null : thing);
-}
-
-function nearest<T>(name: string, things: readonly T[], namesOf: (thing: T) => string[]): T | undefined {
-  const typed = fold(name).slice(0, LONGEST_COMPARED);
-  let best: T | undefined;
-  let least = Math.max(3, typed.length / 3);
-  for (const thing of things) {
-    for (const known of namesOf(thing)) {
-      if (Math.abs(known.length - typed.length) >= least) continue;
-      const edits = distance(typed, known.toLowerCase());
-      if (edits < least) [best, least] = [thing, edits];
-    }
-  }
-  return best;
 }

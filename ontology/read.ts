@@ -12,14 +12,24 @@ export async function readRdf(document: Text): Promise<Description> {
 
 async function parse(document: Text): Promise<Omit<Description, 'name'>> {
   if (document.syntax === 'xml') return readRdfXml(document);
-  if (document.syntax === 'turtle') return { graph: readTurtle(document) };
-  const { readJsonLd } = await import('./json-ld.ts');
-  return { graph: await readJsonLd(document) };
+  if (document.syntax === 'json') return (await import('./json-ld/read.ts')).readJsonLd(document);
+  const lines = new Map<string, number>();
+  return { graph: readTurtle(document, lines), lines };
 }
 
-export function readTurtle({ name, text, base }: Omit<Text, 'syntax'>): Quad[] {
+/** Notes in `lines` where each subject's first statement is. */
+export function readTurtle({ name, text, base }: Omit<Text, 'syntax'>, lines = new Map<string, number>()): Quad[] {
+  let line = 1;
+  const quad: typeof DataFactory.quad = (subject, predicate, object) => {
+    if (!lines.has(subject.value)) lines.set(subject.value, line);
+    return DataFactory.quad(subject, predicate, object);
+  };
+  // The library's types lack its token observer.
+  const parser = new Parser({ format: 'text/turtle', baseIRI: base, factory: { ...DataFactory, quad } }) as unknown as {
+    parse(text: string, observers: { onToken(token: { line: number }): void }): Quad[];
+  };
   try {
-    return new Parser({ format: 'text/turtle', baseIRI: base }).parse(text);
+    return parser.parse(text, { onToken: (token) => (line = token.line) });
   } catch (error) {
     const { message, context } = error as Error & { context?: { line?: number } };
     throw new UnreadableError(name, message.replace(/ on line \d+\.$/, '').slice(0, 200), context?.line);

@@ -21,7 +21,7 @@ export async function writeRdf(graph: Graph, format: RdfFormat): Promise<string>
     case 'ntriples':
       return writeNTriples(graph);
     case 'jsonld':
-      return (await import('./json-ld.ts')).writeJsonLd(graph);
+      return (await import('./json-ld/write.ts')).writeJsonLd(graph);
   }
 }
 

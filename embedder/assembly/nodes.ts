@@ -1,5 +1,6 @@
 import { POOL_MEASURES, type PoolMeasure, type Resources } from '../../reasoner/domain.ts';
 import type { LinkEnd, Request, RequestNode } from '../../reasoner/request.ts';
+import { memberAddress } from '../../reasoner/requests/addresses.ts';
 import { type Kept, memberIds } from '../kept.ts';
 import type { PlacedInterface, PlacedNode } from '../plan.ts';
 import { chargeOf } from '../search/placing/parts.ts';
@@ -47,12 +48,7 @@ function interfaceOf({ group }: RequestNode, index: number, link: string, end: L
   const member = group?.members[index] ?? 0;
   const placed = { id: group ? `${end.interface}/${member}` : end.interface, link, mac: macOf(end, member) };
   if (end.address === undefined) return placed;
-  return { ...placed, address: addressAfter(end.address, member), ...(end.netmask && { netmask: end.netmask }) };
-}
-
-function addressAfter(first: string, steps: number): string {
-  const value = first.split('.').reduce((sum, octet) => sum * 256 + Number(octet), 0) + steps;
-  return [24, 16, 8, 0].map((shift) => (value >>> shift) & 255).join('.');
+  return { ...placed, address: memberAddress(end, member), ...(end.netmask && { netmask: end.netmask }) };
 }
 
 /** The first octet of a locally administered unicast address. */

@@ -36,9 +36,10 @@ export class Adviser {
   #nearestName({ code, element, domain, port }: Reason): Suggestion | undefined {
     const { directory } = this.substrate;
     const isBinding = this.request.nodes.some((node) => node.id === element && node.domain === domain);
-    if (code === 'unknown-domain' && domain && isBinding) return this.#bind(element, directory.nearestDomain(domain));
+    if (code === 'unknown-domain' && domain && isBinding)
+      return this.#bind(element, directory.nearest(domain, ['domain'])?.id);
     const isStitch = this.request.stitchPorts.some(({ id }) => id === element);
-    const nearest = code === 'unknown-port' && port && isStitch ? directory.nearestPort(port) : undefined;
+    const nearest = code === 'unknown-port' && port && isStitch ? directory.nearest(port, ['port'])?.id : undefined;
     return nearest ? { message: `Stitch ${localName(element)} at <${nearest}>.`, element, port: nearest } : undefined;
   }
 

@@ -210,7 +210,11 @@ function checkInterfaces({ request, members, must }, link) {
       const n = group ? +member.id.split('/').at(-1) : 0;
       const found = member.interfaces.filter(({ id }) => id === (group ? `${end.interface}/${n}` : end.interface));
       must(found.length === 1 && found[0].link === link.id, `${member.id}: no single interface on ${link.id}`);
-      must(!end.address || number(found[0]?.address ?? '') === number(end.address) + n, `${member.id}: wrong address`);
+      must(
+        !end.address ||
+          number(found[0]?.address ?? '') === (end.moved?.[n] ? number(end.moved[n]) : number(end.address) + n),
+        `${member.id}: wrong address`,
+      );
       must(found[0]?.netmask === (end.address && end.netmask), `${member.id}: wrong netmask`);
       macs.push(found[0]?.mac);
     }

@@ -1,6 +1,7 @@
+import { advertisementsRspec } from '../../embedder/rspec/advertisements.ts';
 import { manifestRspec } from '../../embedder/rspec/manifest.ts';
 import { localPart } from '../../embedder/rspec/pass-through.ts';
-import { advertisementsRspec, writeRspec } from '../../embedder/rspec/write.ts';
+import { writeRspec } from '../../embedder/rspec/write.ts';
 import { iri, ORCA } from '../../ontology/terms.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { type RdfFormat, writeRdf } from '../../ontology/write.ts';
@@ -59,5 +60,7 @@ async function convertAdvertisements(text: string): Promise<string> {
   for (const [index, content] of models.entries()) {
     descriptions.push(await readDescription({ name: isList ? `advertisement [${index}]` : 'advertisement', content }));
   }
-  return isList ? advertisementsRspec(descriptions) : writeRspec(descriptions[0] as (typeof descriptions)[number]);
+  const [only, ...others] = descriptions;
+  const isRspec = only && others.length === 0 && documentsIn(only.graph, 'advertisement').length > 0;
+  return isRspec ? writeRspec(only) : advertisementsRspec(descriptions);
 }

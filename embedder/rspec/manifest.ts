@@ -7,6 +7,7 @@ import { formatRspec, SCHEMA_LOCATION } from '../../reasoner/rspec/documents.ts'
 import { all, create, type Draft, first, replace, setAttribute } from '../../reasoner/rspec/mapping/draft.ts';
 import { SLICE_INFO, SLIVER_INFO } from '../../reasoner/rspec/namespaces.ts';
 import { ndlName } from '../../reasoner/rspec/request/identity.ts';
+import { SECONDS } from '../../reasoner/rspec/request/term.ts';
 import { componentUrn, interfaceUrn, managerOf, managerUrn, portUrn } from '../../reasoner/rspec/urn.ts';
 import { documentsIn, draftRspec } from '../../reasoner/rspec/write.ts';
 import { readManifest } from '../manifest/read-manifest.ts';
@@ -73,14 +74,17 @@ export function draftManifest(
 
 function sliceFacts(graph: GraphIndex, reservation: string): Pick<Context, 'uuid' | 'term' | 'creator'> {
   const interval = graph.resource(reservation, 'request:hasTerm');
-  const instant = (end: 'time:hasBeginning' | 'time:hasEnd'): string | undefined => {
-    const time = Date.parse(graph.text(graph.resource(interval, end), 'time:inXSDDateTime') ?? '');
-    return Number.isNaN(time) ? undefined : new Date(time).toISOString();
-  };
+  const instant = (end: 'time:hasBeginning' | 'time:hasEnd'): number =>
+    Date.parse(graph.text(graph.resource(interval, end), 'time:inXSDDateTime') ?? '');
+  const duration = graph.resource(interval, 'time:hasDurationDescription');
+  const seconds = Object.entries(SECONDS).map(([unit, each]) => each * (graph.number(duration, `time:${unit}`) ?? 0));
+  const start = instant('time:hasBeginning');
+  const end = instant('time:hasEnd') || (duration ? start + 1000 * seconds.reduce((a, b) => a + b) : Number.NaN);
+  const format = (time: number): string | undefined => new Date(time).toJSON() ?? undefined;
   return {
     uuid:
       graph.text(reservation, 'topology:hasGUID') ?? /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/i.exec(reservation)?.[0],
-    term: { start: instant('time:hasBeginning'), end: instant('time:hasEnd') },
+    term: { start: format(start), end: format(end) },
     creator: graph.text(reservation, 'topology:hasDN') ?? '',
   };
 }

@@ -30,6 +30,7 @@ export function placedGraph(manifest: Graph, reservation: string, plan: Plan): G
     restate(node.id, {
       'rdf:type': iri(node.kind === 'volume' ? 'storage:ISCSI' : 'compute:ComputeElement'),
       'request:inDomain': node.domain,
+      'compute:diskImage': stated.resource(node.id, 'compute:diskImage') ?? iri('sv:SiteDefaultImage'),
       'request:postBootScript': literal(scriptOf(stated, node)),
       'sv:rspecPosition': stated.number(node.group ?? node.id, 'sv:rspecPosition') ?? index,
       ...(isMember && { 'sv:clientId': undefined }),
@@ -38,9 +39,9 @@ export function placedGraph(manifest: Graph, reservation: string, plan: Plan): G
     });
     for (const { id, link, address, netmask } of node.interfaces) {
       addTo(ends, link, id);
-      if (isOurs || address === undefined) continue;
+      if (isOurs) continue;
       const ip = { 'layer:label_ID': literal(address), 'ip4:netmask': literal(netmask) };
-      restate(id, { 'ip4:localIPAddress': restate(`${id}/address`, ip) });
+      restate(id, { 'ip4:localIPAddress': address && restate(`${id}/address`, ip) });
     }
   }
   for (const { id } of plan.links) {

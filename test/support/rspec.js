@@ -1,9 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { XmlBufferInputProvider, XmlDocument, XsdValidator, xmlRegisterInputProvider } from 'libxml2-wasm';
+import { embed } from '../../embedder/embed.ts';
+import { manifestOf } from '../../embedder/manifest/manifest.ts';
+import { manifestRspec } from '../../embedder/rspec/manifest.ts';
 import { writeRspec } from '../../embedder/rspec/write.ts';
 import { writeRdf } from '../../ontology/write.ts';
 import { parseXml } from '../../ontology/xml.ts';
 import { readDescription } from '../../reasoner/formats.ts';
+import { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
+import { readRequest } from '../../reasoner/read-request.ts';
 import { sharedFile } from './requirements.js';
 
 export const RSPEC = 'http://www.geni.net/resources/rspec/3';
@@ -58,6 +63,43 @@ export function advertisement(authority, ports, { translates = false, slots = 10
 }
 
 export const read = (content, name = 'test') => readDescription({ name, content });
+
+export function readFolder(folder) {
+  const files = readdirSync(sharedFile(folder));
+  return Promise.all(files.map((file) => read(readFileSync(sharedFile(`${folder}/${file}`)), file)));
+}
+
+/** The domains of advertisements, given as documents or as descriptions. */
+export async function domainsOf(...advertisements) {
+  const knowledge = new KnowledgeBase();
+  const descriptions = await Promise.all(advertisements.map((given) => (given.graph ? given : read(given))));
+  knowledge.prepare(descriptions.map((description, index) => [`${index}`, description])).commit();
+  return knowledge.domains;
+}
+
+/** Embeds a request, and gives its manifest too if there is a plan. */
+export async function embedded(substrate, description, options) {
+  const reading = readRequest(description.graph ? description : await read(description));
+  if (reading.outcome === 'invalid') return reading;
+  const { request, graph, warnings } = reading;
+  const plan = embed(substrate, request, options);
+  if (plan.outcome !== 'embedded') return { ...plan, warnings };
+  const manifest = { name: 'manifest', graph: await manifestOf(graph, request, plan, options?.slice) };
+  return { outcome: 'embedded', request, plan, warnings, manifest: manifestRspec(manifest, { substrate }) };
+}
+
+/** The hops of each path, as `[hop id, port, suggested, available]`. */
+export function pathsIn(text) {
+  const hopOf = (hop) => [
+    hop.attributes.id,
+    find(hop, 'link')[0].attributes.id,
+    textIn(hop, 'suggestedVLANRange'),
+    textIn(hop, 'vlanRangeAvailability'),
+  ];
+  return Object.fromEntries(
+    find(parse(text), 'path').map((each) => [each.attributes.id, find(each, 'hop').map(hopOf)]),
+  );
+}
 
 /** The RSpec after a stay in an RDF syntax, where `edit` may change its text. */
 export async function roundTrip(content, format = 'turtle', edit = (text) => text) {

@@ -1,6 +1,7 @@
 import type { GraphBuilder } from '../../../ontology/graph-builder.ts';
 import { iri } from '../../../ontology/terms.ts';
-import { largestCapacity } from '../mapping/capacities.ts';
+import { addTo } from '../../collections.ts';
+import { inRisingOrder } from '../mapping/capacities.ts';
 import { all, type Draft, first, type Name } from '../mapping/draft.ts';
 import { CAPACITY, NUMBER } from '../mapping/values.ts';
 import { SELVEDGE } from '../namespaces.ts';
@@ -34,30 +35,31 @@ export function describePorts(graph: GraphBuilder, rspec: Draft, listings: Reado
       for (const link of unlimited) graph.describe(idOf(link), { 'layer:bandwidth': CAPACITY.term(bits ?? '') });
     }
   }
-  for (const link of all(rspec, 'link')) describeBorder(graph, link, owners, stitched);
+  // An interface may be on several links, and so have several capacities.
+  const limits = new Map<string, string[]>();
+  for (const link of all(rspec, 'link')) {
+    const ends = endsOf(link, owners);
+    for (const [index, near] of ends.entries()) {
+      if (!owners.has(near) || stitched.has(near)) continue;
+      graph.describe(near, { 'topology:linkTo': ends[1 - index] });
+      for (const { attributes } of all(link, 'property')) addTo(limits, near, attributes.capacity ?? '');
+    }
+  }
+  for (const [id, capacities] of limits) {
+    const [least] = inRisingOrder(capacities);
+    graph.describe(id, { 'layer:bandwidth': least && CAPACITY.term(least) });
+  }
 }
 
-/** A link between two domains is a wire, unless the stitching extension says more of its ends. */
-function describeBorder(
-  graph: GraphBuilder,
-  link: Draft,
-  owners: ReadonlyMap<string, string>,
-  stitched: ReadonlySet<string>,
-): void {
+/** The two interfaces that a link joins. None, if it has more, or if it stays in a domain that does not list both. */
+function endsOf(link: Draft, owners: ReadonlyMap<string, string>): string[] {
   const ends = all(link, 'interface_ref');
   const [a, b] = ends.map((end) => {
     const urn = end.attributes.component_id ?? '';
-    return { id: idOf(end), domain: owners.get(idOf(end)) ?? (parseUrn(urn) && domainOfUrn(urn)) };
+    return owners.get(idOf(end)) ?? (parseUrn(urn) && domainOfUrn(urn));
   });
-  if (ends.length !== 2 || !a?.domain || !b?.domain || a.domain === b.domain) return;
-  const bits = largestCapacity(link);
-  for (const [near, far] of [
-    [a.id, b.id],
-    [b.id, a.id],
-  ] as const) {
-    if (!owners.has(near) || stitched.has(near)) continue;
-    graph.describe(near, { 'topology:linkTo': far, 'layer:bandwidth': bits && CAPACITY.term(bits) });
-  }
+  const isKnown = a === b ? ends.every((end) => owners.has(idOf(end))) : a && b;
+  return ends.length === 2 && isKnown ? ends.map(idOf) : [];
 }
 
 function describeExtras(graph: GraphBuilder, id: string, stated: Readonly<Record<string, string>>): void {

@@ -18,7 +18,7 @@ export function inRisingOrder(texts: readonly (string | undefined)[]): string[] 
   return unreadable ? [unreadable] : stated.sort((a, b) => Number(a) - Number(b));
 }
 
-export function largestCapacity(link: Draft): string | undefined {
+function largestCapacity(link: Draft): string | undefined {
   return inRisingOrder(all(link, 'property').map(({ attributes }) => attributes.capacity)).at(-1);
 }
 

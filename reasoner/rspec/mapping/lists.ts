@@ -1,3 +1,4 @@
+import { literal } from '../../../ontology/graph-builder.ts';
 import type { TermName } from '../../../ontology/terms.ts';
 import { all, create, type Draft, type Name, replace } from './draft.ts';
 import type { Reading } from './reading.ts';
@@ -45,11 +46,16 @@ export function references(name: Name, property: TermName, kind: 'node' | 'inter
     attribute: 'client_id',
     state: (id, clientId, reading) =>
       reading.later(() => {
-        const target = reading.named(kind, clientId) ?? reading.iriOf(clientId);
-        const line = reading.lines.get(id);
-        if (line && !reading.lines.has(target)) reading.lines.set(target, line);
-        reading.describe(id, { [property]: target });
+        reading.describe(id, { [property]: reading.named(kind, clientId) ?? missing(kind, clientId, id, reading) });
       }),
     find: (id, writing) => writing.take(id, property).map((target) => writing.clientId(target.id)),
+  });
+}
+
+function missing(kind: string, clientId: string, referrer: string, reading: Reading): string {
+  const id = reading.name(kind, clientId, reading.mint(reading.iriOf(clientId)));
+  reading.lines.set(id, reading.lines.get(referrer) ?? 1);
+  return reading.describe(id, {
+    'sv:clientId': id === reading.iriOf(clientId) && clientId ? undefined : literal(clientId),
   });
 }

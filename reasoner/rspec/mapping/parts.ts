@@ -1,9 +1,9 @@
-import { literal } from '../../../ontology/graph-builder.ts';
+import { type GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
 import { iri, type TermName } from '../../../ontology/terms.ts';
 import { UnreadableError } from '../../../ontology/unreadable.ts';
 import { parseXml } from '../../../ontology/xml.ts';
 import { writeXml } from '../../../ontology/xml-writer.ts';
-import { all, create, type Draft, draftOf, isEmpty, type Name, remove } from './draft.ts';
+import { all, create, type Draft, draftOf, isEmpty, type Name, remove, replace } from './draft.ts';
 import type { Reading } from './reading.ts';
 import { inTurn, type Rule } from './rule.ts';
 import type { Writing } from './writing.ts';
@@ -47,7 +47,7 @@ export function parts({ name, shapes, identify, slots = CORE }: Parts): Rule {
         const kind = kinds.find((candidate) => candidate.matches?.(child, index) ?? true);
         if (!kind) return false;
         const wanted = identify?.(child, reading) ?? `${parent}/${child.local}${index === 0 ? '' : index + 1}`;
-        const id = reading.mint(wanted, slots.remainder);
+        const id = reading.mint(wanted, slots === CORE ? '' : slots.remainder);
         if (child.line && !reading.lines.has(id)) reading.lines.set(id, child.line);
         reading.describe(parent, { [kind.property]: id });
         reading.describe(id, { 'rdf:type': kind.type && iri(kind.type), [slots.position]: children[1] && index });
@@ -68,18 +68,21 @@ export function parts({ name, shapes, identify, slots = CORE }: Parts): Rule {
         }
       }
       const ordered = [...found].sort(([a, one], [b, other]) => one.position - other.position || (a < b ? -1 : 1));
-      const children = ordered.map(([id, { rule }]) => {
+      if (ordered.length === 0) return;
+      // Namesakes that no shape fitted are still there, and the others go back between them.
+      const children = all(xml, name);
+      for (const [id, { rule, position }] of ordered) {
         const child = remainderOf(create(xml, name), id, writing, slots);
         rule.write(child, id, writing);
-        return child;
-      });
-      if (children.length > 0) xml.children = [...children, ...xml.children];
+        children.splice(position, 0, child);
+      }
+      replace(xml, name, children);
     },
   };
 }
 
-export function keepRemainder(xml: Draft, id: string, reading: Reading, slots = CORE): void {
-  if (!isEmpty(xml)) reading.describe(id, { [slots.remainder]: literal(writeXml(xml, { fragment: true })) });
+export function keepRemainder(xml: Draft, id: string, graph: GraphBuilder, slots = CORE): void {
+  if (!isEmpty(xml)) graph.describe(id, { [slots.remainder]: literal(writeXml(xml, { fragment: true })) });
 }
 
 /** The element `blank`, holding what the graph carries for it. */

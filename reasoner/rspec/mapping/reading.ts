@@ -27,7 +27,7 @@ export class Reading extends GraphBuilder {
   mint(wanted: string, scope = ''): string {
     const uses = (this.#uses.get(scope + wanted) ?? 0) + 1;
     this.#uses.set(scope + wanted, uses);
-    return uses === 1 ? wanted : `${wanted}~${uses}`;
+    return uses === 1 ? wanted : this.mint(`${wanted}~${uses}`, scope);
   }
 
   /** A full IRI, or `#fragment`. */

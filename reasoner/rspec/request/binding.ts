@@ -28,9 +28,5 @@ export const BINDING: Rule = fact<string>({
     const isNew = typeof term === 'string' && reading.name('domain', term, id) === id;
     if (isNew) reading.describe(term, { 'rdf:type': iri('topology:NetworkDomain') });
   },
-  find(id, writing) {
-    const domain = writing.takeOne(id, 'request:inDomain')?.value;
-    if (domain) writing.takeType(domain, 'topology:NetworkDomain');
-    return domain;
-  },
+  find: (id, writing) => writing.takeOne(id, 'request:inDomain')?.value,
 });

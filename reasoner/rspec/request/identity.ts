@@ -49,3 +49,6 @@ export const GUID = within(NDL, [attribute('guid', 'topology:hasGUID')]);
 
 /** A node's, link's or interface's names. */
 export const IDENTITY = inTurn([clientId, GUID, attribute('sliver_id', 'sv:sliverId')]);
+
+/** An element that is all remainder. Only its name is asked for, so that no other element is given it. */
+export const CARRIED: Rule = { read() {}, write: (_, id, writing) => void writing.clientId(id) };

@@ -8,7 +8,7 @@ import { fact, implied, type Rule, through } from '../mapping/rule.ts';
 import { SHARED_VLAN } from '../namespaces.ts';
 import { isA } from './classes.ts';
 import { LINK_CONSTRAINTS } from './constraints.ts';
-import { IDENTITY, identify, NDL, ndlName, setNdlName } from './identity.ts';
+import { CARRIED, IDENTITY, identify, NDL, ndlName, setNdlName } from './identity.ts';
 
 export const SHARED: Name = [SHARED_VLAN, 'link_shared_vlan'];
 
@@ -65,7 +65,6 @@ const isTunnel = (xml: Draft): boolean =>
 
 export function links(...more: Rule[]): Rule {
   const ethernet = implied('layer:atLayer', iri('ethernet:EthernetNetworkElement'));
-  const carried = [...NAMED, ...more, ENDS, SHARED_TAG];
   return parts({
     name: 'link',
     identify,
@@ -75,7 +74,7 @@ export function links(...more: Rule[]): Rule {
         type: 'sv:Tunnel',
         matches: isTunnel,
         accepts: (id, writing) => writing.is(id, 'sv:Tunnel'),
-        rules: carried,
+        rules: [...NAMED, ...more, ENDS, SHARED_TAG],
       },
       {
         property: 'collections:element',
@@ -86,7 +85,7 @@ export function links(...more: Rule[]): Rule {
         property: 'sv:carries',
         type: 'sv:ForeignLink',
         accepts: (id, writing) => writing.is(id, 'sv:ForeignLink'),
-        rules: carried,
+        rules: [CARRIED],
       },
     ],
   });

@@ -8,7 +8,7 @@ import { BINDING } from './binding.ts';
 import { SERVICES } from './boot-script.ts';
 import { isA } from './classes.ts';
 import { NODE_CONSTRAINTS } from './constraints.ts';
-import { IDENTITY, identify } from './identity.ts';
+import { CARRIED, IDENTITY, identify } from './identity.ts';
 import { INTERFACES, STITCH_PORT, STITCHED_INTERFACES } from './interface.ts';
 import { SLIVER } from './sliver.ts';
 
@@ -22,6 +22,7 @@ const login = within('services', [
     through('domain:hasService', 'domain:NetworkService', [
       attribute('hostname', 'topology:managementIP'),
       attribute('port', 'topology:managementPort'),
+      attribute('username', 'topology:hasLogin'),
     ]),
   ]),
 ]);
@@ -94,7 +95,7 @@ const SHAPES: readonly Shape[] = [
     property: 'sv:carries',
     type: 'sv:ForeignNode',
     accepts: (id, writing) => writing.is(id, 'sv:ForeignNode'),
-    rules: machine(),
+    rules: [CARRIED],
   },
 ];
 

@@ -75,11 +75,17 @@ const machine = fact<Machine>({
   },
 });
 
+/** In an RSpec, no image means the site's default. NDL-OWL can also just lack one, which validation refuses. */
 const defaultImage: Rule = {
   read(xml, id, reading) {
-    if (!first(xml, 'sliver_type', 'disk_image')) reading.describe(id, { 'compute:diskImage': DEFAULT_IMAGE });
+    const isDefault = !first(xml, 'sliver_type', 'disk_image') && ndlName(xml, 'image') !== 'missing';
+    if (isDefault) reading.describe(id, { 'compute:diskImage': DEFAULT_IMAGE });
+    setNdlName(xml, 'image', undefined);
   },
-  write: (_, id, writing) => void writing.take(id, 'compute:diskImage', (image) => image.id === DEFAULT_IMAGE),
+  write(xml, id, writing) {
+    writing.take(id, 'compute:diskImage', (image) => image.id === DEFAULT_IMAGE);
+    if (!writing.resource(id, 'compute:diskImage')) setNdlName(xml, 'image', 'missing');
+  },
 };
 
 const location = fact<string>({

@@ -28,7 +28,9 @@ export function spelledOut(stated: Graph, reservation: string): Graph {
     if (isMachine) inherit('compute:diskImage');
   }
   const defaults = [iri('request:inDomain'), iri('compute:diskImage')];
-  const isRestated = ({ subject, predicate }: Graph[number]): boolean =>
-    (subject.id === reservation && defaults.includes(predicate.id)) || predicate.id === iri('sv:foreignEnd');
+  const isRestated = ({ subject, predicate, object }: Graph[number]): boolean =>
+    object.id === iri('topology:NetworkDomain') ||
+    (subject.id === reservation && defaults.includes(predicate.id)) ||
+    predicate.id === iri('sv:foreignEnd');
   return graph.filter((quad) => !isRestated(quad)).concat(added.quads);
 }

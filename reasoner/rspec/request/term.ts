@@ -2,7 +2,8 @@ import { through, within } from '../mapping/rule.ts';
 import { attribute, BOOLEAN, INSTANT, NUMBER } from '../mapping/values.ts';
 import { SELVEDGE } from '../namespaces.ts';
 
-const UNITS = ['days', 'hours', 'minutes', 'seconds'] as const;
+/** The parts of a duration. */
+export const SECONDS = { days: 86_400, hours: 3600, minutes: 60, seconds: 1 } as const;
 
 export const TERM = within(
   [SELVEDGE, 'term'],
@@ -13,10 +14,11 @@ export const TERM = within(
       through(
         'time:hasDurationDescription',
         'time:DurationDescription',
-        UNITS.map((unit) => attribute(unit, `time:${unit}`, NUMBER)),
+        Object.keys(SECONDS).map((unit) => attribute(unit, `time:${unit}`, NUMBER)),
       ),
     ]),
     attribute('best_effort', 'sv:bestEffort', BOOLEAN),
     attribute('preemptible', 'sv:preemptible', BOOLEAN),
+    attribute('movable', 'sv:movable', BOOLEAN),
   ],
 );

@@ -1,4 +1,5 @@
 import type { Description, Graph } from '../ontology/description.ts';
+import { UnreadableError } from '../ontology/unreadable.ts';
 import { type DocumentKind, kindOf } from './kind.ts';
 import type { Reason } from './reason.ts';
 import type { Request } from './request.ts';
@@ -29,6 +30,9 @@ export interface Invalid {
   readonly warnings: readonly Reason[];
 }
 
+/** Enough for some 20,000 single nodes with their links. */
+const MAX_TRIPLES = 500_000;
+
 const WHAT_IT_IS: Partial<Record<DocumentKind, string>> = {
   modify: 'This is a modify request, which applies to an existing slice.',
   manifest: 'This manifest does not contain its request:Reservation.',
@@ -40,7 +44,7 @@ export function readRequest(description: Description, rules: Rules = loadRules()
   const graph = expandRequest(kind === 'manifest' ? requestOfManifest(description.graph) : description.graph);
   const { request, findings }: Examined =
     kind === 'request' || (kind === 'manifest' && graph.length > 0)
-      ? examine(graph, rules)
+      ? examine({ name: description.name, graph }, rules)
       : { findings: [notARequest(description, kind)] };
   // The results in ORCA's manifests use properties that mean nothing in a request.
   const relevant = findings.filter(({ code }) => kind !== 'manifest' || code !== 'ignored-property');
@@ -60,8 +64,16 @@ interface Examined {
   readonly findings: readonly Finding[];
 }
 
-function examine(graph: Graph, rules: Rules): Examined {
-  const facts = factsOf(graph);
+function examine({ name, graph }: Description, rules: Rules): Examined {
+  if (graph.length > MAX_TRIPLES) {
+    throw new UnreadableError(
+      name,
+      `its long form has more than ${MAX_TRIPLES} triples; use groups`,
+      undefined,
+      'too-large',
+    );
+  }
+  const facts = factsOf({ name, graph });
   return FactStore.over([facts], (store) => {
     store.derive('request/derive-elements');
     store.derive('request/derive-ends');

@@ -9,8 +9,8 @@ import { UnreadableError } from '../unreadable.ts';
 import { type Json, parseJson } from './syntax.ts';
 import { type Expanded, triplesOf } from './triples.ts';
 
-/** Names the bundled context, which also applies to a document that has none. */
-export const CONTEXT_IRI = 'urn:selvedge:context';
+/** Names the bundled context. */
+const CONTEXT_IRI = 'urn:selvedge:context';
 
 const context: { '@context': object } = JSON.parse(readFileSync(packageFile('ontology/context.jsonld'), 'utf8'));
 const NAMESPACES = new Map<string, string>(Object.entries(PREFIXES).map(([prefix, namespace]) => [namespace, prefix]));
@@ -31,14 +31,8 @@ interface Failure {
 
 export async function readJsonLd(document: Text): Promise<{ graph: Quad[]; lines: Map<string, number> }> {
   const json = parseJson(document);
-  const hasContext = [json.value].flat().some((top) => Object.hasOwn(Object(top), '@context'));
   // In safe mode, whatever expansion would drop is an error.
-  const options = {
-    base: document.base,
-    documentLoader,
-    safe: true,
-    ...(!hasContext && { expandContext: CONTEXT_IRI }),
-  };
+  const options = { base: document.base, documentLoader, safe: true };
   const expanded = await jsonld.expand(json.value as object, options as object).catch((failure: Failure) => {
     throw explain(failure, document.name, json);
   });

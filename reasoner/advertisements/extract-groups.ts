@@ -37,7 +37,14 @@ export function extractGroups(memberships: readonly (readonly Document[])[], rul
   let batch = new Batch();
   for (const members of memberships) {
     const graph = unionOf(members);
-    const pending = { members, graph, facts: factsOf(graph, `${encodeURIComponent(members[0]?.domains[0] ?? '')}:`) };
+    const pending = {
+      members,
+      graph,
+      facts: factsOf(
+        { name: members[0]?.description.name ?? '', graph },
+        `${encodeURIComponent(members[0]?.domains[0] ?? '')}:`,
+      ),
+    };
     if (!mayShare || !batch.admits(pending.facts)) {
       batch.extractInto(groups, rules);
       batch = new Batch();
@@ -70,7 +77,7 @@ class Batch {
 
   add(pending: Pending): void {
     this.#pending.push(pending);
-    this.#size += pending.facts.text.length;
+    this.#size += pending.facts.size;
     for (const id of pending.facts.subjects) this.#describers.set(id, pending);
     for (const id of pending.facts.objects) if (!pending.facts.subjects.has(id)) this.#users.set(id, pending);
   }

@@ -12,6 +12,7 @@ import { shown } from '../validation/names.ts';
 import { unknownTerms } from '../validation/unknown-terms.ts';
 import { readActions } from './actions.ts';
 import { addElements } from './additions.ts';
+import { resolveNamesakes } from './namesakes.ts';
 import { isSpent, removeAndResize, removeElements } from './removals.ts';
 import { Slice } from './slice.ts';
 
@@ -48,7 +49,7 @@ export function applyModify(
 }
 
 function modified(slice: Slice, written: Graph, parts: ReadonlyMap<string, string>, findings: Finding[]): Graph {
-  const modify = new Rewrite(expandRequest(written, slice));
+  const modify = new Rewrite(expandRequest(resolveNamesakes(written, slice, findings), slice));
   const actions = readActions(modify, findings);
   // The rest is checked with the new request.
   for (const finding of unknownTerms(

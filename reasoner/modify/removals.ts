@@ -16,8 +16,7 @@ export interface Removal {
 
 export function notInSlice(id: string, slice: Slice, findings: Finding[]): void {
   const nearest = findings.length < MAX_SUGGESTIONS ? nearestName(id, slice.elements) : undefined;
-  const hint = nearest && shown(nearest) === shown(id) ? ` Did you mean <${nearest}>?` : didYouMean(nearest);
-  findings.push(violation('not-in-slice', id, `The slice has no ${shown(id)}.${hint}`));
+  findings.push(violation('not-in-slice', id, `The slice has no ${shown(id)}.${didYouMean(nearest)}`));
 }
 
 /** Removes elements and members, and resizes groups. `parts` gives the link of each per-domain part of a circuit. */

@@ -50,14 +50,11 @@ function faultOf({ interface: id, netmask }: LinkEnd, address: string, lastMembe
   if (size === undefined)
     return violation('bad-address', id, `"${shown(netmask ?? '')}" of ${shown(id)} is not a netmask.`);
   const [lowest, highest] = hostRange(first, size);
-  if (first < lowest || first > highest) {
-    return violation(
-      'bad-address',
-      id,
-      `${address} of ${shown(id)} is the network or broadcast address of its subnet.`,
-    );
+  if (lastMember === 0 || first + lastMember <= highest) {
+    // Real requests have these, and ORCA builds them.
+    const message = `${address} of ${shown(id)} is the network or broadcast address of its subnet.`;
+    return first < lowest || first > highest ? caution('reserved-address', id, message) : undefined;
   }
-  if (first + lastMember <= highest) return undefined;
   const [needed, free] = [lastMember + 1, highest - first + 1];
   const message = `${shown(id)} needs ${needed} addresses from ${address}, but its subnet has ${free}, up to ${formatAddress(highest)}.`;
   return { ...violation('address-overflow', id, message), needed, free };

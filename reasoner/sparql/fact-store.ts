@@ -24,6 +24,25 @@ function bundledQuery(name: string): string {
   return query;
 }
 
+/** About what a store and its queries need for each character of N-Triples. */
+const BYTES_PER_CHARACTER = 4;
+const MOST_RESERVED = 2 ** 30;
+let reserved = 2 ** 21;
+
+/**
+ * Oxigraph grows its memory 64 KiB at a time, and each step invites a full garbage collection, which made large
+ * documents ten times slower. Handing it one big input grows the memory in one step, and the room stays free for reuse.
+ */
+function reserve(store: Store, bytes: number): void {
+  if (bytes <= reserved || reserved === MOST_RESERVED) return;
+  reserved = Math.min(Math.ceil(bytes * 1.25), MOST_RESERVED);
+  try {
+    store.load(new Uint8Array(reserved), { format: 'nt' });
+  } catch {
+    // As intended: the input is refused at its first byte.
+  }
+}
+
 /** A short-lived SPARQL store of some facts, and of what the ontology says about the terms they use. */
 export class FactStore {
   readonly terms = new Set<string>();
@@ -41,13 +60,12 @@ export class FactStore {
   }
 
   #load(facts: readonly Facts[]): void {
-    let all = '';
-    for (const { text, terms } of facts) {
-      all += text;
-      for (const id of terms) this.terms.add(id);
+    reserve(this.#store, facts.reduce((sum, { size }) => sum + size, 0) * BYTES_PER_CHARACTER);
+    for (const { terms } of facts) for (const id of terms) this.terms.add(id);
+    const ontology = [...this.terms].map((id) => termFacts(id)?.text).join('');
+    for (const text of facts.flatMap(({ chunks }) => chunks).concat(ontology)) {
+      this.#store.load(Buffer.from(text), { format: 'nt', lenient: true, no_transaction: true });
     }
-    for (const id of this.terms) all += termFacts(id)?.text;
-    this.#store.load(all, { format: 'nt', lenient: true, no_transaction: true });
   }
 
   #run(query: string): Results {

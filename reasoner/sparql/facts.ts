@@ -1,14 +1,16 @@
 import type { Quad, Term } from 'n3';
-import type { Graph } from '../../ontology/description.ts';
+import type { Description } from '../../ontology/description.ts';
 import { iri, PREFIXES, type TermName } from '../../ontology/terms.ts';
+import { UnreadableError } from '../../ontology/unreadable.ts';
 import { entail } from '../inference/infer.ts';
 import { textLiteral } from './literals.ts';
 import { termFacts } from './term-facts.ts';
 
 /** A graph as queries see it: inferred, with one spelling for each value and an IRI for each blank node. */
 export interface Facts {
-  /** N-Triples. */
-  readonly text: string;
+  /** N-Triples, in pieces, and how many characters they have in all. */
+  readonly chunks: readonly string[];
+  readonly size: number;
   /** The ontology's terms that occur. */
   readonly terms: ReadonlySet<string>;
   readonly subjects: ReadonlySet<string>;
@@ -18,6 +20,8 @@ export interface Facts {
 
 export const BLANK = 'urn:selvedge:blank:';
 
+const CHUNK_SIZE = 2 ** 20;
+const MAX_SIZE = 2 ** 29;
 const TYPE = iri('rdf:type');
 const FAR_END = new Set([iri('topology:linkTo'), iri('topology:connectedTo')]);
 // biome-ignore lint/suspicious/noControlCharactersInRegex: N-Triples cannot hold these in an IRI
@@ -30,7 +34,7 @@ export const isDeclaration = ({ predicate, object }: Quad): boolean =>
   predicate.id === TYPE && object.id.startsWith(PREFIXES.owl);
 
 /** `scope` keeps the blank nodes of this graph apart from those of others in the same store. */
-export function factsOf(graph: Graph, scope = ''): Facts {
+export function factsOf({ name, graph }: Description, scope = ''): Facts {
   const terms = new Set<string>();
   const subjects = new Set<string>();
   const objects = new Set<string>();
@@ -45,7 +49,23 @@ export function factsOf(graph: Graph, scope = ''): Facts {
     }
     return text;
   };
+  const chunks: string[] = [];
   let text = '';
+  let size = 0;
+  const state = (subject: string, predicate: string, object: string): void => {
+    text += `${subject} ${predicate} ${object} .\n`;
+    if (text.length < CHUNK_SIZE) return;
+    size += text.length;
+    if (size > MAX_SIZE)
+      throw new UnreadableError(
+        name,
+        `with what it implies, it is over ${MAX_SIZE / 2 ** 20} MiB of triples`,
+        undefined,
+        'too-large',
+      );
+    chunks.push(text);
+    text = '';
+  };
   let unreadable = 0;
   const stated = graph.filter((quad) => !isDeclaration(quad));
   entail(stated, (subject, predicate, object) => {
@@ -60,7 +80,7 @@ export function factsOf(graph: Graph, scope = ''): Facts {
       if (!FAR_END.has(predicate.id) && !terms.has(object.id)) objects.add(idOf(object));
     }
     if (value !== undefined) {
-      text += `${write(id)} ${write(predicate.id)} ${value} .\n`;
+      state(write(id), write(predicate.id), value);
       return;
     }
     const standIn = `<${BLANK}${scope}unreadable${unreadable++}>`;
@@ -71,7 +91,7 @@ export function factsOf(graph: Graph, scope = ''): Facts {
       ['rdf:object', textLiteral(object.value)],
       ['sv:expects', textLiteral(expects ?? 'a number or a text')],
     ];
-    for (const [property, part] of statements) text += `${standIn} <${iri(property)}> ${part} .\n`;
+    for (const [property, part] of statements) state(standIn, `<${iri(property)}>`, part);
   });
-  return { text, terms, subjects, objects };
+  return { chunks: [...chunks, text], size: size + text.length, terms, subjects, objects };
 }

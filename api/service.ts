@@ -82,7 +82,7 @@ export class Service {
   /** Checks a request, or an advertisement as if it were published under `name`. */
   async validate(source: Source, name?: string): Promise<Validation> {
     await this.broker.sync();
-    return validate(this.planner, source, name);
+    return validate(this.planner, source, name && (await this.advertisements.resolve(name)));
   }
 
   /** Plans a request around what is booked, and books nothing. */

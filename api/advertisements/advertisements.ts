@@ -45,14 +45,12 @@ export class Advertisements {
 
   async list(): Promise<Advertisement[]> {
     await this.broker.sync();
-    return this.broker.advertisements
-      .list()
-      .filter(isInForce)
-      .map(({ name, owner }) => this.#summary(name, owner));
+    const inForce = this.broker.advertisements.list().filter(isInForce);
+    return inForce.sort((a, b) => (a.name < b.name ? -1 : 1)).map(({ name, owner }) => this.#summary(name, owner));
   }
 
   async get(spelling: string): Promise<Advertisement & { content: string }> {
-    const stored = this.#stored(await this.#resolve(spelling));
+    const stored = this.#stored(await this.resolve(spelling));
     if (!stored) throw new ServiceError('not-found', `No advertisement is named ${spelling}.`);
     return { ...this.#summary(stored.name, stored.owner), content: stored.content };
   }
@@ -67,7 +65,7 @@ export class Advertisements {
   /** An invalid advertisement changes nothing. Only an operator may name the `owner`. */
   async publish(caller: Caller, spelling: string, source: Source, owner?: string): Promise<Published | Denial> {
     requireRole(caller, owner === undefined || owner === caller.name ? 'provider' : 'operator');
-    const name = await this.#resolve(spelling);
+    const name = await this.resolve(spelling);
     const description = await readAdvertisement(name, { ...source, name });
     if (kindOf(description.graph) !== 'advertisement') {
       const message = 'The document is no advertisement: it describes no domain.';
@@ -128,7 +126,7 @@ export class Advertisements {
   }
 
   /** `metro` also names `metro.ttl`, so a file is found without its extension. */
-  async #resolve(spelling: string): Promise<string> {
+  async resolve(spelling: string): Promise<string> {
     await this.broker.sync();
     if (this.broker.advertisements.get(spelling)) return spelling;
     const isStem = ({ name }: { name: string }): boolean =>

@@ -9,6 +9,7 @@ import { addConvertCommand } from './commands/convert.ts';
 import { addEmbedCommand } from './commands/embed.ts';
 import { addQuotaCommand } from './commands/quota.ts';
 import { addServeCommand } from './commands/serve.ts';
+import { addSimulateCommand } from './commands/simulate.ts';
 import { addSliceCommands } from './commands/slices.ts';
 import { addTokenCommand } from './commands/token.ts';
 import { addValidateCommand } from './commands/validate.ts';
@@ -27,6 +28,7 @@ addEmbedCommand(program);
 addValidateCommand(program);
 addConvertCommand(program);
 addAlgebraCommand(program);
+addSimulateCommand(program);
 
 program.commandsGroup('Running a server:');
 addServeCommand(program);

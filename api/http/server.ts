@@ -1,6 +1,7 @@
 import { once, setMaxListeners } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
+import { setTimeout } from 'node:timers/promises';
 import { type Logger, pino } from 'pino';
 import { ServiceError } from '../errors.ts';
 import { systemProblem } from '../files.ts';
@@ -41,7 +42,12 @@ export async function serveHttp(service: Service, options: ListenOptions = {}): 
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const app = createApp(service, { log, closing: closing.signal, guard: isLocal ? localGuard(allowHosts) : undefined });
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, app);
+  const underWay = new Set<ServerResponse>();
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+    underWay.add(response.on('close', () => underWay.delete(response)));
+    if (closing.signal.aborted) response.setHeader('Connection', 'close');
+    app(request, response);
+  });
   await once(server.listen(port, host.replace(/^\[(.*)\]$/, '$1')), 'listening').catch((error: unknown) => {
     throw new ServiceError('unavailable', `Cannot listen on ${host}, port ${port}: ${systemProblem(error)}.`);
   });
@@ -51,12 +57,12 @@ export async function serveHttp(service: Service, options: ListenOptions = {}): 
     url: `http://${isIPv6(bound.address) ? `[${bound.address}]` : bound.address}:${bound.port}`,
     async close(): Promise<void> {
       closing.abort();
-      // A connection that is busy now would otherwise idle on after its answer.
-      const sweep = setInterval(() => server.closeIdleConnections(), 20);
-      const deadline = setTimeout(() => server.closeAllConnections(), GRACE_MS);
-      await once(server.close(), 'close');
-      clearInterval(sweep);
-      clearTimeout(deadline);
+      const closed = once(server.close(), 'close');
+      const deadline = Date.now() + GRACE_MS;
+      while (underWay.size > 0 && Date.now() < deadline) await setTimeout(10);
+      // Browsers open connections ahead of need, and Node does not count those as idle.
+      server.closeAllConnections();
+      await closed;
     },
   };
 }

@@ -1,12 +1,15 @@
+import { Parser } from 'n3';
 import type { Graph } from '../../ontology/description.ts';
-import { readTurtle } from '../../ontology/read.ts';
 import { writeNTriples } from '../../ontology/write.ts';
 
 /** A graph, or the N-Triples in which it crosses to a worker thread and rests in the ledger. */
 export type Triples = Graph | string;
 
 export function graphOf(triples: Triples): Graph {
-  return typeof triples === 'string' ? readTurtle({ name: 'stored request', text: triples, base: '' }) : triples;
+  // With no prefix, blank nodes keep their names, so a manifest is the same whichever thread writes it.
+  return typeof triples === 'string'
+    ? new Parser({ format: 'N-Triples', blankNodePrefix: '' }).parse(triples)
+    : triples;
 }
 
 export function textOf(triples: Triples): string {

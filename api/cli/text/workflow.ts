@@ -21,7 +21,10 @@ export function workflowLines({ workflow, nodes }: Plan, nameOf: DomainNamer): s
   function actionOf({ kind, consumes, produces }: Step): string {
     if (kind === 'node') return 'starts';
     const taken = consumes.map(({ label, planned }) => sources.get(label) ?? `${tagText(planned)} from the plan`);
-    const picked = produces.map(({ planned, allowed }) => `${tagText(planned)} ${styleText('dim', `(of ${allowed})`)}`);
+    const picked = produces.map(
+      ({ planned, allowed }) =>
+        tagText(planned) + (allowed === `${planned}` ? '' : styleText('dim', ` (of ${allowed})`)),
+    );
     const clause = (verb: string, objects: string[]): string[] => (objects[0] ? [`${verb} ${objects.join(', ')}`] : []);
     return [...clause('takes', taken), ...clause('picks', picked)].join('; ') || 'connects';
   }

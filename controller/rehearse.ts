@@ -28,3 +28,15 @@ export async function rehearse(plan: Plan, settings: Settings, domains: Domains)
   }
   return { actions };
 }
+
+/** The domains that the settings name and nobody advertises. A misspelt one would match nothing, silently. */
+export function unknownDomains({ handlers, components, guards, keys }: Settings, domains: Domains): string[] {
+  const selectors = [
+    ...handlers.map((entry) => entry.for),
+    ...components.flatMap(({ after, before }) => [after, before]),
+    ...guards.flatMap(({ on, by }) => [on, by]),
+  ];
+  const known = new Set([...domains].flatMap(([id, { name }]) => [id, name]));
+  const named = new Set([...selectors.flatMap((selector) => selector?.domain ?? []), ...keys.keys()]);
+  return [...named].filter((name) => !known.has(name));
+}

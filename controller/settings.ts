@@ -57,7 +57,7 @@ export const DEFAULT_SETTINGS: Omit<Settings, 'handlers'> = {
   attempts: 5,
   backoffSeconds: 1,
   maxBackoffSeconds: 60,
-  timeoutSeconds: 600,
+  timeoutSeconds: 300,
   probeSeconds: 30,
   claimSeconds: 15,
   concurrency: 128,

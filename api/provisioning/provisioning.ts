@@ -66,6 +66,13 @@ export class Provisioning {
     return isDenial(denial) ? denial : this.progress(caller, id);
   }
 
+  /** An operator's word that what the slice has given up is gone, when no controller can tear it down. */
+  async abandon(caller: Caller, id: string): Promise<Progress> {
+    requireRole(caller, 'operator');
+    await this.broker.provisioning.abandon(id);
+    return this.progress(caller, id);
+  }
+
   async failures(caller: Caller): Promise<(Failure & Culprit)[]> {
     requireRole(caller, 'operator');
     await this.broker.sync();

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { checkedAnswer, findingSchema, outcomeSchema, quote } from './answers.ts';
 import { type Action, type Call, type Handler, HandlerError, type Task } from './handler.ts';
 
-export const MAX_REPLY_BYTES = 2 ** 20;
-const MAX_QUOTED_CHARACTERS = 500;
+const MAX_REPLY_BYTES = 2 ** 20;
 
 /** What a webhook or a command is given. */
 export interface Message extends Omit<Call, 'signal'> {
@@ -19,13 +19,11 @@ export interface Reply {
   readonly permanent?: boolean;
 }
 
-export const outcomeSchema = z.object({
-  labels: z.record(z.string(), z.object({ tag: z.int(), token: z.string().optional() })).optional(),
-  output: z.record(z.string(), z.unknown()).optional(),
+const errorSchema = z.object({
+  error: z.string(),
+  permanent: z.boolean().optional(),
+  failed: findingSchema.shape.failed,
 });
-const failed = z.array(z.string()).optional();
-const findingSchema = outcomeSchema.extend({ state: z.enum(['up', 'partial', 'down']), failed });
-const errorSchema = z.object({ error: z.string(), permanent: z.boolean().optional(), failed });
 
 /** A handler whose work is done by something that takes one JSON message and gives one JSON reply. */
 export function remoteHandler(send: Send): Handler {
@@ -55,13 +53,8 @@ function parse(text: string): unknown {
 function read<T>(schema: z.ZodType<T>, text: string): T {
   const json = parse(text);
   if (json === undefined) throw new HandlerError(`the reply is not JSON: ${quote(text)}`);
-  const result = schema.safeParse(json);
-  if (result.success) return result.data;
-  const problems = result.error.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
-  throw new HandlerError(`the reply is not as expected: ${quote(problems.join('; '))}`);
+  return checkedAnswer(schema, json);
 }
-
-export const quote = (text: string): string => text.trim().slice(0, MAX_QUOTED_CHARACTERS);
 
 /** A reply's text, which must stay within the limit. */
 export async function readReply(stream: AsyncIterable<Uint8Array>): Promise<string> {

@@ -1,7 +1,8 @@
-import type { Claim, ControlPlane, StepRecord } from '../control-plane.ts';
+import type { Claim, ControlPlane, Entry, StepRecord } from '../control-plane.ts';
 import { batched } from '../waiting.ts';
 
-const MAX_RECORDS_PER_ENTRY = 200;
+/** Well within what the service takes in one call. */
+const ENTRY_CHARACTERS = 2 ** 22;
 
 /**
  * A slice's step records, written through to the ledger in order. The record that a step is done and the records
@@ -16,13 +17,9 @@ export class Journal {
     this.records = new Map(records.map((record) => [record.task.key, record]));
     let written = Promise.resolve();
     this.#send = batched((changed: string[]) => {
-      const states = [...new Set(changed)].map((key) => ({ key, record: this.records.get(key) }));
-      for (let from = 0; from < states.length; from += MAX_RECORDS_PER_ENTRY) {
-        const some = states.slice(from, from + MAX_RECORDS_PER_ENTRY);
-        const put = some.flatMap(({ record }) => record ?? []);
-        const remove = some.flatMap(({ key, record }) => (record ? [] : key));
+      for (const entry of this.#entriesFor(new Set(changed))) {
         // Once one write has failed, so do all later ones: the ledger must never hold a later one without it.
-        written = written.then(() => plane.record(claim, { put, remove }));
+        written = written.then(() => plane.record(claim, entry));
       }
       return written;
     });
@@ -38,5 +35,21 @@ export class Journal {
 
   durable(): Promise<void> {
     return this.#last;
+  }
+
+  #entriesFor(keys: ReadonlySet<string>): Entry[] {
+    const entries: { put: StepRecord[]; remove: string[] }[] = [];
+    let size = Infinity;
+    for (const key of keys) {
+      if (size > ENTRY_CHARACTERS) {
+        entries.push({ put: [], remove: [] });
+        size = 0;
+      }
+      const record = this.records.get(key);
+      if (record) entries.at(-1)?.put.push(record);
+      else entries.at(-1)?.remove.push(key);
+      size += JSON.stringify(record ?? key).length;
+    }
+    return entries;
   }
 }

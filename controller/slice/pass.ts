@@ -1,5 +1,6 @@
 import type { Reason } from '../../reasoner/reason.ts';
 import type { Assignment, ControlPlane, DomainFacts } from '../control-plane.ts';
+import { checkedAnswer, findingSchema, outcomeSchema } from '../handlers/answers.ts';
 import { type Action, type Call, type Handler, HandlerError, type Task } from '../handlers/handler.ts';
 import { describeError, type Notice } from '../notice.ts';
 import type { Settings } from '../settings.ts';
@@ -55,7 +56,10 @@ export class Pass {
       const result = await withTimeout<unknown>(this.around.settings.timeoutSeconds, this.abandoned, async (signal) =>
         handler[action](task, { ...more, fence, signal }),
       );
-      return (result ?? {}) as Awaited<ReturnType<Handler[A]>>;
+      const answer: unknown = JSON.parse(JSON.stringify((action !== 'teardown' && result) || {}));
+      return checkedAnswer(action === 'probe' ? findingSchema : outcomeSchema, answer) as Awaited<
+        ReturnType<Handler[A]>
+      >;
     } catch (error) {
       this.abandoned.throwIfAborted();
       throw error instanceof HandlerError ? error : new HandlerError(describeError(error));

@@ -13,7 +13,7 @@ export function addControllerCommand(program: Command): void {
   const parent = program.command('controller').description('provision booked slices, and watch or repair them');
 
   parent
-    .command('run <config>')
+    .command('run <config>', { isDefault: true })
     .description("provision the server's slices through the configured handlers, until interrupted")
     .addOption(serverOption())
     .addOption(tokenOption())
@@ -50,11 +50,9 @@ async function check(config: string, request: string, options: FederationOptions
   const result = await planner.plan(source);
   if (result.outcome !== 'embedded') return reportRefusal(result, 'text', source.name);
   const domains = new Map(planner.federation.substrate.domains.map((domain) => [domain.id, domain]));
-  const { flaw, actions } = await (await import('../../../controller/rehearse.ts')).rehearse(
-    result.plan,
-    settings,
-    domains,
-  );
+  const { rehearse, unknownDomains } = await import('../../../controller/rehearse.ts');
+  for (const name of unknownDomains(settings, domains)) note(`${config}: no domain is advertised as "${name}"`);
+  const { flaw, actions } = await rehearse(result.plan, settings, domains);
   if (flaw) return reportRefusal({ outcome: 'invalid', reasons: [flaw], warnings: [] }, 'text', source.name);
   const rows = actions.map(({ action, step }) => [action, step.id, domains.get(step.domain ?? '')?.name ?? '']);
   print(

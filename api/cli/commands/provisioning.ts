@@ -4,6 +4,7 @@ import { isFinal } from '../../../leasing/states.ts';
 import type { FailureView } from '../../http/routes/provisioning.ts';
 import type { SliceView } from '../../http/views/slice.ts';
 import type { Repairs } from '../../provisioning/failures.ts';
+import type { Operation } from '../../provisioning/provisioning.ts';
 import { Client, type ServerOptions } from '../client.ts';
 import { EXIT_REFUSED, note, print, printable, printJson } from '../io.ts';
 import { clientCommand, formatOption } from '../options.ts';
@@ -11,6 +12,12 @@ import { table } from '../text/layout.ts';
 import { progressHeadline, progressText, repairsText } from '../text/progress.ts';
 
 const WATCH_MILLISECONDS = 200;
+
+const OPERATIONS: Readonly<Record<Operation, string>> = {
+  stop: "take a slice's nodes down, and keep its circuits and its booking",
+  start: "bring a stopped slice's nodes up",
+  restart: "make a slice's nodes anew",
+};
 
 interface Options extends ServerOptions {
   readonly format: 'text' | 'json';
@@ -28,6 +35,20 @@ export function addProvisioningCommands(parent: Command): void {
   command('status <slice>', 'show how far a slice has been provisioned')
     .option('--wait', 'follow it until it is up, stopped or finished; exit 1 if it failed')
     .action(status);
+
+  for (const [action, description] of Object.entries(OPERATIONS)) {
+    command(`${action} <slice>`, description).action(async (id: string, options: Options) => {
+      await new Client(options).text('POST', ['slices', id, 'provisioning'], { body: JSON.stringify({ action }) });
+      await status(id, options);
+    });
+  }
+
+  command('abandon <slice>', 'free what a slice has given up, without waiting for its teardown').action(
+    async (id: string, options: Options) => {
+      await new Client(options).text('POST', ['slices', id, 'abandon']);
+      await status(id, options);
+    },
+  );
 
   marking('fail <element>', 'mark a node, port or domain failed, and repair the slices that use it')
     .option('--message <text>', 'what is wrong with it')

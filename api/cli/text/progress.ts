@@ -5,7 +5,7 @@ import type { SliceView } from '../../http/views/slice.ts';
 import type { Repairs } from '../../provisioning/failures.ts';
 import type { StepProgress } from '../../provisioning/progress.ts';
 import { printable } from '../io.ts';
-import { table } from './layout.ts';
+import { shortName, table } from './layout.ts';
 import { reasonLines } from './reasons.ts';
 
 const SLICE_DIGITS = 8;
@@ -27,7 +27,7 @@ function stepRows({ workflow, provisioning, domainNames }: SliceView): string[][
     const remark = error ?? values.map(([name, value]) => `${name}=${value}`).join(' ');
     const cells = [
       id,
-      domainNames[domain] ?? domain,
+      domainNames[domain] ?? shortName(domain),
       state ?? 'down',
       [...new Set(Object.values(tags))].join(', '),
       remark,

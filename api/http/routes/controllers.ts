@@ -6,7 +6,7 @@ import {
   STEP_STATES,
   type StepRecord,
 } from '../../../controller/control-plane.ts';
-import { outcomeSchema } from '../../../controller/handlers/remote.ts';
+import { outcomeSchema } from '../../../controller/handlers/answers.ts';
 import { reasonSchema } from '../../../embedder/manifest/schemas.ts';
 import { ServiceError } from '../../errors.ts';
 import type { Service } from '../../service.ts';

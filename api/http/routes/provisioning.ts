@@ -51,6 +51,16 @@ export const provisioningRoutes = ({ provisioning }: Service): Route[] => [
   }),
 
   route({
+    method: 'post',
+    path: '/v1/slices/{id}/abandon',
+    summary: 'Free what a slice has given up, without waiting for its teardown',
+    access: 'operator',
+    params,
+    responses: progress,
+    handle: async ({ caller, params, response }) => response.json(await provisioning.abandon(caller, params.id)),
+  }),
+
+  route({
     method: 'get',
     path: '/v1/failures',
     summary: 'List the nodes, ports and domains that are marked failed',

@@ -2,7 +2,7 @@ import { mkdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { digest } from '../../digest.ts';
 import { batched } from '../../waiting.ts';
-import { type Finding, type Handler, HandlerError, type Outcome, type Task } from '../handler.ts';
+import { type Call, type Finding, type Handler, HandlerError, type Outcome, type Task } from '../handler.ts';
 import { build } from './build.ts';
 import { type Layout, layoutOf } from './layout.ts';
 import { type Device, listDevices, listNamespaces } from './namespaces.ts';
@@ -20,7 +20,7 @@ interface Lab {
   readonly ovs: Switch;
 }
 
-type Change = readonly [key: string, layout: Layout | undefined];
+type Change = readonly [key: string, layout: Layout | undefined, signal: AbortSignal];
 
 /** Builds the federation on this machine: a bridge for each domain, a veth for each wire, a namespace for each node. */
 export async function ovsHandler(options: OvsOptions): Promise<Handler> {
@@ -29,18 +29,30 @@ export async function ovsHandler(options: OvsOptions): Promise<Handler> {
   const directory = await realpath(options.directory);
   const ovs = new Switch(directory, `selvedge-${digest([directory], 8)}`);
   const lab = { directory, file: join(directory, `${ovs.prefix}.json`), ovs };
-  const change = batched((changes: Change[]) => withLock(directory, () => apply(lab, changes)));
+  // A call that was given up while it waited for the lock may have been overtaken by another controller's.
+  const enqueue = batched((changes: Change[]) =>
+    withLock(directory, () =>
+      apply(
+        lab,
+        changes.filter(([, , signal]) => !signal.aborted),
+      ),
+    ),
+  );
+  const change = async ({ key }: Task, layout: Layout | undefined, { signal }: Call): Promise<void> => {
+    await enqueue([key, layout, signal]);
+    signal.throwIfAborted();
+  };
   const survey = batched<void, Survey>(() => withLock(directory, () => surveyOf(lab)));
 
-  const setup = async (task: Task): Promise<Outcome> => {
+  const setup = async (task: Task, call: Call): Promise<Outcome> => {
     const layout = layoutOf(task, ovs.prefix);
-    await change([task.key, layout]);
+    await change(task, layout, call);
     return outcomeOf(ovs, layout);
   };
   return {
     setup,
     modify: setup,
-    teardown: (task) => change([task.key, undefined]),
+    teardown: (task, call) => change(task, undefined, call),
     probe: async (task) => findingOf(ovs, await survey(), task),
   };
 }

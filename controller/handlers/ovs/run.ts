@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
+import { quote } from '../answers.ts';
 import { HandlerError } from '../handler.ts';
-import { quote } from '../remote.ts';
 
 const TIMEOUT_MILLISECONDS = 60_000;
 

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { LOCAL_OPERATOR } from '../../../api/caller.ts';
 import { HandlerError } from '../../../controller/index.ts';
 import { memoryProvider } from '../support/provider.js';
 import { eventually, openStage, takeEffects } from '../support/stage.js';
@@ -62,6 +63,14 @@ describe('a handler', () => {
     expect(signals.map(({ aborted }) => aborted)).toEqual([true, true, true]);
   });
 
+  it('whose answer makes no sense has failed', async () => {
+    const stage = await openStage();
+    stage.control(memoryProvider({ choose: () => ({ tag: '205' }) }).handler);
+    const id = await stage.book();
+    await stage.reaches(id, 'failed down');
+    expect((await stage.broker.get(id)).reasons[0].message).toMatch(/the reply is not as expected: labels\.\w+\.tag/);
+  });
+
   it('that cannot tear down keeps its tags from other slices, and shows why', async () => {
     const stage = await openStage();
     let isStuck = true;
@@ -80,6 +89,17 @@ describe('a handler', () => {
     expect(next.plan.links[0].paths[0].map(({ out }) => out?.tag)).toEqual([11, 201, 201, undefined]);
     isStuck = false;
     await stage.reaches(id, 'closed down');
+  });
+
+  it('that will never tear down can be abandoned by an operator', async () => {
+    const stage = await openStage();
+    stage.control(memoryProvider({ before: (action) => action === 'teardown' && expect.fail('gone') }).handler);
+    const id = await stage.book();
+    await stage.reaches(id, 'active up');
+    await stage.broker.close(id);
+    await expect(stage.provisioning.abandon({ name: 'local', role: 'user' }, id)).rejects.toThrow('operator role');
+    expect((await stage.provisioning.abandon(LOCAL_OPERATOR, id)).state).toBe('down');
+    expect([...stage.broker.liveSlices()]).toEqual([]);
   });
 
   it('is called no more often at once than the limit, over all slices', async () => {

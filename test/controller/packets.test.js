@@ -1,0 +1,141 @@
+import { expect, it } from 'vitest';
+import { deploy, soon, startController, writeConfig } from './support/deployment.js';
+import { describeWithOvs, pings, run, scratchLab } from './support/machine.js';
+
+const outputOf = ({ provisioning }, step) => provisioning.steps.find(({ id }) => id === step).output;
+const machineOf = (slice, node) => outputOf(slice, node).namespace;
+const routeOf = ({ links, domainNames }) => links[0].paths[0].map(({ domain }) => domainNames[domain]);
+
+async function openLab(settings) {
+  const lab = scratchLab();
+  const config = writeConfig({ handlers: [{ type: 'ovs', directory: lab.directory }], ...settings });
+  const server = await deploy();
+  return {
+    ...server,
+    directory: lab.directory,
+    control: () => startController(server, config),
+    up: async (name, edit) => server.reaches((await server.book(name, edit)).id, 'active up'),
+    async expectNothingAfterClosing(...slices) {
+      expect(await lab.traces()).not.toEqual([]);
+      for (const { id } of slices) await server.close(id);
+      for (const { id } of slices) await server.reaches(id, 'closed down');
+      await soon(lab.traces).toEqual([]);
+    },
+  };
+}
+
+/** The tags that frames have really carried into a domain's bridge. */
+async function tagsSeenAt(slice, step, directory) {
+  const { bridge } = outputOf(slice, step);
+  const { stdout } = await run('ovs-ofctl', [
+    'dump-flows',
+    `unix:${directory}/${outputOf(slice, step).switch}/${bridge}.mgmt`,
+    'table=0',
+  ]);
+  return [...stdout.matchAll(/n_packets=[1-9].*dl_vlan=(\d+)/g)].map(([, tag]) => Number(tag)).sort();
+}
+
+describeWithOvs('slices on Open vSwitch', () => {
+  it('carry ping and TCP across a translating exchange, and leave nothing behind', async () => {
+    const lab = await openLab();
+    lab.control();
+    const slice = await lab.up('dumbbell');
+    const crossing = slice.links[0].paths[0][routeOf(slice).indexOf('exchange')];
+    expect(crossing.in.tag).not.toBe(crossing.out.tag);
+    expect(await pings(machineOf(slice, 'left'), '10.0.0.2')).toBe(true);
+    expect(await pings(machineOf(slice, 'right'), '10.0.0.1')).toBe(true);
+    await soon(() => tagsSeenAt(slice, 'wire@exchange', lab.directory)).toEqual(
+      [crossing.in.tag, crossing.out.tag].sort(),
+    );
+
+    const inNode = (node, source) =>
+      run('ip', ['netns', 'exec', machineOf(slice, node), process.execPath, '-e', source]);
+    const [, received] = await Promise.all([
+      inNode(
+        'right',
+        'const s = net.createServer((c) => { c.end(Buffer.alloc(3e5)); s.close(); }).listen(5000, "10.0.0.2")',
+      ),
+      inNode(
+        'left',
+        `(function get(n = 0) { net.connect(5000, "10.0.0.2").on("error", () => setTimeout(get, 100))
+          .on("data", (d) => (n += d.length)).on("end", () => console.log(String(n))); })()`,
+      ),
+    ]);
+    expect(received.stdout.trim()).toBe('300000');
+    await lab.expectNothingAfterClosing(slice);
+  });
+
+  it('join all the nodes of a multipoint link', async () => {
+    const lab = await openLab();
+    lab.control();
+    const slice = await lab.up('multipoint');
+    expect(slice.links[0].paths).toHaveLength(3);
+    for (const node of ['east', 'middle', 'west']) {
+      for (const host of [1, 2, 3]) expect(await pings(machineOf(slice, node), `10.0.1.${host}`)).toBe(true);
+    }
+    await lab.expectNothingAfterClosing(slice);
+  });
+
+  it('cannot reach each other, although they have the same addresses and wires', async () => {
+    const lab = await openLab();
+    lab.control();
+    const [one, other] = [await lab.up('dumbbell'), await lab.up('dumbbell')];
+    expect(routeOf(other)).toEqual(routeOf(one));
+    for (const slice of [one, other]) expect(await pings(machineOf(slice, 'left'), '10.0.0.2')).toBe(true);
+
+    // With its own peer silent, an answer could only come from the other slice's.
+    const [device] = Object.values(outputOf(one, 'right').interfaces);
+    await run('ip', ['-netns', machineOf(one, 'right'), 'link', 'set', device, 'down']);
+    await run('ip', ['-netns', machineOf(one, 'left'), 'neighbour', 'flush', 'all']);
+    expect(await pings(machineOf(one, 'left'), '10.0.0.2', 2)).toBe(false);
+    expect(await pings(machineOf(other, 'left'), '10.0.0.2')).toBe(true);
+
+    await lab.close(one.id);
+    await lab.reaches(one.id, 'closed down');
+    expect(await pings(machineOf(other, 'left'), '10.0.0.2')).toBe(true);
+    await lab.expectNothingAfterClosing(other);
+  });
+
+  it('ping again after a wire is cut: a probe finds it, and repair keeps the nodes', async () => {
+    const lab = await openLab({ probeSeconds: 0.3 });
+    const first = lab.control();
+    const slice = await lab.up('dumbbell');
+    expect(await pings(machineOf(slice, 'left'), '10.0.0.2')).toBe(true);
+    await first.stop();
+
+    const { port } = slice.links[0].paths[0][routeOf(slice).indexOf('exchange')].in;
+    const exchange = outputOf(slice, 'wire@exchange');
+    await run('ip', ['-netns', exchange.switch, 'link', 'set', exchange.ports[port], 'down']);
+    expect(await pings(machineOf(slice, 'left'), '10.0.0.2', 1)).toBe(false);
+
+    lab.control();
+    await soon(async () => routeOf(await lab.read(slice.id))).not.toEqual(routeOf(slice));
+    const repaired = await lab.reaches(slice.id, 'active up');
+    expect((await lab.call('GET', '/v1/failures')).json.failures).toMatchObject([{ element: port }]);
+    expect(machineOf(repaired, 'left')).toBe(machineOf(slice, 'left'));
+    expect(await pings(machineOf(slice, 'left'), '10.0.0.2')).toBe(true);
+    await lab.expectNothingAfterClosing(slice);
+  });
+
+  it('come up and go down whole, although controllers are killed in the midst of building', async () => {
+    const lab = await openLab({ claimSeconds: 1 });
+    const killAfter = async (words, count) => {
+      const controller = lab.control();
+      await expect
+        .poll(() => controller.log().split(words).length, { timeout: 90_000, interval: 5 })
+        .toBeGreaterThan(count);
+      await controller.stop('SIGKILL');
+    };
+    const { id } = await lab.book('multipoint');
+    await killAfter('setting up', 1);
+    await killAfter('setting up', 4);
+    const controller = lab.control();
+    const slice = await lab.reaches(id, 'active up');
+    expect(await pings(machineOf(slice, 'east'), '10.0.1.3')).toBe(true);
+    await controller.stop();
+    await lab.close(id);
+    await killAfter('tearing down', 1);
+    lab.control();
+    await lab.expectNothingAfterClosing(slice);
+  });
+});

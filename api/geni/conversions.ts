@@ -52,7 +52,7 @@ export async function convertForOrca(conversion: Conversion): Promise<string> {
 /** ORCA joins its models into one text, with a version line before, a count after, and `****[n]` after each. */
 async function convertAdvertisements(text: string): Promise<string> {
   const pieces = text.split(/(?<=>)\s*\*+\s*\[\d+\]/);
-  const isList = pieces.length > 1 || /^[^<]*\b0 domains[^<]*$/i.test(text);
+  const isList = pieces.length > 1 || (!text.includes('<') && /\b0 domains/i.test(text));
   const models = isList
     ? pieces.flatMap((piece) => (piece.includes('<') ? piece.slice(piece.indexOf('<')) : []))
     : [text];

@@ -20,6 +20,9 @@ const CODES = { embedded: 0, invalid: 1, undecided: 2, infeasible: 3 } as const;
 
 const DAY = 86_400_000;
 
+/** About 2,500 nodes and links. The RSpec is read on the server's own thread. */
+const MAX_RSPEC_LENGTH = 2 ** 20;
+
 const profile = z.object({
   hop_exclusion_list: z.array(z.string()).optional(),
   hop_inclusion_list: z.array(z.string()).optional(),
@@ -27,7 +30,7 @@ const profile = z.object({
 });
 
 const computePathCall = z.object({
-  request_rspec: z.string(),
+  request_rspec: z.string().max(MAX_RSPEC_LENGTH),
   request_options: z
     .object({
       geni_workflow_paths_merged: z.boolean().optional(),

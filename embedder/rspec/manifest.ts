@@ -4,16 +4,17 @@ import { localName } from '../../ontology/terms.ts';
 import { poolName } from '../../reasoner/rspec/advertisement/from-domains.ts';
 import { POOL_KINDS } from '../../reasoner/rspec/advertisement/pools.ts';
 import { formatRspec, SCHEMA_LOCATION } from '../../reasoner/rspec/documents.ts';
+import { directions } from '../../reasoner/rspec/mapping/capacities.ts';
 import { all, create, type Draft, first, replace, setAttribute } from '../../reasoner/rspec/mapping/draft.ts';
 import { SLICE_INFO, SLIVER_INFO } from '../../reasoner/rspec/namespaces.ts';
-import { ndlName } from '../../reasoner/rspec/request/identity.ts';
+import { setNdlName } from '../../reasoner/rspec/request/identity.ts';
 import { SECONDS } from '../../reasoner/rspec/request/term.ts';
-import { componentUrn, interfaceUrn, managerOf, managerUrn, portUrn } from '../../reasoner/rspec/urn.ts';
+import { componentUrn, interfaceUrn, managerUrn, portUrn } from '../../reasoner/rspec/urn.ts';
 import { documentsIn, draftRspec } from '../../reasoner/rspec/write.ts';
 import { readManifest } from '../manifest/read-manifest.ts';
 import type { PlacedNode, RoutedLink } from '../plan.ts';
 import type { Substrate } from '../substrate.ts';
-import { addManagers, grantPath, pathFinder, type StitchHop } from './paths.ts';
+import { addManagers, grantPath, managerAt, pathFinder, type StitchHop } from './paths.ts';
 import { placedGraph } from './placed-graph.ts';
 
 export interface ManifestOptions {
@@ -89,11 +90,6 @@ function sliceFacts(graph: GraphIndex, reservation: string): Pick<Context, 'uuid
   };
 }
 
-function managerFor(domain: string, { substrate }: Context): string {
-  const advertised = substrate?.findDomain(domain);
-  return advertised ? managerOf(advertised) : managerUrn(domain);
-}
-
 function describeSliver(xml: Draft, id: string, manager: string, { graph, uuid, term, creator }: Context): void {
   const name = encodeURIComponent(xml.attributes.client_id ?? '');
   xml.attributes.sliver_id = componentUrn(manager, 'sliver', uuid ? `${uuid}:${name}` : name);
@@ -115,8 +111,9 @@ function describeNode(xml: Draft, node: PlacedNode, context: Context): void {
   const domain = context.substrate?.findDomain(node.domain);
   const pool = domain?.pools.find(({ id }) => id === node.pool);
   const name = domain && pool ? poolName(domain, pool) : POOL_KINDS[node.kind].name;
-  const manager = managerFor(node.domain, context);
-  if (ndlName(xml, 'domain') === undefined) xml.attributes.component_manager_id = manager;
+  const manager = managerAt(context.substrate, node.domain);
+  if (manager !== managerUrn(node.domain)) setNdlName(xml, 'domain', undefined);
+  xml.attributes.component_manager_id = manager;
   Object.assign(xml.attributes, { component_id: componentUrn(manager, 'node', name), component_name: name });
   xml.attributes.exclusive = `${node.kind === 'bare-metal'}`;
   if (domain?.location)
@@ -128,8 +125,17 @@ function describeNode(xml: Draft, node: PlacedNode, context: Context): void {
 
 function describeLink(xml: Draft, { id, tag, paths }: RoutedLink, context: Context): void {
   const hops = paths.flat();
-  const managers = [...new Set(hops.map(({ domain }) => managerFor(domain, context)))];
+  const managers = [...new Set(hops.map(({ domain }) => managerAt(context.substrate, domain)))];
   addManagers(xml, managers);
+  // A group's interface has given way to its members'.
+  const ends = new Set(all(xml, 'interface_ref').map(({ attributes }) => attributes.client_id));
+  const [stale] = all(xml, 'property').filter(({ attributes }) => !ends.has(attributes.source_id));
+  if (stale) {
+    const renamed = directions(xml, 'client_id').map(({ attributes }) =>
+      create(xml, 'property', { ...stale.attributes, ...attributes }),
+    );
+    replace(xml, 'property', renamed);
+  }
   setAttribute(xml, 'vlantag', tag ?? hops.flatMap((hop) => hop.in?.tag ?? hop.out?.tag ?? [])[0]);
   if (managers[0]) describeSliver(xml, id, managers[0], context);
 }

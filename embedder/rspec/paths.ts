@@ -2,7 +2,8 @@ import { formatCapacity } from '../../reasoner/rspec/capacity.ts';
 import { all, create, type Draft, first, replace } from '../../reasoner/rspec/mapping/draft.ts';
 import { isWildcard, pathsOf } from '../../reasoner/rspec/request/paths.ts';
 import { descriptor, leaf, STITCHING_ROOT, setVlans, stitchingElement } from '../../reasoner/rspec/stitching.ts';
-import { aggregateOf, componentOfUrn } from '../../reasoner/rspec/urn.ts';
+import { aggregateOf, componentOfUrn, managerOf, managerUrn } from '../../reasoner/rspec/urn.ts';
+import type { Substrate } from '../substrate.ts';
 
 /** A hop of the stitching extension is one port. */
 export interface StitchHop {
@@ -124,4 +125,10 @@ export function addManagers(link: Draft, managers: readonly string[]): void {
     if (!named.has(aggregateOf(name))) link.children.push(create(link, 'component_manager', { name }));
     named.add(aggregateOf(name));
   }
+}
+
+/** A domain's manager: as it is advertised, if it is. */
+export function managerAt(substrate: Substrate | undefined, domain: string): string {
+  const advertised = substrate?.findDomain(domain);
+  return advertised ? managerOf(advertised) : managerUrn(domain);
 }

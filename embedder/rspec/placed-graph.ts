@@ -44,9 +44,12 @@ export function placedGraph(manifest: Graph, reservation: string, plan: Plan): G
       restate(id, { 'ip4:localIPAddress': address && restate(`${id}/address`, ip) });
     }
   }
-  for (const { id } of plan.links) {
+  for (const { id, bandwidth } of plan.links) {
     const ports = stated.resources(id, 'topology:hasInterface').filter((end) => stitched.has(end));
-    restate(id, { 'topology:hasInterface': [...(ends.get(id) ?? []), ...ports] });
+    restate(id, {
+      'topology:hasInterface': [...(ends.get(id) ?? []), ...ports],
+      'layer:bandwidth': bandwidth || undefined,
+    });
   }
   restate(reservation, {
     'collections:element': [...plan.nodes, ...plan.links].map(({ id }) => id).concat(stitchPorts),

@@ -40,10 +40,11 @@ export function domainOfUrn(text: string): string {
 export function managerUrn(id: string): string {
   const untyped = id.replace(/\/(vm|baremetalce|lun|vlan)$/, '');
   if (parseUrn(untyped)) return untyped;
-  const site = orcaName(id)?.file;
+  const site = orcaFile(id);
   if (site) return managerIn(EXOGENI + site);
-  const path = untyped.replace(/\/Domain$/, '').replace(/[#/]$/, '');
-  return managerIn(urnPart(path.slice(path.search(/[^#/]*$/))));
+  const { places, name } = placesOf(untyped.replace(/\/Domain$/, ''));
+  const isImplied = /^(domain)?$/i.test(name) || places.some((place) => place.split('.')[0] === name);
+  return managerIn(authorityOf(isImplied && places.length > 0 ? places : [...places, name.replace(/^urn:/, '')]));
 }
 
 /** The manager's URN that a domain is advertised under. */
@@ -61,10 +62,10 @@ export function componentOfUrn(text: string): string {
 /** The URN that follows from an interface's IRI alone, so that both ends of a wire agree on it. */
 export function interfaceUrn(id: string): string {
   if (/^urn:/i.test(id)) return id;
-  const orca = orcaName(id);
-  const [, document = '', fragment = ''] = /([^/]*)[#/]([^#]*)$/.exec(id.replace(/^[^#]*\/(?=[^/#]*#)/, '')) ?? [];
-  const authority = orca ? EXOGENI + orca.file : urnPart(document.replace(/\.\w+$/, '')) || 'unknown';
-  return formatUrn({ authority, type: 'interface', name: (orca?.fragment ?? fragment).replaceAll('/', ':') });
+  const orca = orcaFile(id);
+  const { places, name } = placesOf(id);
+  const authority = orca ? EXOGENI + orca : authorityOf(places);
+  return formatUrn({ authority, type: 'interface', name: name.replaceAll('/', ':') });
 }
 
 /** The URN that a port is advertised under. */
@@ -88,9 +89,19 @@ export function aggregateOf(urn: string): string {
 }
 
 const managerIn = (authority: string): string => formatUrn({ authority, type: 'authority', name: 'am' });
-const urnPart = (text: string): string => text.replaceAll('+', '%2B');
+const authorityOf = (places: readonly string[]): string =>
+  places.join(':').replace(/[+\s]/g, encodeURIComponent) || 'unknown';
 
-function orcaName(id: string): { file: string; fragment: string } | undefined {
-  const [, file, fragment = ''] = (id.startsWith(ORCA) && /^([^#/]+)\.rdf#(.*)$/.exec(id.slice(ORCA.length))) || [];
-  return file ? { file, fragment } : undefined;
+/** `example.org`, `east` and the name `port0`, for `http://example.org/east.ttl#port0`. */
+function placesOf(id: string): { places: string[]; name: string } {
+  const cut = id.includes('#') ? id.indexOf('#') : id.lastIndexOf('/');
+  const document = id
+    .slice(0, Math.max(cut, 0))
+    .replace(/^[\w.+-]+:/, '')
+    .replace(/\.(rdf|owl|ttl|xml|json|jsonld)$/, '');
+  return { places: document.split('/').filter(Boolean), name: id.slice(cut + 1) };
+}
+
+function orcaFile(id: string): string | undefined {
+  return id.startsWith(ORCA) ? /^([^#/]+)\.rdf#/.exec(id.slice(ORCA.length))?.[1] : undefined;
 }

@@ -56,7 +56,7 @@ export async function computePaths(
   circumstances: Circumstances,
 ): Promise<ComputedPaths | Refusal> {
   const { description, rspec } = await readRequestRspec(source);
-  const { links, request: stitched } = stitchedLinks(description, rspec, options);
+  const { links, request: stitched } = stitchedLinks(description, rspec, options, circumstances.substrate);
   if (links.length === 0) return nothingToStitch(description.name);
   const reading = readRequest(stitched);
   if (reading.outcome === 'invalid') return reading;

@@ -1,13 +1,14 @@
 import type { Description } from '../../../ontology/description.ts';
 import { GraphBuilder } from '../../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
-import { iri } from '../../../ontology/terms.ts';
+import { iri, localName } from '../../../ontology/terms.ts';
 import { reachable } from '../../../reasoner/collections.ts';
-import { decodeClientId } from '../../../reasoner/rspec/mapping/client-id.ts';
 import { all, type Draft } from '../../../reasoner/rspec/mapping/draft.ts';
 import { isA } from '../../../reasoner/rspec/request/classes.ts';
-import { aggregateOf, isExogeni, managerUrn } from '../../../reasoner/rspec/urn.ts';
+import { aggregateOf, isExogeni } from '../../../reasoner/rspec/urn.ts';
 import { documentsIn } from '../../../reasoner/rspec/write.ts';
+import type { Substrate } from '../../substrate.ts';
+import { managerAt } from '../paths.ts';
 import { type PathOptions, profileOf } from './profiles.ts';
 
 /** A link that needs a path: its IRI, and its element in the RSpec. */
@@ -25,6 +26,7 @@ export function stitchedLinks(
   description: Description,
   rspec: Draft,
   options: PathOptions,
+  substrate: Substrate,
 ): { links: StitchedLink[]; request: Description } {
   const graph = new GraphIndex(description.graph);
   const [reservation = ''] = documentsIn(description.graph, 'request');
@@ -36,9 +38,9 @@ export function stitchedLinks(
 
   const links = elements.filter(isLink).flatMap((id) => {
     const xml = xmlOf[graph.number(id, 'sv:rspecPosition') ?? 0] as Draft;
-    const clientId = xml.attributes.client_id ?? decodeClientId(id);
+    const clientId = xml.attributes.client_id ?? localName(id);
     const sites = endsOf(id).map((end) => (owners.has(end) ? graph.text(owners.get(end), 'request:inDomain') : ''));
-    const managers = sites.flatMap((site) => (site === undefined ? [] : managerUrn(site)));
+    const managers = sites.flatMap((site) => (site === undefined ? [] : managerAt(substrate, site)));
     const isAsked = profileOf(options, clientId).attempt_path_finding;
     const isOrcas = managers.every((manager) => isExogeni(manager) && aggregateOf(manager) !== 'exogeni.net:orca');
     const isVlan = all(xml, 'link_type').every(({ attributes }) => /^vlan$/i.test(attributes.name?.trim() ?? ''));

@@ -100,7 +100,7 @@ function describeDomain(
   const located = [...devices].find(([, node]) => first(node, 'location')?.attributes.latitude);
   graph.describe(id, {
     'rdf:type': iri('topology:NetworkDomain'),
-    'topology:hasName': literal(parseUrn(manager)?.authority.replace(/^exogeni\.net:/, '')),
+    'topology:hasName': literal(stated?.name ?? parseUrn(manager)?.authority.replace(/^exogeni\.net:/, '')),
     'topology:hasURN': aggregates.length === 0 ? literal(manager) : undefined,
     'domain:hasService': service,
     'collections:element': graph.describe(`${id}/pop`, {

@@ -65,6 +65,7 @@ function nodes(domain: Domain): Draft[] {
     return node(poolName(domain, pool), pool.kind === 'bare-metal', [...poolElements(pool), ...attachments]);
   });
   const facts = {
+    name: domain.name,
     local_tags: formatTags(domain.localTags) || undefined,
     shared_tags: formatTags(domain.sharedTags) || undefined,
     multipoint: domain.multipoint || undefined,

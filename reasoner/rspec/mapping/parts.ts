@@ -71,10 +71,12 @@ export function parts({ name, shapes, identify, slots = CORE }: Parts): Rule {
       if (ordered.length === 0) return;
       // Namesakes that no shape fitted are still there, and the others go back between them.
       const children = all(xml, name);
+      let place = -1;
       for (const [id, { rule, position }] of ordered) {
         const child = remainderOf(create(xml, name), id, writing, slots);
         rule.write(child, id, writing);
-        children.splice(position, 0, child);
+        place = Math.max(position, place + 1);
+        children.splice(place, 0, child);
       }
       replace(xml, name, children);
     },

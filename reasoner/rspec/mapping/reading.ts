@@ -1,6 +1,10 @@
 import { GraphBuilder } from '../../../ontology/graph-builder.ts';
 import { asIri } from '../urn.ts';
-import { encodeClientId } from './client-id.ts';
+
+/** A `client_id` is its IRI's fragment, form-encoded. `localName` decodes it. */
+export function encodeClientId(clientId: string): string {
+  return new URLSearchParams({ id: clientId }).toString().slice('id='.length);
+}
 
 /** The graph that an RSpec is being read into. */
 export class Reading extends GraphBuilder {

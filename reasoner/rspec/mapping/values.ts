@@ -17,7 +17,7 @@ const same = (text: string): string => text;
 const numberOrText = (value: string): Stated =>
   /^-?\d+(\.\d+)?$/.test(value) && `${Number(value)}` === value ? Number(value) : literal(value);
 
-export const TEXT: Codec = { read: same, write: same, term: literal };
+const TEXT: Codec = { read: same, write: same, term: literal };
 export const NUMBER: Codec = { read: (text) => text.trim(), write: same, term: numberOrText };
 export const INSTANT: Codec = { ...NUMBER, term: (value) => literal(value, 'xsd:dateTime') };
 

@@ -1,8 +1,7 @@
 import type { Quad, Quad_Object } from 'n3';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
-import { iri, type TermName } from '../../../ontology/terms.ts';
-import { decodeClientId } from './client-id.ts';
+import { iri, localName, type TermName } from '../../../ontology/terms.ts';
 import type { Draft } from './draft.ts';
 
 /** The graph that an RSpec is being written from. It notes each triple that a rule takes, so that none is lost. */
@@ -73,7 +72,7 @@ export class Writing extends GraphIndex {
   clientId(id: string): string {
     const known = this.#clientIds.get(id) ?? this.takeOne(id, 'sv:clientId')?.value;
     if (known !== undefined) return known;
-    const name = decodeClientId(id);
+    const name = localName(id);
     const uses = (this.#clientIdUses.get(name) ?? 0) + 1;
     const clientId = uses === 1 ? name : `${name}~${uses}`;
     this.#clientIdUses.set(name, uses);

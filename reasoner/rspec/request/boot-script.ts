@@ -36,7 +36,7 @@ function scriptOf(node: Draft): string | undefined {
   return scripts.length > 0 ? scripts.join('\n') : undefined;
 }
 
-export function setBootScript(node: Draft, script: string | undefined): void {
+function setBootScript(node: Draft, script: string | undefined): void {
   for (const group of all(node, 'services')) {
     remove(
       group,

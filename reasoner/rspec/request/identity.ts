@@ -1,7 +1,6 @@
 import { literal } from '../../../ontology/graph-builder.ts';
-import { encodeClientId } from '../mapping/client-id.ts';
 import { type Draft, edit, first, type Name, setAttribute } from '../mapping/draft.ts';
-import type { Reading } from '../mapping/reading.ts';
+import { encodeClientId, type Reading } from '../mapping/reading.ts';
 import { inTurn, type Rule, within } from '../mapping/rule.ts';
 import { attribute } from '../mapping/values.ts';
 import { SELVEDGE } from '../namespaces.ts';

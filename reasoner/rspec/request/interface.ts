@@ -3,7 +3,6 @@ import { parts } from '../mapping/parts.ts';
 import { fact, marked, type Rule, through } from '../mapping/rule.ts';
 import { attribute, PLACE } from '../mapping/values.ts';
 import { SELVEDGE } from '../namespaces.ts';
-import { asIri } from '../urn.ts';
 import { IDENTITY, identify } from './identity.ts';
 
 export const STITCH_PORT: Name = [SELVEDGE, 'stitch_port'];
@@ -21,12 +20,17 @@ const address = parts({
 });
 
 const advertisedPort = fact<string>({
-  get: ({ attributes }) => attributes.port && asIri(PLACE.read(attributes.port)),
+  get: ({ attributes }) => attributes.port && PLACE.read(attributes.port),
   put: (xml, port) => setAttribute(xml, 'port', port),
-  state: (id, port, reading) => reading.describe(port, { 'ethernet:Tagged-Ethernet': id }),
+  state(id, port, reading) {
+    // A short name is text, which cannot be a triple's subject.
+    const term = PLACE.term(port);
+    if (typeof term === 'string') reading.describe(term, { 'ethernet:Tagged-Ethernet': id });
+    else reading.describe(id, { 'sv:port': term });
+  },
   find(id, writing) {
     const [port] = writing.holders(id, 'ethernet:Tagged-Ethernet');
-    if (port === undefined) return undefined;
+    if (port === undefined) return writing.takeOne(id, 'sv:port')?.value;
     writing.take(port, 'ethernet:Tagged-Ethernet', (tagged) => tagged.id === id);
     writing.takeType(port, 'topology:Interface');
     return port;

@@ -10,7 +10,7 @@ import { isA } from './classes.ts';
 import { LINK_CONSTRAINTS } from './constraints.ts';
 import { CARRIED, IDENTITY, identify, NDL, ndlName, setNdlName } from './identity.ts';
 
-export const SHARED: Name = [SHARED_VLAN, 'link_shared_vlan'];
+const SHARED: Name = [SHARED_VLAN, 'link_shared_vlan'];
 
 const sharedTag = fact<string>({
   children: [SHARED],

@@ -12,7 +12,7 @@ import { CARRIED, IDENTITY, identify } from './identity.ts';
 import { INTERFACES, STITCH_PORT, STITCHED_INTERFACES } from './interface.ts';
 import { SLIVER } from './sliver.ts';
 
-export const GROUP: Name = [SELVEDGE, 'group'];
+const GROUP: Name = [SELVEDGE, 'group'];
 const STORAGE: Name = [SELVEDGE, 'storage'];
 
 export const STITCHING_DOMAIN = `${ORCA}orca.rdf#Stitching/Domain`;

@@ -19,6 +19,7 @@ export const TERM = within(
     ]),
     attribute('best_effort', 'sv:bestEffort', BOOLEAN),
     attribute('preemptible', 'sv:preemptible', BOOLEAN),
+    attribute('auto_renew', 'sv:autoRenew', BOOLEAN),
     attribute('movable', 'sv:movable', BOOLEAN),
   ],
 );

@@ -4,7 +4,18 @@ import { writeRspec } from '../../../embedder/rspec/write.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
 import { checkPlan } from '../../support/plan-checker.js';
 import { describeWithShared, sharedFile } from '../../support/requirements.js';
-import { domainsOf, embedded, find, parse, pathsIn, read, readFolder, schemaErrors } from '../../support/rspec.js';
+import {
+  domainsOf,
+  embedded,
+  find,
+  meaning,
+  parse,
+  pathsIn,
+  read,
+  readFolder,
+  roundTrip,
+  schemaErrors,
+} from '../../support/rspec.js';
 
 describeWithShared('RSpec on the ExoGENI federation', () => {
   const file = (path) => readFileSync(sharedFile(`corpus/${path}`), 'utf8');
@@ -41,6 +52,7 @@ describeWithShared('RSpec on the ExoGENI federation', () => {
     expect([after.outcome, after.request, after.plan]).toEqual([before.outcome, before.request, before.plan]);
     if (!before.plan) return;
     expect(schemaErrors(before.manifest, 'manifest')).toEqual([]);
+    expect(meaning(parse(await roundTrip(before.manifest)))).toEqual(meaning(parse(before.manifest)));
     const hops = Object.values(pathsIn(before.manifest)).flat();
     const ends = before.plan.links
       .flatMap(({ paths, prebuilt }) => (prebuilt ? [] : paths.flat()))

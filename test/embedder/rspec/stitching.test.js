@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { Substrate } from '../../../embedder/substrate.ts';
-import { describeWithShared, sharedFile } from '../../support/requirements.js';
+import { describeWithShared, projectFile, sharedFile } from '../../support/requirements.js';
 import {
   advertisement,
   domainsOf,
@@ -12,6 +12,7 @@ import {
   manager,
   node,
   parse,
+  path,
   pathsIn,
   port,
   readFolder,
@@ -133,6 +134,51 @@ describe('computing paths', () => {
   ])('a link with %s and %j is %s', async (inside, options, outcome) => {
     const substrate = await substrateOf(row(['a.example', '', '1-9'], ['b.example', '1-9']));
     expect((await stitch(substrate, across(1, { inside }), options)).outcome).toBe(outcome);
+  });
+});
+
+describe('computing paths across NDL-OWL advertisements with IRIs of their own', () => {
+  const folder = projectFile('fixtures/federation');
+  let substrate;
+  beforeAll(async () => {
+    substrate = await substrateOf(readdirSync(folder).map((name) => readFileSync(`${folder}/${name}`)));
+  }, 60_000);
+
+  it('routes a link with three ends as a star, one chain of hops to a branch', async () => {
+    const sites = ['harbor', 'summit', 'prairie'];
+    const nodes = sites.map((site) => node(site, { at: site }));
+    const { rspec: text, workflow } = await stitch(
+      substrate,
+      rspec(
+        nodes.join('') +
+          link(
+            'lan',
+            sites.map((site) => `${site}:0`),
+          ),
+      ),
+    );
+    const next = find(parse(text), 'nextHop').map(({ children }) => children[0]);
+    expect(next.filter((id) => id === 'null')).toHaveLength(3);
+    expect(workflow.lan.dependencies.map(({ hop_urn }) => hop_urn)).toEqual(pathsIn(text).lan.map(([, urn]) => urn));
+  });
+
+  it('routes a link with one end to the edge port that its path names', async () => {
+    const edge = 'urn:example:port:summit-observatory';
+    const { rspec: text } = await stitch(
+      substrate,
+      rspec(node('a', { at: 'harbor' }) + link('out', ['a:0']) + path('out', [[1, edge]])),
+    );
+    const ends = pathsIn(text).out.map(([, urn]) => substrate.findPort(urn).port);
+    expect([ends[0], ends.at(-1)]).toContain(substrate.findPort(edge).port);
+    expect(ends.length).toBeGreaterThan(4);
+  });
+
+  it('hands out URNs that lead back to the same domains and ports', async () => {
+    const nodes = node('a', { at: 'harbor' }) + node('b', { at: 'summit.example:network' });
+    const { rspec: text } = await stitch(substrate, rspec(nodes + link('ab', ['a:0', 'b:0'])));
+    const hops = pathsIn(text).ab.map(([, urn, tag]) => [urn, tag]);
+    expect(hops[0][0]).toMatch(/^urn:publicid:IDN\+harbor\.example:network\+interface\+/);
+    expect(pathsIn((await embedded(substrate, text)).manifest).ab.map(([, urn, tag]) => [urn, tag])).toEqual(hops);
   });
 });
 

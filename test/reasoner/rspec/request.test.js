@@ -109,6 +109,12 @@ describe('what a request RSpec asks for', () => {
     expect(stitchPorts).toMatchObject([{ port: port('far.example', 'edge'), tags: [300, 300] }]);
   });
 
+  it.each(['lab', 'urn:example:lab'])('stitches at the port %s', async (name) => {
+    const edge = `<node client_id="p"><interface client_id="p:0"><stitch_port ${OURS} port="${name}" tag="7"/></interface></node>`;
+    const { stitchPorts } = await requestOf(node('a') + edge + link('out', ['a:0', 'p:0']));
+    expect(stitchPorts).toEqual([{ id: id('p'), port: name, tags: [7, 7] }]);
+  });
+
   it('reads our extension', async () => {
     const request = await requestOf(`
       ${node('web', { inside: `<group ${OURS} size="3" splittable="false"/><depends_on ${OURS} client_id="db"/><avoid ${OURS} name="east"/>` })}

@@ -12,13 +12,12 @@ import {
 import type { Refusal } from '../embedder/plan.ts';
 import type { Description, Graph, Source } from '../ontology/description.ts';
 import { readText } from '../ontology/text.ts';
+import { type RdfFormat, writeRdf } from '../ontology/write.ts';
 import { readDescription } from '../reasoner/formats.ts';
 import { byFileName, readAdvertisements } from './federation.ts';
-import type { DocumentFormat } from './formats.ts';
-import { writeDescription } from './work/writing.ts';
 
 /** One operation of the algebra on documents, as the command and HTTP take it. */
-export type Calculation = { readonly format: DocumentFormat } & (
+export type Calculation = { readonly format: RdfFormat } & (
   | { readonly operation: 'fits' | 'subtract' | 'add'; readonly ads: readonly Source[]; readonly part: Source }
   | { readonly operation: 'split'; readonly ads: readonly Source[]; readonly share: number; readonly rest: boolean }
   | { readonly operation: 'merge'; readonly offers: readonly (readonly Source[])[] }
@@ -30,8 +29,7 @@ export type Answer = { readonly outcome: 'calculated'; readonly document: string
 export async function calculate(calculation: Calculation, options: AlgebraOptions): Promise<Answer> {
   const result = await apply(calculation, options);
   if (result.outcome !== 'calculated') return result;
-  const document = await writeDescription({ name: 'the result', graph: result.graph }, calculation.format);
-  return { outcome: 'calculated', document };
+  return { outcome: 'calculated', document: await writeRdf(result.graph, calculation.format) };
 }
 
 async function apply(

@@ -1,11 +1,20 @@
 import { addTo } from '../../reasoner/collections.ts';
-import { ALL_TAGS, intersectTags, rangesOf, subtractTags, type TagSet, tagsOfRanges } from '../../reasoner/tags.ts';
+import {
+  ALL_TAGS,
+  countTags,
+  intersectTags,
+  rangesOf,
+  subtractTags,
+  type TagSet,
+  tagsOfRanges,
+} from '../../reasoner/tags.ts';
 import { combined } from '../load.ts';
 import { Holdings } from './holdings.ts';
 import { accountsOf, freeAmount, freeTags, type Stock, tagAccountsOf } from './stock.ts';
 
 /** Keeps 0.29 of 100 at 29. */
 const ROUNDING = 1 + 1e-12;
+const MOST_EXACT_SETS = 16;
 
 /** Divides what is free into a share of about `fraction`, and the rest. Each counts the other's part as used. */
 export function split(stock: Stock, fraction: number): { share: Stock; rest: Stock } {
@@ -38,6 +47,16 @@ function setsOnOffer({ whole, used }: Stock): TagSet[] {
 }
 
 /**
+ * A set with its bounds moved to a grid of about an eighth of its size. Dividing many different sets exactly would
+ * cut the tags at every bound of each, and leave each port with hundreds of ranges.
+ */
+function roughRangesOf(set: TagSet): [low: number, high: number][] {
+  const grid = 2 ** Math.max(0, Math.floor(Math.log2(countTags(set) / 8)));
+  const snap = (bound: number): number => Math.min(Math.max(1, Math.round(bound / grid) * grid), 4095);
+  return rangesOf(set).map(([low, high]) => [snap(low), snap(high + 1) - 1]);
+}
+
+/**
  * One choice of tags serves every port, so that a share's ports still have tags in common. Tags that lie in exactly
  * the same sets are alike, and the share gets the lowest of each such kind, so each set is divided near `fraction`.
  */
@@ -47,7 +66,7 @@ function chooseTags(sets: readonly TagSet[], fraction: number): TagSet {
   const steps = new Int32Array(last + 2);
   for (const [index, set] of sets.entries()) {
     const mark = Math.imul(Math.imul(index + 1, 0x9e3779b1) >>> 7, (index * 2 + 1) ^ 0x85ebca6a);
-    for (const [low, high] of rangesOf(set)) {
+    for (const [low, high] of sets.length > MOST_EXACT_SETS ? roughRangesOf(set) : rangesOf(set)) {
       steps[low] = (steps[low] ?? 0) + mark;
       steps[high + 1] = (steps[high + 1] ?? 0) - mark;
     }

@@ -2,6 +2,7 @@ import { DataFactory, type Quad_Subject, termFromId } from 'n3';
 import { type GraphBuilder, literal, type Statements } from '../../ontology/graph-builder.ts';
 import type { GraphIndex } from '../../ontology/graph-index.ts';
 import { iri, term } from '../../ontology/terms.ts';
+import { UnreadableError } from '../../ontology/unreadable.ts';
 import type { LinkEnd, RequestNode } from '../../reasoner/request.ts';
 import { RESOURCE_TYPES } from '../../reasoner/resource-types.ts';
 import type { PlacedNode } from '../plan.ts';
@@ -39,6 +40,23 @@ const NOT_INHERITED = new Set(
     ] as const
   ).map(iri),
 );
+
+const MOST_REPEATED_BYTES = 256 * 2 ** 20;
+const BYTES_PER_TRIPLE = 200;
+
+/** A short request can ask for a huge manifest, because each member repeats what its group says. */
+export function refuseHugeGroups({ asked, scripts }: NodeContext, nodes: readonly PlacedNode[]): void {
+  let bytes = 0;
+  for (const { id, group } of nodes) {
+    bytes += scripts.get(id)?.length ?? 0;
+    for (const { predicate, object } of asked.about(group)) {
+      if (!NOT_INHERITED.has(predicate.id)) bytes += BYTES_PER_TRIPLE + object.id.length;
+    }
+    if (bytes <= MOST_REPEATED_BYTES) continue;
+    const problem = `its groups' members would repeat more than ${MOST_REPEATED_BYTES / 2 ** 20} MiB; ask for the plan as JSON`;
+    throw new UnreadableError('the manifest', problem, undefined, 'too-large');
+  }
+}
 
 export function describeNode(context: NodeContext, node: PlacedNode, wanted: RequestNode, extra: Statements): void {
   const { graph, asked, scripts } = context;

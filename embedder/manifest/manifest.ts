@@ -7,7 +7,7 @@ import type { Request, RequestNode } from '../../reasoner/request.ts';
 import type { Plan } from '../plan.ts';
 import { expandBootScripts } from './boot-scripts.ts';
 import { describeLink } from './describe-links.ts';
-import { CHARGES, describeAddress, describeNode } from './describe-nodes.ts';
+import { CHARGES, describeAddress, describeNode, refuseHugeGroups } from './describe-nodes.ts';
 import { describeSlice, reservationState, type SliceFacts } from './slice-facts.ts';
 import { describeWarnings } from './warnings-graph.ts';
 import { workflowGraph } from './workflow-graph.ts';
@@ -46,6 +46,7 @@ export async function manifestOf(
   const id = manifestIri(request, asked);
   const state = reservationState(slice);
   const context = { graph, asked, scripts, state, reservation: request.id, slice };
+  refuseHugeGroups(context, plan.nodes);
 
   graph.describe(id, {
     'rdf:type': term('request:Manifest'),

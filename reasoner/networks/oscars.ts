@@ -41,7 +41,7 @@ const topologySchema = z.object({
   adjcies: z.array(z.object({ a: end, z: end })),
 });
 
-const idOf = (name: string): string => `urn:oscars:${asIri(name)}`;
+const idOf = (name: string): string => `urn:oscars:topology#${asIri(name).replaceAll('#', '%23')}`;
 
 /** Reads the topology that OSCARS exports. Each device is a domain, and each adjacency a wire. */
 export function readOscars({ name, text }: Pick<Text, 'name' | 'text'>): Description {

@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Source } from '../../../ontology/description.ts';
+import type { RdfFormat } from '../../../ontology/write.ts';
 import type { Calculation } from '../../algebra.ts';
-import { DOCUMENT_FORMATS, type DocumentFormat } from '../../formats.ts';
+import { ALGEBRA_FORMATS } from '../../algebra-formats.ts';
 import { EXIT_REFUSED, note, print, printJson, UsageError } from '../io.ts';
 import { adsOption, budgetOption, formatOption, rulesOption } from '../options.ts';
 
@@ -39,7 +40,7 @@ async function run(inputs: Inputs, { format, rules, budget }: Options): Promise<
   const { calculate } = await import('../../algebra.ts');
   const { loadRules } = await import('../../../reasoner/validation/rules.ts');
   const options = { rules: loadRules(rules === undefined ? [] : [rules]), budget };
-  const answer = await calculate({ ...inputs, format: format as DocumentFormat }, options);
+  const answer = await calculate({ ...inputs, format: format as RdfFormat }, options);
   if (answer.outcome === 'calculated') return print(answer.document);
   if (answer.outcome !== 'fits') process.exitCode = EXIT_REFUSED;
   if (format === 'json') return printJson(answer);
@@ -56,7 +57,7 @@ export function addAlgebraCommand(program: Command): void {
     algebra
       .command(name)
       .description(description)
-      .addOption(formatOption(name === 'fits' ? ['text', 'json'] : DOCUMENT_FORMATS))
+      .addOption(formatOption(name === 'fits' ? ['text', 'json'] : ALGEBRA_FORMATS))
       .addOption(rulesOption());
 
   for (const [name, description] of [

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Source } from '../../../ontology/description.ts';
+import type { RdfFormat } from '../../../ontology/write.ts';
 import type { Calculation } from '../../algebra.ts';
-import { DOCUMENT_FORMATS, type DocumentFormat } from '../../formats.ts';
+import { ALGEBRA_FORMATS } from '../../algebra-formats.ts';
 import type { Service } from '../../service.ts';
 import { acceptedFormat, formatSchema, mediaTypesOf, sendAs } from '../negotiate.ts';
 import { refusalProblem } from '../problem.ts';
@@ -25,17 +26,17 @@ export function algebraRoutes({ planner }: Service): Route[] {
     name: string,
     summary: string,
     body: z.ZodType<Body>,
-    calculationOf: (body: Body, format: DocumentFormat) => Calculation,
+    calculationOf: (body: Body, format: RdfFormat) => Calculation,
   ): Route =>
     route({
       method: 'post',
       path: `/v1/algebra/${name}`,
       summary,
-      query: z.object({ format: formatSchema(DOCUMENT_FORMATS) }),
+      query: z.object({ format: formatSchema(ALGEBRA_FORMATS) }),
       body,
-      responses: { 200: { description: 'An advertisement', mediaTypes: mediaTypesOf(DOCUMENT_FORMATS) } },
+      responses: { 200: { description: 'An advertisement', mediaTypes: mediaTypesOf(ALGEBRA_FORMATS) } },
       async handle({ body, query, request, response }) {
-        const format = query.format ?? acceptedFormat(request, DOCUMENT_FORMATS);
+        const format = query.format ?? acceptedFormat(request, ALGEBRA_FORMATS);
         const answer = await planner.calculate(calculationOf(body, format));
         if ('reasons' in answer) throw refusalProblem(answer);
         if ('document' in answer) sendAs(response, format, answer.document);

@@ -35,19 +35,19 @@ describe('an OSCARS topology', () => {
   it('makes a translating domain of a router, and a plain one of a switch', async () => {
     const [router, plain] = domainsOf([await read(topology())]);
     expect(router).toMatchObject({
-      id: 'urn:oscars:router',
+      id: 'urn:oscars:topology#router',
       name: 'router',
       translates: true,
       location: { latitude: 41.5, longitude: -87.5 },
     });
     expect(router.ports).toMatchObject([
-      { id: 'urn:oscars:router:1/1', bandwidth: 400e6, tags: [4000, 4094], bindsWire: true, linkTo: [] },
-      { bandwidth: 10e9, linkTo: ['urn:oscars:switch:1'] },
-      { id: 'urn:oscars:router:lab%203', aliases: ['router:lab 3'], tags: [1, 1] },
+      { id: 'urn:oscars:topology#router:1/1', bandwidth: 400e6, tags: [4000, 4094], bindsWire: true, linkTo: [] },
+      { bandwidth: 10e9, linkTo: ['urn:oscars:topology#switch:1'] },
+      { id: 'urn:oscars:topology#router:lab%203', aliases: ['router:lab 3'], tags: [1, 1] },
     ]);
     expect(plain).toMatchObject({
       translates: false,
-      ports: [{ tags: [10, 19], linkTo: ['urn:oscars:router:1/2'] }, { tags: [10, 19] }],
+      ports: [{ tags: [10, 19], linkTo: ['urn:oscars:topology#router:1/2'] }, { tags: [10, 19] }],
     });
     expect(plain.location).toBeUndefined();
   });

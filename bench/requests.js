@@ -16,18 +16,26 @@ const cases = JSON.parse(readFileSync(corpus('requests.json'), 'utf8'))
 
 const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
 
-async function timed(work) {
-  const start = performance.now();
+const wallTime = () => performance.now();
+
+/** ORCA's figures are CPU time too. */
+function cpuTime() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+async function timed(clock, work) {
+  const start = clock();
   await work();
-  return performance.now() - start;
+  return clock() - start;
 }
 
 /** The median and 90th percentile, over the requests, of each one's median time. */
-async function measure(work) {
+async function measure(work, clock = cpuTime) {
   const times = cases.map(() => []);
   for (let round = -WARM_UPS; round < ROUNDS; round++) {
     for (const [i, source] of cases.entries()) {
-      const time = await timed(() => work(source));
+      const time = await timed(clock, () => work(source));
       if (round >= 0) times[i].push(time);
     }
   }
@@ -59,7 +67,7 @@ async function manifestOf(service, source) {
 
 const commandTimes = [];
 for (let run = 0; run < 5; run++) {
-  const time = await timed(async () => {
+  const time = await timed(wallTime, async () => {
     const { status, stderr } = await selvedge(['embed', corpus('requests/dumb-bell.rdf'), '--ads', ads]);
     if (status !== 0) throw new Error(stderr);
   });
@@ -71,7 +79,7 @@ console.log(`The embed command, on ${domains} domains: ${quantile(commandTimes, 
 console.log(`ORCA, loading 17 of them: ${ORCA.load} ms\n`);
 
 const titles = ['median', '90th', 'ORCA median', 'ORCA 90th'].map((title, i) => title.padStart(i === 2 ? 12 : 11));
-console.log(`${`${cases.length} warm requests`.padEnd(34)}${titles.join('')}  faster`);
+console.log(`${`${cases.length} warm requests, CPU time`.padEnd(34)}${titles.join('')}  faster`);
 const parser = await measure(parseOnly);
 report('The RDF/XML parser alone', parser);
 report('Parse and validate', await measure((source) => service.planner.read(source)), ORCA.read);
@@ -83,6 +91,6 @@ const server = await startServer(['--ads', ads, '--log-level', 'silent']);
 const overHttp = await measure(async ({ name, content }) => {
   const { status } = await server.call('POST', '/v1/embed?format=rdfxml', { body: content });
   if (status !== 200) throw new Error(`${name} gave ${status}`);
-}).finally(() => server.stop());
-report('The same over HTTP', overHttp, ORCA.whole);
+}, wallTime).finally(() => server.stop());
+report('The same over HTTP, by the clock', overHttp, ORCA.whole);
 console.log(`\nA whole request takes ${(whole[0] / parser[0]).toFixed(1)} times as long as the parser alone.`);

@@ -98,9 +98,11 @@ export class Advertisements {
   }
 
   async #apply(caller: Caller, changes: readonly Change[], descriptions: Descriptions): Promise<Impact | Denial> {
-    // This runs under the ledger's lock, so what it checks cannot change before the write.
+    // Extraction is slow, so it is done before the ledger is locked, and again only if another change came between.
+    const { knowledge } = this.federation;
+    const [basis, prepared] = [knowledge.domains, knowledge.prepare(descriptions)];
     const result = await this.broker.advertisements.apply(changes, () => {
-      const publication = this.federation.knowledge.prepare(descriptions);
+      const publication = knowledge.domains === basis ? prepared : knowledge.prepare(descriptions);
       if (caller.role !== 'operator') this.#requireOwnership(caller, changes, publication);
       if (publication.reasons.length > 0) return { outcome: 'invalid', reasons: publication.reasons, warnings: [] };
       this.mirror.expect(changes, publication);

@@ -61,6 +61,9 @@ export function route<Params, Query, Headers, Body extends BodyKind = undefined>
     async run(exchange: Exchange): Promise<void> {
       const { request } = exchange;
       const source: Source = { name: 'request body', content: request.body ?? '' };
+      if (request.is('multipart') && request.body?.subarray(0, 2).toString() === '--') {
+        throw new UnreadableError(source.name, 'it is a form; send the document itself, as curl --data-binary does');
+      }
       await handle({
         ...exchange,
         params: check(shape.params, request.params, 'path'),

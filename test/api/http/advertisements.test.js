@@ -43,6 +43,18 @@ describe('advertisements', () => {
     expect((await call('POST', '/v1/embed', dumbbell())).status).toBe(200);
   });
 
+  it('go to one publisher when two claim a domain at once', async () => {
+    const { call, service } = await running({ ads: null });
+    const put = (name, body) => call('PUT', `/v1/advertisements/${name}`, body);
+    const answers = await Promise.all([
+      put('a', site('east', 'x')),
+      put('b', site('east', 'y')),
+      put('c', site('west', 'x')),
+    ]);
+    expect(answers.map(({ status }) => status).sort()).toEqual([201, 201, 422]);
+    expect(service.federation.knowledge.names).toEqual(await namesOn({ call }));
+  });
+
   it('are served in the encoding that their XML declaration names', async () => {
     const { call } = await running({ ads: null });
     const labelled = `${SITES['east.ttl']} :east topology:hasName "Zürich" .`;

@@ -46,6 +46,7 @@ describe('POST /v1/embed', () => {
       [400, 'unreadable', 'POST', '/v1/embed'],
       [400, 'unreadable', 'POST', '/v1/embed', '<rdf:RDF xmlns:rdf="urn:x">\n<cut'],
       [400, 'unreadable', 'POST', '/v1/embed', 'not gzip', { 'content-encoding': 'gzip' }],
+      [400, 'unreadable', 'POST', '/v1/embed', new FormData()],
       [400, 'unreadable', 'GET', '/v1/slices/%E0%A4%A'],
       [400, 'bad-request', 'POST', '/v1/embed?format=pdf', dumbbell()],
       [413, 'too-large', 'POST', '/v1/embed', Buffer.alloc(MAX_DOCUMENT_BYTES + 1, ' ')],

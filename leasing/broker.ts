@@ -62,11 +62,15 @@ export class Broker {
 
   static async open(options: BrokerOptions): Promise<Broker> {
     const broker = new Broker(options);
-    await broker.sync();
-    if (!options.passive) {
+    try {
+      await broker.sync();
+      if (options.passive) return broker;
       await broker.review();
-      broker.#poll();
+    } catch (error) {
+      await broker.stop();
+      throw error;
     }
+    broker.#poll();
     return broker;
   }
 
@@ -118,10 +122,8 @@ export class Broker {
 
   /** The answer to a modification that was made already, which might not apply a second time. */
   async replay(owner: string, idempotency: Idempotency): Promise<Slice | Denial | undefined> {
-    return this.journal.write(
-      (_, earlier: Slice | Denial | undefined) => earlier,
-      (reader) => recall(this.journal, reader, owner, idempotency),
-    );
+    await this.sync();
+    return recall(this.journal, this.#ledger, owner, idempotency);
   }
 
   redeem(id: string, renewal: Partial<Renewal> = {}): Promise<Slice | Denial> {
@@ -188,12 +190,13 @@ export class Broker {
     return this.#ledger.eventsAfter(seq, limit);
   }
 
-  #poll(): void {
+  /** Only the first fault of a series is reported. */
+  #poll(isFailing = false): void {
     if (this.#stopped) return;
-    const poll = () =>
-      this.sync()
-        .catch((error) => this.#stopped ?? this.journal.options.onError?.(error))
-        .finally(() => this.#poll());
-    this.#timer = setTimeout(poll, POLL_INTERVAL).unref();
+    const onFault = (error: unknown): void => {
+      if (!isFailing && !this.#stopped) this.journal.options.onError?.(error);
+      this.#poll(true);
+    };
+    this.#timer = setTimeout(() => this.sync().then(() => this.#poll(), onFault), POLL_INTERVAL).unref();
   }
 }

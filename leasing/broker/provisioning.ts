@@ -1,10 +1,8 @@
-import { claimsOf, overdrawn } from '../../embedder/claims.ts';
-import { retag } from '../../embedder/retag.ts';
 import type { Reason } from '../../reasoner/reason.ts';
 import { type Denial, deny } from '../denial.ts';
-import { restOf } from '../scheduler/amend.ts';
-import { bookedIn, elementsOf } from '../scheduler/placement.ts';
+import { elementsOf } from '../scheduler/placement.ts';
 import { clearResidue, release } from '../scheduler/release.ts';
+import { withTag } from '../scheduler/retag.ts';
 import type { Slice } from '../slice.ts';
 import { isFinal } from '../states.ts';
 import { changeSlice, staleSlice, wrongState } from './change-slice.ts';
@@ -73,7 +71,11 @@ export class Provisioning {
 
   /** Books the tag that a producer really gave, in place of the planned one. */
   retag(id: string, fence: number, label: string, tag: number): Promise<Slice | Denial> {
-    return this.#fenced(id, fence, (draft, slice) => wrongState(slice, 'retag') ?? withTag(draft, slice, label, tag));
+    return this.#fenced(
+      id,
+      fence,
+      (draft, slice) => wrongState(slice, 'retag') ?? withTag(draft.turn, slice, label, tag),
+    );
   }
 
   /** Says that what is set up matches that revision of the slice, so that what it has given up is free. */
@@ -147,23 +149,4 @@ export class Provisioning {
 
 function markProvisioned({ turn }: Draft, slice: Slice): Slice {
   return slice.state === 'active' && !slice.provisioned ? turn.store({ ...slice, provisioned: true }) : slice;
-}
-
-function withTag({ turn }: Draft, slice: Slice, label: string, tag: number): Slice | Denial {
-  const { substrate } = turn.world;
-  const about = { element: slice.request.id, needed: String(tag) };
-  const plan = retag(slice.plan, label, tag);
-  if (!plan)
-    return deny('invalid', { code: 'tag-not-allowed', message: `Tag ${tag} is not allowed for ${label}.`, ...about });
-  if (JSON.stringify(plan.links) === JSON.stringify(slice.plan.links)) return slice;
-  const claims = claimsOf(substrate, plan);
-  const [taken] = turn.schedule.without(slice, () =>
-    overdrawn(
-      substrate,
-      bookedIn(turn, restOf(slice, turn.now)),
-      claims.filter(({ measure }) => measure === 'tag'),
-    ),
-  );
-  if (taken) return deny('infeasible', { code: 'tag-taken', message: `Tag ${tag} is taken on ${taken.on}.`, ...about });
-  return turn.apply(slice, 'retag', { plan, claims }, { detail: `${label} is tag ${tag}.` });
 }

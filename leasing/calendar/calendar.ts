@@ -9,6 +9,7 @@ import { Timeline } from './timeline.ts';
 export class Calendar {
   readonly #amounts = new Map<string, Partial<Record<Measure, Timeline>>>();
   readonly #tags = new Map<string, TagLine>();
+  readonly #allCores = new Timeline();
   readonly #ends = new SortedList<number>((a, b) => a - b);
 
   /** The moments at which something is given back, in order. */
@@ -18,13 +19,13 @@ export class Calendar {
 
   hold(interval: Interval, claims: readonly Claim[]): void {
     this.#ends.add(interval.end);
-    for (const claim of claims) this.#change(interval, claim, 1);
+    this.#changeAll(interval, claims, 1);
   }
 
   /** Takes back exactly what `hold` was given. */
   release(interval: Interval, claims: readonly Claim[]): void {
     this.#ends.remove(interval.end);
-    for (const claim of claims) this.#change(interval, claim, -1);
+    this.#changeAll(interval, claims, -1);
   }
 
   /** Answers a question as if the claims were held too. */
@@ -50,6 +51,11 @@ export class Calendar {
     };
   }
 
+  /** The most cores that are held at one moment, over all pools. */
+  coresDuring(window: Interval): number {
+    return this.#allCores.peak(window);
+  }
+
   /** All that is held in the window, each amount at its peak. */
   *claimsDuring(window: Interval): Generator<Claim> {
     for (const [on, timelines] of this.#amounts) {
@@ -61,6 +67,15 @@ export class Calendar {
     for (const [on, line] of this.#tags) {
       for (const tag of eachTag(line.during(window))) yield { measure: 'tag', on, tag };
     }
+  }
+
+  #changeAll(interval: Interval, claims: readonly Claim[], sign: 1 | -1): void {
+    let cores = 0;
+    for (const claim of claims) {
+      this.#change(interval, claim, sign);
+      if (claim.measure === 'cores') cores += claim.amount;
+    }
+    if (cores > 0) this.#allCores.change(interval, cores, sign);
   }
 
   #change(interval: Interval, claim: Claim, sign: 1 | -1): void {

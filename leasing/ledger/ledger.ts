@@ -68,7 +68,8 @@ export class Writer extends Reader {
 export class Ledger extends Reader {
   /** Runs `work` while no other server writes. Resolves once what it wrote is on disk. */
   async locked<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
-    const db = await guarded(() => this.db.startTransaction().execute());
+    // Reads after the lock must see what its last holder wrote, whatever the database's default.
+    const db = await guarded(() => this.db.startTransaction().setIsolationLevel('read committed').execute());
     try {
       const lock = db.updateTable('head').set('id', 1).returning('version');
       const writer = new Writer(db, (await guarded(() => lock.executeTakeFirstOrThrow())).version);

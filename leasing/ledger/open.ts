@@ -51,6 +51,7 @@ async function postgres(connectionString: string): Promise<Dialect> {
     connectionString,
     types,
     keepAlive: true,
+    keepAliveInitialDelayMillis: PATIENCE,
     connectionTimeoutMillis: PATIENCE,
     idle_in_transaction_session_timeout: PATIENCE,
   });

@@ -1,6 +1,23 @@
 import type { Plan } from '../../embedder/plan.ts';
-import type { Lease } from '../lease.ts';
+import type { Substrate } from '../../embedder/substrate.ts';
+import type { Request } from '../../reasoner/request.ts';
+import type { Interval, Lease } from '../lease.ts';
 import type { Turn } from './turn.ts';
+
+function totalCores({ offersOfKind }: Substrate): number {
+  return offersOfKind.vm.reduce((sum, { pool }) => sum + (pool.capacity.cores ?? Infinity), 0);
+}
+
+/** Whether the federation as a whole has the cores that the request states, wherever they are. */
+export function hasCoresFor<L extends Lease>(
+  { world, schedule }: Turn<L>,
+  { nodes }: Request,
+  window: Interval,
+): boolean {
+  const machines = nodes.filter(({ kind }) => kind === 'vm');
+  const cores = machines.reduce((sum, { size, group }) => sum + (size?.cores ?? 0) * (group?.members.length ?? 1), 0);
+  return cores === 0 || schedule.calendar.coresDuring(window) + cores <= totalCores(world.substrate);
+}
 
 /**
  * Preemptible leases fill every gap, and cannot be suspended in no time, so they would crowd out immediate leases.
@@ -8,13 +25,9 @@ import type { Turn } from './turn.ts';
  */
 export function leavesHeadroom<L extends Lease>({ world, schedule, now }: Turn<L>, { nodes }: Plan): boolean {
   const cores = nodes.reduce((sum, { charge }) => sum + (charge.cores ?? 0), 0);
-  if (cores === 0) return true;
-  const booked = schedule.calendar.during({ start: now, end: now + 1 });
-  let [total, free] = [0, 0];
-  for (const { pool } of world.substrate.offersOfKind.vm) {
-    total += pool.capacity.cores ?? 0;
-    free += Math.max(0, (pool.capacity.cores ?? 0) - booked.amount('cores', pool.id));
-  }
+  const total = totalCores(world.substrate);
+  if (cores === 0 || total === Infinity) return true;
+  const free = total - schedule.calendar.coresDuring({ start: now, end: now + 1 });
   const machine = cores / nodes.length;
   const spare = Math.floor((total * world.policy.headroom) / machine) * machine;
   return spare === 0 || cores + spare <= free || cores + spare > total;

@@ -73,8 +73,8 @@ function asBooked<L extends Lease>(_turn: Turn<L>, _lease: L, { fitter }: Way, w
   return plan && { plan };
 }
 
-function rearranged<L extends Lease>(turn: Turn<L>, _lease: L, { fitter }: Way, whole: Run): Found<L> {
-  return rearrange(turn, fitter, whole);
+function rearranged<L extends Lease>(turn: Turn<L>, { request }: L, { fitter }: Way, whole: Run): Found<L> {
+  return rearrange(turn, request, fitter, whole);
 }
 
 /** A gap is worth using if the lease works in it for at least as long as it moves memory. */

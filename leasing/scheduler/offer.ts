@@ -75,7 +75,7 @@ function find<L extends Lease>(
   if (plan.outcome === 'embedded') return { wanted, plan, run, transfer };
   if ('search' in plan) return plan;
   const room =
-    rearrange(turn, fitterOf(turn, { request }), run) ??
+    rearrange(turn, request, fitterOf(turn, { request }), run) ??
     (wanted.kind === 'advance' ? makeRoom(turn, request, run) : undefined);
   return room ? { wanted, run, transfer, ...room } : plan;
 }

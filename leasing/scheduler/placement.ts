@@ -1,5 +1,5 @@
 import { claimsOf, overdrawn } from '../../embedder/claims.ts';
-import { embed } from '../../embedder/embed.ts';
+import { embed, QUICK_BUDGET } from '../../embedder/embed.ts';
 import { type Booked, IDLE, Load } from '../../embedder/load.ts';
 import type { Embedding, Plan, Refusal } from '../../embedder/plan.ts';
 import type { Reason } from '../../reasoner/reason.ts';
@@ -45,8 +45,8 @@ export function place<L extends Lease>(turn: Turn<L>, search: Search, searched?:
 /** Embeds within the quick budget, for a scheduler that only wants to know whether it can. */
 export function probe<L extends Lease>(turn: Turn<L>, request: Request, window?: Interval): Embedding {
   const { substrate, failed } = turn.world;
-  const budget = turn.world.budgetOf(request);
-  if (budget === 0) return unsearched(request);
+  // There is no long search to fall back on here, so even a request that is kept for one gets a try.
+  const budget = turn.world.budgetOf(request) || QUICK_BUDGET;
   return embed(substrate, request, { booked: bookedIn(turn, window), failed, budget, explain: false });
 }
 

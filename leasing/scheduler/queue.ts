@@ -5,6 +5,7 @@ import { earliestFit, type Fitter } from './fitter.ts';
 import { type NextRun, nextRunOf, type Way, waysOf } from './next-run.ts';
 import { bookedIn, quotaReasons, stillFits } from './placement.ts';
 import { applyMoves } from './relocation.ts';
+import { Setbacks } from './setbacks.ts';
 import { END_OF_TIME } from './terms.ts';
 import type { Turn } from './turn.ts';
 
@@ -26,19 +27,20 @@ interface Slot {
 export function serveQueue<L extends Lease>(turn: Turn<L>): void {
   const { preempted } = turn.schedule;
   const [blocked, overtakers]: [L[], L[]] = [[], []];
+  const setbacks = new Setbacks(turn);
   // Finding the slot is the costly part, so it is put off until some lease could take it.
   let slot: Slot | undefined;
   for (const lease of eligible(turn)) {
-    const next = nextRunOf(turn, lease);
-    if (!next) blocked.push(lease);
-    else {
-      slot ??= firstSlot(turn, blocked.splice(0));
-      if (slot) overtakers.push(lease);
-      else start(turn, lease, next);
-    }
+    const next = slot ? undefined : setbacks.try(lease, () => nextRunOf(turn, lease));
+    if (next) slot = firstSlot(turn, blocked.splice(0));
+    if (slot) overtakers.push(lease);
+    else if (next) start(turn, lease, next);
+    else blocked.push(lease);
   }
-  overtakers.sort((a, b) => remainingOf(a) - remainingOf(b));
-  for (const lease of overtakers) backfill(turn, lease, slot as Slot);
+  for (const lease of overtakers.sort((a, b) => remainingOf(a) - remainingOf(b))) {
+    const next = setbacks.try(lease, () => runBeside(turn, lease, slot as Slot));
+    if (next) start(turn, lease, next);
+  }
   if (preempted.size === 0) return;
   slot ??= firstSlot(turn, blocked);
   const reprieve = () => {
@@ -48,17 +50,16 @@ export function serveQueue<L extends Lease>(turn: Turn<L>): void {
   else reprieve();
 }
 
-/** Starts the lease beside the slot, or where the slot is if that can be placed elsewhere at the same time. */
-function backfill<L extends Lease>(turn: Turn<L>, lease: L, slot: Slot): void {
+/** A run that leaves the slot alone, or takes its place if the slot can be had elsewhere at the same time. */
+function runBeside<L extends Lease>(turn: Turn<L>, lease: L, slot: Slot): NextRun<L> | undefined {
   const { substrate } = turn.world;
   const { calendar } = turn.schedule;
   const eager = nextRunOf(turn, lease);
-  if (!eager) return;
+  if (!eager) return undefined;
   const moved =
     !eager.moves && calendar.supposing(eager.run, claimsOf(substrate, eager.plan), () => slot.fitter(slot.window));
   if (moved) slot.claims = claimsOf(substrate, moved);
-  const next = moved ? eager : calendar.supposing(slot.window, slot.claims, () => nextRunOf(turn, lease));
-  if (next) start(turn, lease, next);
+  return moved ? eager : calendar.supposing(slot.window, slot.claims, () => nextRunOf(turn, lease));
 }
 
 /** An owner who is at their quota does not hold up the others. */

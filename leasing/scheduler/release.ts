@@ -41,7 +41,7 @@ export function leaving<L extends Lease>({ now }: Turn<L>, lease: L, claims: rea
 /** Notes that nothing is set up but what the lease should have now. */
 export function clearResidue<L extends Lease>(turn: Turn<L>, lease: L): L {
   const provisioned = lease.provisioned && (lease.state === 'active' || lease.state === 'suspending');
-  if (provisioned === lease.provisioned && lease.residue.length === 0) return lease;
+  if (provisioned === lease.provisioned && lease.residueUntil === undefined) return lease;
   return turn.store(
     { ...lease, provisioned, residue: [], residueUntil: undefined },
     { event: 'teardown', at: turn.now },

@@ -1,8 +1,10 @@
 import { claimsOf } from '../../embedder/claims.ts';
 import type { Claim } from '../../embedder/load.ts';
 import type { Plan } from '../../embedder/plan.ts';
+import type { Request } from '../../reasoner/request.ts';
 import type { Interval, Lease } from '../lease.ts';
 import { type Fitter, fitterOf } from './fitter.ts';
+import { hasCoresFor } from './headroom.ts';
 import { bookedIn, stillFits } from './placement.ts';
 import { grows } from './quota.ts';
 import type { Turn } from './turn.ts';
@@ -22,10 +24,12 @@ export interface Move<L> {
  */
 export function rearrange<L extends Lease>(
   turn: Turn<L>,
+  request: Request,
   fitter: Fitter,
   window: Interval,
 ): { readonly plan: Plan; readonly moves: Move<L>[] } | undefined {
   const { calendar, movable } = turn.schedule;
+  if (movable.items.length === 0 || !hasCoresFor(turn, request, window)) return undefined;
   const movers = movable.items.filter(({ run }) => run && run.end > window.start).slice(0, MAX_MOVERS);
   if ((movers[0]?.run?.start ?? Infinity) >= window.end) return undefined;
   const items = [{ run: window, lease: undefined }, ...movers.map((lease) => ({ run: lease.run as Interval, lease }))];

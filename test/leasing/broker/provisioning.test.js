@@ -58,7 +58,7 @@ describe('a slice that a controller has set up', () => {
 
   it('books the tag that its producer really gave, if that is allowed and free for the whole term', async () => {
     const world = await openWorld({ domains: twoSites({ tags: [100, 102] }) });
-    const { slice, id, provisioning, fence } = await provisioned(world);
+    const { slice, id, provisioning, fence, settle } = await provisioned(world);
     const later = await world.book(circuit({ start: T0 + 30 * MINUTE }));
     const [{ label }] = slice.plan.workflow.steps.flatMap(({ produces }) => produces);
     const free = [100, 101, 102].find((tag) => tag !== tagOf(slice) && tag !== tagOf(later));
@@ -66,7 +66,11 @@ describe('a slice that a controller has set up', () => {
     expect(codesOf(await provisioning.retag(id, fence, label, tagOf(later)))).toEqual(['tag-taken']);
     expect((await provisioning.retag(id, fence, label, tagOf(slice))).revision).toBe(slice.revision);
     expect(tagOf(await provisioning.retag(id, fence, label, free))).toBe(free);
-    expect(tagOf(await world.book(circuit()))).toBe(tagOf(slice));
+    expect((await world.ask(circuit({ duration: 2 * HOUR }))).outcome).toBe('infeasible');
+    // The tag that it gave up is still its own to take back.
+    expect(tagOf(await provisioning.retag(id, fence, label, tagOf(slice)))).toBe(tagOf(slice));
+    await settle();
+    expect(tagOf(await world.book(circuit()))).toBe(free);
   });
 
   it('is repaired away from a failed domain, which new plans avoid until it is cleared', async () => {

@@ -32,6 +32,16 @@ describe('the queue', () => {
     expect(await stateOf(long)).toBe('active');
   });
 
+  it('is not held up by a lease whose site has been withdrawn', async () => {
+    const { book, advertise, goTo, stateOf } = await openWorld();
+    const west = (term) => requestFor([vm('b', 8, 'west')], [], term);
+    await Promise.all([book(machine(8)), book(west())]);
+    const [stranded, next] = [await book(west({ bestEffort: true })), await book(queued(8))];
+    await advertise(twoSites().slice(0, 1));
+    await goTo(HOUR);
+    expect([await stateOf(stranded), await stateOf(next)]).toEqual(['queued', 'active']);
+  });
+
   it('moves up when a slice is closed early, and waits for tags too', async () => {
     const { broker, book } = await openWorld({ domains: twoSites({ tags: [100, 100] }) });
     const [first, second] = [await book(circuit()), await book(circuit({ bestEffort: true }))];
@@ -64,7 +74,7 @@ describe('the queue', () => {
   });
 
   it('starts a request that is too hard for the quick budget, on the plan that admitted it', async () => {
-    const { book, goTo, stateOf } = await openWorld({ quickBudget: () => 0 });
+    const { book, goTo, stateOf } = await openWorld({ quickBudget: () => 1 });
     await book(machine(8));
     const waiting = await book(queued(8));
     await goTo(HOUR);

@@ -111,6 +111,12 @@ describe('a long search', () => {
     expect(search).toHaveBeenCalledTimes(3);
   });
 
+  it('that ends in a refusal still suggests the earliest start', async () => {
+    const { ask, book } = await interrupted(() => {});
+    await Promise.all([book(circuit()), book(circuit())]);
+    expect((await ask(circuit())).reasons.at(-1).suggestion.start).toBe('2030-01-01T01:00:00.000Z');
+  });
+
   it('does not book on an advertisement that was withdrawn meanwhile', async () => {
     const { ask } = await interrupted((world) => world.advertise(twoSites({ tags: [300, 300] })));
     expect(tagOf(await ask(circuit()))).toBe(300);

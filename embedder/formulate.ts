@@ -30,8 +30,8 @@ export function formulate(books: Books, request: Request, kept: Kept): Problem |
     elements.set(id, { site: gate.site, stitch: { id, gate, tags } });
   }
   const nets = links
-    .map((link) => netOf(substrate, link, elements, kept))
-    .sort((a, b) => b.limits.bandwidth - a.limits.bandwidth);
+    .sort((a, b) => b.bandwidth - a.bandwidth)
+    .map((link, index) => netOf(substrate, link, index, elements, kept));
   for (const net of nets) for (const unit of net.units) unit.nets.push(net);
   const rules: Rule[] = [
     ...request.affinities.map(({ id, kind, nodes }) => ({
@@ -71,12 +71,14 @@ function unitsAmong(ends: readonly (Unit | Terminal | undefined)[]): Unit[] {
 function netOf(
   substrate: Substrate,
   link: RequestLink,
+  index: number,
   elements: ReadonlyMap<string, Unit | Terminal>,
   kept: Kept,
 ): Net {
   const ends = link.ends.map(({ element }) => elements.get(element)).filter((end) => end !== undefined);
   const units = unitsAmong(ends);
   return {
+    index,
     link,
     limits: limitsOf(substrate, link),
     ends,

@@ -1,4 +1,12 @@
-import { DataFactory, Parser, type Quad, type Term } from 'n3';
+import {
+  DataFactory,
+  Parser,
+  type Quad,
+  type Quad_Object,
+  type Quad_Predicate,
+  type Quad_Subject,
+  type Term,
+} from 'n3';
 import type { Description } from './description.ts';
 import { readRdfXml } from './rdf-xml.ts';
 import type { Text } from './text.ts';
@@ -20,7 +28,7 @@ async function parse(document: Text): Promise<Omit<Description, 'name'>> {
 /** Notes in `lines` where each subject's first statement is. */
 export function readTurtle({ name, text, base }: Omit<Text, 'syntax'>, lines = new Map<string, number>()): Quad[] {
   let line = 1;
-  const quad: typeof DataFactory.quad = (subject, predicate, object) => {
+  const quad = (subject: Quad_Subject, predicate: Quad_Predicate, object: Quad_Object): Quad => {
     if (!lines.has(subject.value)) lines.set(subject.value, line);
     return DataFactory.quad(subject, predicate, object);
   };

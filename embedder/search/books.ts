@@ -2,6 +2,7 @@ import { POOL_MEASURES } from '../../reasoner/domain.ts';
 import { subtractTags, type TagSet } from '../../reasoner/tags.ts';
 import type { Booked } from '../load.ts';
 import { type Gate, type Offer, prebuiltTags, type Substrate } from '../substrate.ts';
+import { Tariff } from './prices.ts';
 
 const MEASURES = POOL_MEASURES.length;
 
@@ -12,6 +13,7 @@ export class Books {
   readonly #bandwidth: Float64Array;
   readonly #circuits: Float64Array;
   readonly #pools: Float64Array;
+  readonly tariff: Tariff;
   readonly #tags = new Map<number, TagSet>();
 
   constructor(
@@ -19,6 +21,7 @@ export class Books {
     readonly booked: Booked,
     readonly failed: ReadonlySet<string>,
   ) {
+    this.tariff = Tariff.of(substrate);
     const gates = substrate.gates.length;
     this.#spare = new Float64Array(gates).fill(Number.NaN);
     this.#bandwidth = new Float64Array(gates);

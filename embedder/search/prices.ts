@@ -1,15 +1,53 @@
-/**
- * Resources cost more as they run out, so that today's plan leaves room for tomorrow's. Every price is a share of
- * something, so units and scale do not matter.
- */
+import { countTags, intersectTags } from '../../reasoner/tags.ts';
+import type { Substrate } from '../substrate.ts';
 
-/** What crossing a wire costs even at no bandwidth: it uses up a tag, and gives a controller one more step. */
-const WIRE = 0.01;
+// Resources cost more as they run out, so that today's plan leaves room for tomorrow's. Every price is a share of
+// something, so units and scale do not matter. The weights were fitted by replaying online workloads.
 
-export function wirePrice(bandwidth: number, spare: number): number {
-  return bandwidth === 0 ? WIRE : WIRE + bandwidth / spare;
+/** Crossing a wire gives a controller one more step, and uses up a share of the wire's tags. */
+const CROSSING = 0.01;
+const ALL_OF_THE_TAGS = 4;
+/** A typical wire's whole bandwidth, however idle it is. This is what keeps paths short. */
+const ALL_OF_THE_BANDWIDTH = 5;
+/** Large requests fit only in the well-connected core, so its wires cost more and small requests stay out. */
+const CORE_PREMIUM = 0.55;
+const CORE_DEGREE = 4;
+
+/** The prices of a federation's wires. */
+export class Tariff {
+  static readonly #known = new WeakMap<Substrate, Tariff>();
+  readonly #toll: Float64Array;
+  readonly #perBit: Float64Array;
+
+  static of(substrate: Substrate): Tariff {
+    const tariff = Tariff.#known.get(substrate) ?? new Tariff(substrate);
+    Tariff.#known.set(substrate, tariff);
+    return tariff;
+  }
+
+  private constructor(substrate: Substrate) {
+    const { firstArc, arcExit, arcEntry, wires } = substrate;
+    const limited = wires.filter(({ bandwidth }) => bandwidth);
+    const typical =
+      limited.reduce((sum, { bandwidth = 0 }) => sum + bandwidth, 0) / limited.length || Number.POSITIVE_INFINITY;
+    const degree = (site: number): number => firstArc[site + 1]! - firstArc[site]!;
+    this.#toll = new Float64Array(arcExit.length);
+    this.#perBit = new Float64Array(arcExit.length);
+    for (let arc = 0; arc < arcExit.length; arc++) {
+      const [exit, entry] = [substrate.gate(arcExit[arc]), substrate.gate(arcEntry[arc])];
+      const tags = Math.min(countTags(intersectTags(exit.tags, entry.tags)), exit.circuits, entry.circuits);
+      const centrality = Math.min(degree(exit.site), degree(entry.site), CORE_DEGREE) / CORE_DEGREE - 0.5;
+      this.#toll[arc] = CROSSING + ALL_OF_THE_TAGS / Math.max(1, tags);
+      this.#perBit[arc] = (ALL_OF_THE_BANDWIDTH * (1 + CORE_PREMIUM * centrality)) / typical;
+    }
+  }
+
+  price(arc: number, bandwidth: number, spare: number): number {
+    return this.#toll[arc]! + (bandwidth === 0 ? 0 : bandwidth * (this.#perBit[arc]! + 1 / spare));
+  }
 }
 
-export function poolPrice(amount: number, free: number): number {
-  return amount === 0 ? 0 : amount / free;
+/** `headroom` is how many such members the pool could take. */
+export function hostingPrice(members: number, headroom: number): number {
+  return members / headroom;
 }

@@ -44,6 +44,7 @@ export interface Rule {
 
 /** A link that has yet to be routed, wholly or in part. */
 export interface Net {
+  readonly index: number;
   readonly link: RequestLink;
   readonly limits: Limits;
   /** In the order of the link's ends. */

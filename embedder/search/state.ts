@@ -2,6 +2,7 @@ import type { Substrate } from '../substrate.ts';
 import { Books } from './books.ts';
 import type { Budget } from './budget.ts';
 import type { Shortfall } from './placing/parts.ts';
+import { Survey } from './placing/survey.ts';
 import type { Leg, Net, Problem, Unit } from './problem.ts';
 import { Field } from './routing/field.ts';
 import { type Clash, TagBook } from './routing/tag-book.ts';
@@ -30,6 +31,7 @@ export type DeadEnd =
 export class SearchState {
   readonly substrate: Substrate;
   readonly tags: TagBook;
+  readonly survey: Survey;
   /** The legs that have a route, in the order they got it. */
   readonly routed: Leg[] = [];
   readonly legOf = new WeakMap<Stretch, Leg>();
@@ -49,6 +51,7 @@ export class SearchState {
   ) {
     this.substrate = books.substrate;
     this.tags = new TagBook(budget);
+    this.survey = new Survey(books, budget);
   }
 
   /** A field for use between two choices; the next caller overwrites it. */

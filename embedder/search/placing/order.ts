@@ -1,63 +1,62 @@
-import { isFree, type Net, type Problem, type Rule, type Unit } from '../problem.ts';
+import { isFree, type Net, type Problem, type Unit } from '../problem.ts';
 
 /** Only the latest neighbours compete to be next. That keeps this linear, and keeps each site's share connected. */
 const WINDOW = 32;
+/** How much all of a unit's links count, beside those to what is placed already. */
+const OWN_WEIGHT = 0.3;
+
+const weightOf = (net: Net): number => 1 + net.limits.bandwidth;
 
 /**
  * The order in which to place units: those with no choice of site, then always the one most tied to what is placed.
- * Where nothing is tied, the next of `roots` starts a new part of the request.
+ * Where nothing is tied, the hardest goes next. `chance` shakes the order.
  */
-export function placingOrder({ units, nets }: Problem, roots: readonly Unit[]): Unit[] {
+export function placingOrder({ units, nets }: Problem, chance: () => number = () => 0): Unit[] {
   const order: Unit[] = [];
-  const ties = new Array<number>(units.length).fill(0);
-  const isOrdered = new Array<boolean>(units.length).fill(false);
+  const load = units.map((unit) => unit.nets.reduce((all, net) => all + weightOf(net), 0) * (1 + chance()));
+  /** Negative once the unit is in the order. */
+  const ties = load.map((weight) => OWN_WEIGHT * weight);
+  const isMet = nets.map(() => false);
   const frontier: Unit[] = [];
-  const met = new Set<Net | Rule>();
-  const meet = (tie: Net | Rule, weight: number): void => {
-    if (met.has(tie)) return;
-    met.add(tie);
-    for (const unit of tie.units) {
-      if (isOrdered[unit.index]) continue;
-      ties[unit.index]! += weight;
-      frontier.push(unit);
+  const pull = (others: readonly Unit[], weight: number): void => {
+    for (const other of others) {
+      if (ties[other.index]! < 0) continue;
+      ties[other.index]! += weight;
+      if (other !== frontier.at(-1)) frontier.push(other);
     }
   };
+  const meet = (net: Net): void => {
+    if (!isMet[net.index]) pull(net.units, weightOf(net));
+    isMet[net.index] = true;
+  };
   const append = (unit: Unit): void => {
-    if (isOrdered[unit.index]) return;
-    isOrdered[unit.index] = true;
+    const wasPulled = ties[unit.index] === Number.POSITIVE_INFINITY;
+    ties[unit.index] = -1;
     if (unit.pending.length > 0) order.push(unit);
-    for (const net of unit.nets) meet(net, weightOf(net));
-    for (const rule of unit.rules) if (rule.kind === 'together') meet(rule, Number.POSITIVE_INFINITY);
+    for (const net of unit.nets) meet(net);
+    for (const rule of unit.rules)
+      if (rule.kind === 'together' && !wasPulled) pull(rule.units, Number.POSITIVE_INFINITY);
   };
   const drain = (): void => {
-    while (frontier.length > 0) {
-      let best = frontier.length - 1;
-      for (let at = best - 1; at >= Math.max(0, frontier.length - WINDOW); at--) {
-        if (ties[frontier[at]!.index]! > ties[frontier[best]!.index]!) best = at;
+    for (;;) {
+      while (frontier.length > 0 && ties[frontier.at(-1)!.index]! < 0) frontier.pop();
+      let best = frontier.at(-1);
+      if (!best) return;
+      for (let at = frontier.length - 2; at >= 0 && at >= frontier.length - WINDOW; at--) {
+        if (ties[frontier[at]!.index]! > ties[best.index]!) best = frontier[at]!;
       }
-      append(frontier.splice(best, 1)[0]!);
+      append(best);
     }
   };
 
   for (const unit of units) if (!isFree(unit)) append(unit);
-  for (const net of nets) if (net.stitches.length > 0) meet(net, weightOf(net));
+  for (const net of nets) if (net.stitches.length > 0) meet(net);
   drain();
-  for (const root of roots) {
-    append(root);
+  const harderFirst = (a: Unit, b: Unit): number =>
+    b.pending.length - a.pending.length || a.offers.length - b.offers.length || load[b.index]! - load[a.index]!;
+  for (const root of units.filter(({ index }) => ties[index]! >= 0).sort(harderFirst)) {
+    if (ties[root.index]! >= 0) append(root);
     drain();
   }
   return order;
-}
-
-const weightOf = (net: Net): number => 1 + net.limits.bandwidth;
-
-/** The free units, those that are hardest to place first: the fewest pools, the most members, the heaviest links. */
-export function hardestFirst({ units }: Problem): Unit[] {
-  const load = units.map(({ nets }) => nets.reduce((all, net) => all + weightOf(net), 0));
-  return units
-    .filter(isFree)
-    .sort(
-      (a, b) =>
-        b.pending.length - a.pending.length || a.offers.length - b.offers.length || load[b.index]! - load[a.index]!,
-    );
 }

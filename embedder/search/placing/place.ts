@@ -1,10 +1,11 @@
 import type { Offer } from '../../substrate.ts';
 import { Conflict, type Decision, type Task } from '../backjump.ts';
+import { hostingPrice } from '../prices.ts';
 import { isFree, type Part, type Unit } from '../problem.ts';
 import { probeNet, routeNet } from '../routing/net.ts';
 import type { SearchState } from '../state.ts';
-import { homeOf, hostingCost, linkCosts } from './costs.ts';
 import { headroom, liftPart, putPart, roomIn, shortfallOf } from './parts.ts';
+import { homeOf } from './survey.ts';
 
 /** What steers one attempt. Neither changes what can be found, only how soon. */
 export interface Advice {
@@ -103,13 +104,15 @@ function* choicesFor(state: SearchState, unit: Unit, advice: Advice, remainder: 
   if (hint) advice.hints.clear();
 
   budget.spend(6 * offers.length);
-  const costs = offers.length > 1 && linkCosts(state, unit, new Float64Array(substrate.domains.length));
+  const survey = state.survey.take(unit, offers.length > 1 ? undefined : 0);
   const ranked = offers
     .map((offer) => ({
       offer,
       room: roomIn(books, unit, offer),
       cost:
-        (costs ? costs[offer.site]! : 0) + hostingCost(state, unit, offer) + (advice.penalties.get(offer.site) ?? 0),
+        survey.costAt(offer.site) +
+        hostingPrice(count, headroom(books, unit, offer)) +
+        (advice.penalties.get(offer.site) ?? 0),
     }))
     .filter(({ room }) => room > 0)
     .sort((a, b) => a.cost - b.cost);

@@ -1,6 +1,5 @@
 import type { Books } from '../books.ts';
 import type { Budget } from '../budget.ts';
-import { wirePrice } from '../prices.ts';
 
 /** Says whether an arc may be used, beyond having the bandwidth. */
 export type ArcFilter = (arc: number) => boolean;
@@ -83,6 +82,7 @@ export class Field {
   #addLevel(): void {
     const { firstArc, arcSite, arcReverse } = this.books.substrate;
     const { price, nextArc } = this;
+    const { tariff } = this.books;
     const depths = this.#depth;
     const queue = this.#queue;
     const bandwidth = this.#bandwidth;
@@ -103,7 +103,7 @@ export class Field {
         if (filter && !filter(arc)) continue;
         const spare = this.spareOn(arc);
         if (spare < bandwidth) continue;
-        const total = price[site]! + wirePrice(bandwidth, spare);
+        const total = price[site]! + tariff.price(arc, bandwidth, spare);
         if (known === 0) {
           depths[neighbour] = depth;
           queue[reached++] = neighbour;

@@ -1,5 +1,4 @@
 import type { Budget } from '../budget.ts';
-import { wirePrice } from '../prices.ts';
 import { Field } from './field.ts';
 import type { RouteQuery } from './query.ts';
 import { TagReach } from './tag-reach.ts';
@@ -112,7 +111,8 @@ class RouteSearch {
       steps += STEPS_PER_MOVE;
       const trail = crossArc(query, before, arc);
       if (!trail || !this.#isWithin(length, visited.size + (this.#tagReach?.wiresAfter(arc, trail) ?? 0))) continue;
-      const price = wirePrice(bandwidth, field.spareOn(arc)) + (field.reaches(next) ? field.price[next]! : 0);
+      const price =
+        query.books.tariff.price(arc, bandwidth, field.spareOn(arc)) + (field.reaches(next) ? field.price[next]! : 0);
       moves.push({ arc, trail, price });
     }
     this.#spend(steps);

@@ -1,0 +1,149 @@
+import type { Offer } from '../../substrate.ts';
+import { hostingPrice } from '../prices.ts';
+import type { Net, Part, Unit } from '../problem.ts';
+import type { Field } from '../routing/field.ts';
+import type { SearchState } from '../state.ts';
+import { headroom, liftPart, putPart, roomIn } from './parts.ts';
+import { homeOf, hubOf, UNREACHABLE } from './survey.ts';
+
+/** A whole placement whose links have the bandwidth. Tags and constraints are left to the real search. */
+export interface Draft {
+  readonly parts: readonly Part[];
+  readonly cost: number;
+  readonly crossesWires: boolean;
+}
+
+/** How far chance may raise a site's cost: much for a unit with no placed neighbour, which has little else to go by. */
+const FIRST_NOISE = 5;
+const NOISE = 0.2;
+/** The weight of a site's lack of free bandwidth for the links that the unit has yet to get. */
+const FORESIGHT = 2;
+
+/** Places units greedily, one after another, booking bandwidth as it goes. Far cheaper than a search, and often wrong. */
+export class Drafter {
+  /** The arcs taken so far, each after its bandwidth. */
+  readonly #taken: number[] = [];
+  readonly #uplinks: Float64Array;
+  readonly #nearby: number;
+
+  constructor(private readonly state: SearchState) {
+    this.#uplinks = new Float64Array(state.substrate.domains.length).fill(-1);
+    this.#nearby = 4 + state.problem.units.length;
+  }
+
+  /** Undefined if it gets stuck, or cannot beat `toBeat`. `chance` gives numbers from 0 to 1. */
+  draft(order: readonly Unit[], toBeat: number, chance: () => number): Draft | undefined {
+    const { books } = this.state;
+    const parts: Part[] = [];
+    let cost = 0;
+    try {
+      for (const unit of order) {
+        const offer = this.#choose(unit, chance);
+        if (!offer) return undefined;
+        cost += hostingPrice(unit.pending.length, headroom(books, unit, offer));
+        for (const net of unit.nets) if (cost < toBeat) cost += this.#join(net, offer.site);
+        if (cost >= toBeat) return undefined;
+        parts.push({ unit, offer, count: unit.pending.length });
+        putPart(books, parts.at(-1)!);
+      }
+      return { parts, cost, crossesWires: this.#taken.length > 0 };
+    } finally {
+      for (let at = parts.length - 1; at >= 0; at--) liftPart(books, parts[at]!);
+      while (this.#taken.length > 0) this.#carry(this.#taken.pop()!, this.#taken.pop()!, -1);
+    }
+  }
+
+  #choose(unit: Unit, chance: () => number): Offer | undefined {
+    const { books, substrate, survey } = this.state;
+    const isApart = unit.rules.some(({ kind }) => kind === 'apart');
+    const fits = (offer: Offer): boolean =>
+      unit.offers.includes(offer) && roomIn(books, unit, offer) >= unit.pending.length;
+    const home = isApart ? undefined : substrate.offersAt(homeOf(unit) ?? -1).find(fits);
+    survey.take(unit, home ? 0 : this.#nearby);
+    return (
+      home ??
+      this.#cheapest(unit, isApart, chance) ??
+      (survey.widen() ? this.#cheapest(unit, isApart, chance) : undefined)
+    );
+  }
+
+  #cheapest(unit: Unit, isApart: boolean, chance: () => number): Offer | undefined {
+    const { books, survey, budget } = this.state;
+    let [present, later, noise] = [0, 0, FIRST_NOISE];
+    for (const net of unit.nets) {
+      if (hubOf(net) === undefined) later += net.limits.bandwidth;
+      else {
+        present += net.limits.bandwidth;
+        noise = NOISE;
+      }
+    }
+    budget.spend(unit.offers.length);
+    let best: Offer | undefined;
+    let least = UNREACHABLE;
+    for (const offer of unit.offers) {
+      let cost = survey.costAt(offer.site);
+      if (cost >= least) continue;
+      if (isApart) {
+        const left = this.#uplink(offer.site) - present;
+        if (left < later) continue;
+        if (later > 0) cost += (FORESIGHT * later) / left;
+      }
+      const luck = 1 + noise * chance();
+      if (cost * luck >= least) continue;
+      cost = (cost + hostingPrice(unit.pending.length, headroom(books, unit, offer))) * luck;
+      if (cost < least && roomIn(books, unit, offer) >= unit.pending.length) {
+        best = offer;
+        least = cost;
+      }
+    }
+    return best;
+  }
+
+  /** All the bandwidth that was free out of a site before this request. */
+  #uplink(site: number): number {
+    if (this.#uplinks[site]! >= 0) return this.#uplinks[site]!;
+    const { substrate, untouchedBooks } = this.state;
+    let sum = 0;
+    for (let arc = substrate.firstArc[site]!; arc < substrate.firstArc[site + 1]!; arc++) {
+      sum += Math.max(0, untouchedBooks.spare(substrate.arcExit[arc]!));
+    }
+    this.#uplinks[site] = sum;
+    return sum;
+  }
+
+  /** Books a way from the site to the link's hub, and gives its price. */
+  #join(net: Net, from: number): number {
+    const hub = hubOf(net);
+    if (hub === undefined || hub === from || net.anchors.some(({ offer }) => offer.site === from)) return 0;
+    const { substrate, survey, books } = this.state;
+    const { bandwidth } = net.limits;
+    let field = survey.fieldOf(net);
+    if (!field || !this.#isStillOpen(field, from, hub, bandwidth)) {
+      field = this.state.scratchField.start(hub, bandwidth).spread(from);
+      if (!field.reaches(from)) return Number.POSITIVE_INFINITY;
+    }
+    let price = 0;
+    for (let site = from; site !== hub; site = substrate.arcSite[field.nextArc[site]!]!) {
+      const arc = field.nextArc[site]!;
+      price += books.tariff.price(arc, bandwidth, field.spareOn(arc));
+      this.#carry(arc, bandwidth, 1);
+      this.#taken.push(bandwidth, arc);
+    }
+    return price;
+  }
+
+  /** The unit's heavier links may have filled the way since the survey. */
+  #isStillOpen(field: Field, from: number, hub: number, bandwidth: number): boolean {
+    if (!field.reaches(from)) return false;
+    for (let site = from; site !== hub; site = this.state.substrate.arcSite[field.nextArc[site]!]!) {
+      if (field.spareOn(field.nextArc[site]!) < bandwidth) return false;
+    }
+    return true;
+  }
+
+  #carry(arc: number, bandwidth: number, count: 1 | -1): void {
+    const { books, substrate } = this.state;
+    books.carry(substrate.arcExit[arc]!, bandwidth, count);
+    books.carry(substrate.arcEntry[arc]!, bandwidth, count);
+  }
+}

@@ -7,6 +7,7 @@ import type { Source } from '../ontology/description.ts';
 import { Access } from './access.ts';
 import { Advertisements } from './advertisements/advertisements.ts';
 import { Mirror } from './advertisements/mirror.ts';
+import type { Caller } from './caller.ts';
 import { RefusedError } from './errors.ts';
 import { byFileName, type Federation } from './federation.ts';
 import { readSources } from './files.ts';
@@ -15,6 +16,8 @@ import type { ListenOptions, RunningServer } from './http/server.ts';
 import { type DryRun, Planner, type PlannerOptions } from './planner.ts';
 import { Provisioning } from './provisioning/provisioning.ts';
 import { Slices } from './slices/slices.ts';
+import { Queries, type QueryOptions, type QueryResult } from './sparql/queries.ts';
+import { type QuerySettings, querySettings } from './sparql/settings.ts';
 import { type Validation, validate } from './validation.ts';
 import type { Planned } from './work/writing.ts';
 
@@ -27,6 +30,8 @@ export interface ServiceOptions extends PlannerOptions {
   readonly database?: string;
   /** How tickets lapse and leases are preempted. */
   readonly policy?: Partial<Policy>;
+  /** The limits of SPARQL queries, and the endpoints that they may call. */
+  readonly queries?: Partial<QuerySettings>;
   /** Told of trouble that fails no call, such as a database that is down for a while. */
   readonly onError?: (error: unknown) => void;
 }
@@ -38,22 +43,26 @@ export class Service {
   readonly slices: Slices;
   readonly provisioning: Provisioning;
   readonly access: Access;
+  readonly #queries: Queries;
 
   private constructor(
     readonly planner: Planner,
     readonly broker: Broker,
     mirror: Mirror,
+    readonly querySettings: QuerySettings,
   ) {
     this.federation = planner.federation;
     this.advertisements = new Advertisements(broker, planner.federation, mirror);
     this.slices = new Slices(broker, planner);
     this.provisioning = new Provisioning(broker, this.slices);
     this.access = new Access(broker.tokens);
+    this.#queries = new Queries(querySettings, planner.federation.knowledge, broker);
   }
 
   /** Throws `UnreadableError` for a file that cannot be read, and `RefusedError` for invalid advertisements. */
   static async open(options: ServiceOptions = {}): Promise<Service> {
     const { ads, data, database, policy, onError = () => {} } = options;
+    const queries = querySettings(options.queries);
     const files = ads && byFileName(await readSources(ads));
     const planner = new Planner(options);
     const mirror = new Mirror(planner.federation.knowledge, onError);
@@ -66,7 +75,7 @@ export class Service {
       onError,
       policy,
     });
-    const service = new Service(planner, broker, mirror);
+    const service = new Service(planner, broker, mirror, queries);
     try {
       const overruled = files ? await service.advertisements.adoptFiles(files) : [];
       if (isDenial(overruled)) throw new RefusedError(overruled);
@@ -104,12 +113,18 @@ export class Service {
     return this.planner.manifest(planned, format);
   }
 
+  /** Answers a SPARQL query over what the caller may see. */
+  query(caller: Caller, sparql: Source | string, options?: QueryOptions): Promise<QueryResult> {
+    return this.#queries.run(caller, sparql, options);
+  }
+
   /** Opens the HTTP door. */
   async listen(options?: ListenOptions): Promise<RunningServer> {
     return (await import('./http/server.ts')).serveHttp(this, options);
   }
 
   async close(): Promise<void> {
+    await this.#queries.close();
     await this.broker.stop();
     await this.planner.close();
   }

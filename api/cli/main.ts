@@ -7,6 +7,7 @@ import { addBackupCommands } from './commands/backup.ts';
 import { addControllerCommand } from './commands/controller.ts';
 import { addConvertCommand } from './commands/convert.ts';
 import { addEmbedCommand } from './commands/embed.ts';
+import { addQueryCommand } from './commands/query.ts';
 import { addQuotaCommand } from './commands/quota.ts';
 import { addServeCommand } from './commands/serve.ts';
 import { addSimulateCommand } from './commands/simulate.ts';
@@ -27,6 +28,7 @@ program.commandsGroup('On files:');
 addEmbedCommand(program);
 addValidateCommand(program);
 addConvertCommand(program);
+addQueryCommand(program);
 addAlgebraCommand(program);
 addSimulateCommand(program);
 

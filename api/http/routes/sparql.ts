@@ -1,0 +1,109 @@
+import type { Request, Response } from 'express';
+import { z } from 'zod';
+import type { Source } from '../../../ontology/description.ts';
+import { writeRdf } from '../../../ontology/write.ts';
+import { cookbook } from '../../../reasoner/cookbook.ts';
+import type { Caller } from '../../caller.ts';
+import { ServiceError } from '../../errors.ts';
+import type { Service } from '../../service.ts';
+import { RESULT_TYPES } from '../../sparql/formats.ts';
+import { acceptedResult, DIRECT, FORM, operationOf } from '../../sparql/http/protocol.ts';
+import { serviceDescription } from '../../sparql/http/service-description.ts';
+import { QueryError, type QueryErrorCode } from '../../sparql/query-error.ts';
+import { QUERY_PREFIXES } from '../../sparql/text/prefixes.ts';
+import { callProblem } from '../problem.ts';
+import { type Route, route } from '../route.ts';
+
+const STATUSES: Record<QueryErrorCode, number> = {
+  'read-only': 400,
+  'service-not-allowed': 403,
+  'query-too-deep': 422,
+  'query-time-limit': 422,
+  'query-memory-limit': 422,
+  'result-too-large': 422,
+  'query-failed': 422,
+  'service-failed': 502,
+};
+
+const graphs = z.union([z.string(), z.array(z.string())]).optional();
+const datasetParameters = {
+  'default-graph-uri': graphs.describe('The graphs to merge into the default graph. They override FROM.'),
+  'named-graph-uri': graphs.describe('The graphs that GRAPH may match. They override FROM NAMED.'),
+};
+const responses = { 200: { description: 'The result, by `Accept`.', mediaTypes: Object.values(RESULT_TYPES) } };
+
+const cookbookSchema = z.object({
+  prefixes: z.record(z.string(), z.string()).describe('A query may use these without declaring them.'),
+  queries: z.array(
+    z.object({
+      name: z.string(),
+      title: z.string(),
+      description: z.string(),
+      query: z.string(),
+      parameters: z.array(z.string()).describe('Each has a line `VALUES ?name { ... }` in the query, to edit.'),
+    }),
+  ),
+});
+
+export const sparqlRoutes = (service: Service): Route[] => [
+  route({
+    method: 'get',
+    path: '/sparql',
+    summary: 'Answer a SPARQL query; with none, describe the endpoint',
+    query: z.object({ query: z.string().optional(), ...datasetParameters }),
+    responses,
+    handle: ({ caller, request, response }) => serve(service, caller, request, response),
+  }),
+  route({
+    method: 'post',
+    path: '/sparql',
+    summary: `Answer a SPARQL query, posted as ${DIRECT} or ${FORM}`,
+    query: z.object(datasetParameters),
+    body: 'document',
+    responses,
+    handle: ({ caller, request, response, body }) => serve(service, caller, request, response, body),
+  }),
+  route({
+    method: 'get',
+    path: '/v1/cookbook',
+    summary: 'List ready-made SPARQL queries, and the predefined prefixes',
+    responses: { 200: { description: 'The cookbook.', schema: cookbookSchema } },
+    handle: ({ response }) => response.json({ prefixes: QUERY_PREFIXES, queries: cookbook() }),
+  }),
+];
+
+async function serve(
+  service: Service,
+  caller: Caller,
+  request: Request,
+  response: Response,
+  body?: Source,
+): Promise<void> {
+  const left = new AbortController();
+  response.on('close', () => left.abort());
+  try {
+    const { query, ...graphs } = operationOf(request, body);
+    if (query === undefined) return await describe(service, request, response);
+    const { mediaType, text } = await service.query(caller, query, {
+      ...graphs,
+      format: (offered) => acceptedResult(request, offered),
+      signal: left.signal,
+    });
+    response.type(mediaType).send(text);
+  } catch (error) {
+    if (left.signal.aborted) return;
+    if (!(error instanceof QueryError)) throw error;
+    throw callProblem(STATUSES[error.code], error.code, error.message, request.path);
+  }
+}
+
+async function describe(service: Service, request: Request, response: Response): Promise<void> {
+  // A client that meant to ask something must not take the description for its answer.
+  if (Object.keys(request.query).length > 0) throw new ServiceError('bad-request', 'The query parameter is missing.');
+  const scheme = request.get('X-Forwarded-Proto') === 'https' ? 'https' : 'http';
+  const endpoint = URL.parse('/sparql', `${scheme}://${request.get('Host')}`);
+  if (!endpoint) throw new ServiceError('bad-request', 'The Host header names no host.');
+  const format = acceptedResult(request, ['turtle', 'ntriples', 'rdfxml'] as const);
+  const graph = serviceDescription(endpoint.href, service.querySettings.services.length > 0);
+  response.type(RESULT_TYPES[format]).send(await writeRdf(graph, format));
+}

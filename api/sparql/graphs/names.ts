@@ -1,0 +1,13 @@
+export const GRAPH_NAMESPACE = 'urn:selvedge:graph:';
+
+export const ONTOLOGY_GRAPH = `${GRAPH_NAMESPACE}ontology`;
+export const FEDERATION_GRAPH = `${GRAPH_NAMESPACE}federation`;
+export const CAPACITY_GRAPH = `${GRAPH_NAMESPACE}capacity`;
+export const SLICES_GRAPH = `${GRAPH_NAMESPACE}slices`;
+
+export const advertisementGraphName = (name: string): string =>
+  `urn:selvedge:advertisement:${encodeURIComponent(name)}`;
+
+export const sliceIri = (id: string): string => `urn:selvedge:slice:${encodeURIComponent(id)}`;
+export const requestGraphName = (id: string): string => `${sliceIri(id)}/request`;
+export const manifestGraphName = (id: string): string => `${sliceIri(id)}/manifest`;

@@ -1,0 +1,62 @@
+import type { Claim } from '../../embedder/load.ts';
+import type { Slice } from '../../leasing/slice.ts';
+import { UnreadableError } from '../../ontology/unreadable.ts';
+import { ServiceError } from '../errors.ts';
+import type { ResultFormat } from './formats.ts';
+import { QueryError } from './query-error.ts';
+import type { QuerySettings } from './settings.ts';
+import type { Advertised } from './snapshot.ts';
+import type { Outline } from './text/outline.ts';
+
+/** One step in bringing a worker up to date. A document or slice that is undefined is removed. */
+export type Change =
+  | {
+      readonly kind: 'documents';
+      readonly documents: readonly (readonly [name: string, triples: string | undefined])[];
+    }
+  | ({ readonly kind: 'domains' } & Omit<Advertised, 'documents'>)
+  | { readonly kind: 'claims'; readonly claims: readonly Claim[] }
+  | { readonly kind: 'slices'; readonly slices: readonly (readonly [id: string, slice: Slice | undefined])[] };
+
+/** The graphs that a query runs over, by their IRIs. */
+export interface GraphChoice {
+  readonly defaultGraphs: readonly string[];
+  readonly namedGraphs: readonly string[];
+}
+
+export interface Question {
+  readonly kind: 'question';
+  readonly query: Outline;
+  readonly format: ResultFormat;
+  /** Overrides the query's FROM clauses. */
+  readonly graphs: GraphChoice | undefined;
+  readonly settings: QuerySettings;
+}
+
+/** An error loses its class on the way from a worker, so it travels as its constructor's arguments. */
+export type Failure =
+  | { readonly query: ConstructorParameters<typeof QueryError> }
+  | { readonly unreadable: ConstructorParameters<typeof UnreadableError> }
+  | { readonly service: ConstructorParameters<typeof ServiceError> }
+  | { readonly fault: string };
+
+export interface Reply {
+  readonly text?: string;
+  readonly failure?: Failure;
+  /** The worker is damaged or bloated, and must be replaced. */
+  readonly isSpent: boolean;
+}
+
+export function failureOf(error: unknown): Failure {
+  if (error instanceof QueryError) return { query: [error.code, error.message] };
+  if (error instanceof UnreadableError) return { unreadable: [error.file, error.problem, error.line, error.code] };
+  if (error instanceof ServiceError) return { service: [error.code, error.message] };
+  return { fault: (error as Error).stack ?? `${error}` };
+}
+
+export function errorOf(failure: Failure): Error {
+  if ('query' in failure) return new QueryError(...failure.query);
+  if ('unreadable' in failure) return new UnreadableError(...failure.unreadable);
+  if ('service' in failure) return new ServiceError(...failure.service);
+  return new Error(`A query worker failed: ${failure.fault}`);
+}

@@ -1,0 +1,93 @@
+import { defaultGraph, type NamedNode, namedNode, Store } from 'oxigraph';
+import type { Graph } from '../../../ontology/description.ts';
+import { writeNTriples } from '../../../ontology/write.ts';
+
+/** Oxigraph never frees what is deleted. Past this many triples, and more than it holds, a fresh store is better. */
+const MOST_DELETED = 250_000;
+
+/** Real advertisements hold IRIs that a strict reader refuses. */
+export const N_TRIPLES = { format: 'nt', lenient: true, no_transaction: true } as const;
+
+/** Named graphs, and a default graph that holds each of their triples once. Oxigraph's own union would repeat them. */
+export class QuadStore {
+  readonly store = new Store();
+  /** The number of triples in each named graph. */
+  readonly #sizes = new Map<string, number>();
+  readonly #parts = new Map<string, ReadonlySet<string>>();
+  #deleted = 0;
+  #scratches = 0;
+
+  get isBloated(): boolean {
+    return this.#deleted > MOST_DELETED && this.#deleted > [...this.#sizes.values()].reduce((a, b) => a + b, 0);
+  }
+
+  has(name: string): boolean {
+    return this.#sizes.has(name);
+  }
+
+  /** Sets or removes a whole graph. Its blank nodes are its own. */
+  replace(name: string, graph: Graph | undefined): void {
+    if (this.has(name)) this.#forget(namedNode(name), this.#sizes.get(name) ?? 0);
+    this.#sizes.delete(name);
+    if (!graph) return;
+    const to_graph_name = namedNode(name);
+    this.store.load(writeNTriples(graph), { ...N_TRIPLES, to_graph_name });
+    this.store.update(`ADD ${to_graph_name} TO DEFAULT`);
+    this.#sizes.set(name, graph.length);
+  }
+
+  /** Sets parts of a graph, by their keys, and touches only what differs. Parts share no triple and have no blank node. */
+  patch(name: string, parts: Iterable<readonly [key: string, part: Graph]>): void {
+    const [added, removed]: [string[], string[]] = [[], []];
+    for (const [key, part] of parts) {
+      const before = this.#parts.get(`${name} ${key}`);
+      const after = new Set(writeNTriples(part).match(/[^\n]+\n/g));
+      for (const line of before ?? []) if (!after.has(line)) removed.push(line);
+      for (const line of after) if (!before?.has(line)) added.push(line);
+      if (after.size > 0) this.#parts.set(`${name} ${key}`, after);
+      else this.#parts.delete(`${name} ${key}`);
+    }
+    const graph = namedNode(name);
+    if (removed.length > 0) {
+      const scratch = this.#scratch();
+      this.store.load(removed.join(''), { ...N_TRIPLES, to_graph_name: scratch });
+      this.store.update(`DELETE { GRAPH ${graph} { ?s ?p ?o } } WHERE { GRAPH ${scratch} { ?s ?p ?o } }`);
+      this.#forget(scratch, removed.length);
+    }
+    if (!this.has(name)) this.store.update(`CREATE GRAPH ${graph}`);
+    for (const to_graph_name of [graph, defaultGraph()])
+      this.store.load(added.join(''), { ...N_TRIPLES, to_graph_name });
+    this.#sizes.set(name, (this.#sizes.get(name) ?? 0) + added.length - removed.length);
+  }
+
+  /** Lends one graph that holds each triple of some named graphs once. */
+  async withMerged<T>(names: readonly string[], use: (merged: NamedNode) => Promise<T>): Promise<T> {
+    if (names.length === 1) return use(namedNode(names[0] as string));
+    const merged = this.#scratch();
+    for (const name of names) {
+      this.store.update(`ADD ${namedNode(name)} TO ${merged}`);
+      this.#deleted += this.#sizes.get(name) ?? 0;
+    }
+    try {
+      return await use(merged);
+    } finally {
+      this.store.update(`DROP SILENT GRAPH ${merged}`);
+    }
+  }
+
+  /** A new name each time, since reading a graph also walks over all that it ever held. */
+  #scratch(): NamedNode {
+    return namedNode(`urn:selvedge:scratch:${this.#scratches++}`);
+  }
+
+  /** Drops a graph, and takes from the default graph the triples that no other graph holds. */
+  #forget(graph: NamedNode, size: number): void {
+    this.store.update(`
+      DELETE { ?s ?p ?o } WHERE {
+        GRAPH ${graph} { ?s ?p ?o }
+        FILTER NOT EXISTS { GRAPH ?other { ?s ?p ?o } FILTER (!sameTerm(?other, ${graph})) }
+      };
+      DROP SILENT GRAPH ${graph}`);
+    this.#deleted += size;
+  }
+}

@@ -9,9 +9,9 @@ import { solve } from './solve.ts';
 import type { Substrate } from './substrate.ts';
 
 /** Some tens of milliseconds: enough for nearly every request, and short enough for a server's event loop. */
-export const QUICK_BUDGET = 400_000;
+export const QUICK_BUDGET = 1_000_000;
 /** A few seconds. */
-export const DEFAULT_BUDGET = 50_000_000;
+export const DEFAULT_BUDGET = 200_000_000;
 
 export interface EmbedOptions {
   /** What other slices hold during the request's term. It leaves out the claims of `keep`. */

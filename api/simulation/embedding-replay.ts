@@ -4,7 +4,7 @@ import { type Claim, Load } from '../../embedder/load.ts';
 import { type EmbeddingWorkload, type Id, requestOf, substrateOf } from './embedding-workload.ts';
 
 /** An online broker has no use for a proof that a request is infeasible, so it gives up much sooner than `embed`. */
-export const ONLINE_BUDGET = 250_000;
+export const ONLINE_BUDGET = 180_000;
 
 /** One line of the trace. `hosts` follows the request's nodes, and `paths` its links. */
 export type Answer =

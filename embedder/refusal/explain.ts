@@ -13,10 +13,10 @@ import { Adviser } from './suggest.ts';
 import { counted } from './wording.ts';
 
 /** Explaining may cost this much, and some times what the search did. The caller's budget has no say in it. */
-const BASE_STEPS = 500_000;
+const BASE_STEPS = 1_500_000;
 const STEPS_PER_SEARCH_STEP = 8;
-const STEPS_PER_ELEMENT = 5_000;
-const MOST_STEPS = 10_000_000;
+const STEPS_PER_ELEMENT = 15_000;
+const MOST_STEPS = 30_000_000;
 
 /** Names the bottleneck, tells "never" from "not now", and suggests what would work. */
 export function explain(circumstances: Circumstances, request: Request, failure: Failure, searched: Budget): Refusal {

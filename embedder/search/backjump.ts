@@ -40,7 +40,7 @@ export class Conflict {
   }
 
   absorb(other: Conflict, budget: Budget): void {
-    budget.spend(4 * other.#blamed.size);
+    budget.spend(10 * other.#blamed.size);
     for (const [choice, blame] of other.#blamed) {
       if (blame === 'whole') this.blame(choice);
       else for (const holding of blame.values()) this.blame(choice, holding);
@@ -61,7 +61,7 @@ interface Agenda {
   readonly rest: Agenda | undefined;
 }
 
-const STEPS_PER_DECISION = 40;
+const STEPS_PER_DECISION = 150;
 
 /**
  * Conflict-directed backjumping (Prosser, 1993), on a stack of its own because requests have thousands of decisions.

@@ -9,7 +9,7 @@ const MEASURES = POOL_MEASURES.length;
 /** What is free as the search goes. It reads the booked load only for the ports and pools that the search reaches. */
 export class Books {
   /** Per gate: the bandwidth that one more circuit may take, -1 if there can be none, NaN until first asked. */
-  readonly #spare: Float64Array;
+  readonly spares: Float64Array;
   readonly #bandwidth: Float64Array;
   readonly #circuits: Float64Array;
   readonly #pools: Float64Array;
@@ -23,14 +23,14 @@ export class Books {
   ) {
     this.tariff = Tariff.of(substrate);
     const gates = substrate.gates.length;
-    this.#spare = new Float64Array(gates).fill(Number.NaN);
+    this.spares = new Float64Array(gates).fill(Number.NaN);
     this.#bandwidth = new Float64Array(gates);
     this.#circuits = new Float64Array(gates);
     this.#pools = new Float64Array(substrate.offers.length * MEASURES).fill(Number.NaN);
   }
 
   spare(gate: number): number {
-    const spare = this.#spare[gate]!;
+    const spare = this.spares[gate]!;
     return Number.isNaN(spare) ? this.#readGate(this.substrate.gate(gate)) : spare;
   }
 
@@ -85,7 +85,7 @@ export class Books {
   #settle(gate: number, bandwidth: number, circuits: number): number {
     this.#bandwidth[gate] = bandwidth;
     this.#circuits[gate] = circuits;
-    this.#spare[gate] = circuits > 0 ? bandwidth : -1;
-    return this.#spare[gate];
+    this.spares[gate] = circuits > 0 ? bandwidth : -1;
+    return this.spares[gate];
   }
 }

@@ -7,7 +7,7 @@ import type { SearchState } from './state.ts';
 
 /** Enough for an attempt that meets no trouble. */
 export function ordinarySteps({ problem, substrate }: SearchState): number {
-  return 20_000 + (problem.units.length + problem.nets.length) * (2_000 + 2 * substrate.arcSite.length);
+  return 50_000 + (problem.units.length + problem.nets.length) * (4_000 + 2 * substrate.arcSite.length);
 }
 
 /**

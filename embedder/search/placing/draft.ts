@@ -69,7 +69,9 @@ export class Drafter {
 
   #cheapest(unit: Unit, isApart: boolean, chance: () => number): Offer | undefined {
     const { books, survey, budget } = this.state;
-    let [present, later, noise] = [0, 0, FIRST_NOISE];
+    let present = 0;
+    let later = 0;
+    let noise = FIRST_NOISE;
     for (const net of unit.nets) {
       if (hubOf(net) === undefined) later += net.limits.bandwidth;
       else {
@@ -80,8 +82,10 @@ export class Drafter {
     budget.spend(unit.offers.length);
     let best: Offer | undefined;
     let least = UNREACHABLE;
-    for (const offer of unit.offers) {
-      let cost = survey.costAt(offer.site);
+    const { offers } = unit;
+    for (let at = 0; at < offers.length; at++) {
+      const offer = offers[at]!;
+      let cost = survey.costAt(offer.site, least);
       if (cost >= least) continue;
       if (isApart) {
         const left = this.#uplink(offer.site) - present;

@@ -103,7 +103,7 @@ function* choicesFor(state: SearchState, unit: Unit, advice: Advice, remainder: 
   if (first) yield { offer: first, count };
   if (hint) advice.hints.clear();
 
-  budget.spend(6 * offers.length);
+  budget.spend(20 * offers.length);
   const survey = state.survey.take(unit, offers.length > 1 ? undefined : 0);
   const ranked = offers
     .map((offer) => ({

@@ -13,7 +13,7 @@ export interface Sketch {
 const DRAFTS_PER_UNIT = 10;
 /** While no draft has worked, it is worth trying this much longer. */
 const PERSISTENCE = 1.5;
-const MOST_STEPS = 200_000;
+const MOST_STEPS = 120_000;
 /** With more units than this, the steps allow too few drafts for the best to be much better than the first. */
 const MOST_UNITS = 64;
 

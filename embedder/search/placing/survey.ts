@@ -58,9 +58,10 @@ export class Survey {
     return unfinished.length > 0;
   }
 
-  costAt(site: number): number {
+  /** It stops adding once the cost is `enough`. */
+  costAt(site: number, enough = UNREACHABLE): number {
     let cost = 0;
-    for (let at = 0; at < this.#count; at++) {
+    for (let at = 0; at < this.#count && cost < enough; at++) {
       const field = this.#fields[at]!;
       if (!field.reaches(site)) return UNREACHABLE;
       cost += field.price[site]!;

@@ -79,37 +79,41 @@ export class Field {
     return Math.min(atExit, atEntry);
   }
 
+  /** The innermost loop of the embedder. A wire's two arcs have the same spare bandwidth and price. */
   #addLevel(): void {
-    const { firstArc, arcSite, arcReverse } = this.books.substrate;
-    const { price, nextArc } = this;
-    const { tariff } = this.books;
+    const { books, price, nextArc, full } = this;
+    const { firstArc, arcSite, arcExit, arcEntry, arcReverse } = books.substrate;
+    const { tariff, spares } = books;
     const depths = this.#depth;
     const queue = this.#queue;
     const bandwidth = this.#bandwidth;
     const filter = this.#filter;
     const levelEnd = this.#reached;
+    const depth = depths[queue[this.#expanded]!]! + 1;
     let reached = levelEnd;
     let steps = 0;
     for (let at = this.#expanded; at < levelEnd; at++) {
       const site = queue[at]!;
-      const depth = depths[site]! + 1;
+      const priceSoFar = price[site]!;
       const end = firstArc[site + 1]!;
       steps += end - firstArc[site]!;
       for (let outward = firstArc[site]!; outward < end; outward++) {
         const neighbour = arcSite[outward]!;
         const known = depths[neighbour]!;
         if (known !== 0 && known !== depth) continue;
-        const arc = arcReverse[outward]!;
-        if (filter && !filter(arc)) continue;
-        const spare = this.spareOn(arc);
-        if (spare < bandwidth) continue;
-        const total = price[site]! + tariff.price(arc, bandwidth, spare);
+        if (filter && !filter(arcReverse[outward]!)) continue;
+        let spare = Math.min(spares[arcExit[outward]!]!, spares[arcEntry[outward]!]!);
+        if (!(spare >= bandwidth)) {
+          if (full || Number.isNaN(spare)) spare = this.spareOn(arcReverse[outward]!);
+          if (spare < bandwidth) continue;
+        }
+        const total = priceSoFar + tariff.price(outward, bandwidth, spare);
         if (known === 0) {
           depths[neighbour] = depth;
           queue[reached++] = neighbour;
         } else if (total >= price[neighbour]!) continue;
         price[neighbour] = total;
-        nextArc[neighbour] = arc;
+        nextArc[neighbour] = arcReverse[outward]!;
       }
     }
     this.#expanded = levelEnd;

@@ -15,7 +15,7 @@ interface Obstacle {
   readonly rivals: readonly Leg[];
 }
 
-const STEPS_PER_SEARCH = 100;
+const STEPS_PER_SEARCH = 400;
 
 /** Chooses a leg's route, the shortest first, and learns from each failure which other routes would fail too. */
 export function* routeLeg(state: SearchState, leg: Leg): Decision {

@@ -12,7 +12,7 @@ interface Move {
 }
 
 const FIRST_FIELD_SIZE = 128;
-const STEPS_PER_MOVE = 8;
+const STEPS_PER_MOVE = 16;
 
 /**
  * Every route that the query allows, the shortest first and among those the cheap ones early. The gates that lacked

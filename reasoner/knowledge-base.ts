@@ -50,7 +50,7 @@ export class KnowledgeBase {
 
   /** The ids of the domains that a document defines or adds to. */
   domainsOf(name: string): string[] {
-    return domainIdsOf(this.#catalogue.groupsOf(name));
+    return domainIdsOf([...this.#catalogue.groupsOf([name]).values()].flat());
   }
 
   /** The names of the documents that describe a domain, the one that defines it first. */

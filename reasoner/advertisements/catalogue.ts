@@ -114,30 +114,31 @@ export class Catalogue {
     );
   }
 
-  groupsOf(key: string): Group[] {
-    const document = this.documents.get(key);
-    if (!document) return [];
-    if (document.domains.length > 0) return [this.groups.get(key) ?? []].flat();
-    return this.groups.values().filter(({ members }) => members.includes(document));
+  /** The groups that each of some documents is in. */
+  groupsOf(keys: Iterable<string>): Map<Document, Group[]> {
+    const documents = [...keys].flatMap((key) => this.documents.get(key) ?? []);
+    const groups = new Map<Document, Group[]>(documents.map((document) => [document, []]));
+    const areHeads = documents.every(({ domains }) => domains.length > 0);
+    for (const group of areHeads ? documents.flatMap(({ key }) => this.groups.get(key) ?? []) : this.groups.values()) {
+      for (const member of group.members) groups.get(member)?.push(group);
+    }
+    return groups;
   }
 
   /** The warnings about some documents and their groups, the links to other domains included. */
   warningsOf(keys: Iterable<string>): Finding[] {
-    const groups = new Set<Group>();
-    const strays: Finding[] = [];
-    for (const key of keys) {
-      const own = this.groupsOf(key);
-      for (const group of own) groups.add(group);
-      const document = this.documents.get(key);
-      if (document?.domains.length === 0 && own.length === 0) strays.push(strayWarning(document));
-    }
-    return strays.concat(
-      [...groups].flatMap(({ members, domains, findings }) => {
-        const descriptions = members.map(({ description }) => description);
-        const wires = domains.flatMap((domain) => wireFindings(domain, (id) => this.ports.get(id)));
-        return findings.concat(wires.map((finding) => locate(finding, descriptions)));
-      }),
-    );
+    const groupsOf = this.groupsOf(keys);
+    const groups = new Set([...groupsOf.values()].flat());
+    const strays = [...groupsOf].filter(([{ domains }, own]) => domains.length + own.length === 0);
+    return strays
+      .map(([document]) => strayWarning(document))
+      .concat(
+        [...groups].flatMap(({ members, domains, findings }) => {
+          const descriptions = members.map(({ description }) => description);
+          const wires = domains.flatMap((domain) => wireFindings(domain, (id) => this.ports.get(id)));
+          return findings.concat(wires.map((finding) => locate(finding, descriptions)));
+        }),
+      );
   }
 }
 

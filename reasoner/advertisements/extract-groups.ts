@@ -68,18 +68,19 @@ class Batch {
   readonly #users = new Map<string, Pending>();
   #size = 0;
 
-  admits({ subjects, objects }: Facts): boolean {
+  admits({ subjects, objects, terms }: Facts): boolean {
     if (this.#size > BATCH_SIZE) return false;
     for (const id of subjects) if (this.#describers.has(id) || this.#users.has(id)) return false;
-    for (const id of objects) if (this.#describers.has(id)) return false;
+    for (const id of [...objects, ...terms]) if (this.#describers.has(id)) return false;
     return true;
   }
 
   add(pending: Pending): void {
     this.#pending.push(pending);
-    this.#size += pending.facts.size;
-    for (const id of pending.facts.subjects) this.#describers.set(id, pending);
-    for (const id of pending.facts.objects) if (!pending.facts.subjects.has(id)) this.#users.set(id, pending);
+    const { size, subjects, objects, terms } = pending.facts;
+    this.#size += size;
+    for (const id of subjects) this.#describers.set(id, pending);
+    for (const id of [...objects, ...terms]) if (!subjects.has(id)) this.#users.set(id, pending);
   }
 
   extractInto(groups: Group[], rules: Rules): void {

@@ -1,6 +1,7 @@
 import { iri } from '../../ontology/terms.ts';
 import { compact } from '../collections.ts';
 import type { NodeKind, Pool } from '../domain.ts';
+import { RESOURCE_TYPES } from '../resource-types.ts';
 import { type Fields, numberIn, resourcesOf } from '../sparql/fields.ts';
 import {
   ALL_TAGS,
@@ -33,11 +34,7 @@ export type LabelSet = Fields<
   | 'unitDisk'
 >;
 
-const KINDS: readonly (readonly [string, NodeKind])[] = [
-  [iri('compute:BareMetalCE'), 'bare-metal'],
-  [iri('compute:VM'), 'vm'],
-  [iri('storage:LUN'), 'volume'],
-];
+const KINDS = Object.keys(RESOURCE_TYPES) as NodeKind[];
 
 const typesOf = ({ type = [], above = [] }: LabelSet): string[] => [...type, ...above];
 
@@ -61,7 +58,7 @@ export function tagsOf(sets: readonly LabelSet[]): TagSet {
 /** Undefined for a pool of anything but machines and volumes. */
 export function poolOf(id: string, set: LabelSet): Pool | undefined {
   const types = typesOf(set);
-  const kind = KINDS.find(([type]) => types.includes(type))?.[1];
+  const kind = KINDS.findLast((candidate) => types.includes(iri(RESOURCE_TYPES[candidate])));
   if (!kind || !isAllocatable(set)) return undefined;
   const size = numberIn(set.size) ?? (set.range && countTags(labelsOf(set.range)));
   const stated = resourcesOf(set.cores, set.memory, set.disk);

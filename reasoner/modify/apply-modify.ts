@@ -58,8 +58,12 @@ function modified(slice: Slice, written: Graph, parts: ReadonlyMap<string, strin
   ))
     findings.push(finding);
   const { graph, trimmed } = removeAndResize(slice, actions, parts, findings);
-  const grown = new Slice(addElements(new Slice(graph), modify, actions, findings));
-  return removeElements(grown, new Set([...trimmed].filter((id) => isSpent(grown, id)))).graph;
+  // A link or a set that is left with too little goes too, unless the same request gives it more.
+  const isRefilled = (id: string): boolean =>
+    modify.objects(id, 'topology:hasInterface').length + modify.objects(id, 'collections:element').length > 0;
+  const reduced = new Slice(graph);
+  const spent = [...trimmed].filter((id) => isSpent(reduced, id) && (actions.added.has(id) || !isRefilled(id)));
+  return addElements(new Slice(removeElements(reduced, new Set(spent)).graph), modify, actions, findings);
 }
 
 function withOwnBlanks(modify: Graph, slice: Graph): Graph {

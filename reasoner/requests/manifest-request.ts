@@ -1,69 +1,86 @@
 import type { Graph } from '../../ontology/description.ts';
-import { iri } from '../../ontology/terms.ts';
+import { iri, type TermName } from '../../ontology/terms.ts';
 import { isDefinedTerm } from '../../ontology/vocabulary.ts';
 import { reachable } from '../collections.ts';
-import { isAxiom } from '../inference/schema.ts';
 import { Rewrite } from '../short-forms/rewrite.ts';
 
-/** How a manifest says where a node was placed, as opposed to where it was bound. */
+/** What a manifest appends to the domain in which it placed something. */
 const PLACEMENT = /\/(vm|vlan|lun|\w*baremetalce)$/i;
-const LINK_RESULTS = ['collections:item', 'request:inDomain', 'rdfs:label', 'topology:hasURL'] as const;
+const RESULTS: readonly TermName[] = ['domain:hasService', 'request:hasReservationState', 'request:message'];
+const LINK_RESULTS: readonly TermName[] = [
+  'collections:item',
+  'request:inDomain',
+  'rdfs:label',
+  'topology:hasURL',
+  'sv:path',
+  'sv:backupPath',
+];
 
-/** The request that a manifest answers: the reservation and what it leads to, without the results. */
+/** The request that a manifest answers, with single nodes bound to where they were placed. */
 export function requestOfManifest(manifest: Graph): Graph {
   const edit = new Rewrite(manifest);
   const reservations = edit.instancesOf('request:Reservation');
+  const { elements, joints } = requested(edit, reservations);
+  for (const id of elements) dropResults(edit, id, joints);
+  // ORCA leaves the image out of some manifests. It alone gives a placed node a URL.
+  const lacksImage = (id: string): boolean => edit.objects(id, 'compute:diskImage').length === 0;
+  if (
+    [...elements].some(
+      (id) => edit.isA(id, 'compute:ComputeElement') && edit.text(id, 'topology:hasURL') && lacksImage(id),
+    )
+  ) {
+    for (const id of reservations.filter(lacksImage)) edit.add(id, { 'compute:diskImage': iri('sv:SiteDefaultImage') });
+  }
+
+  const { graph } = edit;
+  const pruned = new Rewrite(graph);
+  // ORCA copies whole ontologies in, and what the advertisements say of a domain.
+  const isOwn = (id: string): boolean => !isDefinedTerm(id) && !pruned.isA(id, 'topology:NetworkDomain');
+  const roots = [...reservations, ...elements, ...edit.instancesOf('sv:Together', 'sv:Apart')];
+  const kept = reachable(roots, (id) =>
+    pruned.about(id).flatMap(({ predicate, object }) => [predicate.id, object.id].filter(isOwn)),
+  );
+  const trunk = iri('ethernet:Tagged-Ethernet');
+  return graph.filter(
+    ({ subject, predicate, object }) => kept.has(subject.id) || (predicate.id === trunk && joints.has(object.id)),
+  );
+}
+
+/** The elements that the reservation asks for, and the interfaces by which they join. */
+function requested(edit: Rewrite, reservations: readonly string[]): { elements: Set<string>; joints: Set<string> } {
   const listed = new Set(reservations.flatMap((id) => edit.resources(id, 'collections:element')));
-  const links = [...listed].filter((id) => edit.isA(id, 'topology:Link'));
-  const ends = new Set(links.flatMap((id) => edit.resources(id, 'topology:hasInterface')));
+  const isLink = (id: string): boolean => edit.isA(id, 'topology:Link');
+  const ends = new Set([...listed].filter(isLink).flatMap((id) => edit.resources(id, 'topology:hasInterface')));
+  const isMember = (id: string): boolean => (edit.text(id, 'compute:hasRequestGroupURL') ?? id) !== id;
   const isEndpoint = (id: string): boolean =>
-    !edit.isA(id, 'topology:Link') &&
-    (listed.has(id) ||
-      (edit.isA(id, 'compute:ComputeElement', 'storage:NetworkStorage') &&
-        (edit.text(id, 'compute:hasRequestGroupURL') ?? id) === id));
+    listed.has(id) ? !isLink(id) : edit.isA(id, 'compute:ComputeElement', 'storage:NetworkStorage') && !isMember(id);
   const held = edit
     .uses('topology:hasInterface')
     .filter(({ subject, object }) => ends.has(object.id) && isEndpoint(subject.id));
-  const joints = new Set(held.map(({ object }) => object.id));
-  const elements = new Set([...listed, ...held.map(({ subject }) => subject.id)]);
+  return {
+    elements: new Set([...listed, ...held.map(({ subject }) => subject.id)]),
+    joints: new Set(held.map(({ object }) => object.id)),
+  };
+}
 
-  for (const id of elements) {
-    edit.dropAll(id, 'domain:hasService');
-    for (const quad of edit.about(id)) {
-      const { predicate, object } = quad;
-      // ORCA adds a second interface for each end, tied to the first by owl:sameAs.
-      const isExtra =
-        !joints.has(object.id) ||
-        edit.resources(object.id, 'owl:sameAs').some((same) => same !== object.id && joints.has(same));
-      if (predicate.id === iri('topology:hasInterface') && isExtra) edit.drop(quad);
-      if (predicate.id === iri('request:inDomain') && PLACEMENT.test(object.id)) edit.drop(quad);
-      if (object.id === iri('topology:LinkConnection') && edit.objects(id, 'rdf:type').length > 1) edit.drop(quad);
-    }
+function dropResults(edit: Rewrite, id: string, joints: ReadonlySet<string>): void {
+  const isLink = edit.isA(id, 'topology:Link');
+  for (const property of isLink ? RESULTS.concat(LINK_RESULTS) : RESULTS) edit.dropAll(id, property);
+  const [template] = edit.objects(id, 'sv:bootTemplate');
+  if (template) {
+    for (const property of ['sv:bootTemplate', 'request:postBootScript'] as const) edit.dropAll(id, property);
+    edit.add(id, { 'request:postBootScript': template });
   }
-  for (const link of links) for (const property of LINK_RESULTS) edit.dropAll(link, property);
-
-  // ORCA leaves the image out of some manifests.
-  const hasImage = (id: string): boolean => edit.objects(id, 'compute:diskImage').length > 0;
-  if (
-    [...elements].some(
-      (id) => edit.isA(id, 'compute:ComputeElement') && edit.objects(id, 'topology:hasURL').length > 0 && !hasImage(id),
-    )
-  ) {
-    for (const id of reservations) if (!hasImage(id)) edit.add(id, { 'compute:diskImage': iri('sv:SiteDefaultImage') });
+  // ORCA adds a second interface for each end, tied to the first by owl:sameAs.
+  const isJoint = (end: string): boolean =>
+    joints.has(end) && !edit.resources(end, 'owl:sameAs').some((same) => same !== end && joints.has(same));
+  for (const quad of edit.about(id)) {
+    const [property, object] = [quad.predicate.id, quad.object.id];
+    if (property === iri('topology:hasInterface') && !isJoint(object)) edit.drop(quad);
+    if (object === iri('topology:LinkConnection') && edit.objects(id, 'rdf:type').length > 1) edit.drop(quad);
+    if (property !== iri('request:inDomain') || isLink || !PLACEMENT.test(object)) continue;
+    edit.drop(quad);
+    if (edit.objects(id, 'request:inDomain').length === 1)
+      edit.add(id, { 'request:inDomain': object.replace(PLACEMENT, '') });
   }
-
-  const pruned = new Rewrite(edit.graph);
-  const trunks = edit.uses('ethernet:Tagged-Ethernet').filter(({ object }) => joints.has(object.id));
-  const roots = [...reservations, ...elements, ...edit.instancesOf('sv:Together', 'sv:Apart')];
-  // A domain or a port that the request names is described by its advertisement.
-  const kept = reachable(roots, (id) =>
-    isDefinedTerm(id) || pruned.isA(id, 'topology:NetworkDomain')
-      ? []
-      : pruned.about(id).flatMap(({ predicate, object }) => [predicate.id, object.id]),
-  );
-  const isKept = (id: string): boolean => kept.has(id) && !isDefinedTerm(id);
-  const isAboutDomain = (id: string): boolean => pruned.isA(id, 'topology:NetworkDomain');
-  return edit.graph
-    .filter((quad) => isKept(quad.subject.id) && (isAxiom(quad) || !isAboutDomain(quad.subject.id)))
-    .concat(trunks.filter(({ subject }) => !isKept(subject.id)));
 }

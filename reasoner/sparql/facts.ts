@@ -3,6 +3,7 @@ import type { Description } from '../../ontology/description.ts';
 import { iri, PREFIXES, type TermName } from '../../ontology/terms.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { entail } from '../inference/infer.ts';
+import { isAxiom } from '../inference/schema.ts';
 import { textLiteral } from './literals.ts';
 import { termFacts } from './term-facts.ts';
 
@@ -67,7 +68,7 @@ export function factsOf({ name, graph }: Description, scope = ''): Facts {
     text = '';
   };
   let unreadable = 0;
-  const stated = graph.filter((quad) => !isDeclaration(quad));
+  const stated = graph.filter((quad) => !isDeclaration(quad) && !(isAxiom(quad) && termFacts(quad.subject.id)));
   entail(stated, (subject, predicate, object) => {
     const id = idOf(subject);
     subjects.add(id);

@@ -7,6 +7,7 @@ import { didYouMean, namespaceOf, nearestName, shown } from './names.ts';
 import type { RuleSubject } from './rules.ts';
 
 const TYPE = iri('rdf:type');
+const isDerived = (id: string): boolean => vocabularyIndex().objects(id, 'sv:derived').length > 0;
 const isNdl = (id: string): boolean =>
   id.startsWith(PREFIXES.time) || (id.startsWith(ORCA) && namespaceOf(id).endsWith('.owl#'));
 
@@ -20,13 +21,16 @@ export function unknownTerms(graph: Graph, subject: RuleSubject): Finding[] {
   const note = (id: string, user: string, isProperty: boolean): void => {
     if (seen.has(id)) return;
     if (isProperty) seen.add(id);
-    if (!isDefinedTerm(id) && (id.startsWith(PREFIXES.sv) || (isProperty && isNdl(id)))) firstUsers.set(id, user);
+    if (isDefinedTerm(id) ? isDerived(id) : id.startsWith(PREFIXES.sv) || (isProperty && isNdl(id)))
+      firstUsers.set(id, user);
   };
   for (const { subject: user, predicate, object } of graph) {
     if (predicate.id !== TYPE) note(predicate.id, user.id, true);
     if (object.id.startsWith(PREFIXES.sv)) note(object.id, user.id, false);
   }
   return [...firstUsers].flatMap(([id, user], index) => {
+    if (isDerived(id))
+      return violation('unknown-term', user, `${shown(id)} is worked out by validation, and cannot be stated.`);
     const isOurs = id.startsWith(PREFIXES.sv);
     const mustBeNear = !isOurs && subject === 'advertisement';
     const candidates = index < MAX_SUGGESTIONS ? vocabularyIndex().subjects() : [];

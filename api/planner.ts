@@ -12,7 +12,7 @@ import { Federation } from './federation.ts';
 import type { DocumentFormat, ManifestFormat } from './formats.ts';
 import type { Conversion } from './geni/conversions.ts';
 import { snapshotOf } from './work/booked-snapshot.ts';
-import { explained, located, type Reading } from './work/reading.ts';
+import { explained, type Reading } from './work/reading.ts';
 import { runTask, type TaskInput, type TaskName, type TaskResult } from './work/tasks.ts';
 import type { Workers } from './work/workers.ts';
 import type { Planned } from './work/writing.ts';
@@ -74,11 +74,11 @@ export class Planner {
   ): Promise<DryRun> {
     const reading = await this.read(source);
     if (reading.outcome === 'invalid') return explained(reading);
-    const { request, triples, lines } = reading;
+    const { request, triples } = reading;
     const embedding = await embedder(request);
     if (embedding.outcome !== 'embedded') return explained(embedding, reading);
     const warnings = [...reading.warnings, ...embedding.warnings, ...(await this.checkScripts(request, embedding))];
-    return { outcome: 'embedded', request, triples, plan: { ...embedding, warnings: located(warnings, lines) } };
+    return { outcome: 'embedded', request, triples, plan: { ...embedding, warnings } };
   }
 
   async checkScripts(request: Request, plan: Plan, slice?: SliceFacts): Promise<readonly Reason[]> {

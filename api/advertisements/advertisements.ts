@@ -10,7 +10,7 @@ import { ServiceError } from '../errors.ts';
 import { type Federation, readAdvertisement } from '../federation.ts';
 import { DESCRIPTION_NAME } from '../files.ts';
 import type { Mirror } from './mirror.ts';
-import { trespassOf } from './ownership.ts';
+import { domainsTouched } from './ownership.ts';
 import { type Change, FILES, fileChanges, isInForce, type Stored, storedText, withdrawnFile } from './stored.ts';
 
 export interface Advertisement {
@@ -103,7 +103,7 @@ export class Advertisements {
     const [basis, prepared] = [knowledge.domains, knowledge.prepare(descriptions)];
     const result = await this.broker.advertisements.apply(changes, () => {
       const publication = knowledge.domains === basis ? prepared : knowledge.prepare(descriptions);
-      if (caller.role !== 'operator') this.#requireOwnership(caller, changes, publication);
+      if (caller.role !== 'operator') this.#requireOwnership(caller, descriptions, publication);
       if (publication.reasons.length > 0) return { outcome: 'invalid', reasons: publication.reasons, warnings: [] };
       this.mirror.expect(changes, publication);
       return undefined;
@@ -114,16 +114,15 @@ export class Advertisements {
     return { affectedCount: result.affected.length, affected };
   }
 
-  #requireOwnership(caller: Caller, changes: readonly Change[], publication: Publication): void {
+  #requireOwnership(caller: Caller, descriptions: Descriptions, publication: Publication): void {
+    const { knowledge, substrate } = this.federation;
     const isOwn = (name: string): boolean => (this.#stored(name)?.owner ?? caller.name) === caller.name;
-    const taken = changes.find(({ name }) => !isOwn(name));
-    if (taken) throw new ServiceError('forbidden', `The advertisement ${taken.name} belongs to someone else.`);
-    const domain = trespassOf(this.federation, publication, isOwn);
-    if (domain) {
-      throw new ServiceError(
-        'forbidden',
-        `It claims, adds to or takes a name from ${domain}, which is someone else's.`,
-      );
+    for (const [name, description] of descriptions) {
+      if (!isOwn(name)) throw new ServiceError('forbidden', `The advertisement ${name} belongs to someone else.`);
+      for (const [id, deed] of domainsTouched(substrate, publication, description?.graph ?? [])) {
+        if (id === undefined || knowledge.documentsOf(id).every(isOwn)) continue;
+        throw new ServiceError('forbidden', `It ${deed} the domain <${id}>, which is someone else's.`);
+      }
     }
   }
 

@@ -1,21 +1,34 @@
-import type { Domain } from '../../reasoner/domain.ts';
+import type { Substrate } from '../../embedder/substrate.ts';
+import type { Graph } from '../../ontology/description.ts';
+import { iri, localName } from '../../ontology/terms.ts';
 import type { Publication } from '../../reasoner/knowledge-base.ts';
-import type { Federation } from '../federation.ts';
 
-/**
- * A domain of someone else's that a publication would define, add facts to or take a name from. `isOwn` tells the
- * publisher's advertisements from the rest.
- */
-export function trespassOf(
-  { knowledge, substrate }: Federation,
+/** What real advertisements say of a neighbour's port, in order to link to it. */
+const INTRODUCTIONS = new Set([iri('rdf:type'), iri('topology:hasURN')]);
+
+/** Anyone may nickname a port `uplink`; an IRI or URN has one owner. */
+const isGlobal = (alias: string): boolean => URL.canParse(alias.trim());
+
+/** Each domain that publishing `graph` would bear on, with what the document does to it. */
+export function* domainsTouched(
+  substrate: Substrate,
   publication: Publication,
-  isOwn: (advertisement: string) => boolean,
-): string | undefined {
-  const namesakesOf = ({ id, name, aliases, ports, pools }: Domain): (Domain | undefined)[] => [
-    ...[id, name, ...aliases].map((spelling) => substrate.findDomain(spelling)),
-    ...ports.flatMap((port) => [port.id, ...port.aliases]).map((spelling) => substrate.findPort(spelling)?.domain),
-    ...pools.map((pool) => substrate.domains[substrate.offerOf(pool.id)?.site ?? -1]),
-  ];
-  const namesakes = publication.extracted.flatMap(namesakesOf).flatMap((domain) => domain?.id ?? []);
-  return [...publication.domains, ...namesakes].find((id) => !knowledge.documentsOf(id).every(isOwn));
+  graph: Graph,
+): Generator<[domain: string | undefined, deed: string]> {
+  const holderOf = (id: string): string | undefined =>
+    substrate.domains[substrate.siteOf(id) ?? (substrate.gateOf(id) ?? substrate.offerOf(id))?.site ?? -1]?.id;
+
+  for (const id of publication.domains) yield [id, 'defines or adds to'];
+  for (const { id, name, aliases, ports, pools } of publication.extracted) {
+    const taking = (spelling: string): string => `takes the name "${spelling}" from`;
+    for (const spelling of [id, name, ...aliases]) yield [substrate.findDomain(spelling)?.id, taking(spelling)];
+    for (const spelling of ports.flatMap((port) => [port.id, ...port.aliases.filter(isGlobal)])) {
+      yield [substrate.findPort(spelling)?.domain.id, taking(spelling)];
+    }
+    for (const pool of pools) yield [holderOf(pool.id), taking(pool.id)];
+  }
+  for (const { subject, predicate } of graph) {
+    if (INTRODUCTIONS.has(predicate.id)) continue;
+    yield [holderOf(subject.id), `states ${localName(predicate.id)} of <${subject.id}> in`];
+  }
 }

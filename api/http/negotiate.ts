@@ -15,17 +15,22 @@ export function mediaTypesOf(formats: readonly Format[]): string[] {
   return formats.map((format) => MEDIA_TYPES[format]);
 }
 
+/** The value of the media type that `Accept` prefers. */
+export function preferred<T>(request: Request, byType: ReadonlyMap<string, T>): T | undefined {
+  request.res?.vary('Accept');
+  // Offering a charset lets `Accept: text/turtle; charset=utf-8` match too.
+  const type = request.accepts([...byType.keys()].map((key) => `${key};charset=utf-8`));
+  return type ? byType.get(type.slice(0, type.indexOf(';'))) : undefined;
+}
+
 /** The format that `Accept` prefers; the first that is offered, if it has no preference. */
 export function acceptedFormat<Offered extends Format>(request: Request, offered: readonly Offered[]): Offered {
-  request.res?.vary('Accept');
   const byType = new Map(offered.map((format): [string, Offered] => [MEDIA_TYPES[format], format]));
   const rspec = byType.get(MEDIA_TYPES.rspec);
   // Browsers list XML ahead of */*, and would get RSpec for a plain link.
   if (rspec && !request.get('Accept')?.includes('text/html'))
     byType.set('application/xml', rspec).set('text/xml', rspec);
-  // Offering a charset lets `Accept: text/turtle; charset=utf-8` match too.
-  const type = request.accepts([...byType.keys()].map((key) => `${key};charset=utf-8`));
-  const format = type && byType.get(type.slice(0, type.indexOf(';')));
+  const format = preferred(request, byType);
   if (format) return format;
   throw new ServiceError('not-acceptable', `Accept must allow one of ${mediaTypesOf(offered).join(', ')}.`);
 }

@@ -7,7 +7,9 @@ export const COMMAND = fileURLToPath(new URL('../../dist/api/cli/main.js', impor
 
 /** The developer's own server, token and colours must not reach a test. */
 const cleanEnv = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(SELVEDGE_(SERVER|TOKEN|DATABASE|DEBUG)|FORCE_COLOR)$/.test(name)),
+  Object.entries(process.env).filter(
+    ([name]) => !/^(SELVEDGE_(SERVER|TOKEN|DATABASE|ALLOW_SERVICE|DEBUG)|FORCE_COLOR)$/.test(name),
+  ),
 );
 
 /** Runs the built command to its end. */

@@ -16,8 +16,9 @@ import {
   rulesOption,
   wholeNumber,
 } from '../options.ts';
+import { addQueryOptions, type QueryLimitOptions, querySettingsOf } from '../query-options.ts';
 
-interface Options extends Pick<ServiceOptions, 'ads' | 'rules' | 'budget' | 'data' | 'database'> {
+interface Options extends QueryLimitOptions, Pick<ServiceOptions, 'ads' | 'rules' | 'budget' | 'data' | 'database'> {
   readonly host: string;
   readonly port: number;
   readonly allowHost?: readonly string[];
@@ -30,7 +31,7 @@ interface Options extends Pick<ServiceOptions, 'ads' | 'rules' | 'budget' | 'dat
 }
 
 export function addServeCommand(program: Command): void {
-  program
+  const command = program
     .command('serve')
     .description('serve the HTTP API')
     .addOption(adsOption())
@@ -50,8 +51,8 @@ export function addServeCommand(program: Command): void {
       new Option('--log-level <level>', 'what to log')
         .choices(['debug', 'info', 'warn', 'error', 'silent'])
         .default('info'),
-    )
-    .action(serve);
+    );
+  addQueryOptions(command).action(serve);
 }
 
 function portNumber(text: string): number {
@@ -68,7 +69,12 @@ async function serve({ host, port, allowHost, logLevel, controller, ...options }
   const policy = { ticketLife, preemption, suspendRate, transferRate };
   const settings = controller && (await (await import('../controller-config.ts')).loadControllerConfig(controller));
 
-  const service = await Service.open({ ...options, policy, onError: (error) => log.warn((error as Error).message) });
+  const service = await Service.open({
+    ...options,
+    policy,
+    queries: querySettingsOf(options),
+    onError: (error) => log.warn((error as Error).message),
+  });
   try {
     const server = await service.listen({ host, port, allowHosts: allowHost, log });
     if (data === undefined && database === undefined) {

@@ -20,7 +20,7 @@ export function addValidateCommand(program: Command): void {
       const validation = await (isFolder ? validateFolder : validateFile)(path, options);
       if (validation.outcome === 'invalid') process.exitCode = EXIT_REFUSED;
       if (format === 'json') printJson(validation);
-      else print(verdictText(validation, path));
+      else print(verdictText(validation, path === '-' ? 'standard input' : path));
     });
 }
 

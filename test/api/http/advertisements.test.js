@@ -153,9 +153,11 @@ describe('a provider', () => {
   it("cannot overwrite, withdraw, claim, add to or take a name from another's domain", async () => {
     const { caller, service } = await running({ ads: null });
     const [east, west] = [await caller('east', 'provider'), await caller('west', 'provider')];
-    expect((await east('PUT', '/v1/advertisements/east', SITES['east.ttl'])).status).toBe(201);
+    const nickname = ':uplink topology:hasName "uplink" .';
+    const named = `${SITES['east.ttl']} ${nickname} :uplink topology:hasURN "urn:example:east" .`;
+    expect((await east('PUT', '/v1/advertisements/east', named)).status).toBe(201);
     const { domains } = service.federation.knowledge;
-    const own = SITES['west.ttl'];
+    const own = `${SITES['west.ttl']} ${nickname}`;
     const trespasses = {
       overwrite: ['PUT', 'east', own],
       withdraw: ['DELETE', 'east'],
@@ -163,6 +165,8 @@ describe('a provider', () => {
       claim: ['PUT', 'west', site('east', 'west', { servers: 1 })],
       addPort: ['PUT', 'west', turtle(`<${domainId('east')}> topology:hasInterface <#tap> . <#tap> sv:tags "5" .`)],
       takePort: ['PUT', 'west', `${own} :west topology:hasInterface <${portId('east')}> .`],
+      addFact: ['PUT', 'west', `${own} <${portId('east')}> layer:bandwidth 5 .`],
+      takeUrn: ['PUT', 'west', `${own} :uplink topology:hasURN "urn:example:east" .`],
       takeName: ['PUT', 'west', turtle('<https://west.example/other#east> a sv:Domain .')],
     };
     for (const [trespass, [method, name, body]] of Object.entries(trespasses)) {
@@ -170,9 +174,9 @@ describe('a provider', () => {
     }
     expect(service.federation.knowledge.domains).toBe(domains);
 
-    await west('PUT', '/v1/advertisements/west', `${own} <${portId('east')}> sv:tags "1-4094" ; layer:bandwidth 5 .`);
+    const introduced = `${own} <${portId('east')}> a topology:Interface ; topology:hasURN "urn:example:other" .`;
+    expect((await west('PUT', '/v1/advertisements/west', introduced)).json.owner).toBe('west');
     expect(service.federation.substrate.findDomain('east')).toEqual(domains[0]);
-    expect((await west('PUT', '/v1/advertisements/west', own)).json.owner).toBe('west');
   });
 
   it('gets a file from an operator, and learns only how many slices a change affects', async () => {

@@ -100,6 +100,10 @@ export class Planner {
     return this.#run('convertForOrca', conversion, isLong(conversion.text));
   }
 
+  follow(following: TaskInput<'follow'>): Promise<TaskResult<'follow'>> {
+    return this.#run('follow', following, isLong(following.document));
+  }
+
   calculate(calculation: Calculation): Promise<Answer> {
     return this.#run('calculate', { calculation, budget: this.#budget }, true);
   }

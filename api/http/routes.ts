@@ -5,6 +5,7 @@ import type { Metrics } from './metrics.ts';
 import type { Route } from './route.ts';
 import { advertisementRoutes } from './routes/advertisements.ts';
 import { algebraRoutes } from './routes/algebra.ts';
+import { consoleRoutes } from './routes/console.ts';
 import { controllerRoutes } from './routes/controllers.ts';
 import { eventRoutes } from './routes/events.ts';
 import { federationRoutes } from './routes/federation.ts';
@@ -13,6 +14,8 @@ import { planningRoutes } from './routes/planning.ts';
 import { provisioningRoutes } from './routes/provisioning.ts';
 import { quotaRoutes } from './routes/quotas.ts';
 import { sliceRoutes } from './routes/slices.ts';
+import { sparqlRoutes } from './routes/sparql.ts';
+import { suggestionRoutes } from './routes/suggestions.ts';
 
 export interface ServerParts {
   readonly authenticate: Authenticator;
@@ -25,6 +28,7 @@ export function allRoutes(service: Service, { authenticate, metrics, closing }: 
   const routes: Route[] = [
     ...operationRoutes(metrics, () => routes),
     ...planningRoutes(service),
+    ...suggestionRoutes(service),
     ...advertisementRoutes(service),
     ...federationRoutes(service),
     ...sliceRoutes(service),
@@ -32,8 +36,10 @@ export function allRoutes(service: Service, { authenticate, metrics, closing }: 
     ...quotaRoutes(service),
     ...provisioningRoutes(service),
     ...controllerRoutes(service, closing),
+    ...sparqlRoutes(service),
     ...algebraRoutes(service),
     ...geniRoutes(service),
+    ...consoleRoutes(),
   ];
   return routes;
 }

@@ -8,6 +8,7 @@ import type { Calculation } from '../algebra.ts';
 import type { ManifestFormat } from '../formats.ts';
 import type { Conversion } from '../geni/conversions.ts';
 import { type BookedSnapshot, bookedOf } from './booked-snapshot.ts';
+import type { Following } from './following.ts';
 import { read, readModified } from './reading.ts';
 import { convert, type Planned, writeManifest } from './writing.ts';
 
@@ -43,6 +44,8 @@ export const TASKS = {
   convert,
 
   convertForOrca: async (conversion: Conversion) => (await import('../geni/conversions.ts')).convertForOrca(conversion),
+
+  follow: async (following: Following, { rules }: Context) => (await import('./following.ts')).follow(following, rules),
 
   calculate: async ({ calculation, budget }: { calculation: Calculation; budget: number }, { rules }: Context) =>
     (await import('../algebra.ts')).calculate(calculation, { rules, budget }),

@@ -8,7 +8,7 @@ const tags = z.string().describe('VLAN tags, such as 100-199,300.');
 const amount = z.number().min(0);
 const list = <Item extends z.ZodType>(item: Item) => z.array(item).readonly();
 
-const suggestionSchema = z
+export const suggestionSchema = z
   .object({
     message: z.string(),
     element: iri,
@@ -20,6 +20,7 @@ const suggestionSchema = z
     splittable: z.literal(true).optional(),
     maxHops: z.int().optional(),
     start: z.string().describe('The beginning of the term, in RFC 3339 form.').optional(),
+    end: z.string().describe('Comes with `start`: the new end, for a term that states one.').optional(),
   })
   .meta({ id: 'Suggestion', description: 'One change to `element` that makes the request embed.' });
 

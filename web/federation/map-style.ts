@@ -1,0 +1,108 @@
+import type { Css, Singular, StylesheetJson } from 'cytoscape';
+import type { DomainView } from '../api/types.ts';
+import type { Palette } from '../graph/palette.ts';
+
+/** Each role has a shape as well as a colour. */
+const ROLE_SHAPES: Readonly<Record<DomainView['role'], [shape: Css.NodeShape, size: number]>> = {
+  site: ['round-rectangle', 17],
+  exchange: ['round-diamond', 25],
+  multipoint: ['round-hexagon', 24],
+  transit: ['ellipse', 13],
+};
+
+const scaled =
+  (size: number) =>
+  (element: Singular): number =>
+    size * (element.hasClass('magnified') ? (element.data('scale') ?? 1) : 1);
+
+export function mapStyle(color: Palette): StylesheetJson {
+  const text = { label: 'data(label)', 'font-family': color('sans'), 'min-zoomed-font-size': 6 };
+  const chip = (ink: string, paper: string) =>
+    ({
+      ...text,
+      color: color(ink),
+      'font-size': scaled(11),
+      'font-weight': 600,
+      'text-background-color': color(paper),
+      'text-background-opacity': 1,
+      'text-background-shape': 'roundrectangle',
+      'text-background-padding': (element: Singular) => `${scaled(3)(element)}px`,
+    }) as const;
+  const halo = (name: string) =>
+    ({
+      'underlay-color': color(name),
+      'underlay-opacity': 0.2,
+      'underlay-padding': scaled(8),
+      'underlay-shape': 'ellipse',
+    }) as const;
+
+  return [
+    { selector: 'core', style: { 'active-bg-opacity': 0 } as Css.Core },
+    { selector: 'node, edge', style: { 'overlay-opacity': 0 } },
+    {
+      selector: '.domain',
+      style: {
+        ...text,
+        color: color('ink'),
+        'font-size': scaled(12),
+        'text-valign': 'bottom',
+        'text-margin-y': scaled(4),
+        'text-outline-color': color('panel'),
+        'text-outline-width': scaled(2.5),
+        'text-events': 'yes',
+        'border-color': color('panel'),
+        'border-width': scaled(2),
+      },
+    },
+    ...Object.entries(ROLE_SHAPES).map(([role, [shape, size]]) => ({
+      selector: `.${role}`,
+      style: { shape, width: scaled(size), height: scaled(size), 'background-color': color(role) },
+    })),
+    { selector: '.wire', style: { width: 1.25, 'line-color': color('wire'), 'curve-style': 'straight' } },
+    { selector: '.wire.loaded', style: { width: 'mapData(load, 0, 1, 1.75, 6)', 'line-color': color('accent') } },
+    { selector: '.wire.full', style: { 'line-color': color('busy') } },
+    {
+      selector: '.wire.selected',
+      style: { 'underlay-color': color('accent'), 'underlay-opacity': 0.2, 'underlay-padding': 3 },
+    },
+    {
+      selector: 'node.loaded',
+      style: { 'outline-color': color('accent'), 'outline-width': 'mapData(load, 0, 1, 1, 4)' },
+    },
+    { selector: 'node.full', style: { 'outline-color': color('busy') } },
+    { selector: 'node.selected', style: { ...halo('accent'), 'font-weight': 700 } },
+    { selector: 'node.aside', style: { 'background-opacity': 0.3, color: color('faint'), 'font-size': 11 } },
+    { selector: 'edge.aside', style: { 'line-color': color('line') } },
+    { selector: 'node.used', style: { 'font-weight': 600, 'z-index': 2 } },
+    {
+      selector: '.route',
+      style: {
+        ...chip('accent', 'accent-wash'),
+        width: scaled(3),
+        'line-color': color('accent'),
+        'curve-style': 'bezier',
+        'control-point-step-size': 30,
+        'z-index': 2,
+      },
+    },
+    { selector: '.route.backup', style: { width: scaled(2), 'line-style': 'dashed', 'line-dash-pattern': [6, 4] } },
+    { selector: '.route.blamed', style: { ...chip('bad', 'bad-wash'), width: scaled(4), 'line-color': color('bad') } },
+    { selector: 'node.blamed', style: { ...halo('bad'), color: color('bad') } },
+    {
+      selector: '.flag',
+      style: {
+        ...chip('panel', 'ink'),
+        width: 1,
+        height: 1,
+        'background-opacity': 0,
+        'text-valign': 'bottom',
+        'text-margin-y': scaled(34),
+        'z-index': 3,
+        events: 'no',
+      },
+    },
+    { selector: '.domain.above', style: { 'text-valign': 'top', 'text-margin-y': scaled(-3) } },
+    { selector: '.flag.above', style: { 'text-valign': 'top', 'text-margin-y': scaled(-32) } },
+    { selector: '.flag.blamed', style: { ...chip('panel', 'bad'), 'underlay-opacity': 0 } },
+  ] as StylesheetJson;
+}

@@ -1,0 +1,76 @@
+import type { Path, PlacedNode, Plan, Reason } from '../api/types.ts';
+import { type Federation, pairId } from '../federation/federation.ts';
+import type { Overlay, OverlayLine } from '../federation/federation-map.tsx';
+import { rateText, tagsText } from '../text/amounts.ts';
+import { clipped, firstOf, shortName } from '../text/names.ts';
+
+export type Placement = readonly [PlacedNode, ...PlacedNode[]];
+
+/** Each node, or the members of a group that share a site. */
+export function placementsOf({ nodes }: Plan): Placement[] {
+  return [
+    ...Map.groupBy(nodes, ({ id, group, domain }) => `${group ?? id} ${domain}`).values(),
+  ] as unknown as Placement[];
+}
+
+export function placementName(members: Placement): string {
+  const [{ id, group }] = members;
+  return group === undefined ? shortName(id) : `${shortName(group)} ×${members.length}`;
+}
+
+/** Routes that share a wire are drawn as one line, which lists their tags. */
+export function planOverlay(plan: Plan): Overlay {
+  const domains = new Map<string, 'used'>();
+  const lines = new Map<string, Omit<OverlayLine, 'label'> & { tags: Set<number> }>();
+  const names = new Map<string, Set<string>>();
+  const flag = (domain: string, name: string): void => {
+    domains.set(domain, 'used');
+    names.set(domain, (names.get(domain) ?? new Set<string>()).add(clipped(name, 20)));
+  };
+  const trace = (path: Path, kind: OverlayLine['kind']): void => {
+    for (const [index, { domain, in: entry, out }] of path.entries()) {
+      domains.set(domain, 'used');
+      const next = path[index + 1]?.domain;
+      for (const end of [index === 0 && entry, !next && out])
+        if (end) flag(domain, `${shortName(end.port)} · ${end.tag}`);
+      if (!next || !out || next === domain) continue;
+      const key = `${kind} ${pairId(domain, next)}`;
+      lines.set(key, { ends: [domain, next], kind, tags: (lines.get(key)?.tags ?? new Set<number>()).add(out.tag) });
+    }
+  };
+
+  for (const members of placementsOf(plan)) flag(members[0].domain, placementName(members));
+  for (const { paths, backup } of plan.links) {
+    for (const path of paths) trace(path, 'primary');
+    if (backup) trace(backup, 'backup');
+  }
+  return {
+    domains,
+    lines: [...lines.values()].map(({ tags, ...line }) => ({ ...line, label: firstOf([...tags], 2) })),
+    flags: new Map([...names].map(([domain, all]) => [domain, firstOf([...all], 3)])),
+  };
+}
+
+/** Lights up the domains and wires that a refusal blames. */
+export function refusalOverlay(reasons: readonly Reason[], federation: Federation): Overlay {
+  const domains = new Map<string, 'used' | 'blamed'>();
+  const lines = new Map<string, OverlayLine>();
+  const flags = new Map<string, string>();
+  for (const reason of reasons) {
+    const domain = federation.domain(reason.domain)?.id;
+    if (domain === undefined) continue;
+    domains.set(domain, 'blamed');
+    flags.set(domain, clipped(shortfallOf(reason), 36));
+    const peer = federation.peerOf(reason.port);
+    if (peer === undefined) continue;
+    if (!domains.has(peer)) domains.set(peer, 'used');
+    lines.set(pairId(domain, peer), { ends: [domain, peer], kind: 'blamed', label: '' });
+  }
+  return { domains, lines: [...lines.values()], flags };
+}
+
+function shortfallOf({ code, needed, free }: Reason): string {
+  if (code === 'insufficient-bandwidth' && typeof free === 'number') return `only ${rateText(free)} free`;
+  if (typeof free === 'string') return `free tags: ${tagsText(free) || 'none'}`;
+  return needed === undefined || free === undefined ? code : `needs ${needed}, has ${free}`;
+}

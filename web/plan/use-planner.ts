@@ -1,0 +1,73 @@
+import { useState } from 'preact/hooks';
+import { call, callJson, documentBody, Problem } from '../api/client.ts';
+import type { Plan, SliceView, Suggestion } from '../api/types.ts';
+import { useTask } from '../api/use-task.ts';
+import { addressOf } from '../parts/address.ts';
+import { readFile } from './read-file.ts';
+
+/** What the server said of one text. */
+export interface Attempt {
+  readonly text: string;
+  readonly result: Plan | Problem;
+  /** Booking the same answer twice, by a double click or a retry, makes one slice. */
+  readonly idempotencyKey: string;
+}
+
+export interface Planner {
+  readonly text: string;
+  readonly attempt?: Attempt;
+  /** Trouble that says nothing about the request, such as a server that is down. */
+  readonly problem?: Problem;
+  readonly isBusy: boolean;
+  readonly edit: (text: string) => void;
+  readonly plan: (text: string) => void;
+  readonly open: (file: File) => void;
+  readonly follow: (suggestion: Suggestion) => void;
+  readonly book: () => void;
+}
+
+const VERDICTS = new Set(['unreadable', 'too-large', 'invalid', 'infeasible', 'undecided']);
+
+async function attemptOf(text: string, answer: Promise<Plan>): Promise<Attempt> {
+  const result = await answer.catch((error: unknown) => {
+    if (error instanceof Problem && VERDICTS.has(error.outcome)) return error;
+    throw error;
+  });
+  return { text, result, idempotencyKey: crypto.getRandomValues(new Uint32Array(4)).join('-') };
+}
+
+export function usePlanner(): Planner {
+  const [text, setText] = useState('');
+  const { value: attempt, problem, isBusy, run } = useTask<Attempt>();
+
+  /** The editor holds plain line feeds, so a text that differs from it in nothing else must not count as edited. */
+  function embed(source: string, signal: AbortSignal): Promise<Attempt> {
+    const lines = source.replace(/\r\n?/g, '\n');
+    setText(lines);
+    return attemptOf(lines, callJson<Plan>('v1/embed', { body: documentBody(lines), signal }));
+  }
+
+  async function followed(suggestion: Suggestion, signal: AbortSignal): Promise<string> {
+    const body = JSON.stringify({ document: text, suggestion });
+    return (await call('v1/follow', { body, signal })).text();
+  }
+
+  async function booked({ idempotencyKey }: Attempt): Promise<SliceView> {
+    const headers = { 'Idempotency-Key': idempotencyKey };
+    const slice = await callJson<SliceView>('v1/slices', { body: documentBody(text), headers });
+    location.assign(addressOf('slices', slice.id));
+    return slice;
+  }
+
+  return {
+    text,
+    attempt,
+    problem,
+    isBusy,
+    edit: setText,
+    plan: (source) => run((signal) => embed(source, signal)),
+    open: (file) => run(async (signal) => embed(await readFile(file), signal)),
+    follow: (suggestion) => run(async (signal) => embed(await followed(suggestion, signal), signal)),
+    book: () => attempt && run(() => attemptOf(text, booked(attempt))),
+  };
+}

@@ -1,0 +1,31 @@
+/** Text as its author typed it, if it was percent-encoded, or else as it is. */
+export function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** What people call the thing that an IRI names: its fragment, which ORCA form-encodes, or its last segment. */
+export function shortName(id: string): string {
+  const fragment = /#(.+)$/s.exec(id)?.[1];
+  return fragment === undefined ? (/[^/:#]+$/.exec(id)?.[0] ?? id) : decoded(fragment.replaceAll('+', ' '));
+}
+
+export function clipped(text: string, most: number): string {
+  const characters = [...text];
+  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : text;
+}
+
+/** The first few, and how many more there are. */
+export function firstOf(items: readonly (string | number)[], most: number, separator = ', '): string {
+  const shown = items.slice(0, most).join(separator);
+  return items.length > most ? `${shown} +${items.length - most}` : shown;
+}
+
+/** `setting-up` as `setting up`. */
+export const inWords = (code: string): string => code.replaceAll('-', ' ');
+
+export const matches = (text: string, search: string): boolean =>
+  text.toLowerCase().includes(search.trim().toLowerCase());

@@ -10,9 +10,20 @@ const [WARM_UPS, ROUNDS] = [5, 9];
 
 const corpus = (path) => fileURLToPath(new URL(`../../shared/corpus/exogeni/${path}`, import.meta.url));
 const ads = corpus('ads');
-const cases = JSON.parse(readFileSync(corpus('requests.json'), 'utf8'))
+const expected = JSON.parse(readFileSync(corpus('requests.json'), 'utf8'))
   .filter(({ expect }) => expect === 'embedded')
   .map(({ file }) => ({ name: file, content: readFileSync(corpus(`requests/${file}`)) }));
+
+const service = await Service.open({ ads: [ads] });
+const cases = [];
+for (const source of expected) {
+  const { outcome } = await service.embed(source);
+  if (outcome === 'embedded') cases.push(source);
+  else {
+    console.error(`${source.name} should embed, but is ${outcome}. It is left out of the figures.`);
+    process.exitCode = 1;
+  }
+}
 
 const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
 
@@ -59,12 +70,6 @@ function parseOnly({ content }) {
   });
 }
 
-async function manifestOf(service, source) {
-  const result = await service.plan(source);
-  if (result.outcome !== 'embedded') throw new Error(`${source.name} is ${result.outcome}`);
-  return service.manifest(result, 'rdfxml');
-}
-
 const commandTimes = [];
 for (let run = 0; run < 5; run++) {
   const time = await timed(wallTime, async () => {
@@ -73,7 +78,6 @@ for (let run = 0; run < 5; run++) {
   });
   commandTimes.push(time);
 }
-const service = await Service.open({ ads: [ads] });
 const { length: domains } = service.federation.substrate.domains;
 console.log(`The embed command, on ${domains} domains: ${quantile(commandTimes, 0.5).toFixed(0)} ms`);
 console.log(`ORCA, loading 17 of them: ${ORCA.load} ms\n`);
@@ -83,7 +87,7 @@ console.log(`${`${cases.length} warm requests, CPU time`.padEnd(34)}${titles.joi
 const parser = await measure(parseOnly);
 report('The RDF/XML parser alone', parser);
 report('Parse and validate', await measure((source) => service.planner.read(source)), ORCA.read);
-const whole = await measure((source) => manifestOf(service, source));
+const whole = await measure(async (source) => service.manifest(await service.plan(source), 'rdfxml'));
 report('From bytes to an RDF/XML manifest', whole, ORCA.whole);
 await service.close();
 

@@ -16,8 +16,7 @@ const IDENTIFYING = irisOf('rdf:type', 'topology:hasGUID');
 const ROUTING = irisOf('sv:via', 'sv:avoid', 'sv:tags', 'sv:portTags', 'layer:label', 'ip4:localIPAddress');
 const NOT_FOR_MODIFY = [
   'request:hasTerm',
-  'sv:start',
-  'sv:end',
+
   'sv:duration',
   'sv:bestEffort',
   'sv:preemptible',

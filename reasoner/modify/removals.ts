@@ -3,7 +3,7 @@ import { addTo } from '../collections.ts';
 import { hasTag } from '../tags.ts';
 import { MAX_SUGGESTIONS } from '../validation/apply-rules.ts';
 import { type Finding, violation } from '../validation/findings.ts';
-import { didYouMean, nearestName, shown } from '../validation/names.ts';
+import { didYouMean, shown } from '../validation/names.ts';
 import type { Actions } from './actions.ts';
 import { membersOf, resizeGroup } from './groups.ts';
 import type { Slice } from './slice.ts';
@@ -15,8 +15,8 @@ export interface Removal {
 }
 
 export function notInSlice(id: string, slice: Slice, findings: Finding[]): void {
-  const nearest = findings.length < MAX_SUGGESTIONS ? nearestName(id, slice.elements) : undefined;
-  findings.push(violation('not-in-slice', id, `The slice has no ${shown(id)}.${didYouMean(nearest)}`));
+  const hint = findings.length < MAX_SUGGESTIONS ? didYouMean(id, slice.elements) : '';
+  findings.push(violation('not-in-slice', id, `The slice has no ${shown(id)}.${hint}`));
 }
 
 /** Removes elements and members, and resizes groups. `parts` gives the link of each per-domain part of a circuit. */

@@ -1,7 +1,7 @@
 import { DataFactory, type Quad_Object } from 'n3';
 import type { Rewrite } from './rewrite.ts';
 
-const BIT_RATE = /^(\d+(?:\.\d+)?) ?([kKMGT]?)(?:b(?:it)?\/s|bps|bit)?$/;
+const BIT_RATE = /^(\d+(?:\.\d+)?) ?([kmgtKMGT]?)(?:b(?:its?)?\/s|bps|bits?)?$/;
 
 /** `100 Mbit/s`, `1Gbps` or `10G`. Bytes are not read, since `MB/s` is so often written for bits. */
 export function expandBandwidths(edit: Rewrite): void {

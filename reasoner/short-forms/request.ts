@@ -127,7 +127,6 @@ function expandTerm(edit: Rewrite): void {
   ] as const;
   for (const [short, long, name] of instants) {
     edit.replace(short, (reservation, { value }) => {
-      if (!edit.isA(reservation, 'request:Reservation')) return undefined;
       edit.add(onTerm(reservation, long, name), {
         'rdf:type': iri('time:Instant'),
         'time:inXSDDateTime': literal(value, 'xsd:dateTime'),
@@ -137,7 +136,7 @@ function expandTerm(edit: Rewrite): void {
   }
   edit.replace('sv:duration', (reservation, { value }) => {
     const seconds = readDuration(value);
-    if (seconds === undefined || !edit.isA(reservation, 'request:Reservation')) return undefined;
+    if (seconds === undefined) return undefined;
     edit.add(onTerm(reservation, 'time:hasDurationDescription', 'duration'), {
       'rdf:type': iri('time:DurationDescription'),
       'time:days': Math.floor(seconds / 86_400),

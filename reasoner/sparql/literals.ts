@@ -21,9 +21,10 @@ export function readTags(text: string): TagSet | undefined {
 /** Keeps the absence of a time zone, so that a rule can point it out. */
 function readDateTime(text: string): string | undefined {
   const [, day, minute, second = ':00', zone] = DATE_TIME.exec(text.trim()) ?? [];
+  if (!day) return undefined;
   const instant = new Date(`${day}T${minute}${second}${zone?.toUpperCase() ?? 'Z'}`);
   // Date rolls 30 February over into March.
-  if (Number.isNaN(instant.getTime()) || !new Date(`${day}`).toISOString().startsWith(`${day}`)) return undefined;
+  if (Number.isNaN(instant.getTime()) || !new Date(day).toJSON()?.startsWith(day)) return undefined;
   return instant.toISOString().slice(0, zone ? undefined : -1);
 }
 
@@ -49,6 +50,7 @@ function listLiteral(list: TagSet | undefined): string | undefined {
  */
 export const LITERAL_READERS: ReadonlyMap<string, (text: string) => string | undefined> = new Map([
   [iri('xsd:decimal'), (text: string) => numberLiteral(readNumber(text))],
+  [iri('sv:BitRate'), (text) => numberLiteral(readNumber(text))],
   [iri('xsd:integer'), (text) => (Number.isInteger(readNumber(text)) ? numberLiteral(readNumber(text)) : undefined)],
   [iri('xsd:boolean'), (text) => typed(readBoolean(text), iri('xsd:boolean'))],
   [iri('xsd:dateTime'), (text) => typed(readDateTime(text), iri('xsd:dateTime'))],

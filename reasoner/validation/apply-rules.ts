@@ -1,8 +1,9 @@
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { isDefinedTerm, vocabularyIndex } from '../../ontology/vocabulary.ts';
 import type { FactStore, Row } from '../sparql/fact-store.ts';
+import { BLANK } from '../sparql/facts.ts';
 import type { Finding } from './findings.ts';
-import { didYouMean, nearestName, shown } from './names.ts';
+import { didYouMean, shown } from './names.ts';
 import { PLACEHOLDER, type Rule, type RuleSubject, type Rules } from './rules.ts';
 
 /** Each suggestion scans every name, so only the first few get one. */
@@ -22,14 +23,17 @@ export function applyRules(
     for (const row of solutionsOf(rule, store)) {
       if (row.element === undefined) continue;
       let message = rule.message.replace(PLACEHOLDER, (_, name: string) => shown(row[name] ?? '?'));
-      if (row.unknown !== undefined && suggestions++ < MAX_SUGGESTIONS) {
-        message += didYouMean(nearestName(row.unknown, [...names, ...vocabularyIndex().subjects()]));
+      if (isMistyped(row.unknown) && suggestions++ < MAX_SUGGESTIONS) {
+        message += didYouMean(row.unknown, [...names, ...vocabularyIndex().subjects()]);
       }
       findings.push({ severity: rule.severity, code: rule.code, message, element: row.element });
     }
   }
   return findings;
 }
+
+const isMistyped = (name: string | undefined): name is string =>
+  name !== undefined && !name.startsWith(BLANK) && !isDefinedTerm(name);
 
 /** The store tracks only the ontology's terms, so it cannot rule out an operator's own. */
 const mayApply = ({ when }: Rule, store: FactStore): boolean =>

@@ -20,7 +20,7 @@ export function shown(value: string): string {
 }
 
 /** The candidate whose local name is nearest to a mistyped one, if any is within `edits`. */
-export function nearestName(id: string, candidates: Iterable<string>, edits?: number): string | undefined {
+function nearestName(id: string, candidates: Iterable<string>, edits?: number): string | undefined {
   const typed = localName(id).toLowerCase().slice(0, LONGEST_SHOWN);
   let least = (edits ?? Math.max(2, Math.floor(typed.length / 3))) + 1;
   let best: string | undefined;
@@ -33,4 +33,9 @@ export function nearestName(id: string, candidates: Iterable<string>, edits?: nu
   return best;
 }
 
-export const didYouMean = (name: string | undefined): string => (name ? ` Did you mean ${shown(name)}?` : '');
+/** A sentence that suggests the nearest name, in full if only its namespace differs; or nothing. */
+export function didYouMean(id: string, candidates: Iterable<string>, edits?: number): string {
+  const nearest = nearestName(id, candidates, edits);
+  if (!nearest) return '';
+  return ` Did you mean ${shown(nearest) === shown(id) ? `<${nearest}>` : shown(nearest)}?`;
+}

@@ -3,7 +3,7 @@ import { iri, ORCA, PREFIXES } from '../../ontology/terms.ts';
 import { isDefinedTerm, vocabularyIndex } from '../../ontology/vocabulary.ts';
 import { MAX_SUGGESTIONS } from './apply-rules.ts';
 import { caution, type Finding, violation } from './findings.ts';
-import { didYouMean, namespaceOf, nearestName, shown } from './names.ts';
+import { didYouMean, namespaceOf, shown } from './names.ts';
 import type { RuleSubject } from './rules.ts';
 
 const TYPE = iri('rdf:type');
@@ -34,13 +34,9 @@ export function unknownTerms(graph: Graph, subject: RuleSubject): Finding[] {
     const isOurs = id.startsWith(PREFIXES.sv);
     const mustBeNear = !isOurs && subject === 'advertisement';
     const candidates = index < MAX_SUGGESTIONS ? vocabularyIndex().subjects() : [];
-    const nearest = nearestName(id, candidates, mustBeNear ? 1 : undefined);
-    if (isOurs) return violation('unknown-term', user, `${shown(id)} is not a Selvedge term.${didYouMean(nearest)}`);
-    if (mustBeNear && !nearest) return [];
-    return caution(
-      'ignored-property',
-      user,
-      `${shown(id)} is not understood, and has no effect.${didYouMean(nearest)}`,
-    );
+    const hint = didYouMean(id, candidates, mustBeNear ? 1 : undefined);
+    if (isOurs) return violation('unknown-term', user, `${shown(id)} is not a Selvedge term.${hint}`);
+    if (mustBeNear && !hint) return [];
+    return caution('ignored-property', user, `${shown(id)} is not understood, and has no effect.${hint}`);
   });
 }

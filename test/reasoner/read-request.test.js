@@ -237,12 +237,12 @@ describe('readRequest', () => {
   it('finds a dependency cycle exactly when a closure does', async () => {
     const edges = fc.array(fc.tuple(fc.nat(5), fc.nat(5)), { maxLength: 7 });
     const property = fc.asyncProperty(edges, async (pairs) => {
-      const after = (n) => pairs.filter(([from]) => from === n).map(([, to]) => to);
+      const awaited = (n) => pairs.filter(([from]) => from === n).map(([, to]) => to);
       const reaches = (n, goal, steps) =>
-        steps > 0 && after(n).some((next) => next === goal || reaches(next, goal, steps - 1));
+        steps > 0 && awaited(n).some((next) => next === goal || reaches(next, goal, steps - 1));
       const numbers = [0, 1, 2, 3, 4, 5];
       const { reasons = [] } = await read({
-        nodes: numbers.map((n) => ({ id: `#${n}`, dependsOn: after(n).map((to) => `#${to}`) })),
+        nodes: numbers.map((n) => ({ id: `#${n}`, dependsOn: awaited(n).map((to) => `#${to}`) })),
       });
       expect(reasons.length > 0).toBe(numbers.some((n) => reaches(n, n, 6)));
       for (const { element } of reasons) expect(reaches(Number(element.at(-1)), Number(element.at(-1)), 6)).toBe(true);

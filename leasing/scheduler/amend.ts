@@ -72,7 +72,7 @@ function refusalToExtend<L extends Lease>(turn: Turn<L>, lease: L, extension: In
     const latest = formatTime(latestEnd(extension, 1, (window) => shortIn(window).length === 0));
     const what = short.measure === 'tag' ? `Tag ${short.tag}` : `The ${short.measure} that it holds`;
     const message = `${what} on ${short.on} cannot be had for that long. The slice can be renewed until ${latest}.`;
-    reasons.unshift({ code: 'cannot-renew', message, element: lease.request.id });
+    reasons.unshift({ code: 'cannot-renew', message, element: lease.request.id, free: latest });
   }
   return reasons.length > 0 ? refuse('infeasible', ...reasons) : undefined;
 }

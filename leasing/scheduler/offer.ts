@@ -104,7 +104,7 @@ function notNow<L extends Lease>(turn: Turn<L>, application: Application, wanted
       message: `The request does not fit in its term, but does from ${begin}.`,
       element: request.id,
       retryable: true,
-      suggestion: { message: `Move the term to run from ${begin} to ${end}.`, element: request.id, start: begin },
+      suggestion: { message: `Move the term to run from ${begin} to ${end}.`, element: request.id, start: begin, end },
     },
   ];
 }

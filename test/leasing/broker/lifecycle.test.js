@@ -64,9 +64,7 @@ describe('a lease', () => {
     const { id } = await book(machine(8));
     await book(machine(1, { start: T0 + 3 * HOUR }));
     const refusal = await broker.renew(id, { end: T0 + 4 * HOUR });
-    expect(refusal.reasons).toMatchObject([
-      { code: 'cannot-renew', message: expect.stringContaining('T03:00:00.000Z') },
-    ]);
+    expect(refusal.reasons).toMatchObject([{ code: 'cannot-renew', free: '2030-01-01T03:00:00.000Z' }]);
     expect((await broker.renew(id, { end: T0 + 3 * HOUR })).run.end).toBe(T0 + 3 * HOUR);
     expect((await broker.renew(id, { end: T0 + MINUTE })).run.end).toBe(T0 + MINUTE);
     for (const end of [T0, Number.NaN]) expect(codesOf(await broker.renew(id, { end }))).toEqual(['term-over']);
@@ -116,8 +114,8 @@ describe('a refusal', () => {
     // The gap before this one is too short.
     await book(request({ start: T0 + 1.5 * HOUR }));
     const refusal = await ask(request());
-    const { start } = refusal.reasons.at(-1).suggestion;
-    expect(start).toBe('2030-01-01T02:30:00.000Z');
+    const { start, end } = refusal.reasons.at(-1).suggestion;
+    expect([start, end]).toEqual(['2030-01-01T02:30:00.000Z', '2030-01-01T03:30:00.000Z']);
     expect(await broker.plan(request())).toEqual(refusal);
     expect((await ask(request({ start: Date.parse(start) - 1 }))).outcome).toBe('infeasible');
     await book(request({ start: Date.parse(start) }));

@@ -1,0 +1,65 @@
+// Loads a large federation in full NDL-OWL, then replaces one advertisement in it.
+// Usage: node bench/load.js [domains] [domains per file]
+import assert from 'node:assert/strict';
+import { PREFIXES } from '../dist/ontology/terms.js';
+import { readDescription } from '../dist/reasoner/formats.js';
+import { KnowledgeBase } from '../dist/reasoner/knowledge-base.js';
+
+const [DOMAINS = 10_000, PER_FILE = 1] = process.argv.slice(2).map(Number);
+/** Each domain is wired to those this far ahead and behind, which makes four wires a domain. */
+const STRIDES = [1, 7, 61, 499, -1, -7, -61, -499];
+
+const HEADER = ['collections', 'compute', 'domain', 'ethernet', 'exogeni', 'layer', 'topology']
+  .map((prefix) => `@prefix ${prefix}: <${PREFIXES[prefix]}> .\n`)
+  .join('');
+
+function advertisement(number) {
+  const id = (name, of = number) => `<http://example.org/d${((of % DOMAINS) + DOMAINS) % DOMAINS}.ttl#${name}>`;
+  const ports = STRIDES.map(
+    (stride, n) => `
+      ${id('switch')} topology:hasInterface ${id(`port${n}`)} .
+      ${id(`port${n}`)} a topology:Interface, ethernet:EthernetNetworkElement ; topology:interfaceOf ${id('switch')} ;
+        layer:bandwidth 1000000000 ; topology:linkTo ${id(`port${STRIDES.indexOf(-stride)}`, number + stride)} ;
+        ethernet:availableVLANSet ${id(`tags${n}`)} .
+      ${id(`tags${n}`)} a layer:LabelSet ; domain:hasResourceType domain:VLAN ; collections:size 100 ;
+        collections:element ${id(`range${n}`)} .
+      ${id(`range${n}`)} a layer:LabelRange ; layer:lowerBound ${id(`low${n}`)} ; layer:upperBound ${id(`high${n}`)} .
+      ${id(`low${n}`)} a ethernet:VLAN ; layer:label_ID ${100 + n} .
+      ${id(`high${n}`)} a ethernet:VLAN ; layer:label_ID ${199 + n} .`,
+  );
+  return `
+    ${id(`d${number}/Domain`)} a topology:NetworkDomain ; layer:isLabelProducer true ;
+      collections:element ${id('pop')} ; domain:hasService ${id('service')} .
+    ${id('pop')} a collections:Set ; collections:element ${id('switch')} .
+    ${id('service')} a domain:NetworkService ; compute:availableVMLabelSet ${id('vms')} .
+    ${id('vms')} a layer:LabelSet ; domain:hasResourceType compute:VM ; collections:size 8 ;
+      compute:hasUnitServer exogeni:ExoGENIUnitServer .
+    ${id('switch')} a topology:Device ; topology:hasSwitchMatrix ${id('matrix')} .
+    ${id('matrix')} a ethernet:EthernetSwitchingMatrix ; layer:switchingCapability ethernet:EthernetNetworkElement .
+    ${ports.join('')}`;
+}
+
+async function readFile(first) {
+  const name = `d${first}.ttl`;
+  const count = Math.min(PER_FILE, DOMAINS - first);
+  const content = HEADER + Array.from({ length: count }, (_, n) => advertisement(first + n)).join('');
+  return [name, await readDescription({ name, content })];
+}
+
+async function report(what, work) {
+  const before = process.cpuUsage();
+  await work();
+  const { user, system } = process.cpuUsage(before);
+  console.log(`${what.padEnd(52)} ${((user + system) / 1000).toFixed(0).padStart(7)} ms CPU`);
+}
+
+const knowledge = new KnowledgeBase();
+await report(`Read and extract ${DOMAINS} domains, ${PER_FILE} a file`, async () => {
+  const files = [];
+  for (let first = 0; first < DOMAINS; first += PER_FILE) files.push(await readFile(first));
+  knowledge.prepare(files).commit();
+  assert.equal(knowledge.domains.flatMap(({ ports }) => ports).length, DOMAINS * STRIDES.length);
+});
+await report('Replace one file', async () => assert.deepEqual(knowledge.publish(...(await readFile(0))).reasons, []));
+await report('Check every wire', () => assert.deepEqual(knowledge.check(), []));
+console.log(`${'Peak memory'.padEnd(52)} ${(process.resourceUsage().maxRSS / 1024).toFixed(0).padStart(7)} MiB`);

@@ -32,4 +32,6 @@ export interface Suggestion {
   readonly maxHops?: number;
   /** The beginning of the term, in RFC 3339 form. */
   readonly start?: string;
+  /** Comes with `start`: the new end, for a term that states one. */
+  readonly end?: string;
 }

@@ -6,6 +6,7 @@ import { IDLE } from '../load.ts';
 import { Books } from '../search/books.ts';
 import type { Budget } from '../search/budget.ts';
 import type { Leg } from '../search/problem.ts';
+import { Field } from '../search/routing/field.ts';
 import { NO_LIMITS, RouteQuery, type Terminal } from '../search/routing/query.ts';
 import { routesFor } from '../search/routing/routes.ts';
 import type { Route, Stretch } from '../search/routing/trail.ts';
@@ -62,14 +63,21 @@ export function between({ books: { substrate }, from, to }: Query): string {
   return start === end ? `inside ${start}` : `from ${start} to ${end}`;
 }
 
-/** The narrowest port of the widest route. */
+/** The narrowest port of the widest route: of equals, one that no wider way leads around. */
 function bottleneck(asked: Query, leg: Leg, anyRoute: Route, budget: Budget): Reason {
-  const { books, limits } = asked;
-  let narrowest = anyRoute.gates[0] as number;
+  const { books, from, limits } = asked;
+  const widthOf = ({ gates }: Route): number => Math.min(...gates.map((gate) => books.spare(gate)));
+  let widest = anyRoute;
   for (let route: Route | undefined = anyRoute; route; ) {
-    narrowest = route.gates.reduce((a, b) => (books.spare(b) < books.spare(a) ? b : a));
-    route = firstRoute({ ...asked, limits: { ...limits, bandwidth: books.spare(narrowest) + 1 } }, budget);
+    widest = route;
+    route = firstRoute({ ...asked, limits: { ...limits, bandwidth: widthOf(route) + 1 } }, budget);
   }
+  const { arcSite, arcExit, arcEntry } = books.substrate;
+  const wider = new Field(books, budget).start(from.site, widthOf(widest) + 1).spread();
+  const cut = widest.arcs
+    .filter((arc) => !wider.reaches(arcSite[arc] as number))
+    .flatMap((arc) => [arcExit[arc], arcEntry[arc]]);
+  const narrowest = [...cut, ...widest.gates].find((gate) => books.spare(gate as number) === widthOf(widest)) as number;
   const gate = books.substrate.gate(narrowest);
   const [needed, free] = [limits.bandwidth, books.spare(narrowest)];
   const message = `${nameOf(leg)} needs ${formatBandwidth(needed)} ${between(asked)}, but the widest path has ${formatBandwidth(free)} free, at ${portName(books.substrate, gate)}.`;

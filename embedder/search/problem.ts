@@ -90,3 +90,5 @@ export function prebuiltTag(substrate: Substrate, net: Net): number | undefined 
   const site = net.anchors[0]?.offer.site;
   return net.link.sharedTag ?? (site !== undefined && hasVolume(net) ? storageTag(substrate.domain(site)) : undefined);
 }
+
+export const staysApart = ({ rules }: Unit): boolean => rules.some(({ kind }) => kind === 'apart');

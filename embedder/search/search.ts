@@ -6,8 +6,9 @@ import { routeNet } from './routing/net.ts';
 import type { SearchState } from './state.ts';
 
 /** Enough for an attempt that meets no trouble. */
-export function ordinarySteps({ problem, substrate }: SearchState): number {
-  return 50_000 + (problem.units.length + problem.nets.length) * (4_000 + 2 * substrate.arcSite.length);
+function ordinarySteps({ problem, substrate }: SearchState): number {
+  const decisions = problem.units.reduce((count, { pending }) => count + pending.length, problem.nets.length);
+  return 50_000 + decisions * (4_000 + 2 * substrate.arcSite.length + 10 * substrate.offers.length);
 }
 
 /**

@@ -1,10 +1,10 @@
 import type { Offer } from '../../substrate.ts';
 import { hostingPrice } from '../prices.ts';
-import type { Net, Part, Unit } from '../problem.ts';
+import { type Net, type Part, staysApart, type Unit } from '../problem.ts';
 import type { Field } from '../routing/field.ts';
 import type { SearchState } from '../state.ts';
 import { headroom, liftPart, putPart, roomIn } from './parts.ts';
-import { homeOf, hubOf, UNREACHABLE } from './survey.ts';
+import { hubOf, offerAtHome } from './survey.ts';
 
 /** A whole placement whose links have the bandwidth. Tags and constraints are left to the real search. */
 export interface Draft {
@@ -54,21 +54,13 @@ export class Drafter {
   }
 
   #choose(unit: Unit, chance: () => number): Offer | undefined {
-    const { books, substrate, survey } = this.state;
-    const isApart = unit.rules.some(({ kind }) => kind === 'apart');
-    const fits = (offer: Offer): boolean =>
-      unit.offers.includes(offer) && roomIn(books, unit, offer) >= unit.pending.length;
-    const home = isApart ? undefined : substrate.offersAt(homeOf(unit) ?? -1).find(fits);
+    const { books, survey } = this.state;
+    const count = unit.pending.length;
+    const isApart = staysApart(unit);
+    const home = isApart ? undefined : offerAtHome(books, unit, unit.offers, count);
     survey.take(unit, home ? 0 : this.#nearby);
-    return (
-      home ??
-      this.#cheapest(unit, isApart, chance) ??
-      (survey.widen() ? this.#cheapest(unit, isApart, chance) : undefined)
-    );
-  }
+    if (home) return home;
 
-  #cheapest(unit: Unit, isApart: boolean, chance: () => number): Offer | undefined {
-    const { books, survey, budget } = this.state;
     let present = 0;
     let later = 0;
     let noise = FIRST_NOISE;
@@ -79,28 +71,14 @@ export class Drafter {
         noise = NOISE;
       }
     }
-    budget.spend(unit.offers.length);
-    let best: Offer | undefined;
-    let least = UNREACHABLE;
-    const { offers } = unit;
-    for (let at = 0; at < offers.length; at++) {
-      const offer = offers[at]!;
-      let cost = survey.costAt(offer.site, least);
-      if (cost >= least) continue;
-      if (isApart) {
-        const left = this.#uplink(offer.site) - present;
-        if (left < later) continue;
-        if (later > 0) cost += (FORESIGHT * later) / left;
-      }
+    return survey.cheapest(unit.offers, (offer, linkCost, least) => {
+      const left = isApart ? this.#uplink(offer.site) - present : Number.POSITIVE_INFINITY;
+      if (left < later) return least;
+      const cost = linkCost + (later > 0 ? (FORESIGHT * later) / left : 0);
       const luck = 1 + noise * chance();
-      if (cost * luck >= least) continue;
-      cost = (cost + hostingPrice(unit.pending.length, headroom(books, unit, offer))) * luck;
-      if (cost < least && roomIn(books, unit, offer) >= unit.pending.length) {
-        best = offer;
-        least = cost;
-      }
-    }
-    return best;
+      if (cost * luck >= least || roomIn(books, unit, offer) < count) return least;
+      return (cost + hostingPrice(count, headroom(books, unit, offer))) * luck;
+    });
   }
 
   /** All the bandwidth that was free out of a site before this request. */

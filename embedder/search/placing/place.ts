@@ -1,11 +1,11 @@
 import type { Offer } from '../../substrate.ts';
 import { Conflict, type Decision, type Task } from '../backjump.ts';
 import { hostingPrice } from '../prices.ts';
-import { isFree, type Part, type Unit } from '../problem.ts';
+import { isFree, type Part, staysApart, type Unit } from '../problem.ts';
 import { probeNet, routeNet } from '../routing/net.ts';
 import type { SearchState } from '../state.ts';
 import { headroom, liftPart, putPart, roomIn, shortfallOf } from './parts.ts';
-import { homeOf } from './survey.ts';
+import { offerAtHome } from './survey.ts';
 
 /** What steers one attempt. Neither changes what can be found, only how soon. */
 export interface Advice {
@@ -27,6 +27,9 @@ interface Choice {
   readonly rest?: Remainder;
 }
 
+/** How many sites around its neighbours are priced for a unit's first choice. */
+const NEARBY = 64;
+
 /** Places a unit: whole in the cheapest pool if it can, else in as few pools as it takes. */
 export function placeUnit(state: SearchState, unit: Unit, advice: Advice): Decision {
   const count = unit.pending.length;
@@ -40,8 +43,7 @@ function maySpan(state: SearchState, unit: Unit): boolean {
   for (const offer of unit.offers) {
     const isWithKept = unit.parts.length === 0 || unit.parts.some((part) => part.offer.site === offer.site);
     const room = isWithKept ? roomIn(state.books, unit, offer) : 0;
-    const isApart = unit.rules.some(({ kind }) => kind === 'apart');
-    rooms.set(offer.site, isApart ? room : room + (rooms.get(offer.site) ?? 0));
+    rooms.set(offer.site, staysApart(unit) ? room : room + (rooms.get(offer.site) ?? 0));
     if (rooms.get(offer.site)! >= unit.pending.length) return false;
   }
   return true;
@@ -93,26 +95,29 @@ function offersOpenTo({ parts }: Unit, { offers, maySpan }: Remainder): readonly
 }
 
 function* choicesFor(state: SearchState, unit: Unit, advice: Advice, remainder: Remainder): Generator<Choice> {
-  const { books, substrate, budget } = state;
+  const { books, budget } = state;
   const { count } = remainder;
   const offers = offersOpenTo(unit, remainder);
-  // The likely answer first, before any pricing.
+  const costOf = (offer: Offer, linkCost: number): number =>
+    linkCost + hostingPrice(count, headroom(books, unit, offer)) + (advice.penalties.get(offer.site) ?? 0);
+  const costIfRoom = (offer: Offer, linkCost: number, least: number): number =>
+    roomIn(books, unit, offer) >= count ? costOf(offer, linkCost) : least;
+  // The likely answer comes first, since ranking every pool is slow in a large federation.
   const hint = advice.hints.get(unit);
-  const likely = hint ? [hint] : substrate.offersAt(homeOf(unit) ?? -1);
-  const first = likely.find((offer) => offers.includes(offer) && roomIn(books, unit, offer) >= count);
+  const first =
+    (hint && offers.includes(hint) && roomIn(books, unit, hint) >= count ? hint : undefined) ??
+    offerAtHome(books, unit, offers, count) ??
+    (offers.length > 1 ? state.survey.take(unit, NEARBY).cheapest(offers, costIfRoom) : undefined);
   if (first) yield { offer: first, count };
   if (hint) advice.hints.clear();
 
-  budget.spend(20 * offers.length);
+  budget.spend(10 * offers.length);
   const survey = state.survey.take(unit, offers.length > 1 ? undefined : 0);
   const ranked = offers
     .map((offer) => ({
       offer,
       room: roomIn(books, unit, offer),
-      cost:
-        survey.costAt(offer.site) +
-        hostingPrice(count, headroom(books, unit, offer)) +
-        (advice.penalties.get(offer.site) ?? 0),
+      cost: costOf(offer, survey.costAt(offer.site)),
     }))
     .filter(({ room }) => room > 0)
     .sort((a, b) => a.cost - b.cost);

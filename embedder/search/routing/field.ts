@@ -56,6 +56,15 @@ export class Field {
     return this.#expanded === this.#reached;
   }
 
+  get size(): number {
+    return this.#reached;
+  }
+
+  /** The sites that it has reached, the nearest first. */
+  siteAt(rank: number): number {
+    return this.#queue[rank]!;
+  }
+
   reaches(site: number): boolean {
     return this.#depth[site]! > 0;
   }

@@ -1,0 +1,116 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { embed } from '../../embedder/embed.ts';
+import { Substrate } from '../../embedder/substrate.ts';
+import { federation, idOf, request } from '../support/builders.js';
+import { checkPlan } from '../support/plan-checker.js';
+import { forAll, randomFederation, randomRequest } from '../support/random-cases.js';
+import { PAIR, planFor, routesOf, SITE, sitesOf } from './support.js';
+
+const spokes = ['east', 'west', 'north', 'south'];
+const domains = federation(
+  { ...Object.fromEntries(spokes.map((name) => [name, { cores: 4 }])), root: { multipoint: true }, spare: {} },
+  [...spokes.map((name) => [name, 'root']), ['east', 'spare'], ['spare', 'west']],
+);
+const codesOf = (plan) => plan.warnings.map(({ code }) => code);
+
+describe('a modify', () => {
+  it('moves nothing, and keeps the names of steps and labels', () => {
+    const before = planFor(domains, request(PAIR, [[['a', 'b'], { id: 'old' }]]));
+    const grown = request({ ...PAIR, c: {} }, [
+      [['a', 'b'], { id: 'new', bandwidth: 5 }],
+      [['a', 'b'], { id: 'old' }],
+    ]);
+    const after = planFor(domains, grown, { keep: before });
+    expect(after.links[1]).toEqual(before.links[0]);
+    expect(after.workflow.steps).toEqual(
+      expect.arrayContaining(before.workflow.steps.filter(({ kind }) => kind === 'circuit')),
+    );
+    expect(after.warnings).toEqual([]);
+  });
+
+  it('adds and drops the branches of a star, and leaves the others alone', () => {
+    const lan = (names) => request(Object.fromEntries(names.map((name) => [name, { in: name }])), [[names]]);
+    const before = planFor(domains, lan(['east', 'west', 'north']));
+    const after = planFor(domains, lan(['west', 'north', 'south']), { keep: before });
+    expect(routesOf(after).slice(0, 2)).toEqual(routesOf(before).slice(1));
+  });
+
+  it('changes only the link whose group has outgrown its site', () => {
+    const groups = (g, h) =>
+      request({ g: { count: g, splittable: true }, h: { in: 'south', count: h } }, [
+        [['g']],
+        [['h'], { tags: '2500-2600' }],
+      ]);
+    const before = planFor(domains, groups(3, 1));
+    const after = planFor(domains, groups(6, 2), { keep: before });
+    expect(sitesOf(after).slice(0, 3)).toEqual(sitesOf(before).slice(0, 3));
+    expect(after.links[1]).toEqual(before.links[1]);
+    expect(after.warnings).toMatchObject([{ code: 'link-rerouted', element: idOf('link0') }]);
+  });
+
+  it('keeps what a withdrawn advertisement held', () => {
+    const before = planFor(domains, request(PAIR, [[['a', 'b']]]));
+    const rest = new Substrate(domains.filter(({ name }) => name !== 'west'));
+    const after = embed(rest, request({ ...PAIR, c: {} }, [[['a', 'b']]]), { keep: before });
+    expect([after.nodes.slice(0, 2), after.links]).toEqual([before.nodes, before.links]);
+  });
+
+  it('ends as valid as a fresh request, on random changes', () => {
+    forAll(600, randomFederation({ domains: 6, wires: 14 }), randomRequest, fc.nat(3), (domains, whole, dropped) => {
+      const substrate = new Substrate(domains);
+      const shrunk = ({ group, ...node }) => ({ ...node, group: group && { ...group, members: [0] } });
+      const part = {
+        ...whole,
+        nodes: whole.nodes.map(shrunk),
+        links: whole.links.filter((_, index) => index !== dropped),
+      };
+      for (const [first, second] of [
+        [part, whole],
+        [whole, part],
+      ]) {
+        const keep = embed(substrate, first, { explain: false });
+        const plan = keep.outcome === 'embedded' && embed(substrate, second, { keep, explain: false });
+        if (plan.outcome !== 'embedded') continue;
+        expect(checkPlan(domains, second, plan)).toEqual([]);
+        for (const { id, domain } of plan.nodes)
+          expect(domain).toBe(keep.nodes.find((node) => node.id === id)?.domain ?? domain);
+      }
+    });
+  });
+});
+
+describe('a repair', () => {
+  it('routes only the broken link again', () => {
+    const two = request({ ...PAIR, c: { in: 'north' } }, [[['a', 'b'], { avoid: [] }], [['a', 'c']]]);
+    const before = planFor(domains, two, { failed: new Set(['urn:root#p1']) });
+    const after = planFor(domains, two, { keep: before, failed: new Set(['urn:spare']) });
+    expect([routesOf(before)[0], routesOf(after)[0]]).toEqual(['east 1 spare 1 west', 'east 1 root 1 west']);
+    expect(after.links[1]).toEqual(before.links[1]);
+  });
+
+  it('switches to the backup, which gets steps of its own', () => {
+    const protectedLink = request(PAIR, [[['a', 'b'], { backup: 'domains' }]]);
+    const before = planFor(domains, protectedLink);
+    const [{ paths, backup }] = before.links;
+    const after = planFor(domains, protectedLink, { keep: before, failed: new Set([paths[0][1].domain]) });
+    expect([after.links[0].paths, codesOf(after)]).toEqual([[backup], ['backup-in-use']]);
+    expect(after.workflow.steps[0].domain).toBe(backup[1].domain);
+    expect(codesOf(planFor(domains, protectedLink, { keep: before, failed: new Set([backup[1].domain]) }))).toEqual([
+      'backup-lost',
+    ]);
+  });
+
+  it('moves the nodes of a failed site', () => {
+    const sites = federation({ east: SITE, west: SITE });
+    const before = planFor(sites, request({ a: {}, b: {} }, [[['a', 'b']]]));
+    const after = planFor(sites, request({ a: {}, b: {} }, [[['a', 'b']]]), {
+      keep: before,
+      failed: new Set(['urn:east']),
+    });
+    expect([before, after].map(sitesOf)).toEqual([
+      ['east', 'east'],
+      ['west', 'west'],
+    ]);
+  });
+});

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { generateLabelKeys } from '../../controller/index.ts';
 import { selvedge } from '../support/server.js';
 import { deploy, FEDERATION, fixtureRequest, startController, writeConfig } from './support/deployment.js';
 import { scratchFolder } from './support/machine.js';
@@ -29,7 +30,7 @@ describe('selvedge controller', () => {
     expect(stuck.stdout).toMatch(/waits for the next: wire@\S+ -> left -> /);
   });
 
-  it('provisions with a key that it made, shows progress, and repairs round a failed domain', async () => {
+  it('provisions with a key that it made, shows progress, repairs, and refuses a key that is not advertised', async () => {
     const server = await deploy();
     const command = (...args) => selvedge(['controller', ...args, '--server', server.url]);
     const key = join(scratchFolder(), 'rack.jwk');
@@ -39,8 +40,11 @@ describe('selvedge controller', () => {
       status: 2,
       stderr: expect.stringContaining('exists'),
     });
-    const body = `${readFileSync(join(FEDERATION, 'harbor-rack.ttl'), 'utf8')}\n:coastal ${made.stdout} .`;
-    expect((await server.call('PUT', '/v1/advertisements/harbor-rack.ttl', { body })).status).toBe(200);
+    async function advertise(statement) {
+      const body = `${readFileSync(join(FEDERATION, 'harbor-rack.ttl'), 'utf8')}\n:harbor-rack ${statement} .`;
+      expect((await server.call('PUT', '/v1/advertisements/harbor-rack.ttl', { body })).status).toBe(200);
+    }
+    await advertise(made.stdout);
 
     const provider = memoryProvider();
     const config = writeConfig({
@@ -69,6 +73,10 @@ describe('selvedge controller', () => {
       status: 1,
       stdout: expect.stringContaining('not marked'),
     });
+
+    await advertise(`sv:labelKey '${generateLabelKeys().publicKey}'`);
+    const refused = await command('status', (await server.book('dumbbell')).id, '--wait');
+    expect(refused).toMatchObject({ status: 1, stdout: expect.stringMatching(/is failed and down.*label-refused/s) });
     expect(await controller.stop()).toBe(0);
     expect(controller.log()).toMatch(
       /wire@exchange {2}setting up\n.*wire@exchange {2}up, tag \d+, \d+\n.*the slice is up\n/s,

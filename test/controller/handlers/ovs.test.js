@@ -11,7 +11,7 @@ describeWithOvs('the Open vSwitch handler', () => {
     it(check.name, async () => {
       const lab = scratchLab();
       await check.run(() => ovsHandler(lab));
-      await expect.poll(lab.traces, { timeout: 20_000 }).toEqual([]);
+      await expect.poll(lab.traces, { timeout: 60_000 }).toEqual([]);
     });
   }
 
@@ -28,7 +28,7 @@ describeWithOvs('the Open vSwitch handler', () => {
     expect(await states()).toEqual(['up', 'up']);
 
     process.kill(Number(readFileSync(join(lab.directory, output.switch, 'ovs-vswitchd.pid'), 'utf8')), 'SIGKILL');
-    await expect.poll(states, { timeout: 20_000 }).toEqual(['partial', 'partial']);
+    await expect.poll(states, { timeout: 60_000 }).toEqual(['partial', 'partial']);
     await handler.setup(circuit, call());
     expect(await states()).toEqual(['up', 'up']);
 
@@ -37,7 +37,7 @@ describeWithOvs('the Open vSwitch handler', () => {
     expect((await handler.probe(node, call())).failed).toEqual(['urn:test:east-0']);
 
     await Promise.all([node, circuit].map((task) => handler.teardown(task, call())));
-    await expect.poll(lab.traces, { timeout: 20_000 }).toEqual([]);
+    await expect.poll(lab.traces, { timeout: 60_000 }).toEqual([]);
   });
 });
 

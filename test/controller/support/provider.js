@@ -5,7 +5,11 @@ import { onTestFinished } from 'vitest';
 import { ACTIONS } from '../../../controller/index.ts';
 
 const essence = ({ produces, consumes, ...task }) =>
-  JSON.stringify([task, produces.map(({ ports }) => ports), consumes.map(({ ports, tag }) => [ports, tag])]);
+  JSON.stringify([
+    task,
+    produces.map(({ label, ports }) => [label, ports]),
+    consumes.map(({ ports, tag }) => [ports, tag]),
+  ]);
 
 /**
  * A handler whose world is a map. `effects` lists the calls that reached it, repeats included. `before` and `after`

@@ -97,14 +97,14 @@ describe('a broken file', () => {
   });
 });
 
-it('notes the line on which each subject is described', async () => {
+it("notes the line of each subject's first statement", async () => {
   expect((await read('\n<urn:x#a> <urn:p> 1 .\n\n<urn:x#b> <urn:p> 2 ;\n <urn:q> 3 .')).lines).toEqual(
     new Map([
       ['urn:x#a', 2],
       ['urn:x#b', 4],
     ]),
   );
-  expect((await read(rdfXml('<p>one</p>'))).lines.get('urn:x#a')).toBe(2);
+  expect((await read(rdfXml('<p>one</p>'))).lines.get('urn:x#a')).toBe(3);
 });
 
 it('writes XML with the namespaces that moved elements need, and no prefixes on elements', () => {

@@ -8,10 +8,13 @@ import { partOf, type Rewrite } from './rewrite.ts';
 
 const STITCHING = `${ORCA}orca.rdf#Stitching/Domain`;
 
+/** The local name as the IRI spells it, since a decoded one may hold what an IRI cannot. */
+const spelledName = (id: string): string => /#(.+)/.exec(id)?.[1] ?? localName(id);
+
 /** Spells out the interfaces that `sv:connects` implies. An end that names no node stays, for a rule to report. */
 export function expandEnds(edit: Rewrite, isNode: (id: string) => boolean, reservation: string | undefined): void {
   const attach = (link: string, node: string, end?: string): Statements => {
-    const id = end?.startsWith('_:') === false ? end : edit.fresh(`${link}-${localName(node)}`);
+    const id = end?.startsWith('_:') === false ? end : edit.fresh(`${link}-${spelledName(node)}`);
     edit.add(node, { 'topology:hasInterface': id });
     if (end) moveStatements(edit, end, id, ['sv:at']);
     return { 'topology:hasInterface': edit.add(id, { 'rdf:type': iri('topology:Interface') }) };

@@ -15,6 +15,12 @@ const image = 'https://images.example/a.xml';
 const read = async (fields) => readRequest(await json({ id: '#r', image, ...fields }));
 
 describe('readRequest', () => {
+  it('keeps a percent-encoded name encoded in the ids that it makes', async () => {
+    const ids = ['#%3Ca%3E', '#b%20c'];
+    const { request } = await read({ nodes: ids.map((id) => ({ id })), links: { id: '#l', connects: ids } });
+    expect(request.links[0].ends.map((end) => end.interface)).toEqual([`${R}l-%3Ca%3E`, `${R}l-b%20c`]);
+  });
+
   it('reads every field of a short request', async () => {
     const { request, warnings } = await read({
       domain: 'east',

@@ -1,7 +1,6 @@
 import type { Plan } from '../embedder/plan.ts';
 import type { Reason } from '../reasoner/reason.ts';
-import type { RequestNode } from '../reasoner/request.ts';
-import type { Outcome, Task } from './handlers/handler.ts';
+import type { Boot, Outcome, Task } from './handlers/handler.ts';
 
 /** All that a controller asks of the service. A call with a claim throws `ClaimLostError` once it is fenced out. */
 export interface ControlPlane {
@@ -68,7 +67,7 @@ export interface Assignment {
   readonly renewIn?: number;
   readonly plan: Plan;
   /** By node. */
-  readonly boot: Readonly<Record<string, Pick<RequestNode, 'image' | 'bootScript'>>>;
+  readonly boot: Readonly<Record<string, Boot>>;
   /** By node, how often it has been ordered anew: by a restart, or because it failed. */
   readonly incarnations: Readonly<Record<string, number>>;
   readonly domains: readonly DomainFacts[];

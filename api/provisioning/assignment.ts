@@ -4,7 +4,7 @@ import type { Broker } from '../../leasing/broker.ts';
 import { type Interval, termOf } from '../../leasing/lease.ts';
 import type { Slice } from '../../leasing/slice.ts';
 import { failuresIn } from './failures.ts';
-import { desiredOf, readIntent, revisionOf } from './intent.ts';
+import { desiredOf, type Intent, readIntent, revisionOf } from './intent.ts';
 import { readRecords } from './records.ts';
 import { nextRenewal } from './renewal.ts';
 
@@ -28,7 +28,7 @@ export async function assignmentOf(broker: Broker, slice: Slice, claim: Claim): 
     term: { start: new Date(start).toISOString(), end: new Date(end).toISOString() },
     renewIn: renewal && renewal.due - broker.now(),
     plan: slice.plan,
-    boot: desired === 'up' ? await bootOf(slice) : {},
+    boot: desired === 'up' ? await bootOf(slice, intent) : {},
     incarnations: intent.incarnations,
     domains: [...new Set(steps.flatMap(({ domain }) => domain ?? []))].map(factsOf),
     failed: broker.provisioning.failures().map(({ element }) => element),
@@ -37,10 +37,17 @@ export async function assignmentOf(broker: Broker, slice: Slice, claim: Claim): 
   };
 }
 
-async function bootOf({ id, name, request, plan }: Slice): Promise<Assignment['boot']> {
+async function bootOf({ id, name, request, plan }: Slice, { logins }: Intent): Promise<Assignment['boot']> {
   const { scripts } = await expandBootScripts(request, plan, { id, name });
   const images = new Map(request.nodes.map((node) => [node.id, node.image]));
   return Object.fromEntries(
-    plan.nodes.map((node) => [node.id, { image: images.get(node.group ?? node.id), bootScript: scripts.get(node.id) }]),
+    plan.nodes.map((node) => [
+      node.id,
+      {
+        image: images.get(node.group ?? node.id),
+        bootScript: scripts.get(node.id),
+        logins: node.kind === 'volume' ? undefined : logins,
+      },
+    ]),
   );
 }

@@ -1,5 +1,6 @@
 import type { Desired } from '../../controller/control-plane.ts';
 import { digest } from '../../controller/digest.ts';
+import type { Login } from '../../controller/handlers/handler.ts';
 import { termOf } from '../../leasing/lease.ts';
 import type { Reader } from '../../leasing/ledger/reader.ts';
 import type { Slice } from '../../leasing/slice.ts';
@@ -9,6 +10,8 @@ export interface Intent {
   readonly stopped: boolean;
   /** By node, how often it has been ordered anew. */
   readonly incarnations: Readonly<Record<string, number>>;
+  /** For every machine of the slice. */
+  readonly logins?: readonly Login[];
 }
 
 export async function readIntent(reader: Reader, slice: string): Promise<Intent> {
@@ -36,5 +39,8 @@ export function revisionOf(slice: Slice, intent: Intent): string {
   const { nodes, links, workflow } = slice.plan;
   const steps = workflow.steps.map((step) => ({ ...step, produces: step.produces.map(({ ports }) => ports) }));
   const bandwidths = links.map(({ bandwidth }) => bandwidth);
-  return digest([desired, termOf(slice), intent.incarnations, slice.request.nodes, nodes, bandwidths, steps], 16);
+  return digest(
+    [desired, termOf(slice), intent.incarnations, intent.logins, slice.request.nodes, nodes, bandwidths, steps],
+    16,
+  );
 }

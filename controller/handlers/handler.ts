@@ -26,11 +26,22 @@ export interface Task {
   /** RFC 3339. */
   readonly term: { readonly start: string; readonly end: string };
   readonly step: TaskStep;
-  readonly node?: PlacedNode & Pick<RequestNode, 'image' | 'bootScript'>;
+  readonly node?: PlacedNode & Boot;
   /** Of a circuit, in bit/s. */
   readonly bandwidth?: number;
   readonly produces: readonly Produced[];
   readonly consumes: readonly Consumed[];
+}
+
+/** What a machine starts with. */
+export interface Boot extends Pick<RequestNode, 'image' | 'bootScript'> {
+  readonly logins?: readonly Login[];
+}
+
+/** An account, with the SSH public keys that may enter it. */
+export interface Login {
+  readonly name: string;
+  readonly keys: readonly string[];
 }
 
 /** The workflow's step without its order and labels. An operator's own component has no domain. */

@@ -52,6 +52,17 @@ describe('a slice', () => {
     });
   });
 
+  it("gives its machines the slice's logins", async () => {
+    const { book, broker, control, reaches } = await openStage();
+    const id = await book();
+    const logins = [{ name: 'guest', keys: ['ssh-ed25519 AAAA'] }];
+    await broker.journal.write((draft) => draft.set('intent', id, { stopped: false, incarnations: {}, logins }));
+    const provider = memoryProvider();
+    control(provider.handler);
+    await reaches(id, 'active up');
+    expect(provider.effects.flatMap(({ task }) => task.node?.logins ?? [])).toEqual([...logins, ...logins]);
+  });
+
   it('is modified by touching only what changes', async () => {
     const { id, provider, modify, reaches } = await running();
     await reaches(id, 'active up');

@@ -31,8 +31,7 @@ export class Directory {
   ) {
     for (const [site, { id, name, aliases }] of domains.entries())
       enter(this.#sites, [id, name, managerUrn(id), ...aliases], site);
-    for (const gate of gates)
-      enter(this.#gates, [gate.port.id, interfaceUrn(gate.port.id), ...gate.port.aliases], gate);
+    for (const gate of gates) enter(this.#gates, [gate.id, interfaceUrn(gate.id), ...gate.port.aliases], gate);
   }
 
   site(name: string): number | undefined {

@@ -5,6 +5,7 @@ import { type Booked, IDLE } from './load.ts';
 import type { Embedding, Plan } from './plan.ts';
 import { explain } from './refusal/explain.ts';
 import { Budget } from './search/budget.ts';
+import { reclaimScratch } from './search/scratch.ts';
 import { solve } from './solve.ts';
 import type { Substrate } from './substrate.ts';
 
@@ -31,6 +32,7 @@ const NO_FAILURES: ReadonlySet<string> = new Set();
 /** Places a request's nodes and routes its links, all or nothing. The same inputs always give the same answer. */
 export function embed(substrate: Substrate, request: Request, options: EmbedOptions = {}): Embedding {
   const { booked = IDLE, keep, failed = NO_FAILURES } = options;
+  reclaimScratch();
   const circumstances = { substrate, booked, keep, failed };
   const budget = new Budget(options.budget ?? DEFAULT_BUDGET);
   const result = solve(circumstances, request, budget);

@@ -23,7 +23,7 @@ export function memberIds({ id, group }: RequestNode): string[] {
 }
 
 export function endOf(substrate: Substrate, { site, stitch }: Terminal): End {
-  return stitch ? { port: stitch.gate.port.id, tags: stitch.tags } : { domain: substrate.domain(site).id };
+  return stitch ? { port: stitch.gate.id, tags: stitch.tags } : { domain: substrate.domain(site).id };
 }
 
 export const isStar = (link: RoutedLink): boolean => link.paths.length > 1;

@@ -1,5 +1,13 @@
 import { type Domain, type NodeKind, POOL_MEASURES, type Pool, type Port } from '../reasoner/domain.ts';
-import { ALL_TAGS, countTags, subtractTags, type TagSet, tagRange, uniteTags } from '../reasoner/tags.ts';
+import {
+  ALL_TAGS,
+  countTags,
+  intersectTags,
+  subtractTags,
+  type TagSet,
+  tagRange,
+  uniteTags,
+} from '../reasoner/tags.ts';
 import { Directory } from './directory.ts';
 
 /** Two ports in different domains, each of which names the other. */
@@ -14,6 +22,7 @@ export interface Wire {
 /** A port with the rules of its domain worked in. Sites, gates and scopes are positions in the substrate's arrays. */
 export interface Gate {
   readonly index: number;
+  readonly id: string;
   readonly port: Port;
   readonly site: number;
   /** Where its tags are held: the site, or a scope of its own if the domain translates. */
@@ -50,6 +59,8 @@ export class Substrate {
   readonly arcExit: Int32Array;
   readonly arcEntry: Int32Array;
   readonly arcReverse: Int32Array;
+  /** How many tags both ends of the wire let pass. */
+  readonly arcTagCount: Int32Array;
   readonly #gatesOfSite: Gate[][] = [];
   readonly #offersOfSite: Offer[][] = [];
   readonly #siteById = new Map<string, number>();
@@ -59,23 +70,32 @@ export class Substrate {
 
   constructor(readonly domains: readonly Domain[]) {
     for (const [site, domain] of domains.entries()) this.#index(domain, site);
-    const arcs = this.gates.flatMap((exit) => this.#peersOf(exit).map((entry) => [exit, entry] as const));
+    const targets = this.gates.map((gate) => this.targetsOf(gate));
+    const exits: Gate[] = [];
+    const entries: Gate[] = [];
+    /** Where each gate's arcs begin. */
+    const firstOfGate: number[] = [];
     this.firstArc = new Int32Array(domains.length + 1);
-    this.arcSite = Int32Array.from(arcs, ([, entry]) => entry.site);
-    this.arcExit = Int32Array.from(arcs, ([exit]) => exit.index);
-    this.arcEntry = Int32Array.from(arcs, ([, entry]) => entry.index);
-    this.arcReverse = new Int32Array(arcs.length);
-    const outward = new Map<number, number>();
-    let site = 0;
-    for (const [arc, [exit, entry]] of arcs.entries()) {
-      while (site < exit.site) this.firstArc[++site] = arc;
-      const reverse = outward.get(entry.index * this.gates.length + exit.index);
-      if (reverse === undefined) {
-        outward.set(exit.index * this.gates.length + entry.index, arc);
-        this.wires.push(this.#wire(exit, entry));
-      } else [this.arcReverse[arc], this.arcReverse[reverse]] = [reverse, arc];
+    for (const [site, gates] of this.#gatesOfSite.entries()) {
+      for (const exit of gates) {
+        firstOfGate.push(exits.length);
+        for (const entry of targets[exit.index] ?? []) {
+          const isMutual = entry.site !== site && targets[entry.index]?.includes(exit);
+          if (!isMutual || entries.includes(entry, firstOfGate[exit.index])) continue;
+          exits.push(exit);
+          entries.push(entry);
+          if (exit.index < entry.index) this.wires.push(this.#wire(exit, entry));
+        }
+      }
+      this.firstArc[site + 1] = exits.length;
     }
-    this.firstArc.fill(arcs.length, site + 1);
+    const perArc = (value: (exit: Gate, entry: Gate) => number): Int32Array =>
+      new Int32Array(exits.map((exit, arc) => value(exit, entries[arc] as Gate)));
+    this.arcSite = perArc((_, entry) => entry.site);
+    this.arcExit = perArc((exit) => exit.index);
+    this.arcEntry = perArc((_, entry) => entry.index);
+    this.arcReverse = perArc((exit, entry) => entries.indexOf(exit, firstOfGate[entry.index]));
+    this.arcTagCount = perArc((exit, entry) => countTags(intersectTags(exit.tags, entry.tags)));
   }
 
   /** Every spelling by which a request may name a domain or a port. */
@@ -131,14 +151,14 @@ export class Substrate {
 
   /** The ports that a port states a link to: by IRI, or by URN as GENI does. */
   targetsOf({ port }: Gate): Gate[] {
-    return port.linkTo.flatMap(
-      (id) => this.gateOf(id) ?? ((id.startsWith('urn:publicid:') && this.directory.gate(id)) || []),
-    );
+    return port.linkTo
+      .map((id) => this.gateOf(id) ?? (id.startsWith('urn:publicid:') ? this.directory.gate(id) : undefined))
+      .filter((gate) => gate !== undefined);
   }
 
   /** The IRI on which a scope's tags are claimed. */
   scopeId(scope: number): string {
-    return this.domains[scope]?.id ?? this.gate(scope - this.domains.length).port.id;
+    return scope < this.domains.length ? this.domain(scope).id : this.gate(scope - this.domains.length).id;
   }
 
   #index(domain: Domain, site: number): void {
@@ -151,6 +171,7 @@ export class Substrate {
       const binds = stated !== undefined && (!domain.translates || port.bindsWire || port.fixedTag !== undefined);
       const gate: Gate = {
         index,
+        id: port.id,
         port,
         site,
         scope: domain.translates ? this.domains.length + index : site,
@@ -177,12 +198,6 @@ export class Substrate {
     });
     this.#gatesOfSite.push(gates);
     this.#offersOfSite.push(offers);
-  }
-
-  #peersOf(gate: Gate): Gate[] {
-    return [...new Set(this.targetsOf(gate))].filter(
-      (peer) => peer.site !== gate.site && this.targetsOf(peer).includes(gate),
-    );
   }
 
   #wire(a: Gate, b: Gate): Wire {

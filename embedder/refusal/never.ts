@@ -3,7 +3,7 @@ import type { Reason } from '../../reasoner/reason.ts';
 import { formatTags, intersectTags } from '../../reasoner/tags.ts';
 import type { Budget } from '../search/budget.ts';
 import type { Leg } from '../search/problem.ts';
-import { Field } from '../search/routing/field.ts';
+import { EVERY_WIRE, Field } from '../search/routing/field.ts';
 import { RouteQuery } from '../search/routing/query.ts';
 import { crossArc, startTrail, type Trail } from '../search/routing/trail.ts';
 import type { Gate, Substrate } from '../substrate.ts';
@@ -24,7 +24,7 @@ export function neverStitches(
     return { code: 'resource-not-offered', message, element, domain: substrate.domain(from.site).id };
   }
   const query = new RouteQuery(books, from, to, limits);
-  const field = new Field(books, budget).start(to.site, 0, query.allows).spread();
+  const field = new Field(books, budget).start(to.site, EVERY_WIRE, query.allows).spread();
   if (!field.reaches(from.site)) {
     const message = `No wires join ${start} to ${end}, as ${name} needs.${oneSidedHint(substrate, field)}`;
     return { code: 'no-route', message, element, domain: substrate.domain(to.site).id };

@@ -3,6 +3,7 @@ import { subtractTags, type TagSet } from '../../reasoner/tags.ts';
 import type { Booked } from '../load.ts';
 import { type Gate, type Offer, prebuiltTags, type Substrate } from '../substrate.ts';
 import { Tariff } from './prices.ts';
+import { scratchFloats } from './scratch.ts';
 
 const MEASURES = POOL_MEASURES.length;
 
@@ -10,8 +11,8 @@ const MEASURES = POOL_MEASURES.length;
 export class Books {
   /** Per gate: the bandwidth that one more circuit may take, -1 if there can be none, NaN until first asked. */
   readonly spares: Float64Array;
-  readonly #bandwidth: Float64Array;
-  readonly #circuits: Float64Array;
+  /** Per gate: its free bandwidth, then its free circuits. */
+  readonly #left: Float64Array;
   readonly #pools: Float64Array;
   readonly tariff: Tariff;
   readonly #tags = new Map<number, TagSet>();
@@ -23,10 +24,9 @@ export class Books {
   ) {
     this.tariff = Tariff.of(substrate);
     const gates = substrate.gates.length;
-    this.spares = new Float64Array(gates).fill(Number.NaN);
-    this.#bandwidth = new Float64Array(gates);
-    this.#circuits = new Float64Array(gates);
-    this.#pools = new Float64Array(substrate.offers.length * MEASURES).fill(Number.NaN);
+    this.spares = scratchFloats(gates).fill(Number.NaN);
+    this.#left = scratchFloats(2 * gates);
+    this.#pools = scratchFloats(substrate.offers.length * MEASURES).fill(Number.NaN);
   }
 
   spare(gate: number): number {
@@ -37,7 +37,7 @@ export class Books {
   /** Takes a circuit's bandwidth from a gate, or with `count` -1 gives it back. */
   carry(gate: number, bandwidth: number, count: 1 | -1): void {
     this.spare(gate);
-    this.#settle(gate, this.#bandwidth[gate]! - count * bandwidth, this.#circuits[gate]! - count);
+    this.#settle(gate, this.#left[2 * gate]! - count * bandwidth, this.#left[2 * gate + 1]! - count);
   }
 
   /** The tags that the gate lets pass and that no other slice holds in its scope. */
@@ -70,21 +70,21 @@ export class Books {
     this.#pools[offer.index * MEASURES + measure] = this.free(offer, measure) - amount;
   }
 
-  #readGate({ index, port, site, bandwidth, circuits }: Gate): number {
+  #readGate({ index, id, site, bandwidth, circuits }: Gate): number {
     const { booked, failed } = this;
-    if (failed.size > 0 && (failed.has(port.id) || failed.has(this.substrate.domain(site).id))) {
+    if (failed.size > 0 && (failed.has(id) || failed.has(this.substrate.domain(site).id))) {
       return this.#settle(index, 0, 0);
     }
     return this.#settle(
       index,
-      Math.max(0, bandwidth - booked.amount('bandwidth', port.id)),
-      Number.isFinite(circuits) ? circuits - booked.amount('circuits', port.id) : circuits,
+      Math.max(0, bandwidth - booked.amount('bandwidth', id)),
+      Number.isFinite(circuits) ? circuits - booked.amount('circuits', id) : circuits,
     );
   }
 
   #settle(gate: number, bandwidth: number, circuits: number): number {
-    this.#bandwidth[gate] = bandwidth;
-    this.#circuits[gate] = circuits;
+    this.#left[2 * gate] = bandwidth;
+    this.#left[2 * gate + 1] = circuits;
     this.spares[gate] = circuits > 0 ? bandwidth : -1;
     return this.spares[gate];
   }

@@ -1,4 +1,3 @@
-import { countTags, intersectTags } from '../../reasoner/tags.ts';
 import type { Substrate } from '../substrate.ts';
 
 // Resources cost more as they run out, so that today's plan leaves room for tomorrow's. Every price is a share of
@@ -26,7 +25,7 @@ export class Tariff {
   }
 
   private constructor(substrate: Substrate) {
-    const { firstArc, arcExit, arcEntry, wires } = substrate;
+    const { firstArc, arcExit, arcEntry, arcTagCount, wires } = substrate;
     const limited = wires.filter(({ bandwidth }) => bandwidth);
     const typical =
       limited.reduce((sum, { bandwidth = 0 }) => sum + bandwidth, 0) / limited.length || Number.POSITIVE_INFINITY;
@@ -34,8 +33,9 @@ export class Tariff {
     this.#toll = new Float64Array(arcExit.length);
     this.#perBit = new Float64Array(arcExit.length);
     for (let arc = 0; arc < arcExit.length; arc++) {
-      const [exit, entry] = [substrate.gate(arcExit[arc]), substrate.gate(arcEntry[arc])];
-      const tags = Math.min(countTags(intersectTags(exit.tags, entry.tags)), exit.circuits, entry.circuits);
+      const exit = substrate.gate(arcExit[arc]);
+      const entry = substrate.gate(arcEntry[arc]);
+      const tags = Math.min(arcTagCount[arc]!, exit.circuits, entry.circuits);
       const centrality = Math.min(degree(exit.site), degree(entry.site), CORE_DEGREE) / CORE_DEGREE - 0.5;
       this.#toll[arc] = CROSSING + ALL_OF_THE_TAGS / Math.max(1, tags);
       this.#perBit[arc] = (ALL_OF_THE_BANDWIDTH * (1 + CORE_PREMIUM * centrality)) / typical;

@@ -1,7 +1,15 @@
 // Domains and requests as plain data, for tests that have no need of RDF.
-import { parseTags } from '../../reasoner/tags.ts';
 
-const tagsOf = (tags) => (tags === undefined || Array.isArray(tags) ? tags : parseTags(`${tags}`));
+/** Takes a tag, or text such as `1,2,10-19` in rising order. It imports nothing, so that benchmarks can use it. */
+function tagsOf(tags) {
+  if (tags === undefined || Array.isArray(tags)) return tags;
+  const set = [];
+  for (const [, low, high = low] of `${tags}`.matchAll(/(\d+)(?:-(\d+))?/g)) {
+    if (set.at(-1) === low - 1) set[set.length - 1] = +high;
+    else set.push(+low, +high);
+  }
+  return set;
+}
 
 /**
  * `domains` maps a name to `{ cores, machines, translates, picks, multipoint, local, shared, edges }`. Each wire is

@@ -1,5 +1,9 @@
 import type { Books } from '../books.ts';
 import type { Budget } from '../budget.ts';
+import { scratchFloats, scratchInts } from '../scratch.ts';
+
+/** As a bandwidth: follow every wire, even one that is full or whose two ends have no tag in common. */
+export const EVERY_WIRE = -1;
 
 /** Says whether an arc may be used, beyond having the bandwidth. */
 export type ArcFilter = (arc: number) => boolean;
@@ -27,15 +31,14 @@ export class Field {
     private readonly full?: Set<number>,
   ) {
     const sites = books.substrate.domains.length;
-    const memory = new ArrayBuffer(20 * sites);
-    this.price = new Float64Array(memory, 0, sites);
-    this.#depth = new Int32Array(memory, 8 * sites, sites);
-    this.nextArc = new Int32Array(memory, 12 * sites, sites);
-    this.#queue = new Int32Array(memory, 16 * sites, sites);
+    this.price = scratchFloats(sites);
+    this.#depth = scratchInts(sites);
+    this.nextArc = scratchInts(sites);
+    this.#queue = scratchInts(sites);
   }
 
   start(goal: number, bandwidth: number, filter?: ArcFilter): this {
-    if (this.#reached > 0) this.#depth.fill(0);
+    this.#depth.fill(0);
     this.#depth[goal] = 1;
     this.price[goal] = 0;
     this.#queue[0] = goal;
@@ -48,7 +51,13 @@ export class Field {
 
   /** Adds whole levels until `site` is reached or `size` sites are. */
   spread(site = -1, size = Number.POSITIVE_INFINITY): this {
-    while (!this.isComplete && this.#reached < size && !(site >= 0 && this.reaches(site))) this.#addLevel();
+    while (!this.isComplete && this.#reached < size && !this.reaches(site)) this.#addLevel();
+    return this;
+  }
+
+  /** Adds whole levels, as long as each has at most this many sites to look out from. */
+  spreadWithin(frontier: number, site: number): this {
+    while (!this.isComplete && this.#reached - this.#expanded <= frontier && !this.reaches(site)) this.#addLevel();
     return this;
   }
 
@@ -66,7 +75,7 @@ export class Field {
   }
 
   reaches(site: number): boolean {
-    return this.#depth[site]! > 0;
+    return site >= 0 && this.#depth[site]! > 0;
   }
 
   /** Never more than the number of wires from the site to the goal, and exactly that where the field has reached. */
@@ -91,7 +100,7 @@ export class Field {
   /** The innermost loop of the embedder. A wire's two arcs have the same spare bandwidth and price. */
   #addLevel(): void {
     const { books, price, nextArc, full } = this;
-    const { firstArc, arcSite, arcExit, arcEntry, arcReverse } = books.substrate;
+    const { firstArc, arcSite, arcExit, arcEntry, arcReverse, arcTagCount } = books.substrate;
     const { tariff, spares } = books;
     const depths = this.#depth;
     const queue = this.#queue;
@@ -110,6 +119,7 @@ export class Field {
         const neighbour = arcSite[outward]!;
         const known = depths[neighbour]!;
         if (known !== 0 && known !== depth) continue;
+        if (arcTagCount[outward] === 0 && bandwidth !== EVERY_WIRE) continue;
         if (filter && !filter(arcReverse[outward]!)) continue;
         let spare = Math.min(spares[arcExit[outward]!]!, spares[arcEntry[outward]!]!);
         if (!(spare >= bandwidth)) {

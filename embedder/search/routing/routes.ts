@@ -11,7 +11,9 @@ interface Move {
   readonly price: number;
 }
 
-const FIRST_FIELD_SIZE = 128;
+/** The field grows by levels of at most this many sites at first, and then in step with the search's own work. */
+const FIRST_FRONTIER = 64;
+const STEPS_PER_FRONTIER_SITE = 40;
 const STEPS_PER_MOVE = 16;
 
 /**
@@ -56,7 +58,7 @@ class RouteSearch {
   ) {
     const { books, from, to, limits, allows } = query;
     const fieldTo = (site: number): Field => new Field(books, budget, full).start(site, limits.bandwidth, allows);
-    this.#field = fieldTo(to.site).spread(from.site, FIRST_FIELD_SIZE);
+    this.#field = fieldTo(to.site).spreadWithin(FIRST_FRONTIER, from.site);
     this.#vias = [...limits.viaSites, ...limits.viaGates.map(({ site }) => site)]
       .filter((site) => site !== from.site && site !== to.site)
       .map((site) => ({ site, field: fieldTo(site).spread() }));
@@ -99,15 +101,15 @@ class RouteSearch {
   /** The moves that may still lead to a route of this length, the cheapest last. */
   #movesFrom(site: number, before: Trail, visited: ReadonlySet<number>, length: number): Move[] {
     const { query } = this;
-    const { firstArc, arcSite } = query.books.substrate;
+    const { firstArc, arcSite, arcTagCount } = query.books.substrate;
     const { bandwidth } = query.limits;
     const field = this.#field;
     const moves: Move[] = [];
     let steps = STEPS_PER_MOVE + firstArc[site + 1]! - firstArc[site]!;
     for (let arc = firstArc[site]!; arc < firstArc[site + 1]!; arc++) {
       const next = arcSite[arc]!;
-      if (visited.has(next) || !this.#isWithin(length, visited.size + this.#wiresFrom(next, visited))) continue;
-      if (!this.#isUsable(arc)) continue;
+      if (arcTagCount[arc] === 0 || visited.has(next)) continue;
+      if (!this.#isWithin(length, visited.size + this.#wiresFrom(next, visited)) || !this.#isUsable(arc)) continue;
       steps += STEPS_PER_MOVE;
       const trail = crossArc(query, before, arc);
       if (!trail || !this.#isWithin(length, visited.size + (this.#tagReach?.wiresAfter(arc, trail) ?? 0))) continue;
@@ -139,8 +141,8 @@ class RouteSearch {
   #spend(steps: number): void {
     this.budget.spend(steps);
     this.#work += steps;
-    if (this.#work < 4 * FIRST_FIELD_SIZE) return;
-    this.#field.spread(-1, this.#work / 4);
+    if (this.#work < FIRST_FRONTIER * STEPS_PER_FRONTIER_SITE) return;
+    this.#field.spreadWithin(this.#work / STEPS_PER_FRONTIER_SITE, -1);
     if (!this.#tagReach && this.#work > 4 * this.query.books.substrate.arcSite.length) {
       this.#tagReach = new TagReach(this.query, this.#isUsable, this.budget);
     }

@@ -1,0 +1,67 @@
+// Path search with tags on 10,000 domains and 40,000 wires, beside graphology's tag-blind bidirectional Dijkstra.
+import Graph from 'graphology';
+import { bidirectional } from 'graphology-shortest-path/dijkstra.js';
+import { embed } from '../dist/embedder/embed.js';
+import { Substrate } from '../dist/embedder/substrate.js';
+import { federation, request } from '../test/support/builders.js';
+import { checkPlan } from '../test/support/plan-checker.js';
+import { quantile, seededChance, timed } from './measure.js';
+
+const [DOMAINS, WIRES, PAIRS] = [10_000, 40_000, 300];
+const chance = seededChance(1);
+const below = (limit) => Math.floor(chance() * limit);
+const anyDomain = () => `d${below(DOMAINS)}`;
+
+/** A port allows 500 to 2,000 tags, so that most of the topologically shortest paths do not stitch. */
+function anyRange() {
+  const width = 500 + below(1500);
+  const low = 1 + below(4094 - width);
+  return [low, low + width];
+}
+
+const specs = Array.from({ length: DOMAINS }, (_, n) => [
+  `d${n}`,
+  { cores: 8, translates: chance() < 0.25, picks: chance() < 0.05 },
+]);
+const wires = [];
+while (wires.length < WIRES) {
+  const [a, b] = [wires.length < DOMAINS ? `d${wires.length}` : anyDomain(), anyDomain()];
+  if (a !== b) wires.push([a, b, { aTags: anyRange(), bTags: anyRange(), bandwidth: chance() < 0.1 ? 1e8 : 1e10 }]);
+}
+const domains = federation(Object.fromEntries(specs), wires);
+const graph = new Graph({ type: 'undirected', multi: true });
+for (const [name] of specs) graph.addNode(name);
+for (const [a, b] of wires) graph.addEdge(a, b, { weight: 1 });
+
+const [substrate, indexing] = timed(() => new Substrate(domains));
+const rows = [];
+for (let pair = -PAIRS / 3; pair < PAIRS; pair++) {
+  const [from, to] = [anyDomain(), anyDomain()];
+  const asked = request({ a: { in: from }, b: { in: to } }, [[['a', 'b'], { bandwidth: 1e9 }]]);
+  const [plan, ours] = timed(() => embed(substrate, asked, { explain: false }));
+  const [blind, theirs] = timed(() => bidirectional(graph, from, to));
+  if (plan.outcome !== 'infeasible' && checkPlan(domains, asked, plan).length > 0)
+    throw new Error(`${from} to ${to}: ${plan.outcome}`);
+  if (pair >= 0)
+    rows.push({ ours, theirs, isLonger: plan.links?.[0].paths[0].length > blind.length, isRefused: !plan.links });
+}
+
+const at = (side, share) =>
+  quantile(
+    rows.map((row) => row[side]),
+    share,
+  );
+const count = (flag) => rows.filter((row) => row[flag]).length;
+console.log(
+  `Indexed in ${indexing.toFixed(0)} ms. Of ${PAIRS} pairs, ${count('isLonger')} need a longer path than the tag-blind one, and ${count('isRefused')} have none.`,
+);
+for (const [label, share] of [
+  ['median', 0.5],
+  ['90th percentile', 0.9],
+  ['slowest', 1],
+]) {
+  const [ours, theirs] = [at('ours', share), at('theirs', share)];
+  console.log(
+    `${label.padEnd(16)} whole plan ${ours.toFixed(2).padStart(7)} ms   graphology ${theirs.toFixed(2).padStart(7)} ms   ${(theirs / ours).toFixed(1)}x`,
+  );
+}

@@ -18,6 +18,8 @@ export interface RequestNode {
   readonly kind: NodeKind;
   /** A resource type narrower than the kind, which the pool must offer. */
   readonly type?: string;
+  /** `sv:drawnFrom`: resource types of a directory's hosts, any of which will do. */
+  readonly drawnFrom?: readonly string[];
   /** Cores, memory and disk of one member. What is absent is that of the pool's unit server. */
   readonly size?: Resources;
   /** The binding, as written; the embedder resolves its spellings. */

@@ -86,6 +86,7 @@ function netOf(
     stitches: ends.filter((end): end is Terminal => !isUnit(end)),
     kept: kept.growing.get(link.id),
     anchors: [],
+    drafted: [],
     waiting: units.reduce((count, { pending }) => count + pending.length, 0),
     layout: undefined,
   };

@@ -1,10 +1,11 @@
 import { claimsOf } from '../../embedder/claims.ts';
 import { embed } from '../../embedder/embed.ts';
 import { type Claim, Load } from '../../embedder/load.ts';
+import type { Substrate } from '../../embedder/substrate.ts';
 import { type EmbeddingWorkload, type Id, requestOf, substrateOf } from './embedding-workload.ts';
 
 /** An online broker has no use for a proof that a request is infeasible, so it gives up much sooner than `embed`. */
-export const ONLINE_BUDGET = 180_000;
+const onlineBudget = ({ wires }: Substrate): number => 110_000 + 800 * wires.length;
 
 /** One line of the trace. `hosts` follows the request's nodes, and `paths` its links. */
 export type Answer =
@@ -12,8 +13,9 @@ export type Answer =
   | { readonly id: Id; readonly accepted: true; readonly hosts: Id[]; readonly paths: Id[][] };
 
 /** Answers each request as it arrives, with no look-ahead, and frees what it holds when its lifetime ends. */
-export function* replayEmbeddings(workload: EmbeddingWorkload, budget = ONLINE_BUDGET): Generator<Answer> {
+export function* replayEmbeddings(workload: EmbeddingWorkload, steps?: number): Generator<Answer> {
   const substrate = substrateOf(workload.substrate);
+  const budget = steps ?? onlineBudget(substrate);
   const hosts = new Map(substrate.domains.map(({ id }, index) => [id, workload.substrate.nodes[index]?.id]));
   const hostOf = ({ domain }: { domain: string }): Id => hosts.get(domain) as Id;
   const booked = new Load();

@@ -15,6 +15,7 @@ const CORE_DEGREE = 4;
 /** The prices of a federation's wires. */
 export class Tariff {
   static readonly #known = new WeakMap<Substrate, Tariff>();
+  readonly #typical: number;
   readonly #toll: Float64Array;
   readonly #perBit: Float64Array;
 
@@ -29,6 +30,7 @@ export class Tariff {
     const limited = wires.filter(({ bandwidth }) => bandwidth);
     const typical =
       limited.reduce((sum, { bandwidth = 0 }) => sum + bandwidth, 0) / limited.length || Number.POSITIVE_INFINITY;
+    this.#typical = typical;
     const degree = (site: number): number => firstArc[site + 1]! - firstArc[site]!;
     this.#toll = new Float64Array(arcExit.length);
     this.#perBit = new Float64Array(arcExit.length);
@@ -40,6 +42,11 @@ export class Tariff {
       this.#toll[arc] = CROSSING + ALL_OF_THE_TAGS / Math.max(1, tags);
       this.#perBit[arc] = (ALL_OF_THE_BANDWIDTH * (1 + CORE_PREMIUM * centrality)) / typical;
     }
+  }
+
+  /** The price of a typical wire that carries nothing yet. */
+  idlePrice(bandwidth: number): number {
+    return CROSSING + ((ALL_OF_THE_BANDWIDTH + 1) * bandwidth) / this.#typical;
   }
 
   price(arc: number, bandwidth: number, spare: number): number {

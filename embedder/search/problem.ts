@@ -55,6 +55,8 @@ export interface Net {
   readonly kept: RoutedLink | undefined;
   /** The first part in each pool: those that decide the link's terminals. */
   readonly anchors: Part[];
+  /** The arcs that a draft found room on, in both directions. Of equally short routes, these are tried first. */
+  readonly drafted: number[];
   /** How many members have no place yet. */
   waiting: number;
   layout: Layout | undefined;

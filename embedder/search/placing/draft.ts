@@ -6,11 +6,16 @@ import type { SearchState } from '../state.ts';
 import { headroom, liftPart, putPart, roomIn } from './parts.ts';
 import { hubOf, offerAtHome } from './survey.ts';
 
+interface Crossing {
+  readonly net: Net;
+  readonly arc: number;
+}
+
 /** A whole placement whose links have the bandwidth. Tags and constraints are left to the real search. */
 export interface Draft {
   readonly parts: readonly Part[];
   readonly cost: number;
-  readonly crossesWires: boolean;
+  readonly crossings: readonly Crossing[];
 }
 
 /** How far chance may raise a site's cost: much for a unit with no placed neighbour, which has little else to go by. */
@@ -21,35 +26,47 @@ const FORESIGHT = 2;
 
 /** Places units greedily, one after another, booking bandwidth as it goes. Far cheaper than a search, and often wrong. */
 export class Drafter {
-  /** The arcs taken so far, each after its bandwidth. */
-  readonly #taken: number[] = [];
+  #crossings: Crossing[] = [];
   readonly #uplinks: Float64Array;
   readonly #nearby: number;
+  /** For each link, about the least that it can cost: one idle wire if its two ends stay apart, and else nothing. */
+  readonly #atBest: readonly number[];
+  readonly #linksAtBest: number;
 
   constructor(private readonly state: SearchState) {
     this.#uplinks = new Float64Array(state.substrate.domains.length).fill(-1);
     this.#nearby = 4 + state.problem.units.length;
+    this.#atBest = state.problem.nets.map(({ units, limits }) =>
+      units.length === 2 && units.every(staysApart) ? state.books.tariff.idlePrice(limits.bandwidth) : 0,
+    );
+    this.#linksAtBest = this.#atBest.reduce((sum, price) => sum + price, 0);
   }
 
   /** Undefined if it gets stuck, or cannot beat `toBeat`. `chance` gives numbers from 0 to 1. */
   draft(order: readonly Unit[], toBeat: number, chance: () => number): Draft | undefined {
     const { books } = this.state;
     const parts: Part[] = [];
+    this.#crossings = [];
     let cost = 0;
+    let linksLeft = this.#linksAtBest;
     try {
       for (const unit of order) {
         const offer = this.#choose(unit, chance);
         if (!offer) return undefined;
         cost += hostingPrice(unit.pending.length, headroom(books, unit, offer));
-        for (const net of unit.nets) if (cost < toBeat) cost += this.#join(net, offer.site);
-        if (cost >= toBeat) return undefined;
+        for (const net of unit.nets) {
+          const price = this.#join(net, offer.site);
+          if (price > 0) linksLeft -= this.#atBest[net.index]!;
+          cost += price;
+          if (cost + linksLeft >= toBeat) return undefined;
+        }
         parts.push({ unit, offer, count: unit.pending.length });
         putPart(books, parts.at(-1)!);
       }
-      return { parts, cost, crossesWires: this.#taken.length > 0 };
+      return { parts, cost, crossings: this.#crossings };
     } finally {
       for (let at = parts.length - 1; at >= 0; at--) liftPart(books, parts[at]!);
-      while (this.#taken.length > 0) this.#carry(this.#taken.pop()!, this.#taken.pop()!, -1);
+      for (const { net, arc } of this.#crossings) this.#carry(arc, net.limits.bandwidth, -1);
     }
   }
 
@@ -109,7 +126,7 @@ export class Drafter {
       const arc = field.nextArc[site]!;
       price += books.tariff.price(arc, bandwidth, field.spareOn(arc));
       this.#carry(arc, bandwidth, 1);
-      this.#taken.push(bandwidth, arc);
+      this.#crossings.push({ net, arc });
     }
     return price;
   }

@@ -10,10 +10,11 @@ export interface Sketch {
   readonly hints: Map<Unit, Offer>;
 }
 
-const DRAFTS_PER_UNIT = 10;
-/** While no draft has worked, it is worth trying this much longer. */
-const PERSISTENCE = 1.5;
-const MOST_STEPS = 120_000;
+/** Finding any draft is worth more than improving on one. */
+const EFFORT = {
+  toImprove: { draftsPerUnit: 10, steps: 100_000 },
+  toFind: { draftsPerUnit: 15, steps: 400_000 },
+};
 /** With more units than this, the steps allow too few drafts for the best to be much better than the first. */
 const MOST_UNITS = 64;
 
@@ -26,12 +27,14 @@ export function sketchPlacement(state: SearchState): Sketch {
 
   const drafter = new Drafter(state);
   const chance = seededChance();
-  const limit = budget.spent + MOST_STEPS;
+  const start = budget.spent;
   let best: Draft | undefined = drafter.draft(plain, Number.POSITIVE_INFINITY, () => 0);
-  for (let drafts = 1; best?.crossesWires !== false && budget.spent < limit; drafts++) {
-    if (drafts >= DRAFTS_PER_UNIT * linked * (best ? 1 : PERSISTENCE)) break;
+  for (let drafts = 1; best?.crossings.length !== 0; drafts++) {
+    const effort = best ? EFFORT.toImprove : EFFORT.toFind;
+    if (drafts >= effort.draftsPerUnit * linked || budget.spent - start >= effort.steps) break;
     best = drafter.draft(placingOrder(problem, chance), best?.cost ?? Number.POSITIVE_INFINITY, chance) ?? best;
   }
+  for (const { net, arc } of best?.crossings ?? []) net.drafted.push(arc, state.substrate.arcReverse[arc]!);
   return {
     order: best?.parts.map(({ unit }) => unit) ?? plain,
     hints: new Map(best?.parts.map(({ unit, offer }) => [unit, offer])),

@@ -72,7 +72,7 @@ function routesOf(state: SearchState, books: Books, leg: Leg, bans: readonly Hol
   const query = leg.protects
     ? new RouteQuery(books, sharing(state, leg.from), sharing(state, leg.to), { ...all, viaSites: [], viaGates: [] })
     : new RouteQuery(books, leg.from, leg.to, all);
-  return routesFor(query, state.budget, full);
+  return routesFor(query, state.budget, full, leg.net.drafted);
 }
 
 /** A backup ends at the same stitch port, and on the same tag wherever the domain makes that possible. */

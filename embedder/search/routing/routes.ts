@@ -18,9 +18,14 @@ const STEPS_PER_MOVE = 16;
 
 /**
  * Every route that the query allows, the shortest first and among those the cheap ones early. The gates that lacked
- * bandwidth on the way are added to `full`.
+ * bandwidth on the way are added to `full`. Arcs that are `preferred` count as free.
  */
-export function* routesFor(query: RouteQuery, budget: Budget, full: Set<number>): Generator<Route, undefined> {
+export function* routesFor(
+  query: RouteQuery,
+  budget: Budget,
+  full: Set<number>,
+  preferred: readonly number[] = [],
+): Generator<Route, undefined> {
   const { from, to, books, limits } = query;
   for (const { stitch } of [from, to]) {
     if (stitch && !stitch.shared && books.spare(stitch.gate.index) < limits.bandwidth) {
@@ -30,7 +35,7 @@ export function* routesFor(query: RouteQuery, budget: Budget, full: Set<number>)
   }
   const start = query.allowsEnds && limits.maxWires >= 0 ? startTrail(query) : undefined;
   if (!start) return;
-  if (from.site !== to.site) return yield* new RouteSearch(query, budget, full).routesFrom(start);
+  if (from.site !== to.site) return yield* new RouteSearch(query, budget, full, preferred).routesFrom(start);
   const route = finishTrail(query, start, []);
   if (route && passesVias(query, route, new Set([from.site]))) yield route;
 }
@@ -55,6 +60,7 @@ class RouteSearch {
     private readonly query: RouteQuery,
     private readonly budget: Budget,
     full: Set<number>,
+    private readonly preferred: readonly number[],
   ) {
     const { books, from, to, limits, allows } = query;
     const fieldTo = (site: number): Field => new Field(books, budget, full).start(site, limits.bandwidth, allows);
@@ -115,7 +121,7 @@ class RouteSearch {
       if (!trail || !this.#isWithin(length, visited.size + (this.#tagReach?.wiresAfter(arc, trail) ?? 0))) continue;
       const price =
         query.books.tariff.price(arc, bandwidth, field.spareOn(arc)) + (field.reaches(next) ? field.price[next]! : 0);
-      moves.push({ arc, trail, price });
+      moves.push({ arc, trail, price: this.preferred.includes(arc) ? 0 : price });
     }
     this.#spend(steps);
     return moves.sort((a, b) => b.price - a.price || b.arc - a.arc);

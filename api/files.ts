@@ -35,8 +35,8 @@ async function readCapped(stream: Readable): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** Reads files, and the descriptions anywhere under folders, each once and in a stable order. */
-export async function readSources(paths: readonly string[]): Promise<Source[]> {
+/** Reads files, and the wanted ones anywhere under folders, each once and in a stable order. */
+export async function readSources(paths: readonly string[], isWanted = looksLikeDescription): Promise<Source[]> {
   const sources: Source[] = [];
   const seen = new Set<string>();
 
@@ -49,7 +49,7 @@ export async function readSources(paths: readonly string[]): Promise<Source[]> {
       return;
     }
     const source = await readSource(path);
-    if (isNamed || looksLikeDescription(source)) sources.push(source);
+    if (isNamed || isWanted(source)) sources.push(source);
   }
 
   for (const path of paths) await visit(path, true);

@@ -87,9 +87,8 @@ export class Planner {
   }
 
   manifest(planned: Planned, format: ManifestFormat): Promise<string> {
-    const isHeavy = isLarge(planned.request) || (typeof planned.triples === 'string' && isLong(planned.triples));
     const substrate = format === 'rspec' ? this.federation.substrate : undefined;
-    return this.#run('manifest', { ...planned, format }, isHeavy, substrate);
+    return this.#run('manifest', { ...planned, format }, hasLongManifest(planned), substrate);
   }
 
   convert(source: Source, to: DocumentFormat): Promise<string> {
@@ -98,6 +97,19 @@ export class Planner {
 
   convertForOrca(conversion: Conversion): Promise<string> {
     return this.#run('convertForOrca', conversion, isLong(conversion.text));
+  }
+
+  readLocalPart(rspec: string): Promise<TaskResult<'readLocalPart'>> {
+    return this.#run('readLocalPart', { rspec }, isLong(rspec), this.federation.substrate);
+  }
+
+  sliverManifest(order: TaskInput<'sliverManifest'>): Promise<TaskResult<'sliverManifest'>> {
+    return this.#run('sliverManifest', order, hasLongManifest(order), this.federation.substrate);
+  }
+
+  advertisementRspec(order: TaskInput<'advertisementRspec'>): Promise<string> {
+    const { substrate } = this.federation;
+    return this.#run('advertisementRspec', order, substrate.domains.length > MOST_INLINE_ELEMENTS, substrate);
   }
 
   follow(following: TaskInput<'follow'>): Promise<TaskResult<'follow'>> {
@@ -134,6 +146,10 @@ export class Planner {
 
 function isLong({ length }: Source['content']): boolean {
   return length > MOST_INLINE_BYTES;
+}
+
+function hasLongManifest({ request, triples }: Planned): boolean {
+  return isLarge(request) || (typeof triples === 'string' && isLong(triples));
 }
 
 /** A few lines can ask for a group of thousands. */

@@ -3,6 +3,7 @@ import { GraphBuilder, literal } from '../../ontology/graph-builder.ts';
 import { iri } from '../../ontology/terms.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { documentsIn } from '../../reasoner/rspec/write.ts';
+import { timeOf } from './times.ts';
 
 const DAY = 86_400;
 
@@ -44,13 +45,9 @@ export function withOrcaTerm(request: Graph, times: { readonly start?: string; r
   return others.concat(graph.quads);
 }
 
-/** ORCA writes `2015-10-06 14:36:02 +0000`; RFC 3339 is taken too. */
 function parseTime(name: string, text: string | undefined): Date | undefined {
   if (!text?.trim()) return undefined;
-  const [, day = '', clock, zone = 'Z'] =
-    /^(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d(?:\.\d+)?) ?(Z|[+-]\d\d:?\d\d)?$/.exec(text.trim()) ?? [];
-  const time = new Date(`${day}T${clock}${zone}`);
-  // A date such as 31 February would otherwise run on into March.
-  if (!Number.isNaN(time.getTime()) && new Date(day).toISOString().startsWith(day)) return time;
+  const time = timeOf(text);
+  if (time) return time;
   throw new UnreadableError(name, `"${text.slice(0, 80)}" is not a time such as 2030-01-31 09:00:00 +0000`);
 }

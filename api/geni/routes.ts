@@ -1,21 +1,46 @@
-import type { Route } from '../http/route.ts';
+import type { Request } from 'express';
+import { ServiceError } from '../errors.ts';
+import { type Route, route } from '../http/route.ts';
 import type { Service } from '../service.ts';
 import { xmlRpcRoute } from '../xmlrpc/route.ts';
 import { converterMethods } from './converter.ts';
 
-export function geniRoutes(service: Service): Route[] {
+export const AGGREGATE_PATH = '/orca/xmlrpc';
+
+export const originOf = ({ protocol, host }: Request): string => `${protocol}://${host}`;
+
+export const STITCHING_ROUTE = { path: '/geni/xmlrpc', summary: "GENI's stitching computation service, over XML-RPC" };
+
+/** Those of the plain port. `geniUrl` is where the TLS port is bound, if it is open. */
+export function geniRoutes(service: Service, geniUrl: string | undefined): Route[] {
+  const aggregateUrl = (request: Request): string => {
+    if (!geniUrl) return originOf(request) + AGGREGATE_PATH;
+    const url = new URL(AGGREGATE_PATH, geniUrl);
+    if (['0.0.0.0', '[::]'].includes(url.hostname)) url.hostname = request.hostname;
+    return url.href;
+  };
   return [
     // It knows nothing of the federation or of any slice, and its callers cannot send a token.
     xmlRpcRoute(
       { path: '/ndl-conversion/', summary: "ExoGENI's RSpec converter, over XML-RPC", access: 'public' },
       () => converterMethods((conversion) => service.planner.convertForOrca(conversion)),
     ),
-    xmlRpcRoute(
-      { path: '/geni/xmlrpc', summary: "GENI's stitching computation service, over XML-RPC" },
-      async (request) => {
-        const { stitchingMethods } = await import('./stitching-service.ts');
-        return stitchingMethods(service, `${request.protocol}://${request.host}`);
+    xmlRpcRoute(STITCHING_ROUTE, async (request) => {
+      const { stitchingMethods } = await import('./stitching-service.ts');
+      return stitchingMethods(service, originOf(request) + STITCHING_ROUTE.path, aggregateUrl(request));
+    }),
+    route({
+      method: 'post',
+      path: AGGREGATE_PATH,
+      summary: 'Says where the GENI aggregate is: it answers only on its own TLS port',
+      access: 'public',
+      responses: { 403: { description: 'Always.' } },
+      handle: ({ request }) => {
+        const message = geniUrl
+          ? `The GENI aggregate needs TLS and a client certificate. It is at ${aggregateUrl(request)}.`
+          : 'The GENI aggregate is shut, since the server was started with no --trusted-roots.';
+        throw new ServiceError('forbidden', message);
       },
-    ),
+    }),
   ];
 }

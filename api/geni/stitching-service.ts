@@ -6,7 +6,6 @@ import type { Substrate } from '../../embedder/substrate.ts';
 import { GraphIndex } from '../../ontology/graph-index.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import type { Domain } from '../../reasoner/domain.ts';
-import type { Reason } from '../../reasoner/reason.ts';
 import type { Request } from '../../reasoner/request.ts';
 import { RSPEC, STITCHING } from '../../reasoner/rspec/namespaces.ts';
 import { managerOf } from '../../reasoner/rspec/urn.ts';
@@ -14,6 +13,7 @@ import type { Service } from '../service.ts';
 import { VERSION } from '../version.ts';
 import type { Methods } from '../xmlrpc/calls.ts';
 import type { Struct, Value } from '../xmlrpc/values.ts';
+import { reasonText } from './reason-text.ts';
 
 /** These are the stitching service's own, and differ from the aggregate API's. */
 const CODES = { embedded: 0, invalid: 1, undecided: 2, infeasible: 3 } as const;
@@ -48,10 +48,9 @@ const failure = (outcome: keyof typeof CODES, output: string): Struct => ({
   output,
 });
 
-/** GENI's stitching computation service. `origin` is how the caller reached this server. */
-export function stitchingMethods(service: Service, origin: string): Methods {
-  const url = `${origin}/geni/xmlrpc`;
-  const urlOf = aggregateUrls(service, `${origin}/orca/xmlrpc`);
+/** GENI's stitching computation service. The URLs are its own and our aggregate's, as the caller can reach them. */
+export function stitchingMethods(service: Service, url: string, aggregateUrl: string): Methods {
+  const urlOf = aggregateUrls(service, aggregateUrl);
   return {
     GetVersion: () => ({
       geni_api: 2,
@@ -125,14 +124,10 @@ async function computePath(
     const now = new Date(broker.now()).toISOString();
     const circumstances = { substrate: federation.substrate, booked, search, urlOf, now };
     const result = await computePaths({ name: 'request_rspec', content }, options, circumstances);
-    if (result.outcome !== 'embedded') return failure(result.outcome, result.reasons.map(asText).join('\n'));
+    if (result.outcome !== 'embedded') return failure(result.outcome, result.reasons.map(reasonText).join('\n'));
     return success({ service_rspec: result.rspec, workflow_data: result.workflow });
   } catch (error) {
     if (error instanceof UnreadableError) return failure('invalid', error.message);
     throw error;
   }
-}
-
-function asText({ code, message, line, suggestion }: Reason): string {
-  return [line && `Line ${line}:`, message, suggestion?.message, `[${code}]`].filter(Boolean).join(' ');
 }

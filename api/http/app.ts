@@ -3,16 +3,15 @@ import express, { type ErrorRequestHandler, type Express, type RequestHandler } 
 import type { Logger } from 'pino';
 import { MAX_DOCUMENT_BYTES } from '../../ontology/text.ts';
 import { ANONYMOUS, requireRole } from '../caller.ts';
-import type { Service } from '../service.ts';
-import { type Authenticator, bearerAuthenticator } from './authenticate.ts';
-import { Metrics } from './metrics.ts';
+import type { Authenticator } from './authenticate.ts';
+import type { Metrics } from './metrics.ts';
 import { callProblem, problemOf } from './problem.ts';
 import type { Route } from './route.ts';
-import { allRoutes } from './routes.ts';
 
 export interface AppOptions {
   readonly log: Logger;
-  readonly closing: AbortSignal;
+  readonly metrics: Metrics;
+  readonly authenticate: Authenticator;
   /** Runs before every route. */
   readonly guard?: RequestHandler;
 }
@@ -23,10 +22,7 @@ const readBody = promisify(express.raw({ type: () => true, limit: MAX_DOCUMENT_B
 /** Machines call these every few seconds. */
 const POLLED = /^\/(healthz$|metrics$|v1\/controllers\/)/;
 
-export function createApp(service: Service, { log, closing, guard }: AppOptions): Express {
-  const metrics = new Metrics(service);
-  const authenticate = bearerAuthenticator(service.access);
-  const routes = allRoutes(service, { authenticate, metrics, closing });
+export function createApp(routes: readonly Route[], { log, metrics, authenticate, guard }: AppOptions): Express {
   const app = express().disable('x-powered-by').disable('etag');
 
   app.use(observer(log, metrics));
@@ -39,8 +35,10 @@ export function createApp(service: Service, { log, closing, guard }: AppOptions)
       throw callProblem(405, 'method-not-allowed', `${route.path} takes ${allowed.join(', ')}, not ${method}.`, path);
     });
   }
+  const paths = routes.map(({ path }) => path);
+  const hint = paths.includes('/openapi.json') ? '/openapi.json lists the routes' : `This port has ${paths.join(', ')}`;
   app.use(({ path }) => {
-    throw callProblem(404, 'not-found', `There is nothing at ${path}. /openapi.json lists the routes.`, path);
+    throw callProblem(404, 'not-found', `There is nothing at ${path}. ${hint}.`, path);
   });
   return app.use(problemSender(log, metrics));
 }

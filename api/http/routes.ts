@@ -22,9 +22,11 @@ export interface ServerParts {
   readonly metrics: Metrics;
   /** Aborts when the server begins to shut down. */
   readonly closing: AbortSignal;
+  /** Where the GENI port is bound, if it is open. */
+  readonly geniUrl?: string;
 }
 
-export function allRoutes(service: Service, { authenticate, metrics, closing }: ServerParts): Route[] {
+export function allRoutes(service: Service, { authenticate, metrics, closing, geniUrl }: ServerParts): Route[] {
   const routes: Route[] = [
     ...operationRoutes(metrics, () => routes),
     ...planningRoutes(service),
@@ -38,7 +40,7 @@ export function allRoutes(service: Service, { authenticate, metrics, closing }: 
     ...controllerRoutes(service, closing),
     ...sparqlRoutes(service),
     ...algebraRoutes(service),
-    ...geniRoutes(service),
+    ...geniRoutes(service, geniUrl),
     ...consoleRoutes(),
   ];
   return routes;

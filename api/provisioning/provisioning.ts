@@ -46,8 +46,16 @@ export class Provisioning {
     return progressOf(this.broker, await this.slices.get(caller, id));
   }
 
-  /** `stop` takes the nodes down and keeps the circuits and the booking. `restart` makes the nodes anew. */
-  async operate(caller: Caller, id: string, operation: Operation): Promise<Progress | Denial> {
+  /**
+   * `stop` takes the nodes down and keeps the circuits and the booking. `restart` makes the nodes anew. `logins` replace
+   * those that the nodes have.
+   */
+  async operate(
+    caller: Caller,
+    id: string,
+    operation: Operation,
+    logins?: Intent['logins'],
+  ): Promise<Progress | Denial> {
     await this.slices.get(caller, id);
     const denial = await changeSlice(
       this.broker.journal,
@@ -58,7 +66,11 @@ export class Provisioning {
           return deny('conflict', { code: 'wrong-state', message, element: slice.request.id });
         }
         const anew = operation === 'restart' ? slice.plan.nodes.map((node) => node.id) : [];
-        draft.set('intent', id, { ...withNodesAnew(intent, anew), stopped: operation === 'stop' });
+        draft.set('intent', id, {
+          ...withNodesAnew(intent, anew),
+          stopped: operation === 'stop',
+          logins: logins ?? intent.logins,
+        });
         return draft.emit(slice, { event: 'operate', at: draft.turn.now, detail: operation });
       },
       (reader) => readIntent(reader, id),

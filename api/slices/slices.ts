@@ -108,6 +108,10 @@ export class Slices {
   }
 }
 
-function bookingOf({ request, triples, warnings }: ValidRequest): Pick<Slice, 'request' | 'document' | 'warnings'> {
+export function bookingOf({
+  request,
+  triples,
+  warnings,
+}: ValidRequest): Pick<Slice, 'request' | 'document' | 'warnings'> {
   return { request, document: textOf(triples), warnings };
 }

@@ -46,7 +46,7 @@ export async function readModified(
   return { ...reading, warnings: [...warnings, ...reading.warnings] };
 }
 
-function readingOf(description: Description, rules: Rules): Reading {
+export function readingOf(description: Description, rules: Rules): Reading {
   const { lines } = description;
   const result = readRequest(description, rules);
   const warnings = located(result.warnings, lines);

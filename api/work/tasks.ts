@@ -6,6 +6,8 @@ import type { Request } from '../../reasoner/request.ts';
 import type { Rules } from '../../reasoner/validation/rules.ts';
 import type { Calculation } from '../algebra.ts';
 import type { ManifestFormat } from '../formats.ts';
+import type { AdvertisementOrder } from '../geni/aggregate/documents/advertisement.ts';
+import type { ManifestOrder } from '../geni/aggregate/documents/manifest.ts';
 import type { Conversion } from '../geni/conversions.ts';
 import { type BookedSnapshot, bookedOf } from './booked-snapshot.ts';
 import type { Following } from './following.ts';
@@ -44,6 +46,15 @@ export const TASKS = {
   convert,
 
   convertForOrca: async (conversion: Conversion) => (await import('../geni/conversions.ts')).convertForOrca(conversion),
+
+  readLocalPart: async ({ rspec }: { rspec: string }, { rules, substrate }: Context) =>
+    (await import('../geni/aggregate/documents/request.ts')).readLocalPart(rspec, rules, substrate as Substrate),
+
+  sliverManifest: async (order: ManifestOrder, { substrate }: Context) =>
+    (await import('../geni/aggregate/documents/manifest.ts')).writeSliverManifest(order, substrate as Substrate),
+
+  advertisementRspec: async (order: AdvertisementOrder, { substrate }: Context) =>
+    (await import('../geni/aggregate/documents/advertisement.ts')).writeAdvertisement(order, substrate as Substrate),
 
   follow: async (following: Following, { rules }: Context) => (await import('./following.ts')).follow(following, rules),
 

@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Logger } from 'pino';
 import type { Settings } from '../../../controller/settings.ts';
+import type { GeniOptions } from '../../geni/aggregate/door/tls.ts';
 import type { Service, ServiceOptions } from '../../service.ts';
-import { print, stopSignal } from '../io.ts';
+import { print, stopSignal, UsageError } from '../io.ts';
 import {
   adsOption,
   budgetOption,
@@ -28,7 +29,15 @@ interface Options extends QueryLimitOptions, Pick<ServiceOptions, 'ads' | 'rules
   readonly preemption: boolean;
   readonly suspendRate?: number;
   readonly transferRate?: number;
+  readonly trustedRoots?: readonly string[];
+  readonly tlsCert?: string;
+  readonly tlsKey?: string;
+  readonly geniHost?: string;
+  readonly geniPort?: number;
 }
+
+/** ExoGENI's. */
+const GENI_PORT = 11_443;
 
 export function addServeCommand(program: Command): void {
   const command = program
@@ -47,6 +56,15 @@ export function addServeCommand(program: Command): void {
     .option('--no-preemption', 'never suspend a preemptible lease for a reservation')
     .option('--suspend-rate <MB/s>', 'how fast memory is saved and restored (default: 32)', positiveNumber)
     .option('--transfer-rate <Mbit/s>', 'book disk image transfers at this rate', positiveNumber)
+    .option(
+      '--trusted-roots <path>',
+      'open the GENI aggregate to the users of these authorities (may repeat)',
+      repeated,
+    )
+    .option('--tls-cert <file>', "the GENI aggregate's certificate")
+    .option('--tls-key <file>', "that certificate's key")
+    .option('--geni-port <n>', `the GENI aggregate's TLS port (default: ${GENI_PORT})`, portNumber)
+    .option('--geni-host <address>', 'where the GENI aggregate listens (default: as --host)')
     .addOption(
       new Option('--log-level <level>', 'what to log')
         .choices(['debug', 'info', 'warn', 'error', 'silent'])
@@ -61,7 +79,22 @@ function portNumber(text: string): number {
   return port;
 }
 
+function geniOptionsOf({
+  trustedRoots,
+  tlsCert,
+  tlsKey,
+  geniHost,
+  geniPort,
+}: Partial<Options>): GeniOptions | undefined {
+  if (trustedRoots && tlsCert && tlsKey) {
+    return { trustedRoots, certificate: tlsCert, key: tlsKey, host: geniHost, port: geniPort ?? GENI_PORT };
+  }
+  if ((trustedRoots ?? tlsCert ?? tlsKey ?? geniHost ?? geniPort) === undefined) return undefined;
+  throw new UsageError('The GENI aggregate needs all of --trusted-roots, --tls-cert and --tls-key.');
+}
+
 async function serve({ host, port, allowHost, logLevel, controller, ...options }: Options): Promise<void> {
+  const geni = geniOptionsOf(options);
   const { Service } = await import('../../service.ts');
   const { default: pino } = await import('pino');
   const log = pino({ level: logLevel, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
@@ -76,14 +109,16 @@ async function serve({ host, port, allowHost, logLevel, controller, ...options }
     onError: (error) => log.warn((error as Error).message),
   });
   try {
-    const server = await service.listen({ host, port, allowHosts: allowHost, log });
+    const server = await service.listen({ host, port, allowHosts: allowHost, geni, log });
     if (data === undefined && database === undefined) {
       log.warn('The ledger is in memory: bookings end with this process. Give --data DIR to keep them.');
     }
     const { length: domains } = service.federation.substrate.domains;
-    log.info({ url: server.url, domains, authentication: await service.access.isRequired() }, 'listening');
+    const { url, aggregateUrl } = server;
+    log.info({ url, aggregateUrl, domains, authentication: await service.access.isRequired() }, 'listening');
     const stop = stopSignal();
-    print(`Selvedge is listening on ${server.url}`);
+    print(`Selvedge is listening on ${url}`);
+    if (aggregateUrl) print(`Its GENI aggregate is at ${aggregateUrl}`);
     stop.addEventListener('abort', () => log.info({ signal: stop.reason }, 'stopping'));
     await (settings ? control(service, settings, log, stop) : once(stop, 'abort')).finally(() => server.close());
   } finally {

@@ -1,0 +1,43 @@
+import type { Substrate } from '../../../embedder/substrate.ts';
+import { type Denial, isDenial } from '../../../leasing/denial.ts';
+import type { Reason } from '../../../reasoner/reason.ts';
+import { portUrn } from '../../../reasoner/rspec/urn.ts';
+import { reasonText } from '../reason-text.ts';
+import { CallError, type Code } from './codes.ts';
+
+const BY_REASON: Readonly<Record<string, Code>> = {
+  'tag-unavailable': 'vlanUnavailable',
+  'tags-exhausted': 'vlanUnavailable',
+  'no-common-tag': 'vlanUnavailable',
+  'insufficient-bandwidth': 'insufficientBandwidth',
+  'insufficient-capacity': 'insufficientNodes',
+  'name-taken': 'alreadyExists',
+  'past-limit': 'outOfRange',
+  'term-over': 'outOfRange',
+  contended: 'busy',
+  'stale-slice': 'busy',
+};
+
+const BY_OUTCOME: Readonly<Record<Denial['outcome'], Code>> = {
+  invalid: 'badArguments',
+  infeasible: 'refused',
+  undecided: 'timedOut',
+  conflict: 'refused',
+  'not-found': 'searchFailed',
+};
+
+/** The result, unless it is a refusal, which ends the call with the nearest code. */
+export function accepted<T>(result: T | Denial, substrate: Substrate): T {
+  if (!isDenial(result)) return result;
+  const code = result.reasons.map((reason) => BY_REASON[reason.code]).find(Boolean) ?? BY_OUTCOME[result.outcome];
+  throw new CallError(code, result.reasons.map((reason) => withHop(reason, substrate)).join('\n'));
+}
+
+/** Reasons name a port for people; a stitching client knows it by its URN. */
+function withHop(reason: Reason, substrate: Substrate): string {
+  const port = substrate.findPort(reason.port ?? '')?.port;
+  if (!port || BY_REASON[reason.code] !== 'vlanUnavailable') return reasonText(reason);
+  const what =
+    typeof reason.needed === 'string' ? `VLAN tag ${reason.needed} is not available` : 'No VLAN tag is available';
+  return `${what} on hop ${portUrn(port)}. ${reasonText(reason)}`;
+}

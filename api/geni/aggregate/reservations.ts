@@ -1,0 +1,99 @@
+import type { Slice } from '../../../leasing/slice.ts';
+import { isFinal } from '../../../leasing/states.ts';
+import { parseUrn } from '../../../reasoner/rspec/urn.ts';
+import type { Caller } from '../../caller.ts';
+import { readIntent } from '../../provisioning/intent.ts';
+import type { Service } from '../../service.ts';
+import type { Context } from './call.ts';
+import { CallError } from './codes.ts';
+import { authorize, type Offered, PRIVILEGES } from './credentials/authorize.ts';
+import type { Grant } from './credentials/credential.ts';
+
+/** What the ledger keeps under a GENI slice's URN, beside the lease of that name. It outlives a lease that fails. */
+export interface Note {
+  readonly id: string;
+  /** How many more of the federation's aggregates stitcher has yet to send the same request to. */
+  readonly legsLeft?: number;
+  readonly shutDown?: boolean;
+}
+
+/** What one GENI slice holds here. */
+export interface Reservation {
+  readonly slice: Slice;
+  readonly note: Note;
+  /** Stands for everyone who has a credential for the slice. */
+  readonly owner: Caller;
+}
+
+/** A slice that the caller has proven a right to. */
+export interface Permit extends Grant {
+  readonly reservation: Reservation | undefined;
+}
+
+const KIND = 'aggregate';
+
+export function writeNote({ broker }: Service, urn: string, note: Note | undefined): Promise<void> {
+  return broker.journal.write((draft) => draft.set(KIND, urn, note));
+}
+
+export const reservationOf = (slice: Slice, note: Note): Reservation => ({
+  slice,
+  note,
+  owner: { name: slice.owner, role: 'user' },
+});
+
+/** The only way from a call's URNs to a lease, so no call can reach one without a credential for it. */
+export async function permit(
+  { service, roots, caller }: Context,
+  urns: readonly string[],
+  credentials: readonly Offered[],
+  privileges: readonly string[] = PRIVILEGES.use,
+): Promise<Permit> {
+  const urn = await sliceUrnOf(service, urns);
+  const grant = authorize(credentials, { caller, slice: { urn, privileges } }, roots, service.broker.now());
+  return { ...grant, reservation: await find(service, urn) };
+}
+
+async function sliceUrnOf({ broker }: Service, urns: readonly string[]): Promise<string> {
+  const named = urns.map((urn) => parseUrn(urn));
+  const [first = ''] = urns;
+  if (urns.length === 1 && named[0]?.type === 'slice') return first;
+  const [id, ...others] = new Set(named.map((urn) => (urn?.type === 'sliver' ? urn.name.split(':')[0] : undefined)));
+  if (id === undefined || others.length > 0) {
+    throw new CallError('badArguments', 'Give one slice URN, or the URNs of slivers in one slice.');
+  }
+  const name = (await broker.get(id))?.name;
+  if (name === undefined) throw new CallError('searchFailed', `There is no sliver ${first}.`);
+  return name;
+}
+
+async function find({ broker }: Service, urn: string): Promise<Reservation | undefined> {
+  const live = await broker.findByName(urn);
+  const note = await broker.journal.options.ledger.get<Note>(KIND, urn);
+  const slice = live ?? (note && (await broker.get(note.id)));
+  // A lease that a program gave the same name, with an owner of its own, is not this slice's.
+  if (!slice || slice.state === 'closed' || !parseUrn(slice.owner)) return undefined;
+  // Once its credential has expired, an authority may give the URN to other people.
+  if ((slice.notAfter ?? 0) <= broker.now()) return undefined;
+  return reservationOf(slice, note?.id === slice.id ? note : { id: slice.id });
+}
+
+/** The reservation, unless there is none or its time is over. One that has failed is still there to be looked at. */
+export function present({ target, reservation }: Permit): Reservation {
+  if (!reservation) throw new CallError('searchFailed', `${target} has no slivers here.`);
+  const { state } = reservation.slice;
+  if (!isFinal(state) || state === 'failed') return reservation;
+  const what = state === 'lapsed' ? 'were not provisioned in time' : 'have expired';
+  throw new CallError('expired', `The slivers of ${target} ${what}.`);
+}
+
+/** A shutdown holds until the slice is started again through the HTTP API, or its lease ends. */
+export async function isShutDown({ broker }: Service, { slice, note }: Reservation): Promise<boolean> {
+  if (!note.shutDown || isFinal(slice.state)) return false;
+  return (await readIntent(broker.journal.options.ledger, slice.id)).stopped;
+}
+
+export async function refuseIfShutDown(service: Service, reservation: Reservation): Promise<void> {
+  if (!(await isShutDown(service, reservation))) return;
+  throw new CallError('unavailable', "The slice has been shut down. Ask the aggregate's operator.");
+}

@@ -11,6 +11,7 @@ import { QueryEngine } from '../dist/api/sparql/worker/comunica.js';
 
 const SIZES = process.argv[2] ? [Number(process.argv[2])] : [1, 20];
 const SLICES_PER_COPY = 10;
+const HOUR = 3_600_000;
 const [ROUNDS, PEER_ROUNDS] = [7, 2];
 
 const corpus = (path) => fileURLToPath(new URL(`../../shared/corpus/exogeni/${path}`, import.meta.url));
@@ -43,9 +44,13 @@ async function openCopies(copies) {
   }
   const service = await Service.open({ ads: [folder] }).finally(() => rmSync(folder, { recursive: true }));
   for (let next = 0, booked = 0; booked < copies * SLICES_PER_COPY; next += 7) {
-    const content = await copyOf(requests[next % requests.length], Math.floor(booked / SLICES_PER_COPY));
-    if (!isDenial(await service.slices.book(LOCAL_OPERATOR, { name: 'request', content }))) booked++;
     if (next > 7000 * copies) throw new Error('The copies have no room for their slices.');
+    const content = await copyOf(requests[next % requests.length], Math.floor(booked / SLICES_PER_COPY));
+    const slice = await service.slices.book(LOCAL_OPERATOR, { name: 'request', content });
+    if (isDenial(slice)) continue;
+    // One that expired during the run would change the answers.
+    if (slice.duration < HOUR) await service.slices.close(LOCAL_OPERATOR, slice.id);
+    else booked++;
   }
   return service;
 }
@@ -97,7 +102,7 @@ for (const copies of SIZES) {
   }
   compare('the whole cookbook', '', ...totals);
 
-  const { slices } = await service.slices.list(LOCAL_OPERATOR, { limit: 1 });
+  const { slices } = await service.slices.list(LOCAL_OPERATOR, { live: true, limit: 1 });
   await service.slices.close(LOCAL_OPERATOR, slices[0].id);
   const [updating] = await best(1, () => service.query(LOCAL_OPERATOR, 'ASK {}'));
   console.log(`first query ${loading.toFixed(0)} ms; first after a write ${updating.toFixed(0)} ms`);

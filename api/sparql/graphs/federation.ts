@@ -1,9 +1,10 @@
+import { typedDomain } from '../../../embedder/manifest/typed-domain.ts';
 import type { Gate, Substrate } from '../../../embedder/substrate.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphBuilder, literal, type Statements } from '../../../ontology/graph-builder.ts';
 import { localName, term } from '../../../ontology/terms.ts';
 import type { Pool } from '../../../reasoner/domain.ts';
-import { countTags, formatTags, intersectTags, rangesOf, type TagSet } from '../../../reasoner/tags.ts';
+import { countTags, formatTags, intersectTags, rangesOf, type TagSet, tagRange } from '../../../reasoner/tags.ts';
 import { advertisementGraphName } from './names.ts';
 
 /**
@@ -24,6 +25,9 @@ export function domainSummary(substrate: Substrate, site: number, advertisements
     'rdf:type': term('sv:Domain'),
     'sv:name': literal(domain.name),
     'sv:advertisedIn': advertisements.map(advertisementGraphName),
+    'sv:boundAs': [...domain.pools.map(({ kind }) => kind), 'circuit' as const].map((kind) =>
+      typedDomain(domain.id, kind),
+    ),
     'sv:translates': domain.translates,
     'sv:multipoint': domain.multipoint,
     'sv:producesLabels': domain.producesLabels,
@@ -37,8 +41,9 @@ export function domainSummary(substrate: Substrate, site: number, advertisements
   return graph.quads;
 }
 
-/** The tags that a port offers: those that may pass, or a translator's inner pool. */
-export const offeredTags = ({ tags, inner }: Gate): TagSet => intersectTags(tags, inner);
+/** The tags that a port offers: those that may pass, a translator's inner pool, or the one of a pre-built VLAN. */
+export const offeredTags = ({ port, tags, inner }: Gate): TagSet =>
+  port.fixedTag === undefined ? intersectTags(tags, inner) : tagRange(port.fixedTag);
 
 function describePool(graph: GraphBuilder, { id, kind, capacity }: Pool): string {
   return graph.describe(id, {

@@ -5,6 +5,7 @@ import type { Slice } from '../../../leasing/slice.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
 import { term } from '../../../ontology/terms.ts';
+import { ServiceError } from '../../errors.ts';
 import { graphOf } from '../../work/triples.ts';
 import { manifestGraphName, requestGraphName, sliceIri } from './names.ts';
 
@@ -17,7 +18,7 @@ export interface SliceGraphs {
 }
 
 export async function sliceGraphs(slice: Slice): Promise<SliceGraphs> {
-  const request = graphOf(slice.document);
+  const request = requestOf(slice);
   if (slice.state === 'queued') return { entry: entryOf(slice, false), request };
   const { id, name, state, plan } = slice;
   const facts = { id, name, state, ...termOf(slice) };
@@ -25,6 +26,15 @@ export async function sliceGraphs(slice: Slice): Promise<SliceGraphs> {
   const warnings = [...slice.warnings, ...plan.warnings, ...scripts.warnings];
   const manifest = await manifestOf(request, slice.request, { ...plan, warnings }, facts);
   return { entry: entryOf(slice, true), request, manifest };
+}
+
+/** Leaving it out would make answers short with no sign of it. */
+function requestOf({ id, document }: Slice): Graph {
+  try {
+    return graphOf(document);
+  } catch (error) {
+    throw new ServiceError('unavailable', `The slice ${id} cannot be queried; close it. ${(error as Error).message}`);
+  }
 }
 
 function entryOf(slice: Slice, isPlaced: boolean): Graph {

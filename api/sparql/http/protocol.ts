@@ -3,6 +3,7 @@ import type { Request } from 'express';
 import type { Source } from '../../../ontology/description.ts';
 import { readText } from '../../../ontology/text.ts';
 import { ServiceError } from '../../errors.ts';
+import { preferred } from '../../http/negotiate.ts';
 import { callProblem } from '../../http/problem.ts';
 import { RESULT_TYPES, type ResultFormat } from '../formats.ts';
 import type { GraphChoice } from '../messages.ts';
@@ -71,9 +72,7 @@ export function acceptedResult<Format extends ResultFormat>(request: Request, of
   if (!request.get('Accept')?.includes('text/html')) {
     for (const format of offered) byType.set(LOOSE_TYPES[format] ?? RESULT_TYPES[format], format);
   }
-  request.res?.vary('Accept');
-  const type = request.accepts([...byType.keys()].map((key) => `${key};charset=utf-8`));
-  const format = type && byType.get(type.slice(0, type.indexOf(';')));
+  const format = preferred(request, byType);
   if (format) return format;
   throw new ServiceError('not-acceptable', `For this query, Accept must allow one of ${standard.join(', ')}.`);
 }

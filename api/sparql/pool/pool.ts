@@ -45,6 +45,8 @@ export class Pool {
     } finally {
       this.#busy.delete(worker);
       this.#rest(worker);
+      // The next query should not have to wait for all the graphs to load.
+      if (this.#idle.size + this.#busy.size === 0 && !this.#starting && !this.#isClosed) void this.#start();
     }
   }
 

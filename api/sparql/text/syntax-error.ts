@@ -14,8 +14,8 @@ export function syntaxErrorOf(error: unknown, { name, text }: Outline): Unreadab
     return new UnreadableError(name, `the prefix ${prefixOf(unknown)}: is not declared`, lineAt(text, unknown.start));
   }
   const offset = offsetAt(text, Number(row) - 1, Number(column));
-  // The parser stops just past the character that it could not use.
-  const { start = 0, end = 0 } = tokens.findLast((token) => token.start < offset) ?? {};
+  // The parser stops at, or just past, the character that it could not use.
+  const { start = 0, end = 0 } = tokens.findLast((token) => token.start <= offset) ?? {};
   // Among the characters that could have come next, the parser lists the rules that the query breaks.
   const rule = /(?:^|one of |, )([A-Z][\w']*(?: [\w*'()]+){2,})(?=,|$)/.exec(expected.replace(/\s+/g, ' '))?.[1];
   const line = lineAt(text, start);

@@ -1,3 +1,4 @@
+import { SaxesParser } from 'saxes';
 import { QueryError } from '../query-error.ts';
 import { MAX_RESULT_BYTES } from '../settings.ts';
 
@@ -17,10 +18,13 @@ export class Endpoints {
   /** The last call that an endpoint did not answer. */
   failure: QueryError | undefined;
   readonly #listed: ReadonlyMap<string, URL>;
-  readonly #finished = new AbortController();
   #bytes = 0;
 
-  constructor(services: readonly string[]) {
+  /** `finished` ends the calls that are still under way. */
+  constructor(
+    services: readonly string[],
+    private readonly finished: AbortSignal,
+  ) {
     this.#listed = new Map(services.map((service) => [addressOf(new URL(service)), new URL(service)]));
   }
 
@@ -33,17 +37,14 @@ export class Endpoints {
     try {
       return await this.#ask(address, query, request.headers.get('accept') ?? '*/*');
     } catch (error) {
+      // Nobody listens any more, and an error that reaches no listener would end the process.
+      if (this.finished.aborted) return new Promise(() => {});
       if (error instanceof QueryError) throw error;
       const { cause, message } = error as Error;
       this.failure = new QueryError('service-failed', `${address} failed: ${(cause as Error)?.message || message}.`);
       throw this.failure;
     }
   };
-
-  /** Ends the calls that are still under way. */
-  close(): void {
-    this.#finished.abort();
-  }
 
   #admit(url: URL, refusal: string): string {
     const address = addressOf(url);
@@ -61,7 +62,7 @@ export class Endpoints {
         body: new URLSearchParams({ query }),
         headers: { accept, ...((username || password) && { authorization: `Basic ${credentials}` }) },
         redirect: 'manual',
-        signal: this.#finished.signal,
+        signal: this.finished,
       });
       if (response.ok) return this.#readWhole(response);
       await response.body?.cancel();
@@ -73,7 +74,7 @@ export class Endpoints {
     throw new Error(`it redirects more than ${MOST_REDIRECTS} times`);
   }
 
-  /** An answer that breaks off is then an error, and not a few rows. */
+  /** Comunica's parsers would take an answer that breaks off for a short one. */
   async #readWhole({ body, headers }: Response): Promise<Response> {
     const chunks: Uint8Array[] = [];
     for await (const chunk of body ?? []) {
@@ -86,7 +87,10 @@ export class Endpoints {
       );
       throw this.breach;
     }
-    return new Response(Buffer.concat(chunks), { headers: { 'content-type': headers.get('content-type') ?? '' } });
+    const [text, type] = [new TextDecoder().decode(Buffer.concat(chunks)), headers.get('content-type') ?? ''];
+    if (/^[^;]*json/i.test(type)) JSON.parse(text);
+    else if (/^[^;]*xml/i.test(type)) new SaxesParser().write(text).close();
+    return new Response(text, { headers: { 'content-type': type } });
   }
 }
 

@@ -17,11 +17,12 @@ export async function federate(
 ): Promise<string> {
   // An engine remembers what endpoints answered, which the next caller must not be told.
   const engine = new QueryEngine();
-  const endpoints = new Endpoints(services);
+  const finished = new AbortController();
+  const endpoints = new Endpoints(services, finished.signal);
   let text: string;
   try {
     const result = await engine.query(query, {
-      sources: [scopeSource(scope)],
+      sources: [scopeSource(scope, finished.signal)],
       fetch: endpoints.fetch,
       readOnly: true,
       serviceAllowVariableTargets: true,
@@ -37,7 +38,7 @@ export async function federate(
       endpoints.breach ?? endpoints.failure ?? new QueryError('service-failed', (error as Error).message.slice(0, 300))
     );
   } finally {
-    endpoints.close();
+    finished.abort();
   }
   if (endpoints.breach) throw endpoints.breach;
   return text;

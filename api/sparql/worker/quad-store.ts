@@ -6,7 +6,7 @@ import { writeNTriples } from '../../../ontology/write.ts';
 const MOST_DELETED = 250_000;
 
 /** Real advertisements hold IRIs that a strict reader refuses. */
-export const N_TRIPLES = { format: 'nt', lenient: true, no_transaction: true } as const;
+export const N_TRIPLES = { format: 'nt', lenient: true } as const;
 
 /** Named graphs, and a default graph that holds each of their triples once. Oxigraph's own union would repeat them. */
 export class QuadStore {

@@ -6,12 +6,16 @@ import type { Scope } from './scope.ts';
 
 type Pattern = (RDF.Term | null | undefined)[];
 
-/** A query's dataset as an RDF/JS source, for Comunica to read. */
-export function scopeSource({ store, defaultGraph, namedGraphs }: Scope): RDF.Source & { countQuads(): number } {
+/** A query's dataset as an RDF/JS source, for Comunica to read. Once `finished`, the store may be another caller's. */
+export function scopeSource(
+  { store, defaultGraph, namedGraphs }: Scope,
+  finished: AbortSignal,
+): RDF.Source & { countQuads(): number } {
   const named = namedGraphs && new Set(namedGraphs.map(({ value }) => value));
   const isNamed = ({ termType, value }: RDF.Term): boolean => termType === 'NamedNode' && (named?.has(value) ?? true);
 
   function find([subject, predicate, object, graph]: Pattern): Quad[] {
+    if (finished.aborted) return [];
     if (subject?.termType === 'Literal' || (predicate && predicate.termType !== 'NamedNode')) return [];
     const inGraph = (name: RDF.Term | undefined): Quad[] =>
       store.match(...([subject, predicate, object, name] as Oxigraph.Term[])).map(copied);

@@ -38,19 +38,35 @@ function offersOf(units: readonly Unit[]): readonly Offer[] {
 
 const membersOf = (units: readonly Unit[]): number => units.reduce((count, { pending }) => count + pending.length, 0);
 
+/** How many of its members must share a site. */
+const blockOf = ({ node, pending }: Unit): number => (node.group?.splittable === false ? pending.length : 1);
+
+function blocksThatFit(books: Books, unit: Unit, offers: readonly Offer[]): number {
+  const rooms = new Map<number, number>();
+  for (const offer of offers)
+    rooms.set(offer.site, (rooms.get(offer.site) ?? 0) + Math.floor(headroom(books, unit, offer)));
+  return [...rooms.values()].reduce((blocks, room) => blocks + Math.floor(room / blockOf(unit)), 0);
+}
+
 function shortage(books: Books, units: readonly Unit[]): Reason | undefined {
   const offers = offersOf(units);
   const [first] = offers;
   if (!first) return undefined;
   const sizes = groupBy(units, ({ size }) => size.join());
-  const refuse = (among: readonly Unit[], needed: number, free: number, say: (amount: number) => string): Reason => {
+  const refuse = (
+    among: readonly Unit[],
+    needed: number,
+    free: number,
+    say: (amount: number) => string,
+    ending = '',
+  ): Reason => {
     const largest = among.reduce((a, b) => (b.pending.length > a.pending.length ? b : a));
     const site = offers.every((offer) => offer.site === first.site) ? books.substrate.domain(first.site) : undefined;
     const who =
       among.length > 1
         ? `${counted(membersOf(among), 'node')}, ${localName(largest.node.id)} among them, need`
         : `${localName(largest.node.id)} needs`;
-    const message = `${who} ${say(needed)}, but ${site?.name ?? 'the whole federation'} has ${say(free)} free.`;
+    const message = `${who} ${say(needed)}, but ${site?.name ?? 'the whole federation'} has ${say(free)}${ending}.`;
     return {
       code: 'insufficient-capacity',
       message,
@@ -69,13 +85,19 @@ function shortage(books: Books, units: readonly Unit[]): Reason | undefined {
       offers.reduce((least, offer) => Math.min(least, chargeOf(unit, offer, index)), Number.POSITIVE_INFINITY);
     const needed = sizes.reduce((sum, alike) => sum + membersOf(alike) * leastCharge(alike[0] as Unit), 0);
     if (needed - free > 1e-6)
-      return refuse(units, needed, free, (amount) => amountOf(amount, measure, first.pool.kind));
+      return refuse(units, needed, free, (amount) => amountOf(amount, measure, first.pool.kind), ' free');
   }
-  for (const alike of sizes) {
-    const needed = membersOf(alike);
-    let room = 0;
-    for (const offer of offers) if (room < needed) room += Math.floor(headroom(books, alike[0] as Unit, offer));
-    if (needed > 1 && room < needed) return refuse(alike, needed, room, (amount) => `room for ${amount} of that size`);
+  for (const alike of groupBy(units, (unit) => `${unit.size} ${blockOf(unit)}`)) {
+    const [unit] = alike as [Unit];
+    const needed = membersOf(alike) / blockOf(unit);
+    const room = needed > 1 ? blocksThatFit(books, unit, offers) : needed;
+    if (room < needed)
+      return refuse(
+        alike,
+        needed,
+        room,
+        (amount) => `room for ${amount} ${blockOf(unit) > 1 ? 'groups ' : ''}of that size`,
+      );
   }
   return undefined;
 }

@@ -5,7 +5,7 @@ import { IDLE } from '../load.ts';
 import type { Refusal } from '../plan.ts';
 import { Budget } from '../search/budget.ts';
 import type { Net } from '../search/problem.ts';
-import type { SearchState } from '../search/state.ts';
+import type { DeadEnd, SearchState } from '../search/state.ts';
 import { type Circumstances, type Failure, solve } from '../solve.ts';
 import { unplaced } from './capacity.ts';
 import { whyStuck } from './rivalry.ts';
@@ -64,17 +64,27 @@ export function explain(circumstances: Circumstances, request: Request, failure:
   };
 }
 
+/** With a choice of sites, that one of them is cut off says little: the cause is what stops the others. */
+const CUT_OFF = ['no-route', 'no-common-tag', 'producer-conflict'];
+
 function diagnose(state: SearchState, budget: Budget): Reason | undefined {
-  const { deadEnd } = state;
-  switch (deadEnd?.kind) {
+  let first: Reason | undefined;
+  for (const deadEnd of state.deadEnds) {
+    const reason = reasonFor(state, deadEnd, budget);
+    if (!CUT_OFF.includes(reason.code)) return reason;
+    first ??= reason;
+  }
+  return first;
+}
+
+function reasonFor(state: SearchState, deadEnd: DeadEnd, budget: Budget): Reason {
+  switch (deadEnd.kind) {
     case 'unit':
       return unplaced(state.substrate, deadEnd.unit, deadEnd.shortfall);
     case 'leg':
       return whyStuck(state, deadEnd, budget);
     case 'net':
       return noShape(deadEnd.net);
-    default:
-      return undefined;
   }
 }
 

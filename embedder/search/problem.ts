@@ -31,6 +31,8 @@ export interface Part {
   readonly unit: Unit;
   readonly offer: Offer;
   readonly count: number;
+  /** Stands for the room that it takes, when a failure blames that rather than its being in the site at all. */
+  readonly room?: object;
   /** Placed by an earlier plan, and so already booked. */
   readonly isKept?: true;
 }

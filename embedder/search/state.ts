@@ -27,6 +27,9 @@ export type DeadEnd =
       readonly routed: ReadonlySet<Net>;
     };
 
+/** A site that is cut off would otherwise be in every dead end that is kept. */
+const DEAD_ENDS = { most: 12, perSite: 3 };
+
 /** What all decisions of one search share. */
 export class SearchState {
   readonly substrate: Substrate;
@@ -38,8 +41,8 @@ export class SearchState {
   /** For each site, how often a route to it was not found. Later attempts avoid such sites. */
   readonly trouble = new Map<number, number>();
   placedParts = 0;
-  /** The dead end that the search got furthest to, which best explains a refusal. */
-  deadEnd: DeadEnd | undefined;
+  /** The first few dead ends that the search got furthest to, which best explain a refusal. */
+  deadEnds: DeadEnd[] = [];
   #furthest = -1;
   #field: Field | undefined;
   #untouched: Books | undefined;
@@ -66,10 +69,14 @@ export class SearchState {
     return this.#untouched;
   }
 
-  noteDeadEnd(describe: () => DeadEnd): void {
+  noteDeadEnd(describe: () => DeadEnd, sites: readonly number[] = []): void {
     const progress = this.placedParts + this.routed.length;
-    if (progress <= this.#furthest) return;
+    if (progress < this.#furthest) return;
+    if (progress > this.#furthest) this.deadEnds = [];
     this.#furthest = progress;
-    this.deadEnd = describe();
+    const isWellKnown = (site: number): boolean =>
+      this.deadEnds.filter((end) => end.kind === 'leg' && (end.leg.from.site === site || end.leg.to.site === site))
+        .length >= DEAD_ENDS.perSite;
+    if (this.deadEnds.length < DEAD_ENDS.most && !sites.some(isWellKnown)) this.deadEnds.push(describe());
   }
 }

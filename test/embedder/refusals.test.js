@@ -41,6 +41,11 @@ describe('capacity', () => {
     });
   });
 
+  it('counts whole groups that may not be split', () => {
+    const groups = Object.fromEntries(['g', 'h', 'i'].map((name) => [name, { count: 5, splittable: false }]));
+    expect(reasonFor(line(), request(groups))).toMatchObject({ code: 'insufficient-capacity', needed: 3, free: 2 });
+  });
+
   it('suggests the largest group that fits', () => {
     expect(reasonFor(line(), request({ g: { count: 40, splittable: true } }))).toMatchObject({
       needed: 40,
@@ -80,6 +85,16 @@ describe('bandwidth', () => {
       ['net', 'west', { bandwidth: 10 }],
     ]);
     expect(reasonFor(domains, link({ bandwidth: 30 })).port).toBe('urn:net#p2');
+  });
+
+  it('is the cause for free nodes too, although the roomiest site is cut off', () => {
+    const sites = Object.fromEntries(Array.from({ length: 12 }, (_, n) => [`s${n}`, { cores: 100 }]));
+    const spokes = Object.keys(sites).map((name) => [name, 'hub', { bandwidth: 10 }]);
+    const domains = federation({ ...sites, hub: { multipoint: true }, island: { cores: 120 } }, spokes);
+    expect(reasonFor(domains, request({ g: { count: 500 } }, [[['g'], { bandwidth: 99 }]]))).toMatchObject({
+      code: 'insufficient-bandwidth',
+      suggestion: { bandwidth: 10 },
+    });
   });
 
   it("adds up the request's own links", () => {

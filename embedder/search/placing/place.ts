@@ -51,22 +51,25 @@ function maySpan(state: SearchState, unit: Unit): boolean {
 
 function* placeRemainder(state: SearchState, unit: Unit, advice: Advice, remainder: Remainder): Decision {
   const conflict = new Conflict();
-  let unreachable: Offer | undefined;
+  let hopeless: Offer | undefined;
   for (const { offer, count, rest } of choicesFor(state, unit, advice, remainder)) {
-    if (offer === unreachable) continue;
-    const part: Part = { unit, offer, count };
+    if (offer === hopeless) continue;
+    const part = { unit, offer, count, room: {} };
     let failure: Conflict | undefined;
     putPart(state.books, part);
     state.placedParts++;
     try {
       failure = probeNets(state, part);
-      if (failure) unreachable = offer;
+      if (failure) hopeless = offer;
       failure ??= yield rest ? [() => placeRemainder(state, unit, advice, rest)] : linksCompletedBy(state, unit);
     } finally {
       state.placedParts--;
       liftPart(state.books, part);
     }
-    if (!failure.acquit(part)) return failure;
+    const wasInTheWay = failure.acquit(part.room);
+    if (!failure.acquit(part) && !wasInTheWay) return failure;
+    // Putting fewer here only leaves more for elsewhere, unless that frees room or turns a path into a star.
+    if (!wasInTheWay && rest && rest.count > 1) hopeless = offer;
     conflict.absorb(failure, state.budget);
   }
   state.noteDeadEnd(() => {
@@ -140,12 +143,14 @@ function* choicesFor(state: SearchState, unit: Unit, advice: Advice, remainder: 
 }
 
 /** The placements that kept the remainder out of some pool. */
-function partsInTheWay({ problem, books, budget }: SearchState, unit: Unit, remainder: Remainder): Part[] {
+function partsInTheWay({ problem, books, budget }: SearchState, unit: Unit, remainder: Remainder): object[] {
   budget.spend(problem.units.length + remainder.offers.length);
   const short = new Set(remainder.offers.filter((offer) => headroom(books, unit, offer) < remainder.count));
   return [
     ...unit.parts,
     ...unit.rules.flatMap(({ kind, parts }) => (kind === 'together' ? parts.slice(0, 1) : parts)),
-    ...problem.units.flatMap(({ parts }) => parts.filter(({ offer }) => short.has(offer))),
+    ...problem.units.flatMap(({ parts }) =>
+      parts.filter(({ offer }) => short.has(offer)).map((part) => part.room ?? part),
+    ),
   ];
 }

@@ -59,9 +59,10 @@ export function* routeLeg(state: SearchState, leg: Leg): Decision {
   for (const { holding, rivals } of ruledOut ? fewestObstacles(state, leg, obstacles, ruledOut) : obstacles) {
     for (const rival of rivals) conflict.blame(rival, holding);
   }
-  for (const { site } of [leg.from, leg.to]) state.trouble.set(site, (state.trouble.get(site) ?? 0) + 1);
+  const sites = [leg.from.site, leg.to.site];
+  for (const site of sites) state.trouble.set(site, (state.trouble.get(site) ?? 0) + 1);
   const routed = (): Set<Leg['net']> => new Set(state.routed.map(({ net }) => net));
-  state.noteDeadEnd(() => ({ kind: 'leg', leg, crowded, clash: firstClash, routed: routed() }));
+  state.noteDeadEnd(() => ({ kind: 'leg', leg, crowded, clash: firstClash, routed: routed() }), sites);
   return conflict.blameAll(leg.grounds);
 }
 

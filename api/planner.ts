@@ -44,7 +44,7 @@ export class Planner {
     this.#rules = loadRules(rules === undefined ? [] : [rules]);
     this.#budget = budget;
     this.#usesWorkers = workers;
-    this.federation = new Federation(this.#rules);
+    this.federation = new Federation(this.#rules, workers ? (name, input) => this.#run(name, input, true) : undefined);
   }
 
   read(source: Source): Promise<Reading> {
@@ -99,8 +99,8 @@ export class Planner {
     return this.#run('convertForOrca', conversion, isLong(conversion.text));
   }
 
-  readLocalPart(rspec: string): Promise<TaskResult<'readLocalPart'>> {
-    return this.#run('readLocalPart', { rspec }, isLong(rspec), this.federation.substrate);
+  readLocalPart(order: TaskInput<'readLocalPart'>): Promise<TaskResult<'readLocalPart'>> {
+    return this.#run('readLocalPart', order, isLong(order.rspec), this.federation.substrate);
   }
 
   sliverManifest(order: TaskInput<'sliverManifest'>): Promise<TaskResult<'sliverManifest'>> {

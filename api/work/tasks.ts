@@ -8,7 +8,9 @@ import type { Calculation } from '../algebra.ts';
 import type { ManifestFormat } from '../formats.ts';
 import type { AdvertisementOrder } from '../geni/aggregate/documents/advertisement.ts';
 import type { ManifestOrder } from '../geni/aggregate/documents/manifest.ts';
+import type { RequestOrder } from '../geni/aggregate/documents/request.ts';
 import type { Conversion } from '../geni/conversions.ts';
+import { extractPackedGroups, readPackedDocument } from './advertisements.ts';
 import { type BookedSnapshot, bookedOf } from './booked-snapshot.ts';
 import type { Following } from './following.ts';
 import { read, readModified } from './reading.ts';
@@ -34,6 +36,11 @@ export const TASKS = {
 
   readModified: (input: Parameters<typeof readModified>[0], { rules }: Context) => readModified(input, rules),
 
+  readAdvertisement: readPackedDocument,
+
+  extract: async (groups: Parameters<typeof extractPackedGroups>[0], { rules }: Context) =>
+    extractPackedGroups(groups, rules),
+
   search: async ({ request, booked, ...options }: Search, { substrate }: Context) =>
     embed(substrate as Substrate, request, { ...options, ...(booked && { booked: bookedOf(booked) }) }),
 
@@ -47,8 +54,8 @@ export const TASKS = {
 
   convertForOrca: async (conversion: Conversion) => (await import('../geni/conversions.ts')).convertForOrca(conversion),
 
-  readLocalPart: async ({ rspec }: { rspec: string }, { rules, substrate }: Context) =>
-    (await import('../geni/aggregate/documents/request.ts')).readLocalPart(rspec, rules, substrate as Substrate),
+  readLocalPart: async (order: RequestOrder, { rules, substrate }: Context) =>
+    (await import('../geni/aggregate/documents/request.ts')).readLocalPart(order, rules, substrate as Substrate),
 
   sliverManifest: async (order: ManifestOrder, { substrate }: Context) =>
     (await import('../geni/aggregate/documents/manifest.ts')).writeSliverManifest(order, substrate as Substrate),
@@ -65,6 +72,8 @@ export const TASKS = {
 export type TaskName = keyof typeof TASKS;
 export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
 export type TaskResult<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+
+export type RunTask = <Name extends TaskName>(name: Name, input: TaskInput<Name>) => Promise<TaskResult<Name>>;
 
 export function runTask<Name extends TaskName>(
   name: Name,

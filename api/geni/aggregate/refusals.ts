@@ -26,11 +26,14 @@ const BY_OUTCOME: Readonly<Record<Denial['outcome'], Code>> = {
   'not-found': 'searchFailed',
 };
 
+export function codeOf({ outcome, reasons }: Denial): Code {
+  return reasons.map(({ code }) => BY_REASON[code]).find(Boolean) ?? BY_OUTCOME[outcome];
+}
+
 /** The result, unless it is a refusal, which ends the call with the nearest code. */
 export function accepted<T>(result: T | Denial, substrate: Substrate): T {
   if (!isDenial(result)) return result;
-  const code = result.reasons.map((reason) => BY_REASON[reason.code]).find(Boolean) ?? BY_OUTCOME[result.outcome];
-  throw new CallError(code, result.reasons.map((reason) => withHop(reason, substrate)).join('\n'));
+  throw new CallError(codeOf(result), result.reasons.map((reason) => withHop(reason, substrate)).join('\n'));
 }
 
 /** Reasons name a port for people; a stitching client knows it by its URN. */

@@ -12,8 +12,8 @@ import type { Grant } from './credentials/credential.ts';
 /** What the ledger keeps under a GENI slice's URN, beside the lease of that name. It outlives a lease that fails. */
 export interface Note {
   readonly id: string;
-  /** How many more of the federation's aggregates stitcher has yet to send the same request to. */
-  readonly legsLeft?: number;
+  /** The aggregates that stitcher has sent its request to so far. */
+  readonly legs?: readonly string[];
   readonly shutDown?: boolean;
 }
 

@@ -5,6 +5,7 @@ export { type CommandOptions, commandHandler } from './handlers/command.ts';
 export { type ContractCheck, type ContractSample, handlerContract } from './handlers/contract.ts';
 export * from './handlers/handler.ts';
 export { type OvsOptions, ovsHandler } from './handlers/ovs/ovs.ts';
+export { type SshOptions, sshHandler } from './handlers/ssh/ssh.ts';
 export { type WebhookOptions, webhookHandler } from './handlers/webhook.ts';
 export { httpPlane } from './http-plane.ts';
 export { generateLabelKeys, type SigningKey, signingKey } from './labels/keys.ts';

@@ -1,4 +1,6 @@
 import type { Request } from '../reasoner/request.ts';
+import { BoundsCheck } from './applications/unmet-bounds.ts';
+import { wireApplication } from './applications/wire-application.ts';
 import { warningsOf } from './assembly/warnings.ts';
 import { workflowOf } from './assembly/workflow.ts';
 import { type Booked, IDLE } from './load.ts';
@@ -35,13 +37,21 @@ export function embed(substrate: Substrate, request: Request, options: EmbedOpti
   reclaimScratch();
   const circumstances = { substrate, booked, keep, failed };
   const budget = new Budget(options.budget ?? DEFAULT_BUDGET);
+  const { application } = request;
+  const bounds = application && new BoundsCheck(request, application);
+  const embeds = (resized: Request): boolean => solve(circumstances, resized, budget).outcome === 'embedded';
+  const unmet = bounds?.reasons(options.explain === false ? undefined : embeds);
+  if (unmet?.length) return { outcome: 'infeasible', reasons: unmet, warnings: [] };
+
   const result = solve(circumstances, request, budget);
   if (result.outcome === 'embedded') {
     const { nodes, links, choices } = result;
-    const workflow = workflowOf(substrate, request, result, choices, keep);
-    return { outcome: 'embedded', nodes, links, workflow, warnings: warningsOf(request, result, keep) };
+    const placed = { nodes, links, ...(application && wireApplication(application, request.nodes, nodes, keep)) };
+    const workflow = workflowOf(substrate, request, placed, choices, keep);
+    return { outcome: 'embedded', ...placed, workflow, warnings: warningsOf(request, result, keep) };
   }
   if (options.explain === false)
     return { outcome: result.outcome, reasons: 'reasons' in result ? result.reasons : [], warnings: [] };
-  return explain(circumstances, request, result, budget);
+  const refusal = explain(circumstances, request, result, budget);
+  return bounds ? { ...refusal, reasons: refusal.reasons.map((reason) => bounds.vetted(reason)) } : refusal;
 }

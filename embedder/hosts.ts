@@ -1,4 +1,5 @@
 import { localName } from '../ontology/terms.ts';
+import { POOLED_HOST } from '../reasoner/applications/hosts.ts';
 import { POOL_MEASURES } from '../reasoner/domain.ts';
 import type { Reason } from '../reasoner/reason.ts';
 import type { RequestNode } from '../reasoner/request.ts';
@@ -36,10 +37,15 @@ export function hostsFor(substrate: Substrate, node: RequestNode, needs: Needs):
     ...more,
   });
 
-  const { type, size, avoid } = node;
-  if (offers.length === 0) return refuse('resource-not-offered', `offer ${KIND_NAMES[node.kind]}`);
+  const { type, drawnFrom, size, avoid } = node;
+  const wanted = drawnFrom ? `hosts of ${drawnFrom.map(localName).join(' or ')}` : KIND_NAMES[node.kind];
+  if (offers.length === 0) return refuse('resource-not-offered', `offer ${wanted}`);
   if (type && !narrow(({ pool }) => pool.types.includes(type)))
     return refuse('resource-not-offered', `offer ${localName(type)}`);
+  // A host of a directory is a login on a running machine, so it goes only to those who ask for one.
+  const isWanted = ({ pool }: Offer): boolean =>
+    drawnFrom ? drawnFrom.some((group) => pool.types.includes(group)) : !pool.types.includes(POOLED_HOST);
+  if (node.kind === 'bare-metal' && !narrow(isWanted)) return refuse('resource-not-offered', `offer ${wanted}`);
   if (node.kind === 'bare-metal' && size) {
     const holds = ({ pool }: Offer): boolean =>
       POOL_MEASURES.every((measure) => (size[measure] ?? 0) <= (pool.unit?.[measure] ?? Number.POSITIVE_INFINITY));

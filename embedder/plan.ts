@@ -7,6 +7,9 @@ export interface Plan {
   readonly outcome: 'embedded';
   readonly nodes: readonly PlacedNode[];
   readonly links: readonly RoutedLink[];
+  /** Only where the request has channels, and facet instances. */
+  readonly channels?: readonly WiredChannel[];
+  readonly facets?: readonly PlacedFacet[];
   readonly workflow: Workflow;
   readonly warnings: readonly Reason[];
 }
@@ -51,6 +54,35 @@ export interface RoutedLink {
   readonly prebuilt?: true;
   /** Booked with the link, and provisioned only when it takes over. */
   readonly backup?: Path;
+}
+
+/** Which instance talks to which. A plain node is member 0. A facet's channel is listed once for each facet instance. */
+export interface WiredChannel {
+  readonly id: string;
+  readonly instance?: string;
+  /** The facet port that the channel leads from, whose binding is then the source. */
+  readonly port?: string;
+  /** The node or group of the sources, and of the targets. */
+  readonly from: string;
+  readonly to: string;
+  readonly link?: string;
+  readonly wires: readonly Bundle[];
+  /** By the member number of each wired target. */
+  readonly addresses: Readonly<Record<string, string>>;
+}
+
+/** Each of the sources is wired to each of the targets. Both are member numbers, such as `0,2-4`. */
+export interface Bundle {
+  readonly sources: string;
+  readonly targets: string;
+}
+
+export interface PlacedFacet {
+  readonly id: string;
+  /** The shared node on which each facet port is bound. */
+  readonly bindings: readonly { readonly port: string; readonly node: string }[];
+  /** The nodes that it brought. */
+  readonly nodes: readonly string[];
 }
 
 export type Path = readonly Hop[];

@@ -3,7 +3,7 @@ import { readRdf } from '../ontology/read.ts';
 import { PREFIXES } from '../ontology/terms.ts';
 import { readText, type Text } from '../ontology/text.ts';
 import { UnreadableError } from '../ontology/unreadable.ts';
-import { parseXml, type XmlElement } from '../ontology/xml.ts';
+import type { XmlElement } from '../ontology/xml.ts';
 
 const NML = 'http://schemas.ogf.org/nml/';
 
@@ -22,8 +22,9 @@ function opensAsRdf(text: string): boolean {
 }
 
 async function readXml(document: Text): Promise<Description> {
-  const root = parseXml(document);
+  const root = (await import('../ontology/xml.ts')).parseXml(document);
   if (root.local === 'rspec') return (await import('./rspec/read.ts')).readRspec(root, document);
+  if (root.local === 'gush') return (await import('./gush/read.ts')).readGush(root, document.name);
   if (root.uri.startsWith(NML)) return (await import('./networks/nml.ts')).readNml(root, document.name);
   if (isRdf(root)) return readRdf(document);
   const name = root.uri ? `<${root.local}> in ${root.uri}` : `<${root.local}>`;

@@ -1,5 +1,7 @@
 import type { Description, Graph } from '../ontology/description.ts';
 import { UnreadableError } from '../ontology/unreadable.ts';
+import { admitFacets } from './applications/admit-facets.ts';
+import { withApplication } from './applications/extract-application.ts';
 import { type DocumentKind, kindOf } from './kind.ts';
 import type { Reason } from './reason.ts';
 import type { Request } from './request.ts';
@@ -41,13 +43,15 @@ const WHAT_IT_IS: Partial<Record<DocumentKind, string>> = {
 /** Validates a request, or the request in a manifest, and gives it as plain data. Needs no advertisements. */
 export function readRequest(description: Description, rules: Rules = loadRules()): ValidRequest | Invalid {
   const kind = kindOf(description.graph);
-  const graph = expandRequest(kind === 'manifest' ? requestOfManifest(description.graph) : description.graph);
+  const admission: Finding[] = [];
+  const stated = kind === 'manifest' ? requestOfManifest(description.graph) : description.graph;
+  const graph = admitFacets(expandRequest(stated), admission);
   const { request, findings }: Examined =
     kind === 'request' || (kind === 'manifest' && graph.length > 0)
       ? examine({ name: description.name, graph }, rules)
       : { findings: [notARequest(description, kind)] };
   // The results in ORCA's manifests use properties that mean nothing in a request.
-  const relevant = findings.filter(({ code }) => kind !== 'manifest' || code !== 'ignored-property');
+  const relevant = findings.concat(admission).filter(({ code }) => kind !== 'manifest' || code !== 'ignored-property');
   const { reasons, warnings } = verdictOf(relevant.map((found) => locate(found, [description])));
   return request && reasons.length === 0
     ? { outcome: 'valid', request, graph, warnings }
@@ -79,7 +83,8 @@ function examine({ name, graph }: Description, rules: Rules): Examined {
     store.derive('request/derive-ends');
     const findings = unknownTerms(graph, 'request').concat(applyRules(store, rules, 'request', facts.subjects));
     try {
-      const { request, findings: addressing } = assignAddresses(extractRequest(store, findings));
+      const extracted = withApplication(extractRequest(store, findings), store, findings);
+      const { request, findings: addressing } = assignAddresses(extracted);
       const more = [dependencyCycles(request.nodes), addressing, termConflict(request)];
       return { request, findings: findings.concat(more.flat()) };
     } catch (error) {

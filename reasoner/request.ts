@@ -1,3 +1,4 @@
+import type { Application } from './applications/application.ts';
 import type { NodeKind, Resources } from './domain.ts';
 import type { TagSet } from './tags.ts';
 
@@ -10,6 +11,7 @@ export interface Request {
   readonly affinities: readonly Affinity[];
   readonly term: Term;
   readonly openflow: boolean;
+  readonly application?: Application;
 }
 
 /** A machine, a volume, or a group of like machines. */

@@ -36,11 +36,21 @@ export function desiredOf({ state }: Slice, { stopped }: Intent): Desired {
 export function revisionOf(slice: Slice, intent: Intent): string {
   const desired = desiredOf(slice, intent);
   if (desired === 'down') return desired;
-  const { nodes, links, workflow } = slice.plan;
+  const { nodes, links, channels, workflow } = slice.plan;
   const steps = workflow.steps.map((step) => ({ ...step, produces: step.produces.map(({ ports }) => ports) }));
   const bandwidths = links.map(({ bandwidth }) => bandwidth);
   return digest(
-    [desired, termOf(slice), intent.incarnations, intent.logins, slice.request.nodes, nodes, bandwidths, steps],
+    [
+      desired,
+      termOf(slice),
+      intent.incarnations,
+      intent.logins,
+      slice.request.nodes,
+      nodes,
+      bandwidths,
+      steps,
+      channels,
+    ],
     16,
   );
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MAX_CLAIM_SECONDS } from '../control-plane.ts';
+import { PLAIN_DIRECTORY } from '../handlers/ssh/ssh.ts';
 
 const name = z.string().min(1);
 const selector = z.strictObject({ id: name, kind: name, element: name, domain: name }).partial();
@@ -23,6 +24,15 @@ const handler = z.discriminatedUnion('type', [
     command: z.tuple([name], z.string(), 'Give the program and each argument as a list, since no shell splits them'),
   }),
   entry.extend({ type: z.literal('ovs'), directory: name }),
+  entry.extend({
+    type: z.literal('ssh'),
+    knownHosts: name,
+    identity: name,
+    user: name.optional(),
+    config: name.optional(),
+    directory: z.string().regex(PLAIN_DIRECTORY, 'Use letters, digits and . _ / -').optional(),
+    packages: z.array(url).optional(),
+  }),
   entry.extend({ type: z.literal('module'), path: name, options: z.unknown().optional() }),
 ]);
 

@@ -5,6 +5,7 @@ const MAX_QUOTED_CHARACTERS = 500;
 
 export const outcomeSchema = z.object({
   labels: z.record(z.string(), z.object({ tag: z.int(), token: z.string().optional() })).optional(),
+  busy: z.boolean().optional(),
   output: z.record(z.string(), z.unknown()).optional(),
 });
 

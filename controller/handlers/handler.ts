@@ -1,4 +1,6 @@
+import type { Peers } from '../../embedder/applications/peers.ts';
 import type { PlacedNode } from '../../embedder/plan.ts';
+import type { Step } from '../../embedder/workflow.ts';
 import type { RequestNode } from '../../reasoner/request.ts';
 
 /**
@@ -6,6 +8,8 @@ import type { RequestNode } from '../../reasoner/request.ts';
  * and must then change nothing more. `handlerContract` checks this.
  */
 export interface Handler {
+  /** A step that it declines goes to the next handler that matches. */
+  accepts?(step: TaskStep): boolean;
   setup(task: Task, call: Call): Promise<Outcome>;
   /** Makes what exists under `task.key` match the task. `call.previous` is what it matched before. */
   modify(task: Task, call: Call): Promise<Outcome>;
@@ -27,6 +31,10 @@ export interface Task {
   readonly term: { readonly start: string; readonly end: string };
   readonly step: TaskStep;
   readonly node?: PlacedNode & Boot;
+  /** Of a node, a facet port or a process that is the source of channels. */
+  readonly peers?: Peers;
+  /** Of a step on a node: that node's `output.ssh`. */
+  readonly ssh?: string;
   /** Of a circuit, in bit/s. */
   readonly bandwidth?: number;
   readonly produces: readonly Produced[];
@@ -45,7 +53,7 @@ export interface Login {
 }
 
 /** The workflow's step without its order and labels. An operator's own component has no domain. */
-export interface TaskStep {
+export interface TaskStep extends Pick<Step, 'binding' | 'package' | 'process' | 'quorum'> {
   readonly id: string;
   readonly kind: string;
   readonly element: string;
@@ -86,6 +94,8 @@ export interface Call {
 export interface Outcome {
   /** By label, for those produced. One that is left out has the booked tag. */
   readonly labels?: Readonly<Record<string, IssuedLabel>>;
+  /** The work goes on. The step is probed until it no longer says so, however long that takes. */
+  readonly busy?: boolean;
   /** Shown with the step to the slice's owner. */
   readonly output?: Readonly<Record<string, unknown>>;
 }
@@ -114,6 +124,8 @@ export class HandlerError extends Error {
       readonly permanent?: boolean;
       /** The task's node, ports or domain that are at fault, to be marked failed and routed around. */
       readonly failed?: readonly string[];
+      /** If nothing can take their place yet, the slice waits for something that can, and is not rolled back. */
+      readonly awaitRepair?: boolean;
     } = {},
   ) {
     super(message);

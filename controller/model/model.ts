@@ -16,14 +16,16 @@ export interface Dependency {
   readonly by: readonly string[];
   readonly relevant: Direction;
   readonly enabled: State;
+  /** It is enough that this many of `on` have got there. */
+  readonly quorum?: number;
 }
 
 export const GOALS: Readonly<Record<Direction, State>> = { setup: 'up', teardown: 'down' };
 
 /** `later` is set up after `earlier`, and torn down before it. */
-export function inOrder(earlier: readonly string[], later: readonly string[]): Dependency[] {
+export function inOrder(earlier: readonly string[], later: readonly string[], quorum?: number): Dependency[] {
   return [
-    { on: earlier, by: later, relevant: 'setup', enabled: 'up' },
+    { on: earlier, by: later, relevant: 'setup', enabled: 'up', ...(quorum && { quorum }) },
     { on: later, by: earlier, relevant: 'teardown', enabled: 'down' },
   ];
 }

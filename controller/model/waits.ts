@@ -4,6 +4,7 @@ import { type Direction, GOALS, type Model } from './model.ts';
 export interface Vertex {
   readonly component?: string;
   readonly waitsFor: Vertex[];
+  readonly quorum?: number;
   readonly holdsBack: Vertex[];
 }
 
@@ -17,10 +18,10 @@ export function waitsOf(model: Model, direction: Direction): Vertex[] {
   );
   const vertices = [...named.values()];
   const find = (names: readonly string[]): Vertex[] => names.flatMap((name) => named.get(name) ?? []);
-  for (const { on, by, relevant, enabled } of model.dependencies) {
+  for (const { on, by, relevant, enabled, quorum } of model.dependencies) {
     if (relevant !== direction) continue;
     const [first, then] = enabled === GOALS[direction] ? [on, by] : [by, on];
-    const junction: Vertex = { waitsFor: find(first), holdsBack: find(then) };
+    const junction: Vertex = { waitsFor: find(first), holdsBack: find(then), quorum };
     for (const vertex of junction.waitsFor) vertex.holdsBack.push(junction);
     for (const vertex of junction.holdsBack) vertex.waitsFor.push(junction);
     vertices.push(junction);
@@ -30,7 +31,7 @@ export function waitsOf(model: Model, direction: Direction): Vertex[] {
 
 /** Counts down what each vertex waits for. Passing a vertex returns those that it was the last to hold back. */
 export function countdown(vertices: readonly Vertex[]): { ready: Vertex[]; pass(vertex: Vertex): Vertex[] } {
-  const left = new Map(vertices.map((vertex) => [vertex, vertex.waitsFor.length]));
+  const left = new Map(vertices.map((vertex) => [vertex, Math.min(vertex.quorum ?? Infinity, vertex.waitsFor.length)]));
   return {
     ready: vertices.filter((vertex) => vertex.waitsFor.length === 0),
     pass: (vertex) =>

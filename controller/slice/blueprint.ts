@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { peerFinder } from '../../embedder/applications/peers.ts';
 import type { RoutedLink } from '../../embedder/plan.ts';
 import type { ConsumedLabel, ProducedLabel, Step } from '../../embedder/workflow.ts';
 import type { Assignment } from '../control-plane.ts';
@@ -62,6 +63,7 @@ function taskMaker({ claim, plan, term, boot }: Brief): (step: Step, key: string
   const links = new Map(plan.links.map((link) => [link.id, link]));
   const peers = peersOf(plan.links);
   const stretches = stretchesOf(plan.workflow.steps);
+  const targetsOf = peerFinder(plan);
 
   const labelOf = ({ label, ports }: ProducedLabel | ConsumedLabel, link: string): Label => {
     const tag = stretches.get(label)?.tag as number;
@@ -81,6 +83,7 @@ function taskMaker({ claim, plan, term, boot }: Brief): (step: Step, key: string
       term,
       step,
       ...(node && { node: { ...node, ...boot[node.id] } }),
+      ...(node && step.kind !== 'software' && { peers: targetsOf(node.id, step.binding) }),
       ...(link && { bandwidth: link.bandwidth }),
       produces: produces.map((produced) => ({
         ...labelOf(produced, step.element),

@@ -15,10 +15,13 @@ import {
 import { remove } from './lower.ts';
 import type { Pass } from './pass.ts';
 
+/** How often a busy step is probed: soon at first, and then ever more seldom. */
+const BUSY_MILLISECONDS = { first: 100, longest: 5000 };
+
 /** Brings one step to what its part asks for, from any recorded state. If it cannot, the slice is repaired or failed. */
 export async function raise(pass: Pass, part: Part): Promise<boolean> {
   const { journal, outdated, around } = pass;
-  const task = withIssuedLabels(pass, part.task);
+  const task = withLogin(pass, withIssuedLabels(pass, part.task), part.after);
   const record = journal.records.get(task.key);
   if (record?.state === 'up' && asksTheSame(record.task, task) && (await tokensHold(pass, record))) {
     if (!isDeepStrictEqual(record.after, part.after)) journal.set(task.key, { ...record, after: part.after });
@@ -27,25 +30,52 @@ export async function raise(pass: Pass, part: Part): Promise<boolean> {
   // The count outlives a controller, so that restarts cannot put off a rollback for ever.
   for (let failures = (record?.failures ?? 0) + 1; ; failures++) {
     try {
-      return await around.turn(async () => !outdated.signal.aborted && attempt(pass, { ...part, task }));
+      for (let wait = BUSY_MILLISECONDS.first; !outdated.signal.aborted; wait *= 1.5) {
+        if (await around.turn(async () => !outdated.signal.aborted && attempt(pass, { ...part, task }))) return true;
+        failures = 1;
+        await pause(Math.min(wait, BUSY_MILLISECONDS.longest), outdated.signal);
+      }
+      return false;
     } catch (error) {
       if (!(error instanceof HandlerError)) throw error;
       const begun = journal.records.get(task.key);
       if (begun) journal.set(task.key, { ...begun, failures, error: error.message });
-      const { permanent, failed } = error.details;
+      const { permanent, failed, awaitRepair } = error.details;
       pass.say('warn', `attempt ${failures} failed: ${error.message}`, task);
       // Once the plan has changed, this step may no longer be wanted, and must not bring the slice down.
       if ((await pass.blame(task, failed, error.message)) || outdated.signal.aborted) return false;
-      if (permanent || failures >= around.settings.attempts) return giveUp(pass, task, error);
+      if (permanent || (failures >= around.settings.attempts && !awaitRepair)) return giveUp(pass, task, error);
       await pause(backoff(around.settings, failures), outdated.signal);
+      // Each new pass begins by looking for a repair.
+      if (awaitRepair) outdated.abort();
     }
   }
 }
 
-async function attempt(pass: Pass, part: Part): Promise<true> {
+/** A step on a node is told where the node's own handler said that it answers SSH. */
+function withLogin({ journal }: Pass, task: Task, after: readonly string[]): Task {
+  if (task.step.kind === 'node' || !task.node) return task;
+  const ssh = after
+    .map((key) => journal.records.get(key))
+    .find((record) => record?.task.step.kind === 'node' && record.task.step.element === task.step.element)?.output?.ssh;
+  return typeof ssh === 'string' ? { ...task, ssh } : task;
+}
+
+/** False while the step is busy. It then holds no turn, so that a long process keeps nothing else waiting. */
+async function attempt(pass: Pass, part: Part): Promise<boolean> {
   const { task, after } = part;
   await verifyConsumed(pass, task);
   const outcome = (await resume(pass, task)) ?? (await act(pass, part));
+  if (outcome.busy) {
+    const record = pass.journal.records.get(task.key);
+    if (
+      !record?.busy ||
+      record.error ||
+      !isDeepStrictEqual([record.output, record.state], [outcome.output, 'setting-up'])
+    )
+      pass.journal.set(task.key, { state: 'setting-up', busy: true, task, after, output: outcome.output });
+    return false;
+  }
   try {
     const issued = await issueLabels(pass, task, outcome);
     pass.journal.set(task.key, { state: 'up', ...issued, after, output: outcome.output });
@@ -65,15 +95,17 @@ async function resume(pass: Pass, task: Task): Promise<Outcome | undefined> {
   if (!record || record.state === 'up') return undefined;
   if (record.state !== 'tearing-down' && asksTheSame(record.task, task, { anyOwnTag: true })) {
     const finding = await pass.call('probe', task);
-    return finding.state === 'up' ? finding : undefined;
+    return finding.state === 'up' || finding.busy ? finding : undefined;
   }
-  if (record.state !== 'modifying') await remove(pass, task.key, 'replaced');
+  // Work that goes on is modified in place, as when the slice is renewed.
+  const isUnderWay = record.state === 'modifying' || (record.state === 'setting-up' && record.busy);
+  if (!isUnderWay) await remove(pass, task.key, 'replaced');
   return undefined;
 }
 
 async function act(pass: Pass, { task, after }: Part): Promise<Outcome> {
   const record = pass.journal.records.get(task.key);
-  const previous = record?.state === 'up' ? record.task : record?.previous;
+  const previous = record?.state === 'up' || record?.busy ? record.task : record?.previous;
   const intent: StepRecord = { ...record, state: previous ? 'modifying' : 'setting-up', task, previous, after };
   pass.journal.set(task.key, intent);
   await pass.journal.durable();

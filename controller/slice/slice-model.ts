@@ -18,8 +18,18 @@ function matches({ id, kind, element, domain }: Selector, step: TaskStep, domain
   );
 }
 
+/** A barrier only waits, which the model does for it. */
+const BARRIER: Handler = {
+  setup: async () => ({}),
+  modify: async () => ({}),
+  teardown: async () => {},
+  probe: async () => ({ state: 'up' }),
+};
+
 export function handlerFor(step: TaskStep, { handlers }: Settings, domains: Domains): Handler | undefined {
-  return handlers.find((entry) => matches(entry.for ?? {}, step, domains))?.handler;
+  if (step.kind === 'barrier') return BARRIER;
+  return handlers.find((entry) => matches(entry.for ?? {}, step, domains) && entry.handler.accepts?.(step) !== false)
+    ?.handler;
 }
 
 /** The workflow's own order and the operator's rules, as one model whose components are the parts' keys. */
@@ -29,7 +39,7 @@ export function modelOf(parts: readonly Part[], { components, guards }: Rules, d
       selector && task.step.id !== except && matches(selector, task.step, domains) ? task.key : [],
     );
   const dependencies: Dependency[] = [
-    ...parts.flatMap(({ task, after }) => (after.length > 0 ? inOrder(after, [task.key]) : [])),
+    ...parts.flatMap(({ task, after }) => (after.length > 0 ? inOrder(after, [task.key], task.step.quorum) : [])),
     ...components.flatMap(({ id, after, before }) => {
       const own = select({ id, kind: 'component' });
       return [...inOrder(select(after, id), own), ...inOrder(own, select(before, id))];

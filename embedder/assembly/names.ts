@@ -1,4 +1,5 @@
-import type { Plan } from '../plan.ts';
+import { localName } from '../../ontology/terms.ts';
+import type { PlacedNode, Plan } from '../plan.ts';
 import type { ProducedLabel } from '../workflow.ts';
 
 /** Names steps and labels. What a modify keeps has its old name again, and no new thing takes an old name. */
@@ -44,6 +45,10 @@ export class Names {
     this.#reusedLabels.add(old.label);
     return old;
   }
+}
+
+export function nodeName({ id, group }: PlacedNode): string {
+  return group ? localName(group) + id.slice(group.length) : localName(id);
 }
 
 const keyOf = (link: string, port: string, tag: number | undefined): string => `${link} ${port} ${tag}`;

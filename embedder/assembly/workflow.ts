@@ -1,26 +1,27 @@
-import { localName } from '../../ontology/terms.ts';
 import type { Request } from '../../reasoner/request.ts';
-import type { PlacedNode, Plan } from '../plan.ts';
+import { applicationSteps } from '../applications/steps.ts';
+import type { Plan } from '../plan.ts';
 import type { Substrate } from '../substrate.ts';
 import type { Step, Workflow } from '../workflow.ts';
 import { CircuitWriter } from './circuits.ts';
 import type { TagChoices } from './links.ts';
-import { Names } from './names.ts';
+import { Names, nodeName } from './names.ts';
 
 export function workflowOf(
   substrate: Substrate,
   request: Request,
-  { nodes, links }: Pick<Plan, 'nodes' | 'links'>,
+  plan: Omit<Plan, 'outcome' | 'workflow' | 'warnings'>,
   choices: TagChoices,
   previous: Plan | undefined,
 ): Workflow {
+  const { nodes, links } = plan;
   const names = new Names(previous);
   const circuits = new CircuitWriter(substrate, names, choices);
   const joints = new Map(links.map((link) => [link.id, circuits.add(link)]));
 
   const stepIds = new Map<string, string[]>(request.nodes.map(({ id }) => [id, []]));
   const named = nodes.map((node) => {
-    const id = names.step(nameOf(node), node.id);
+    const id = names.step(nodeName(node), node.id);
     stepIds.get(node.group ?? node.id)?.push(id);
     return { node, id };
   });
@@ -43,13 +44,11 @@ export function workflowOf(
       consumes: joined.map(({ consumes }) => consumes),
     };
   });
+  const { application } = request;
+  const steps = application ? applicationSteps(application, plan, nodeSteps, names) : nodeSteps;
   return {
-    steps: [...circuits.steps, ...nodeSteps].map((step) =>
+    steps: [...circuits.steps, ...steps].map((step) =>
       step.after.length < 2 ? step : { ...step, after: [...new Set(step.after)].sort() },
     ),
   };
-}
-
-function nameOf({ id, group }: PlacedNode): string {
-  return group ? localName(group) + id.slice(group.length) : localName(id);
 }

@@ -37,6 +37,9 @@ const NOT_INHERITED = new Set(
       'request:inDomain',
       'request:postBootScript',
       'sv:members',
+      'sv:nextMember',
+      'sv:endpoint',
+      'sv:perInstance',
     ] as const
   ).map(iri),
 );

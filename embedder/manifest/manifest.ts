@@ -5,6 +5,7 @@ import { GraphIndex } from '../../ontology/graph-index.ts';
 import { iri, term } from '../../ontology/terms.ts';
 import type { Request, RequestNode } from '../../reasoner/request.ts';
 import type { Plan } from '../plan.ts';
+import { describeWiring } from './application-graph.ts';
 import { expandBootScripts } from './boot-scripts.ts';
 import { describeLink } from './describe-links.ts';
 import { CHARGES, describeAddress, describeNode, refuseHugeGroups } from './describe-nodes.ts';
@@ -81,6 +82,7 @@ export async function manifestOf(
     const { members = [], interfaces } = joined.get(link.id) ?? {};
     describeLink(context, link, members, { 'topology:hasInterface': interfaces, 'sv:position': position });
   }
+  describeWiring(graph, id, plan);
   graph.describe(id, { 'sv:planWarning': describeWarnings(graph, id, plan.warnings) });
 
   return notRestated(stated, graph.quads).concat(graph.quads, workflowGraph(plan.workflow, `${id}/workflow`));

@@ -2,6 +2,7 @@ import type { Description } from '../../ontology/description.ts';
 import { GraphIndex } from '../../ontology/graph-index.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import type { Path, Plan, RoutedLink, TaggedPort } from '../plan.ts';
+import { readWiring } from './application-graph.ts';
 import { routesOfItems, SERVES } from './orca-routes.ts';
 import { inOrder } from './ordered.ts';
 import { readNodes } from './read-nodes.ts';
@@ -37,6 +38,7 @@ export function readManifest({ name, graph: triples }: Description): Plan {
       outcome: 'embedded',
       nodes,
       links: linkIds.map((id) => readLink(graph, id, isOurs, serving.get(id) ?? [])),
+      ...readWiring(graph, manifest, nodes),
       workflow: readWorkflow(graph, graph.resource(manifest, 'sv:workflow')),
       warnings: readWarnings(graph, manifest),
     };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Reason } from '../../reasoner/reason.ts';
 import type { Embedding } from '../plan.ts';
+import { STEP_KINDS } from '../workflow.ts';
 
 const iri = z.string().describe('A full IRI.');
 const tag = z.int().min(1).max(4094);
@@ -43,7 +44,7 @@ export const reasonSchema = z
 const stepSchema = z
   .object({
     id: z.string().describe('Unique in the workflow, and kept through a modify.'),
-    kind: z.enum(['node', 'circuit']),
+    kind: z.enum(STEP_KINDS),
     element: iri,
     domain: iri,
     after: list(z.string()).describe('The ids of the steps that must finish first.'),
@@ -53,6 +54,16 @@ const stepSchema = z
     consumes: list(z.object({ label: z.string(), link: iri, ports: list(iri), planned: tag.optional() })).describe(
       'Labels whose tag this step is handed. `planned` is present when no step produces the label.',
     ),
+    binding: z.object({ instance: iri, port: iri }).describe('Of a facet step.').optional(),
+    package: z
+      .object({ url: z.string(), file: z.string(), unpack: z.boolean() })
+      .describe('Of a software step.')
+      .optional(),
+    process: z
+      .object({ command: list(z.string()), directory: z.string().optional() })
+      .describe('Of a process step.')
+      .optional(),
+    quorum: z.int().describe('Of a barrier that opens when this many of `after` are done.').optional(),
   })
   .meta({ id: 'Step' });
 
@@ -98,11 +109,32 @@ const linkSchema = z
   })
   .meta({ id: 'RoutedLink' });
 
+const members = z.string().describe('Member numbers, such as 0,2-4. A plain node is member 0.');
+
+const channelSchema = z
+  .object({
+    id: iri,
+    instance: iri.describe('The facet instance for which it is wired.').optional(),
+    port: iri.describe('The facet port that it leads from.').optional(),
+    from: iri,
+    to: iri,
+    link: iri.optional(),
+    wires: list(z.object({ sources: members, targets: members })).describe('Each source is wired to each target.'),
+    addresses: z.record(z.string(), z.string()).readonly().describe('By the member number of each wired target.'),
+  })
+  .meta({ id: 'WiredChannel', description: 'Which instance talks to which.' });
+
+const facetSchema = z
+  .object({ id: iri, bindings: list(z.object({ port: iri, node: iri })), nodes: list(iri) })
+  .meta({ id: 'PlacedFacet', description: 'Where a facet instance binds its ports, and the nodes that it brought.' });
+
 export const planSchema = z
   .object({
     outcome: z.literal('embedded'),
     nodes: list(nodeSchema),
     links: list(linkSchema),
+    channels: list(channelSchema).optional(),
+    facets: list(facetSchema).optional(),
     workflow: workflowSchema,
     warnings: list(reasonSchema),
   })

@@ -1,6 +1,15 @@
 import { localName } from '../../ontology/terms.ts';
 import type { Step, Workflow } from '../workflow.ts';
 
+const SHAPES: Readonly<Record<Step['kind'], string>> = {
+  node: 'ellipse',
+  circuit: 'box',
+  facet: 'component',
+  software: 'folder',
+  process: 'cds',
+  barrier: 'octagon',
+};
+
 /** Graphviz reads backslash escapes and HTML entities in a label, and no control characters. */
 function label(lines: readonly string[]): string {
   const escaped = lines.map((line) =>
@@ -26,9 +35,7 @@ export function workflowDot({ steps }: Workflow): string {
   // Vertices are numbered, so that what users typed appears only inside labels.
   const vertices = new Map(steps.map(({ id }, position) => [id, `s${position}`]));
   const producers = new Map(steps.flatMap(({ id, produces }) => produces.map(({ label }) => [label, id] as const)));
-  const lines = steps.map(
-    (step) => `${vertices.get(step.id)} [shape=${step.kind === 'node' ? 'ellipse' : 'box'}, ${label(captionOf(step))}]`,
-  );
+  const lines = steps.map((step) => `${vertices.get(step.id)} [shape=${SHAPES[step.kind]}, ${label(captionOf(step))}]`);
   for (const { id, after, consumes } of steps) {
     const handed = new Map<string | undefined, string[]>();
     for (const { label } of consumes) {

@@ -22,6 +22,7 @@ export const ELEMENTS = [
   'topology:Device',
   'sv:Together',
   'sv:Apart',
+  'sv:ApplicationPart',
 ] as const;
 
 const ACTIONS = [

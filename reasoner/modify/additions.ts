@@ -14,6 +14,7 @@ const irisOf = (...names: TermName[]): Set<string> => new Set(names.map(iri));
 /** Flukes repeats these, not always rightly, to say which existing thing it means. */
 const IDENTIFYING = irisOf('rdf:type', 'topology:hasGUID');
 const ROUTING = irisOf('sv:via', 'sv:avoid', 'sv:tags', 'sv:portTags', 'layer:label', 'ip4:localIPAddress');
+const BOUNDS = irisOf('sv:targets', 'sv:sources');
 const NOT_FOR_MODIFY = [
   'request:hasTerm',
 
@@ -68,7 +69,10 @@ function copyDescription(slice: Slice, modify: Rewrite, id: string, { added }: A
     const property = quad.predicate.id;
     if (property === iri('modify:isModify') || known.has(keyOf(quad)) || (exists && IDENTIFYING.has(property)))
       continue;
-    if (exists && (ROUTING.has(property) || vocabularyIndex().is(property, 'owl:FunctionalProperty'))) {
+    if (
+      exists &&
+      (ROUTING.has(property) || BOUNDS.has(property) || vocabularyIndex().is(property, 'owl:FunctionalProperty'))
+    ) {
       const message = `${shown(property)} of ${shown(id)} cannot change while it exists. Remove it, and add a new one.`;
       findings.push(violation('cannot-change', id, message));
     } else slice.restate(id, quad);

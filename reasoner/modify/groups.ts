@@ -1,4 +1,5 @@
 import { literal } from '../../ontology/graph-builder.ts';
+import type { Rewrite } from '../short-forms/rewrite.ts';
 import {
   countTags,
   formatTags,
@@ -10,9 +11,8 @@ import {
   tagsOfRanges,
   uniteTags,
 } from '../tags.ts';
-import type { Slice } from './slice.ts';
 
-export function membersOf(slice: Slice, group: string): TagSet {
+export function membersOf(slice: Rewrite, group: string): TagSet {
   const listed = parseTags(slice.text(group, 'sv:members') ?? '');
   return listed?.length ? listed : tagRange(0, (slice.number(group, 'layer:numCE') ?? 1) - 1);
 }
@@ -21,7 +21,7 @@ export function membersOf(slice: Slice, group: string): TagSet {
  * Takes named members from a group, then adds new ones or takes the newest. No number is ever given out twice, so
  * a removed member's name and address never pass to another machine. Returns how many are left, below 0 if too few were.
  */
-export function resizeGroup(slice: Slice, group: string, removed: readonly number[], change: number): number {
+export function resizeGroup(slice: Rewrite, group: string, removed: readonly number[], change: number): number {
   const before = membersOf(slice, group);
   const next = Math.max(slice.number(group, 'sv:nextMember') ?? 0, (before.at(-1) ?? -1) + 1);
   const kept = subtractTags(before, tagsOfRanges(removed.map((n) => [n, n])));
@@ -37,7 +37,7 @@ export function resizeGroup(slice: Slice, group: string, removed: readonly numbe
   return count;
 }
 
-function oldest(members: TagSet, count: number): TagSet {
+export function oldest(members: TagSet, count: number): TagSet {
   let wanted = count;
   return tagsOfRanges(
     rangesOf(members).map(([low, high]) => {

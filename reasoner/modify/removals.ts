@@ -1,4 +1,5 @@
 import type { Graph } from '../../ontology/description.ts';
+import { dependentsIn, isPlaceholder, resizeInstance } from '../applications/modify-parts.ts';
 import { addTo } from '../collections.ts';
 import { hasTag } from '../tags.ts';
 import { MAX_SUGGESTIONS } from '../validation/apply-rules.ts';
@@ -42,6 +43,10 @@ export function removeAndResize(
     const refuse = (problem: string): number =>
       findings.push(violation('bad-change', group, `${shown(group)} ${problem}.`));
     if (!slice.elements.has(group)) notInSlice(group, slice, findings);
+    else if (slice.isA(group, 'sv:FacetInstance')) {
+      const problem = resizeInstance(slice, group, actions.resized.get(group) ?? 0);
+      if (problem) refuse(problem);
+    } else if (isPlaceholder(slice, group)) refuse('is a placeholder, so resize or remove the facet instances instead');
     else if (!isGroup(group)) refuse('is not a group, so it has no members to add or take away');
     else if (gone.has(group) && actions.resized.has(group)) refuse('is both resized and removed');
     else {
@@ -62,7 +67,9 @@ export function removeAndResize(
 export function removeElements(slice: Slice, elements: ReadonlySet<string>): Removal {
   const gone = new Set(elements);
   const trimmed = new Set<string>();
+  const dependentsOf = dependentsIn(slice, gone);
   for (const id of gone) {
+    for (const part of dependentsOf(id)) gone.add(part);
     for (const end of slice.interfacesOf(id)) {
       if (!slice.isLink(id) || slice.linksAt(end).every((link) => gone.has(link))) gone.add(end);
     }

@@ -18,7 +18,7 @@ export class Slice extends Rewrite {
     const joined = listed
       .filter((id) => this.isLink(id))
       .flatMap((link) => this.interfacesOf(link).flatMap((end) => this.nodesAt(end)));
-    this.elements = new Set(listed.concat(joined, this.instancesOf('sv:Together', 'sv:Apart')));
+    this.elements = new Set(listed.concat(joined, this.instancesOf('sv:Together', 'sv:Apart', 'sv:ApplicationPart')));
   }
 
   isLink(id: string): boolean {

@@ -5,7 +5,7 @@ import { shown } from '../validation/names.ts';
 const MOST_SHOWN = 8;
 
 /** One depth-first pass. In SPARQL, `dependOn+` costs the square of a chain's length. */
-export function dependencyCycles(nodes: readonly RequestNode[]): Finding[] {
+export function dependencyCycles(nodes: readonly Pick<RequestNode, 'id' | 'dependsOn'>[]): Finding[] {
   const awaited = new Map(nodes.map(({ id, dependsOn }) => [id, dependsOn]));
   const findings = new Map<string, Finding>();
   const finished = new Set<string>();

@@ -36,7 +36,7 @@ export function requestOfManifest(manifest: Graph): Graph {
   const pruned = new Rewrite(graph);
   // ORCA copies whole ontologies in, and what the advertisements say of a domain.
   const isOwn = (id: string): boolean => !isDefinedTerm(id) && !pruned.isA(id, 'topology:NetworkDomain');
-  const roots = [...reservations, ...elements, ...edit.instancesOf('sv:Together', 'sv:Apart')];
+  const roots = [...reservations, ...elements, ...edit.instancesOf('sv:Together', 'sv:Apart', 'sv:ApplicationPart')];
   const kept = reachable(roots, (id) =>
     pruned.about(id).flatMap(({ predicate, object }) => [predicate.id, object.id].filter(isOwn)),
   );

@@ -1,6 +1,7 @@
 import { DataFactory, type Term } from 'n3';
 import type { Graph } from '../../ontology/description.ts';
 import { localName, type TermName } from '../../ontology/terms.ts';
+import { APPLICATION_LISTS } from '../applications/short-forms.ts';
 import { namespaceOf } from '../validation/names.ts';
 import { partOf, Rewrite } from './rewrite.ts';
 
@@ -14,11 +15,13 @@ const NAMED_BY_CLASS: readonly (readonly [string, ...TermName[]])[] = [
   ['link', 'topology:Link'],
   ['device', 'topology:Device'],
   ['set', 'sv:Together', 'sv:Apart'],
+  ['part', 'sv:ApplicationPart'],
 ];
 const NAMED_BY_PROPERTY: readonly (readonly [string, TermName])[] = [
   ['node', 'sv:node'],
   ['volume', 'sv:volume'],
   ['link', 'sv:link'],
+  ...APPLICATION_LISTS.map(([name, property]) => [name, property] as const),
   ['interface', 'topology:hasInterface'],
 ];
 
@@ -61,6 +64,7 @@ export function nameRequestBlanks(graph: Graph, taken: (id: string) => boolean =
   for (const [kind, ...classes] of NAMED_BY_CLASS) for (const id of index.instancesOf(...classes)) name(id, kind);
   for (const [kind, property] of NAMED_BY_PROPERTY)
     for (const { object } of index.uses(property)) name(object.id, kind);
+  for (const { object } of index.uses('sv:endpoint')) name(object.id, 'endpoint');
   return renamed(graph, names);
 }
 

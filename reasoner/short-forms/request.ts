@@ -1,6 +1,7 @@
 import type { Graph } from '../../ontology/description.ts';
 import { literal } from '../../ontology/graph-builder.ts';
 import { iri, type TermName } from '../../ontology/terms.ts';
+import { APPLICATION_LISTS, expandComponents } from '../applications/short-forms.ts';
 import { formatAddress, maskOfPrefix } from '../requests/ipv4.ts';
 import { nameRequestBlanks } from './blank-names.ts';
 import { expandEnds } from './link-ends.ts';
@@ -50,6 +51,8 @@ function expandLists(edit: Rewrite): void {
       ? 'topology:NetworkConnection'
       : 'topology:BroadcastConnection',
   );
+  for (const [, property, type] of APPLICATION_LISTS) list(property, type, () => type);
+  expandComponents(edit);
   for (const id of reservations) {
     if (!edit.isA(id, 'request:Reservation', 'modify:ModifyReservation')) {
       edit.add(id, { 'rdf:type': iri('request:Reservation') });

@@ -1,4 +1,5 @@
 import { iri } from '../../ontology/terms.ts';
+import { spellBound, spellPattern } from '../applications/bounds.ts';
 import { ALL_TAGS, formatTags, parseTags, subtractTags, type TagSet } from '../tags.ts';
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
@@ -40,6 +41,8 @@ function numberLiteral(value: number | undefined): string | undefined {
   return typed(Math.abs(value) < 1e-6 ? value.toFixed(18) : `${value}`, iri('xsd:decimal'));
 }
 
+const plain = (text: string | undefined): string | undefined => text && `"${text}"`;
+
 function listLiteral(list: TagSet | undefined): string | undefined {
   return list && `"${formatTags(list)}"`;
 }
@@ -55,6 +58,8 @@ export const LITERAL_READERS: ReadonlyMap<string, (text: string) => string | und
   [iri('xsd:boolean'), (text) => typed(readBoolean(text), iri('xsd:boolean'))],
   [iri('xsd:dateTime'), (text) => typed(readDateTime(text), iri('xsd:dateTime'))],
   [iri('sv:NumberOrText'), (text) => numberLiteral(readNumber(text)) ?? textLiteral(text.trim())],
+  [iri('sv:Bound'), (text) => plain(spellBound(text))],
+  [iri('sv:Pattern'), (text) => plain(spellPattern(text))],
   [iri('sv:TagList'), (text) => listLiteral(readTags(text))],
   [iri('sv:NumberList'), (text) => (/\d/.test(text) ? listLiteral(parseTags(text)) : undefined)],
   [

@@ -2,11 +2,11 @@ import { DataFactory } from 'n3';
 import type { Graph } from '../../ontology/description.ts';
 import { literal, type Stated } from '../../ontology/graph-builder.ts';
 import { iri, type TermName } from '../../ontology/terms.ts';
+import { resizeGroup } from '../modify/groups.ts';
 import type { ValidRequest } from '../read-request.ts';
 import type { Suggestion } from '../reason.ts';
 import { asResource } from '../short-forms/quantities.ts';
 import { partOf, Rewrite } from '../short-forms/rewrite.ts';
-import { formatTags, tagsOfRanges } from '../tags.ts';
 
 /** The values that a suggestion sets. A term that states its `end` needs a new one with a new `start`. */
 export type Advice = Omit<Suggestion, 'message'> & { readonly end?: string };
@@ -26,11 +26,7 @@ export function followInGraph({ graph, request }: ValidRequest, advice: Advice):
   if (node) set(edit, element, 'request:inDomain', domain && asResource(DataFactory.literal(domain)));
   if (node?.group) {
     set(edit, element, 'topology:splittable', splittable);
-    set(edit, element, 'layer:numCE', count);
-    if (count !== undefined && edit.text(element, 'sv:members')) {
-      const kept = tagsOfRanges(node.group.members.slice(0, count).map((n) => [n, n]));
-      set(edit, element, 'sv:members', literal(formatTags(kept)));
-    }
+    if (count !== undefined) resizeGroup(edit, element, [], count - node.group.members.length);
   }
   if (request.stitchPorts.some(isElement)) restitch(edit, advice);
   if (isElement(request)) moveTerm(edit, advice);

@@ -31,7 +31,7 @@ describe('the manual', () => {
   });
 
   it('lists the code of every rule', () => {
-    const pages = page('validation') + page('geni');
+    const pages = page('validation') + page('geni') + page('applications');
     expect(loadRules().filter(({ code }) => !pages.includes(`\`${code}\``))).toEqual([]);
   });
 });

@@ -9,7 +9,7 @@ import { Client, type ServerOptions } from '../client.ts';
 import { EXIT_REFUSED, note, print, printable, printJson } from '../io.ts';
 import { clientCommand, formatOption } from '../options.ts';
 import { table } from '../text/layout.ts';
-import { progressHeadline, progressText, repairsText } from '../text/progress.ts';
+import { outputText, progressHeadline, progressText, repairsText } from '../text/progress.ts';
 
 const WATCH_MILLISECONDS = 200;
 
@@ -35,6 +35,14 @@ export function addProvisioningCommands(parent: Command): void {
   command('status <slice>', 'show how far a slice has been provisioned')
     .option('--wait', 'follow it until it is up, stopped or finished; exit 1 if it failed')
     .action(status);
+
+  command('output <slice>', "show what a slice's processes have printed, and how they ended").action(
+    async (id: string, options: Options) => {
+      const slice = await new Client(options).json<SliceView>('GET', ['slices', id]);
+      if (options.format === 'text') print(outputText(slice));
+      else printJson({ processes: slice.provisioning.steps.filter(({ kind }) => kind === 'process') });
+    },
+  );
 
   for (const [action, description] of Object.entries(OPERATIONS)) {
     command(`${action} <slice>`, description).action(async (id: string, options: Options) => {

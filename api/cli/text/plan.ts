@@ -2,6 +2,7 @@ import { styleText } from 'node:util';
 import type { Path, PlacedNode, Plan, RoutedLink } from '../../../embedder/plan.ts';
 import { counted } from '../../../embedder/refusal/wording.ts';
 import { formatBandwidth } from '../../../reasoner/units.ts';
+import { channelRows, facetRows } from './application.ts';
 import { groupBy, headlineText, paragraphs, shortName, table } from './layout.ts';
 import { warningLines } from './reasons.ts';
 import { type DomainNamer, tagText, workflowLines } from './workflow.ts';
@@ -21,6 +22,8 @@ export function planText(plan: Plan, nameOf: DomainNamer, file?: string): string
     [headlineText(headline, 'green')],
     section('Nodes', nodeRows),
     section('Links', routeRows),
+    section('Channels', channelRows(plan)),
+    section('Facets', facetRows(plan)),
     workflowLines(plan, nameOf),
     warningLines(plan.warnings, file),
   ]);

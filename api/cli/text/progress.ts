@@ -5,10 +5,11 @@ import type { SliceView } from '../../http/views/slice.ts';
 import type { Repairs } from '../../provisioning/failures.ts';
 import type { StepProgress } from '../../provisioning/progress.ts';
 import { printable } from '../io.ts';
-import { shortName, table } from './layout.ts';
+import { paragraphs, shortName, table } from './layout.ts';
 import { reasonLines } from './reasons.ts';
 
 const SLICE_DIGITS = 8;
+const STREAMS = ['stdout', 'stderr'];
 
 export function noticeLine({ level, message, slice, step }: Notice): string {
   const time = styleText('dim', new Date().toISOString().slice(11, 23));
@@ -23,7 +24,9 @@ function stepRows({ workflow, provisioning, domainNames }: SliceView): string[][
   const begun = new Set(provisioning.steps.map(({ id, domain }) => `${id} ${domain}`));
   const waiting = workflow.steps.filter(({ id, domain }) => !begun.has(`${id} ${domain}`));
   const rowOf = ({ id = '', domain = '', state, tags = {}, error, output = {} }: Partial<StepProgress>): string[] => {
-    const values = Object.entries(output).filter(([, value]) => typeof value !== 'object');
+    const values = Object.entries(output).filter(
+      ([name, value]) => typeof value !== 'object' && !STREAMS.includes(name),
+    );
     const remark = error ?? values.map(([name, value]) => `${name}=${value}`).join(' ');
     const cells = [
       id,
@@ -53,6 +56,24 @@ export function progressText(slice: SliceView): string {
     ...slice.provisioning.impairedBy.map((element) => `It still uses ${printable(element)}, which is marked failed.`),
     ...slice.reasons.flatMap((reason) => reasonLines(reason, '✗')),
   ].join('\n');
+}
+
+/** What each process has printed, under its host and its exit status. */
+export function outputText({ provisioning, domainNames }: SliceView): string {
+  const blocks = provisioning.steps
+    .filter(({ kind }) => kind === 'process')
+    .map(({ id, domain = '', output = {} }) => {
+      const ending = output.exitStatus === undefined ? 'not finished' : `exit status ${output.exitStatus}`;
+      const linesOf = (stream: string): string[] =>
+        (String(output[stream] ?? '').match(/.*\r?\n|.+/g) ?? []).map(
+          (line) => `  ${styleText('dim', stream)}  ${printable(line.trimEnd())}`,
+        );
+      return [
+        styleText('bold', printable(`${id} on ${domainNames[domain] ?? domain}: ${ending}`)),
+        ...STREAMS.flatMap(linesOf),
+      ];
+    });
+  return paragraphs(blocks) || 'No process has begun.';
 }
 
 export function repairsText(done: string, { repaired, unrepaired }: Repairs): string {

@@ -3,6 +3,7 @@ import { stagesOf } from '../../../embedder/manifest/stages.ts';
 import type { Plan } from '../../../embedder/plan.ts';
 import { counted } from '../../../embedder/refusal/wording.ts';
 import type { Step } from '../../../embedder/workflow.ts';
+import { workText } from './application.ts';
 import { groupBy, shortName, table } from './layout.ts';
 
 export type DomainNamer = (id: string) => string;
@@ -18,8 +19,10 @@ export function workflowLines({ workflow, nodes }: Plan, nameOf: DomainNamer): s
     for (const { label, planned } of produces) sources.set(label, `${tagText(planned)} from ${nameOf(domain)}`);
   }
 
-  function actionOf({ kind, consumes, produces }: Step): string {
+  function actionOf(step: Step): string {
+    const { kind, consumes, produces } = step;
     if (kind === 'node') return 'starts';
+    if (kind !== 'circuit') return workText(step);
     const taken = consumes.map(({ label, planned }) => sources.get(label) ?? `${tagText(planned)} from the plan`);
     const picked = produces.map(
       ({ planned, allowed }) =>
@@ -30,14 +33,14 @@ export function workflowLines({ workflow, nodes }: Plan, nameOf: DomainNamer): s
   }
 
   const rows = stages.flatMap((steps, stage) =>
-    groupBy(steps, (step) => (step.kind === 'node' ? `${subjectOf(step)} ${step.domain}` : step.id)).map(
-      ([step, ...others], i) => [
-        i === 0 ? `${stage + 1}.` : '',
-        nameOf(step.domain),
-        shortName(subjectOf(step)) + (others.length > 0 ? ` ×${others.length + 1}` : ''),
-        actionOf(step),
-      ],
-    ),
+    groupBy(steps, (step) =>
+      step.kind === 'circuit' ? step.id : `${subjectOf(step)} ${step.domain} ${actionOf(step)}`,
+    ).map(([step, ...others], i) => [
+      i === 0 ? `${stage + 1}.` : '',
+      nameOf(step.domain),
+      shortName(subjectOf(step)) + (others.length > 0 ? ` ×${others.length + 1}` : ''),
+      actionOf(step),
+    ]),
   );
   return [styleText('bold', `Workflow, in ${counted(stages.length, 'stage')}`), ...table(rows)];
 }

@@ -1,4 +1,6 @@
 import { localName } from '../../../ontology/terms.ts';
+import { type PeerFinder, type Peers, peerFinder } from '../../applications/peers.ts';
+import { nodeName } from '../../assembly/names.ts';
 import type { PlacedInterface, PlacedNode, Plan } from '../../plan.ts';
 import type { Meter } from './meter.ts';
 
@@ -6,14 +8,22 @@ import type { Meter } from './meter.ts';
 export class NodeValue {
   readonly #name: string;
   readonly #interfaces = new Map<string, PlacedInterface>();
+  readonly #findPeers: () => Peers | undefined;
+  #peers: Map<string, readonly string[]> | undefined;
 
-  constructor({ id, group, interfaces }: PlacedNode) {
-    this.#name = group === undefined ? localName(id) : localName(group) + id.slice(group.length);
-    for (const end of interfaces.toReversed()) this.#interfaces.set(localName(end.link), end);
+  constructor(node: PlacedNode, peersOf: PeerFinder) {
+    this.#name = nodeName(node);
+    this.#findPeers = () => peersOf(node.id);
+    for (const end of node.interfaces.toReversed()) this.#interfaces.set(localName(end.link), end);
   }
 
   interfaceOn(link: unknown): PlacedInterface | undefined {
     return this.#interfaces.get(link as string);
+  }
+
+  peersOn(channel: unknown): readonly string[] | undefined {
+    this.#peers ??= new Map(Object.entries(this.#findPeers() ?? {}));
+    return this.#peers.get(channel as string);
   }
 
   toString(): string {
@@ -29,8 +39,9 @@ export function valuesOf(plan: Plan): { byId: Map<string, NodeValue>; byName: Ma
   const byId = new Map<string, NodeValue>();
   const groups = new Map<string, GroupValue>();
   const byName = new Map<string, NodeValue | GroupValue>();
+  const peersOf = peerFinder(plan);
   for (const node of plan.nodes) {
-    const value = new NodeValue(node);
+    const value = new NodeValue(node, peersOf);
     const name = localName(node.group ?? node.id);
     byId.set(node.id, value);
     if (node.group !== undefined) {
@@ -75,12 +86,20 @@ const TEXT_METHODS: Methods<string> = {
 export function callMethod(target: unknown, name: string, [first, second]: readonly unknown[], meter: Meter): unknown {
   const call = <Target>(methods: Methods<Target>, on: Target): unknown =>
     Object.hasOwn(methods, name) ? methods[name]?.(on, first, second) : undefined;
+  if (target instanceof NodeValue && name === 'Peers') return peersText(target.peersOn(first), second, meter);
   if (target instanceof NodeValue) return call(NODE_METHODS, target);
   if (Array.isArray(target)) return call(LIST_METHODS, target);
   if (!isText(target)) return undefined;
   // Paid in advance: a replacement can be inserted at every character.
   meter.spendOnText((target.length + 1) * (isText(second) ? second.length + 1 : 1));
   return call(TEXT_METHODS, target);
+}
+
+/** The list itself, or with a separator one text, which takes far fewer steps than a loop would. */
+function peersText(peers: readonly string[] | undefined, separator: unknown, meter: Meter): unknown {
+  if (!peers || !isText(separator)) return peers;
+  meter.spendOnText(peers.length * (separator.length + 8));
+  return peers.join(separator);
 }
 
 /** Only plain records have properties: `$foreach`, and the maps that a template writes itself. */

@@ -5,7 +5,7 @@ import { UnreadableError } from '../../ontology/unreadable.ts';
 import { parseXml } from '../../ontology/xml.ts';
 import { readDescription } from '../../reasoner/formats.ts';
 import { type Invalid, readRequest } from '../../reasoner/read-request.ts';
-import type { Request } from '../../reasoner/request.ts';
+import type { Request, RequestLink } from '../../reasoner/request.ts';
 import { type Advice, followInGraph } from '../../reasoner/suggestions/follow-in-graph.ts';
 import { followInJson } from '../../reasoner/suggestions/follow-in-json.ts';
 import type { Rules } from '../../reasoner/validation/rules.ts';
@@ -44,7 +44,7 @@ export async function follow({ document, suggestion, now }: Following, rules: Ru
     const reading = await read(text).catch((error: unknown) => {
       if (!(error instanceof UnreadableError)) throw error;
     });
-    return reading?.outcome === 'valid' && isDeepStrictEqual(reading.request, after.request);
+    return reading?.outcome === 'valid' && isDeepStrictEqual(meaningOf(reading.request), meaningOf(after.request));
   };
   const original = readText({ name, content: document });
   const format = formatOf(original);
@@ -55,6 +55,13 @@ export async function follow({ document, suggestion, now }: Following, rules: Ru
   const written = await writeDescription({ name, graph }, format);
   if (format !== 'rspec' || (await isExact(written))) return { format, document: written };
   return { format: 'turtle', document: await writeDescription({ name, graph }, 'turtle') };
+}
+
+/** Leaves out the ids of interfaces, since a short form names that of a stitch port after its port and its tag. */
+function meaningOf({ links, ...rest }: Request): unknown {
+  const endsOf = ({ ends }: RequestLink): string[] =>
+    ends.map((end) => JSON.stringify({ ...end, interface: '' })).sort();
+  return { ...rest, links: links.map((link) => ({ ...link, ends: endsOf(link) })) };
 }
 
 /** A term that states its end keeps the length that it has now. */

@@ -210,7 +210,7 @@ describe('readRequest', () => {
   it('reads a manifest as the request that it answers, placed as it was', async () => {
     const substrate = new Substrate(knowledgeOf(await folder(projectFile('fixtures/federation'))).domains);
     for (const [name, description] of await folder(projectFile('fixtures/requests'))) {
-      if (name.startsWith('invalid')) continue;
+      if (/^(invalid|too-wide)/.test(name)) continue;
       const { request, graph } = readRequest(description);
       const plan = embed(substrate, request);
       const slice = { id: 's', state: 'active', start: 0, end: 1000 };

@@ -55,7 +55,7 @@ export function DomainDetails({ domain, federation }: Props): JSX.Element {
           {Object.entries(facts).map(
             ([term, value]) =>
               value && (
-                <div key={term}>
+                <div key={term} class="fact">
                   <dt>{term}</dt>
                   <dd>{value}</dd>
                 </div>
@@ -67,7 +67,7 @@ export function DomainDetails({ domain, federation }: Props): JSX.Element {
           <PoolRows key={pool.id} pool={pool} />
         ))}
         {ports.length > 0 && <h3>Ports</h3>}
-        <ul class="ports">
+        <ul>
           {ports.map((port) => (
             <PortRow key={port.id} port={port} federation={federation} />
           ))}
@@ -103,23 +103,20 @@ function PortRow({ port, federation }: { readonly port: PortView; readonly feder
   const peer = federation.peerOf(id);
   const rate = bandwidth === undefined ? 'no limit' : `${percentText(portLoad(port))} of ${rateText(bandwidth)}`;
   return (
-    <li>
-      <span class="name" title={id}>
+    <li class="port">
+      <span class="wide" title={id}>
         {shortName(id)}
+      </span>
+      <span class="note name">
+        {peer && <a href={addressOf('federation', peer)}>to {federation.nameOf(peer)}</a>}
+        {!peer && (linkTo.length > 0 ? 'not wired' : 'edge port')}
       </span>
       <span class="note">
         {rate}
         <Meter share={portLoad(port)} />
       </span>
       <span class="note wide">
-        {peer ? (
-          <a href={addressOf('federation', peer)}>{federation.nameOf(peer)}</a>
-        ) : linkTo.length > 0 ? (
-          'not wired'
-        ) : (
-          'edge port'
-        )}
-        {tags === undefined ? ' · any tag' : ` · tags ${tagsText(tags) || 'none'}`}
+        {tags === undefined ? 'any tag' : `tags ${tagsText(tags) || 'none'}`}
         {booked.tags && ` · ${tagsText(booked.tags)} in use`}
       </span>
     </li>

@@ -25,19 +25,24 @@ interface Props {
   readonly label: string;
   /** Without one, the map shows load. */
   readonly overlay?: Overlay;
-  readonly focus?: readonly string[];
   readonly selected?: string;
   readonly onSelect?: (id: string | undefined) => void;
   readonly children?: ComponentChildren;
 }
 
-const MARGIN = { x: 60, y: 60 };
+const MARGIN = { x: 56, y: 62 };
 
-export function FederationMap({ federation, overlay, focus = [], ...rest }: Props): JSX.Element {
-  const elements = useMemo(
-    () => (overlay?.domains.size ? overlaid(federation, overlay) : loaded(federation)),
-    [federation, overlay],
-  );
+/** On a larger map than this, a route is too small to read, so only its surroundings are drawn. */
+const MOST_BEHIND_A_ROUTE = 100;
+const EXCERPT_SIZE = 14;
+
+export function FederationMap({ federation: whole, overlay, ...rest }: Props): JSX.Element {
+  const { federation, focus, elements } = useMemo(() => {
+    const focus = [...(overlay?.domains.keys() ?? [])].filter((id) => whole.domain(id));
+    if (!overlay || focus.length === 0) return { federation: whole, focus, elements: loaded(whole) };
+    const federation = whole.domains.length > MOST_BEHIND_A_ROUTE ? whole.around(focus, EXCERPT_SIZE) : whole;
+    return { federation, focus, elements: overlaid(federation, overlay) };
+  }, [whole, overlay]);
   if (federation.domains.length === 0) return <Empty>No advertisements have been published yet.</Empty>;
   const { sketch } = federation;
   return <Canvas {...rest} {...{ sketch, elements, focus }} style={mapStyle} margin={MARGIN} spread={2.4} />;

@@ -43,7 +43,8 @@ export class Federation {
   readonly #ports: ReadonlyMap<string, PortView>;
   readonly #peers = new Map<string, string>();
 
-  constructor({ domains, wires }: FederationView) {
+  constructor(private readonly view: FederationView) {
+    const { domains, wires } = view;
     this.domains = domains.toSorted((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
     this.wireCount = wires.length;
     this.#domains = new Map(domains.map((domain) => [domain.id, domain]));
@@ -65,6 +66,20 @@ export class Federation {
       boxes: domains.map(({ id, name }) => ({ id, width: Math.max(56, textWidth(drawnName(name)) + 10), height: 44 })),
       edges: this.bundles.map(({ ends }) => ends),
     };
+  }
+
+  /** Only these domains, with as many of their neighbours as there is room for. */
+  around(ids: readonly string[], most: number): Federation {
+    const [core, kept] = [new Set(ids), new Set(ids)];
+    for (const { ends } of this.bundles) {
+      if (kept.size < most && ends.some((end) => core.has(end))) kept.add(ends[0]).add(ends[1]);
+    }
+    const { at, domains, wires } = this.view;
+    return new Federation({
+      at,
+      domains: domains.filter(({ id }) => kept.has(id)),
+      wires: wires.filter((wire) => wire.domains.every((id) => kept.has(id))),
+    });
   }
 
   domain(id: string | undefined): DomainView | undefined {

@@ -16,7 +16,7 @@ const scaled =
     size * (element.hasClass('magnified') ? (element.data('scale') ?? 1) : 1);
 
 export function mapStyle(color: Palette): StylesheetJson {
-  const text = { label: 'data(label)', 'font-family': color('sans'), 'min-zoomed-font-size': 6 };
+  const text = { label: 'data(label)', 'font-family': color('sans'), 'min-zoomed-font-size': 10 };
   const chip = (ink: string, paper: string) =>
     ({
       ...text,
@@ -38,7 +38,7 @@ export function mapStyle(color: Palette): StylesheetJson {
 
   return [
     { selector: 'core', style: { 'active-bg-opacity': 0 } as Css.Core },
-    { selector: 'node, edge', style: { 'overlay-opacity': 0 } },
+    { selector: 'node, edge', style: { 'overlay-opacity': 0, 'z-index-compare': 'manual' } },
     {
       selector: '.domain',
       style: {
@@ -50,6 +50,7 @@ export function mapStyle(color: Palette): StylesheetJson {
         'text-outline-color': color('panel'),
         'text-outline-width': scaled(2.5),
         'text-events': 'yes',
+        'z-index': 1,
         'border-color': color('panel'),
         'border-width': scaled(2),
       },
@@ -67,13 +68,13 @@ export function mapStyle(color: Palette): StylesheetJson {
     },
     {
       selector: 'node.loaded',
-      style: { 'outline-color': color('accent'), 'outline-width': 'mapData(load, 0, 1, 1, 4)' },
+      style: { 'outline-color': color('accent'), 'outline-width': 'mapData(load, 0, 1, 1, 3)' },
     },
     { selector: 'node.full', style: { 'outline-color': color('busy') } },
     { selector: 'node.selected', style: { ...halo('accent'), 'font-weight': 700 } },
     { selector: 'node.aside', style: { 'background-opacity': 0.3, color: color('faint'), 'font-size': 11 } },
     { selector: 'edge.aside', style: { 'line-color': color('line') } },
-    { selector: 'node.used', style: { 'font-weight': 600, 'z-index': 2 } },
+    { selector: 'node.used', style: { 'font-weight': 600, 'z-index': 3 } },
     {
       selector: '.route',
       style: {
@@ -81,12 +82,12 @@ export function mapStyle(color: Palette): StylesheetJson {
         width: scaled(3),
         'line-color': color('accent'),
         'curve-style': 'bezier',
-        'control-point-step-size': 30,
+        'control-point-step-size': 44,
         'z-index': 2,
       },
     },
     { selector: '.route.backup', style: { width: scaled(2), 'line-style': 'dashed', 'line-dash-pattern': [6, 4] } },
-    { selector: '.route.blamed', style: { ...chip('bad', 'bad-wash'), width: scaled(4), 'line-color': color('bad') } },
+    { selector: '.route.blamed', style: { ...chip('panel', 'bad'), width: scaled(4), 'line-color': color('bad') } },
     { selector: 'node.blamed', style: { ...halo('bad'), color: color('bad') } },
     {
       selector: '.flag',
@@ -97,11 +98,11 @@ export function mapStyle(color: Palette): StylesheetJson {
         'background-opacity': 0,
         'text-valign': 'bottom',
         'text-margin-y': scaled(34),
-        'z-index': 3,
+        'z-index': 4,
         events: 'no',
       },
     },
-    { selector: '.domain.above', style: { 'text-valign': 'top', 'text-margin-y': scaled(-3) } },
+    { selector: '.domain.above', style: { 'text-valign': 'top', 'text-margin-y': scaled(-4) } },
     { selector: '.flag.above', style: { 'text-valign': 'top', 'text-margin-y': scaled(-32) } },
     { selector: '.flag.blamed', style: { ...chip('panel', 'bad'), 'underlay-opacity': 0 } },
   ] as StylesheetJson;

@@ -111,7 +111,7 @@ function Drawing(props: Props & { readonly layout: Layout }): JSX.Element {
           <button type="button" aria-label="Zoom in" onClick={() => zoomBy(ZOOM_STEP)}>
             +
           </button>
-          <button type="button" onClick={() => graph && frame(graph, layout, props)}>
+          <button type="button" onClick={() => graph && frame(graph, layout, { ...props, leastZoom: 0 })}>
             Fit
           </button>
         </span>

@@ -2,12 +2,14 @@ import type { Core, NodeSingular, Position } from 'cytoscape';
 import type { Layout } from './sketch.ts';
 
 export interface Framing {
-  /** The nodes to close in on, if the whole graph does not fit at its full size. */
+  /** The nodes to close in on, if that makes them any larger. */
   readonly focus: readonly string[];
   /** Pixels to leave around their centres, for their labels. */
   readonly margin: Position;
   /** How far nodes may be moved apart to fill the view. */
   readonly spread: number;
+  /** A graph that needs to be zoomed out further than this is shown from its top left corner. */
+  readonly leastZoom?: number;
 }
 
 interface Extent {
@@ -19,7 +21,7 @@ interface Extent {
 const FULL_SIZE = 0.9;
 
 /** Fills the view by moving nodes apart, so that text keeps its size. Only a graph that does not fit is zoomed out. */
-export function frame(graph: Core, layout: Layout, { focus, margin, spread }: Framing): void {
+export function frame(graph: Core, layout: Layout, { focus, margin, spread, leastZoom = 0 }: Framing): void {
   const [width, height] = [graph.width(), graph.height()];
   const [roomAcross, roomDown] = [Math.max(1, width - 2 * margin.x), Math.max(1, height - 2 * margin.y)];
   const viewOf = (points: readonly Position[]): { across: Extent; down: Extent; zoom: number } => {
@@ -29,8 +31,10 @@ export function frame(graph: Core, layout: Layout, { focus, margin, spread }: Fr
   };
   const whole = viewOf([...layout.values()]);
   const focused = focus.flatMap((id) => layout.get(id) ?? []);
-  const { across, down, zoom } = focused.length === 0 || whole.zoom >= FULL_SIZE ? whole : viewOf(focused);
-  const filling = (room: number, { length }: Extent): number => Math.min(spread, room / zoom / length);
+  const near = focused.length > 0 ? viewOf(focused) : whole;
+  const { across, down, zoom: fitting } = whole.zoom >= near.zoom * FULL_SIZE ? whole : near;
+  const zoom = Math.max(fitting, leastZoom);
+  const filling = (room: number, { length }: Extent): number => Math.max(1, Math.min(spread, room / zoom / length));
   const [scaleX, scaleY] = [filling(roomAcross, across), filling(roomDown, down)];
 
   graph.nodes().positions((node: NodeSingular): Position => {
@@ -38,7 +42,9 @@ export function frame(graph: Core, layout: Layout, { focus, margin, spread }: Fr
     return { x: (x - across.middle) * scaleX, y: (y - down.middle) * scaleY };
   });
   graph.minZoom(whole.zoom / 2);
-  graph.viewport({ zoom, pan: { x: width / 2, y: height / 2 } });
+  const overflow = (room: number, { length }: Extent): number => Math.max(0, length * zoom - room);
+  const pan = { x: (width + overflow(roomAcross, across)) / 2, y: (height + overflow(roomDown, down)) / 2 };
+  graph.viewport({ zoom, pan });
 }
 
 function extentOf(points: readonly Position[], axis: 'x' | 'y'): Extent {
@@ -47,7 +53,7 @@ function extentOf(points: readonly Position[], axis: 'x' | 'y'): Extent {
   return { middle: (least + most) / 2, length: most - least };
 }
 
-const LEGIBLE_ZOOM = 0.7;
+export const LEGIBLE_ZOOM = 0.75;
 
 /** Leaves the view alone if the node can already be read in it. */
 export function bringIntoView(graph: Core, node: NodeSingular): void {

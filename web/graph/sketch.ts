@@ -8,7 +8,8 @@ export interface Box {
 
 /** All that a layout depends on. Sizes are estimated from the text, so that fonts make no difference. */
 export interface Sketch {
-  readonly kind: 'network' | 'flow';
+  /** A network, or a flow that runs across or down. */
+  readonly kind: 'network' | 'across' | 'down';
   readonly boxes: readonly Box[];
   readonly edges: readonly (readonly [source: string, target: string])[];
 }

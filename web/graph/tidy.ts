@@ -5,7 +5,7 @@ export type Placed = Box & Position;
 
 const MOST_ROUNDS = 200;
 
-/** Turns a drawing so that its longest way runs across, as screens do. */
+/** Centres a drawing, and turns it so that its longest way runs across, as screens do. */
 export function turnLevel(boxes: readonly Placed[]): Placed[] {
   const mean = (value: (box: Placed) => number): number =>
     boxes.reduce((sum, box) => sum + value(box), 0) / boxes.length;
@@ -17,7 +17,10 @@ export function turnLevel(boxes: readonly Placed[]): Placed[] {
       mean(({ x, y }) => (x - centreX) ** 2 - (y - centreY) ** 2),
     ) / 2;
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  return boxes.map((box) => ({ ...box, x: box.x * cos + box.y * sin, y: box.y * cos - box.x * sin }));
+  return boxes.map((box) => {
+    const [x, y] = [box.x - centreX, box.y - centreY];
+    return { ...box, x: x * cos + y * sin, y: y * cos - x * sin };
+  });
 }
 
 /** Nudges overlapping boxes apart, each pair the shorter way. */

@@ -37,7 +37,6 @@ export function Editor(props: Props): JSX.Element {
       parent: parent.current ?? undefined,
       extensions: [
         basicSetup,
-        EditorView.lineWrapping,
         EditorState.tabSize.of(2),
         language.of([]),
         syntaxHighlighting(HIGHLIGHTS),
@@ -62,7 +61,11 @@ export function Editor(props: Props): JSX.Element {
     return () => view.destroy();
   }, [label, hint]);
 
-  useLayoutEffect(() => editor.current?.dispatch({ effects: language.reconfigure(LANGUAGES[syntax]) }), [syntax]);
+  useLayoutEffect(() => {
+    // XML is mostly long IRIs, which wrap badly.
+    const wrapping = syntax === 'xml' ? [] : EditorView.lineWrapping;
+    editor.current?.dispatch({ effects: language.reconfigure([LANGUAGES[syntax], wrapping]) });
+  }, [syntax]);
 
   useLayoutEffect(() => {
     const view = editor.current;

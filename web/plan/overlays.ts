@@ -18,6 +18,9 @@ export function placementName(members: Placement): string {
   return group === undefined ? shortName(id) : `${shortName(group)} ×${members.length}`;
 }
 
+/** Real ports have names far too long for a map, and the table beside it gives them in full. */
+const portLabel = (port: string): string => (shortName(port).length > 12 ? 'port' : shortName(port));
+
 /** Routes that share a wire are drawn as one line, which lists their tags. */
 export function planOverlay(plan: Plan): Overlay {
   const domains = new Map<string, 'used'>();
@@ -32,7 +35,7 @@ export function planOverlay(plan: Plan): Overlay {
       domains.set(domain, 'used');
       const next = path[index + 1]?.domain;
       for (const end of [index === 0 && entry, !next && out])
-        if (end) flag(domain, `${shortName(end.port)} · ${end.tag}`);
+        if (end) flag(domain, `${portLabel(end.port)} · ${end.tag}`);
       if (!next || !out || next === domain) continue;
       const key = `${kind} ${pairId(domain, next)}`;
       lines.set(key, { ends: [domain, next], kind, tags: (lines.get(key)?.tags ?? new Set<number>()).add(out.tag) });
@@ -46,8 +49,11 @@ export function planOverlay(plan: Plan): Overlay {
   }
   return {
     domains,
-    lines: [...lines.values()].map(({ tags, ...line }) => ({ ...line, label: firstOf([...tags], 2) })),
-    flags: new Map([...names].map(([domain, all]) => [domain, firstOf([...all], 3)])),
+    lines: [...lines.values()].map(({ tags, ...line }) => ({
+      ...line,
+      label: tags.size > 2 ? `${tags.size} tags` : [...tags].join(', '),
+    })),
+    flags: new Map([...names].map(([domain, all]) => [domain, firstOf([...all], 2)])),
   };
 }
 
@@ -60,11 +66,13 @@ export function refusalOverlay(reasons: readonly Reason[], federation: Federatio
     const domain = federation.domain(reason.domain)?.id;
     if (domain === undefined) continue;
     domains.set(domain, 'blamed');
-    flags.set(domain, clipped(shortfallOf(reason), 36));
-    const peer = federation.peerOf(reason.port);
-    if (peer === undefined) continue;
+    const [label, peer] = [clipped(shortfallOf(reason), 36), federation.peerOf(reason.port)];
+    if (peer === undefined) {
+      flags.set(domain, label);
+      continue;
+    }
     if (!domains.has(peer)) domains.set(peer, 'used');
-    lines.set(pairId(domain, peer), { ends: [domain, peer], kind: 'blamed', label: '' });
+    lines.set(pairId(domain, peer), { ends: [domain, peer], kind: 'blamed', label });
   }
   return { domains, lines: [...lines.values()], flags };
 }

@@ -57,7 +57,7 @@ function RefusalMap({ refusal, federation }: { refusal?: Problem; federation: Fe
   const note = refusal ? blamed.map((id) => federation.nameOf(id)).join(', ') : 'Its route will be drawn here.';
   return (
     <Panel title={title} note={note} class="whole">
-      <FederationMap label={`Map of the ${title.toLowerCase()}`} focus={blamed} {...{ federation, overlay }}>
+      <FederationMap label={`Map of the ${title.toLowerCase()}`} {...{ federation, overlay }}>
         <RoleLegend />
       </FederationMap>
     </Panel>

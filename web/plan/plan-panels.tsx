@@ -21,11 +21,10 @@ interface Props {
 /** The routes on the federation, with the workflow beside them. */
 export function PlanGraphs({ plan, federation, progress }: Props): JSX.Element {
   const overlay = useMemo(() => planOverlay(plan), [plan]);
-  const focus = [...overlay.domains.keys()];
   return (
     <div class="graphs">
-      <Panel title="Route" note={`${focus.length} of ${countText(federation.domains.length, 'domain')}`}>
-        <FederationMap label="Map of the route" {...{ federation, overlay, focus }}>
+      <Panel title="Route" note={`${overlay.domains.size} of ${countText(federation.domains.length, 'domain')}`}>
+        <FederationMap label="Map of the route" {...{ federation, overlay }}>
           <RoleLegend />
         </FederationMap>
       </Panel>

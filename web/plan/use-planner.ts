@@ -52,11 +52,12 @@ export function usePlanner(): Planner {
     return (await call('v1/follow', { body, signal })).text();
   }
 
-  async function booked({ idempotencyKey }: Attempt): Promise<SliceView> {
-    const headers = { 'Idempotency-Key': idempotencyKey };
-    const slice = await callJson<SliceView>('v1/slices', { body: documentBody(text), headers });
+  /** The text is then planned again, since the plan that was shown has been taken. */
+  async function booked({ idempotencyKey }: Attempt, signal: AbortSignal): Promise<Plan> {
+    const [body, headers] = [documentBody(text), { 'Idempotency-Key': idempotencyKey }];
+    const slice = await callJson<SliceView>('v1/slices', { body, headers });
     location.assign(addressOf('slices', slice.id));
-    return slice;
+    return callJson<Plan>('v1/embed', { body, signal });
   }
 
   return {
@@ -68,6 +69,6 @@ export function usePlanner(): Planner {
     plan: (source) => run((signal) => embed(source, signal)),
     open: (file) => run(async (signal) => embed(await readFile(file), signal)),
     follow: (suggestion) => run(async (signal) => embed(await followed(suggestion, signal), signal)),
-    book: () => attempt && run(() => attemptOf(text, booked(attempt))),
+    book: () => attempt && run((signal) => attemptOf(text, booked(attempt, signal))),
   };
 }

@@ -26,7 +26,7 @@ export function Fields({ fields, schemas }: { fields: readonly Field[]; schemas:
         const line = (
           <>
             <code class="field">{name}</code>{' '}
-            <span class="note">
+            <span class="note type">
               {typeText(schema)}
               {!required && ', optional'}
             </span>{' '}

@@ -14,11 +14,14 @@ export function ReferencePage(): JSX.Element {
   );
   // A resource with many routes gets a panel of its own.
   const byResource = Map.groupBy(routes, ({ path }) => /^\/v1\/(\w+)/.exec(path)?.[1] ?? '');
-  const groups = Map.groupBy(routes, ({ path }) => {
-    const resource = /^\/v1\/(\w+)/.exec(path)?.[1];
-    if (resource === undefined) return 'Server and other protocols';
-    return (byResource.get(resource)?.length ?? 0) > 1 ? resource : 'Planning';
-  });
+  const groups = Map.groupBy(
+    routes.toSorted((a, b) => Number(b.path.startsWith('/v1/')) - Number(a.path.startsWith('/v1/'))),
+    ({ path }) => {
+      const resource = /^\/v1\/(\w+)/.exec(path)?.[1];
+      if (resource === undefined) return 'Outside /v1';
+      return (byResource.get(resource)?.length ?? 0) > 1 ? resource : 'Planning';
+    },
+  );
 
   return (
     <div class="page reference">

@@ -15,17 +15,26 @@ export function SliceActions({ slice }: { readonly slice: SliceSummary }): JSX.E
   const question = useRef<HTMLDialogElement>(null);
   const path = slicePath(slice.id);
   // The event stream brings the result.
-  const act = (action: string, options: CallOptions): unknown => isBusy || run(() => call(path + action, options));
+  const act = (action: string, options: CallOptions): unknown => run(() => call(path + action, options));
 
   return (
     <>
       {slice.state === 'ticketed' && (
-        <button type="button" class="primary" onClick={() => act('/redeem', { method: 'POST' })}>
+        <button
+          type="button"
+          class="primary"
+          aria-disabled={isBusy}
+          onClick={() => isBusy || act('/redeem', { method: 'POST' })}
+        >
           Redeem
         </button>
       )}
       {(slice.state === 'active' || slice.state === 'reserved') && (
-        <button type="button" onClick={() => act('/renew', { body: JSON.stringify({ extend: DAY_SECONDS }) })}>
+        <button
+          type="button"
+          aria-disabled={isBusy}
+          onClick={() => isBusy || act('/renew', { body: JSON.stringify({ extend: DAY_SECONDS }) })}
+        >
           Extend a day
         </button>
       )}

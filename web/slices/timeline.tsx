@@ -52,8 +52,12 @@ function Runs({ slice: { runs, state, term }, scale }: { slice: SliceSummary; sc
   const bars = runs
     .map((run) => ({ run, from: scale.percentOf(Date.parse(run.start)), to: scale.percentOf(Date.parse(run.end)) }))
     .filter(({ from, to }) => to > 0 && from < 100);
-  if (bars.length === 0)
-    return <span class="note elsewhere">{term ? periodText(term) : 'No time has been given'}</span>;
+  if (bars.length === 0) {
+    const isPast = term && scale.percentOf(Date.parse(term.start)) < 0;
+    return (
+      <span class={`note elsewhere ${isPast ? 'past' : ''}`}>{term ? periodText(term) : 'No time has been given'}</span>
+    );
+  }
   return (
     <>
       {bars.map(({ run, from, to }) => (

@@ -9,6 +9,8 @@ export interface Card {
   readonly kind: Step['kind'];
   readonly subject: string;
   readonly domain: string;
+  /** The node or group that it runs on, if it is an application's step. */
+  readonly host?: string;
   /** From 1. The cards of a stage can run in parallel once those before it are done. */
   readonly stage: number;
   /** The cards that it waits for, with the tags that each hands it. */
@@ -23,13 +25,19 @@ export interface Card {
 /** A group is shown in the first of these states that any member is in. */
 const STATES_BY_URGENCY: readonly CardState[] = ['broken', 'tearing-down', 'modifying', 'setting-up', 'down', 'up'];
 
+/** What a step does on its node. Its id is that, an `@` and the node's name. */
+const taskOf = ({ kind, id }: Step): string => (kind === 'node' ? '' : id.replace(/@[^@]*$/, ''));
+
 /** In the order of their stages. */
 export function cardsOf({ nodes, workflow: { steps } }: Plan, progress: Progress | undefined): Card[] {
   const groups = new Map(nodes.map(({ id, group }) => [id, group]));
-  const groupOf = ({ kind, element }: Step): string | undefined => (kind === 'node' ? groups.get(element) : undefined);
+  const groupOf = ({ element }: Step): string | undefined => groups.get(element);
   // During a repair, one id can be in two domains.
   const keyOf = ({ id, domain }: { id: string; domain?: string }): string => `${id} ${domain}`;
-  const cardIdOf = (step: Step): string => keyOf({ ...step, id: groupOf(step) ?? step.id });
+  const cardIdOf = (step: Step): string => {
+    const group = groupOf(step);
+    return keyOf({ ...step, id: group === undefined ? step.id : `${step.kind} ${taskOf(step)} ${group}` });
+  };
   const cardIds = new Map(steps.map((step) => [step.id, cardIdOf(step)]));
   const records = new Map(progress?.steps.map((record) => [keyOf(record), record]));
   const sources = new Map(
@@ -50,10 +58,13 @@ export function cardsOf({ nodes, workflow: { steps } }: Plan, progress: Progress
     const recorded = members.map((member) => records.get(keyOf(member)));
     const states = new Set(recorded.map((record): CardState => record?.state ?? 'down'));
     const group = groupOf(step);
+    const name = group === undefined ? shortName(step.element) : `${shortName(group)} ×${members.length}`;
+    const isHosted = step.kind !== 'node' && groups.has(step.element);
     return {
       id,
       kind: step.kind,
-      subject: group === undefined ? shortName(step.element) : `${shortName(group)} ×${members.length}`,
+      subject: isHosted ? taskOf(step) : name,
+      host: isHosted ? name : undefined,
       domain: step.domain,
       after,
       picks: step.produces.flatMap(({ label }) => sources.get(label)?.tag ?? []),

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { Canvas } from '../graph/canvas.tsx';
+import { LEGIBLE_ZOOM } from '../graph/framing.ts';
 import { CARD_HEIGHT, type WorkflowDrawing } from './drawing.ts';
 import { workflowStyle } from './workflow-style.ts';
 
@@ -19,6 +20,7 @@ export function WorkflowGraph({ drawing: { sketch, elements, cardWidth }, showsP
       style={workflowStyle}
       focus={[]}
       spread={1.35}
+      leastZoom={LEGIBLE_ZOOM}
       {...{ sketch, elements, margin }}
     >
       {Object.entries(showsProgress ? STATES : KINDS).map(([kind, meaning]) => (

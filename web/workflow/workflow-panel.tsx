@@ -55,7 +55,7 @@ function WorkflowList({ cards, federation }: { cards: readonly Card[]; federatio
   const actionOf = ({ after, picks }: Card): string => {
     const waits = [...after].map(([id, tags]) => {
       const { kind, subject, domain } = byId.get(id) as Card;
-      const name = kind === 'node' ? subject : federation.nameOf(domain);
+      const name = kind === 'circuit' ? federation.nameOf(domain) : subject;
       return tags.size > 0 ? `takes ${[...tags].join(', ')} from ${name}` : `after ${name}`;
     });
     return firstOf([...(picks.length > 0 ? [`picks ${picks.join(', ')}`] : []), ...waits], 8, '; ');
@@ -75,7 +75,8 @@ function WorkflowList({ cards, federation }: { cards: readonly Card[]; federatio
             <tr key={card.id}>
               <td class="note">{card.stage}</td>
               <td>
-                {card.subject} at {federation.nameOf(card.domain)} <p class="note">{actionOf(card)}</p>
+                {card.subject} {card.host === undefined ? `at ${federation.nameOf(card.domain)}` : `on ${card.host}`}{' '}
+                <p class="note">{actionOf(card)}</p>
                 {card.error && <p class="error">{card.error}</p>}
               </td>
               {card.state && (

@@ -30,6 +30,10 @@ export function workflowStyle(color: Palette): StylesheetJson {
       style: { 'corner-radius': '20px', 'border-color': color('ink'), 'background-color': color('panel') },
     },
     {
+      selector: '.task',
+      style: { shape: 'rectangle', 'border-color': color('site'), 'background-color': color('panel') },
+    },
+    {
       selector: '.quiet',
       style: {
         color: color('muted'),
@@ -48,13 +52,13 @@ export function workflowStyle(color: Palette): StylesheetJson {
         events: 'no',
         width: 1.25,
         'curve-style': 'bezier',
-        'source-endpoint': '50% 0',
-        'target-endpoint': '-50% 0',
         'line-color': color('wire'),
         'target-arrow-color': color('wire'),
         'arrow-scale': 0.75,
       },
     },
+    { selector: '.across', style: { 'source-endpoint': '50% 0', 'target-endpoint': '-50% 0' } },
+    { selector: '.down', style: { 'source-endpoint': '0 50%', 'target-endpoint': '0 -50%' } },
     { selector: '.arrow', style: { 'target-arrow-shape': 'triangle' } },
     { selector: '.lane', style: { shape: 'rectangle', 'border-width': 0, 'background-color': color('wire') } },
   ] as StylesheetJson;

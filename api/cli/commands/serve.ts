@@ -117,7 +117,7 @@ async function serve({ host, port, allowHost, logLevel, controller, ...options }
     const { url, aggregateUrl } = server;
     log.info({ url, aggregateUrl, domains, authentication: await service.access.isRequired() }, 'listening');
     const stop = stopSignal();
-    print(`Selvedge is listening on ${url}`);
+    print(`Selvedge is listening on ${url}\nIts console is at ${url}/`);
     if (aggregateUrl) print(`Its GENI aggregate is at ${aggregateUrl}`);
     stop.addEventListener('abort', () => log.info({ signal: stop.reason }, 'stopping'));
     await (settings ? control(service, settings, log, stop) : once(stop, 'abort')).finally(() => server.close());

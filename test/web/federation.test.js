@@ -1,0 +1,116 @@
+import { expect, it } from 'vitest';
+import { runsThrough } from '../../web/graph/geometry.ts';
+import { folderOf } from '../api/support/documents.js';
+import { running } from '../api/support/running.js';
+import { describeWithShared, sharedFile } from '../support/requirements.js';
+import {
+  describeWithChromium,
+  drawn,
+  goTo,
+  labelsOf,
+  openConsole,
+  paste,
+  region,
+  sample,
+  serveFixtures,
+  soon,
+  textOf,
+} from './support/browser.js';
+import { ringFederation } from './support/federations.js';
+
+const MAP = 'Map of';
+
+async function drawnDomains(page, count) {
+  await soon(async () => (await drawn(page, MAP, '.domain')).filter(({ x, y }) => x > 0 && y > 0).length).toBe(count);
+  return drawn(page, MAP, '.domain');
+}
+
+describeWithChromium('the federation page', () => {
+  it('shows roles, pools, ports and load, and draws the same picture on each load', async () => {
+    const server = await serveFixtures();
+    const page = await openConsole(server);
+    const first = await drawnDomains(page, 13);
+    await labelsOf(page, MAP, '.site').toEqual(['delta', 'harbor', 'prairie', 'summit']);
+
+    const { x, y } = first.find(({ label }) => label === 'delta');
+    await page.getByRole('img', { name: MAP }).click({ position: { x, y } });
+    await textOf(region(page, 'delta')).toMatch(/Virtual machines 0 of \d+ cores.* to exchange 0% of 1 Gbit\/s/);
+
+    const body = sample('dumbbell').replace('summit', 'delta').replace('100 Mbit', '900 Mbit');
+    expect((await server.call('POST', '/v1/slices', body)).status).toBe(201);
+    await textOf(region(page, 'delta')).toMatch(/Virtual machines 1 of \d+ cores.* to exchange 90% of 1 Gbit\/s/);
+    await soon(async () => (await drawn(page, MAP, 'edge.full')).map(({ ends }) => ends)).toEqual([
+      ['delta', 'exchange'],
+    ]);
+
+    await page.reload();
+    expect(await drawnDomains(page, 13)).toEqual(first);
+    await textOf(page.getByRole('option', { selected: true })).toBe('delta site 90%');
+  });
+
+  it('follows the colour scheme, and fits a phone', async () => {
+    const page = await openConsole(await serveFixtures(), '', { viewport: { width: 390, height: 800 } });
+    await drawnDomains(page, 13);
+    const inks = () =>
+      page.getByRole('img', { name: MAP }).evaluate((element) => ({
+        page: getComputedStyle(element).color.replaceAll(' ', ''),
+        map: element._cyreg.cy.nodes().style('color'),
+      }));
+    const light = await inks();
+    await page.emulateMedia({ colorScheme: 'dark' });
+    await soon(async () => (await inks()).map).not.toBe(light.map);
+    for (const ink of [light, await inks()]) expect(ink.map).toBe(ink.page);
+    expect(await page.locator('main').evaluate(({ scrollWidth }) => scrollWidth)).toBe(390);
+  });
+
+  it('says so when nothing is published', async () => {
+    const page = await openConsole(await running({ ads: null }));
+    await textOf(region(page, 'Federation')).toContain('No advertisements have been published yet.');
+  });
+
+  it('finds a domain and draws a route among a thousand', async () => {
+    const page = await openConsole(await running({ ads: [folderOf({ 'ring.ttl': ringFederation(100) })] }));
+    await drawnDomains(page, 1000);
+    await page.getByLabel('Find a domain').fill('site-599');
+    await page.keyboard.press('Enter');
+    await textOf(region(page, 'site-599')).toContain('rack-299');
+    await labelsOf(page, MAP, 'node.selected').toEqual(['site-599']);
+
+    await goTo(page, 'Plan');
+    await paste(page, 'Request text', sample('dumbbell').replace('harbor', 'site-0').replace('summit', 'site-6'));
+    await labelsOf(page, 'Map of the route', '.domain.used').toEqual([
+      'exchange-0',
+      'exchange-1',
+      'rack-0',
+      'rack-3',
+      'site-0',
+      'site-6',
+    ]);
+  });
+
+  describeWithShared('on the real federation', () => {
+    it('overlaps no two names, and hides hardly a wire behind a domain', async () => {
+      const page = await openConsole(await running({ ads: [sharedFile('corpus/exogeni/ads')] }));
+      const domains = await drawnDomains(page, 63);
+      const names = await page.getByRole('img', { name: MAP }).evaluate(({ _cyreg: { cy } }) =>
+        cy.nodes().map((node) => ({
+          ...node.renderedBoundingBox({ includeNodes: false, includeOverlays: false }),
+          size: node.numericStyle('font-size') * cy.zoom(),
+        })),
+      );
+      // Cytoscape's boxes have this much air around the text.
+      const air = 6;
+      const collide = (a, b) => a.x1 + air < b.x2 && b.x1 + air < a.x2 && a.y1 + air < b.y2 && b.y1 + air < a.y2;
+      expect(names.filter((name) => names.some((other) => other !== name && collide(name, other)))).toEqual([]);
+      expect(Math.min(...names.map(({ size }) => size))).toBeGreaterThan(9.5);
+
+      const hidden = (await drawn(page, MAP, 'edge')).filter(({ ends }) => {
+        const [a, b] = domains.filter(({ label }) => ends.includes(label));
+        const hides = ({ x, y }) => runsThrough(a, b, { left: x - 8, right: x + 8, top: y - 8, bottom: y + 8 });
+        return domains.some((domain) => domain !== a && domain !== b && hides(domain));
+      });
+      // The search is chaotic, so another browser's last digit of a sine may leave one or two.
+      expect(hidden.length).toBeLessThanOrEqual(2);
+    });
+  });
+});

@@ -22,7 +22,7 @@ export function admitFacets(graph: Graph, findings: Finding[]): Graph {
   for (const { object } of edit.uses('sv:brings')) users.set(object.id, []);
   for (const instance of instances) {
     const facet = edit.resource(instance, 'sv:instanceOf');
-    for (const part of new Set([...edit.resources(facet, 'sv:brings'), ...edit.resources(facet, 'sv:binds')]))
+    for (const part of new Set([...edit.resources(facet, 'sv:brings'), ...edit.resources(facet, 'sv:facetPort')]))
       addTo(users, part, instance);
     if (isNew(edit, instance)) edit.add(instance, { 'sv:admitted': true });
   }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { getSystemErrorMap } from 'node:util';
 import type { Source } from '../ontology/description.ts';
-import { MAX_DOCUMENT_BYTES } from '../ontology/text.ts';
+import { MAX_FILE_BYTES } from '../ontology/text.ts';
 import { UnreadableError } from '../ontology/unreadable.ts';
 
 export const DESCRIPTION_NAME = /\.(rdf|owl|xml|rspec|nml|ndl|ttl|n3|nt|json|jsonld)$/i;
@@ -16,7 +16,7 @@ export async function readSource(path: string): Promise<Source> {
   try {
     if (path === '-') return { name, content: await readCapped(process.stdin) };
     const stats = statSync(path);
-    if (stats.isFile() && stats.size <= MAX_DOCUMENT_BYTES) return { name, content: readFileSync(path) };
+    if (stats.isFile() && stats.size <= MAX_FILE_BYTES) return { name, content: readFileSync(path) };
     return { name, content: await readCapped(createReadStream(path)) };
   } catch (error) {
     throw new UnreadableError(name, systemProblem(error));
@@ -30,7 +30,7 @@ async function readCapped(stream: Readable): Promise<Buffer> {
   for await (const chunk of stream as AsyncIterable<Buffer>) {
     chunks.push(chunk);
     size += chunk.length;
-    if (size > MAX_DOCUMENT_BYTES) break;
+    if (size > MAX_FILE_BYTES) break;
   }
   return Buffer.concat(chunks);
 }

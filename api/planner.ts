@@ -44,7 +44,7 @@ export class Planner {
     this.#rules = loadRules(rules === undefined ? [] : [rules]);
     this.#budget = budget;
     this.#usesWorkers = workers;
-    this.federation = new Federation(this.#rules);
+    this.federation = new Federation(this.#rules, workers ? (name, input) => this.#run(name, input, true) : undefined);
   }
 
   read(source: Source): Promise<Reading> {

@@ -2,7 +2,6 @@ import { unknownNames } from '../embedder/bindings.ts';
 import type { Description, Source } from '../ontology/description.ts';
 import type { KnowledgeBase } from '../reasoner/knowledge-base.ts';
 import type { Reason } from '../reasoner/reason.ts';
-import { readAdvertisement } from './federation.ts';
 import type { Planner } from './planner.ts';
 import { located } from './work/reading.ts';
 
@@ -27,13 +26,10 @@ export async function validate(planner: Planner, source: Source, name?: string):
     return validationOf(located(reasons, reading.lines), reading.warnings);
   }
   if (reading.kind !== 'advertisement') return validationOf(reading.reasons, reading.warnings);
-  const description = await readAdvertisement(name ?? UNNAMED, source);
-  const place = name ?? publishedNameOf(federation.knowledge, description) ?? UNNAMED;
-  return validateAdvertisements(federation.knowledge, new Map([[place, description]]));
-}
-
-export function validateAdvertisements(knowledge: KnowledgeBase, named: ReadonlyMap<string, Description>): Validation {
-  const publication = knowledge.prepare(named);
+  const document = await federation.read(name ?? UNNAMED, source);
+  const key = name ?? publishedNameOf(federation.knowledge, document.description) ?? UNNAMED;
+  const prepared = await federation.prepare(new Map([[key, { ...document, key }]]));
+  const publication = prepared();
   return validationOf(publication.reasons, publication.warnings());
 }
 

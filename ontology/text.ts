@@ -2,7 +2,10 @@ import { getEncoding } from 'encoding-sniffer/sniffer';
 import type { Source } from './description.ts';
 import { UnreadableError } from './unreadable.ts';
 
+/** The limit on a body that is sent to a server, and on JSON, which needs many times its size in memory. */
 export const MAX_DOCUMENT_BYTES = 32 * 2 ** 20;
+/** Room for 10,000 domains in one file. */
+export const MAX_FILE_BYTES = 256 * 2 ** 20;
 export const MAX_NESTING = 200;
 
 /** A document as text, with the syntax that its content shows. */
@@ -14,12 +17,16 @@ export interface Text {
 }
 
 export function readText({ name, content, base = 'selvedge:/request' }: Source): Text {
-  if (content.length > MAX_DOCUMENT_BYTES) {
-    throw new UnreadableError(name, `it is larger than ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB`, undefined, 'too-large');
-  }
+  const requireAtMost = (limit: number, what: string): void => {
+    if (content.length <= limit) return;
+    throw new UnreadableError(name, `it is ${what} ${limit / 2 ** 20} MiB`, undefined, 'too-large');
+  };
+  requireAtMost(MAX_FILE_BYTES, 'larger than');
   const text = typeof content === 'string' ? content.replace(/^\uFEFF/, '') : decode(name, content);
   if (!/\S/.test(text)) throw new UnreadableError(name, 'it is empty', 1);
-  return { name, text, base, syntax: syntaxOf(text.trim()) };
+  const syntax = syntaxOf(text.trim());
+  if (syntax === 'json') requireAtMost(MAX_DOCUMENT_BYTES, 'JSON, and larger than');
+  return { name, text, base, syntax };
 }
 
 function decode(name: string, bytes: Uint8Array): string {

@@ -1,6 +1,5 @@
 import { type Quad, Writer } from 'n3';
 import type { Graph } from './description.ts';
-import { writeRdfXml } from './rdf-xml.ts';
 import { PREFIXES } from './terms.ts';
 
 export const RDF_MEDIA_TYPES = {
@@ -17,7 +16,7 @@ export async function writeRdf(graph: Graph, format: RdfFormat): Promise<string>
     case 'turtle':
       return writeTurtle(graph);
     case 'rdfxml':
-      return writeRdfXml(graph, prefixesUsedBy(graph));
+      return (await import('./rdf-xml/write.ts')).writeRdfXml(graph, prefixesUsedBy(graph));
     case 'ntriples':
       return writeNTriples(graph);
     case 'jsonld':

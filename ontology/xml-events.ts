@@ -62,11 +62,12 @@ function internalEntities(name: string, doctype: string, body: string): Record<s
     if (!declared.has(entity)) declared.set(entity, doubleQuoted ?? singleQuoted ?? '');
   }
   const expanded = new Map(Object.entries(PREDEFINED));
+  const limit = Math.max(MAX_DOCUMENT_BYTES, 2 * body.length);
   let total = 0;
   const spend = (value: string): string => {
     total += value.length;
-    if (total <= MAX_DOCUMENT_BYTES) return value;
-    throw new UnreadableError(name, `its entities expand past ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB`, 1, 'too-large');
+    if (total <= limit) return value;
+    throw new UnreadableError(name, `its entities expand past ${Math.floor(limit / 2 ** 20)} MiB`, 1, 'too-large');
   };
   const expand = (entity: string, depth: number): string => {
     if (entity.startsWith('#')) return String.fromCodePoint(Number(entity.replace('#', '0')));

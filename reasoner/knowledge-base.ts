@@ -1,6 +1,8 @@
 import type { Description } from '../ontology/description.ts';
-import { Catalogue } from './advertisements/catalogue.ts';
-import type { Group } from './advertisements/extract-groups.ts';
+import { Catalogue, type Changes } from './advertisements/catalogue.ts';
+import { documentOf } from './advertisements/document.ts';
+import { type Extraction, extractGroups, type GroupSource } from './advertisements/extract-groups.ts';
+import { areSameMembers, type Group, groupsFrom, sourceOf } from './advertisements/group.ts';
 import { byId, sortedSet } from './collections.ts';
 import type { Domain } from './domain.ts';
 import type { Reason } from './reason.ts';
@@ -60,16 +62,39 @@ export class KnowledgeBase {
 
   /** A dry run of publishing some documents, and of withdrawing those given as undefined. Many at once are cheaper. */
   prepare(changes: Iterable<readonly [name: string, description: Description | undefined]>): Publication {
+    const documents = [...changes].map(([name, read]) => [name, read && documentOf(name, read)] as const);
+    return this.#prepare(new Map(documents), []);
+  }
+
+  /**
+   * As `prepare`, with the slow part left to `extract`, which may use another thread. Other changes may be committed
+   * meanwhile, so the result is a function that gives the publication as of its call, extracting only what they touched.
+   */
+  async prepareAhead(
+    changes: Changes,
+    extract: (sources: readonly GroupSource[]) => Promise<Extraction[]>,
+  ): Promise<() => Publication> {
+    const { memberships } = new Catalogue(this.#catalogue).stage(changes);
+    const groups = groupsFrom(memberships, await extract(memberships.map(sourceOf)));
+    return () => this.#prepare(changes, groups);
+  }
+
+  #prepare(changes: Changes, extracted: readonly Group[]): Publication {
     const version = this.#version;
-    const byName = new Map(changes);
     const draft = new Catalogue(this.#catalogue);
-    const { before, after, errors } = draft.apply(byName, this.rules);
-    const { reasons } = verdictOf(errors);
+    const { before, memberships, errors } = draft.stage(changes);
+    const byHead = new Map(extracted.map((group) => [group.members[0], group]));
+    const missing = memberships.filter((members) => !areSameMembers(members, byHead.get(members[0])?.members));
+    for (const group of groupsFrom(missing, extractGroups(missing.map(sourceOf), this.rules))) {
+      byHead.set(group.members[0], group);
+    }
+    const after = memberships.flatMap(([head]) => byHead.get(head) ?? []);
+    const { reasons } = verdictOf(errors.concat(after.flatMap((group) => draft.admit(group))));
     return {
       reasons,
       domains: domainIdsOf(before.concat(after)),
       extracted: after.flatMap(({ domains }) => domains),
-      warnings: () => verdictOf(draft.warningsOf(byName.keys())).warnings,
+      warnings: () => verdictOf(draft.warningsOf(changes.keys())).warnings,
       commit: () => {
         if (reasons[0]) throw new Error(`The advertisements are invalid: ${reasons[0].message}`);
         if (version !== this.#version)

@@ -1,13 +1,12 @@
 import { parse } from 'node:path';
 import type { Broker } from '../../leasing/broker.ts';
 import { type Denial, deny, isDenial } from '../../leasing/denial.ts';
-import type { Description, Graph, Source } from '../../ontology/description.ts';
-import { kindOf } from '../../reasoner/kind.ts';
+import type { Graph, Source } from '../../ontology/description.ts';
 import type { Publication } from '../../reasoner/knowledge-base.ts';
 import type { Reason } from '../../reasoner/reason.ts';
 import { type Caller, LOCAL_OPERATOR, maySeeSlice, requireRole } from '../caller.ts';
 import { ServiceError } from '../errors.ts';
-import { type Federation, readAdvertisement } from '../federation.ts';
+import type { Federation } from '../federation.ts';
 import { DESCRIPTION_NAME } from '../files.ts';
 import type { Mirror } from './mirror.ts';
 import { domainsTouched } from './ownership.ts';
@@ -30,8 +29,6 @@ export interface Published extends Advertisement, Impact {
   readonly created: boolean;
   readonly warnings: readonly Reason[];
 }
-
-type Descriptions = ReadonlyMap<string, Description | undefined>;
 
 /** The published advertisements: kept in the ledger, owned by their providers, and in force once acknowledged. */
 export class Advertisements {
@@ -66,15 +63,16 @@ export class Advertisements {
   async publish(caller: Caller, spelling: string, source: Source, owner?: string): Promise<Published | Denial> {
     requireRole(caller, owner === undefined || owner === caller.name ? 'provider' : 'operator');
     const name = await this.resolve(spelling);
-    const description = await readAdvertisement(name, { ...source, name });
-    if (kindOf(description.graph) !== 'advertisement') {
+    const document = await this.federation.read(name, { ...source, name });
+    if (document.kind !== 'advertisement') {
       const message = 'The document is no advertisement: it describes no domain.';
       return deny('invalid', { code: 'not-an-advertisement', message, element: name });
     }
+    const current = await this.federation.prepare(new Map([[name, document]]));
     const before = this.#stored(name);
     const keeper = owner ?? (before && before.owner !== FILES ? before.owner : caller.name);
     const change = { name, advertisement: { name, owner: keeper, content: storedText(source) } };
-    const impact = await this.#apply(caller, [change], new Map([[name, description]]));
+    const impact = await this.#apply(caller, [change], current, document.description.graph);
     if (isDenial(impact)) return impact;
     const warnings = this.federation.knowledge.check([name]);
     return { ...this.#summary(name, keeper), created: !before, warnings, ...impact };
@@ -85,25 +83,32 @@ export class Advertisements {
     const { content: _, ...advertisement } = await this.get(spelling);
     const { name, owner } = advertisement;
     const mark = owner === FILES || this.#fileNames.has(name) ? withdrawnFile(name) : undefined;
-    const impact = await this.#apply(caller, [{ name, advertisement: mark }], new Map([[name, undefined]]));
+    const current = await this.federation.prepare(new Map([[name, undefined]]));
+    const impact = await this.#apply(caller, [{ name, advertisement: mark }], current);
     return isDenial(impact) ? impact : { ...advertisement, ...impact };
   }
 
   /** Publishes the files that a service opens with. Gives the names of those that callers have since overruled. */
   async adoptFiles(files: ReadonlyMap<string, Source>): Promise<string[] | Denial> {
-    const { changes, descriptions, overruled } = await fileChanges(this.broker.advertisements.list(), files);
+    const { changes, documents, overruled } = await fileChanges(this.broker.advertisements.list(), files);
     this.#fileNames = new Set(files.keys());
-    const impact = changes.length > 0 && (await this.#apply(LOCAL_OPERATOR, changes, descriptions));
+    if (changes.length === 0) return overruled;
+    // Nobody is calling yet, so a worker would only cost its start.
+    const current = await this.federation.prepare(documents, { inline: true });
+    const impact = await this.#apply(LOCAL_OPERATOR, changes, current);
     return isDenial(impact) ? impact : overruled;
   }
 
-  async #apply(caller: Caller, changes: readonly Change[], descriptions: Descriptions): Promise<Impact | Denial> {
-    // Extraction is slow, so it is done before the ledger is locked, and again only if another change came between.
-    const { knowledge } = this.federation;
-    const [basis, prepared] = [knowledge.domains, knowledge.prepare(descriptions)];
+  /** `current` has done the slow part already, so the ledger is locked only briefly. `graph` is what is being said. */
+  async #apply(
+    caller: Caller,
+    changes: readonly Change[],
+    current: () => Publication,
+    graph: Graph = [],
+  ): Promise<Impact | Denial> {
     const result = await this.broker.advertisements.apply(changes, () => {
-      const publication = knowledge.domains === basis ? prepared : knowledge.prepare(descriptions);
-      if (caller.role !== 'operator') this.#requireOwnership(caller, descriptions, publication);
+      const publication = current();
+      if (caller.role !== 'operator') this.#requireOwnership(caller, changes, publication, graph);
       if (publication.reasons.length > 0) return { outcome: 'invalid', reasons: publication.reasons, warnings: [] };
       this.mirror.expect(changes, publication);
       return undefined;
@@ -114,15 +119,15 @@ export class Advertisements {
     return { affectedCount: result.affected.length, affected };
   }
 
-  #requireOwnership(caller: Caller, descriptions: Descriptions, publication: Publication): void {
+  #requireOwnership(caller: Caller, changes: readonly Change[], publication: Publication, graph: Graph): void {
     const { knowledge, substrate } = this.federation;
     const isOwn = (name: string): boolean => (this.#stored(name)?.owner ?? caller.name) === caller.name;
-    for (const [name, description] of descriptions) {
+    for (const { name } of changes) {
       if (!isOwn(name)) throw new ServiceError('forbidden', `The advertisement ${name} belongs to someone else.`);
-      for (const [id, deed] of domainsTouched(substrate, publication, description?.graph ?? [])) {
-        if (id === undefined || knowledge.documentsOf(id).every(isOwn)) continue;
-        throw new ServiceError('forbidden', `It ${deed} the domain <${id}>, which is someone else's.`);
-      }
+    }
+    for (const [id, deed] of domainsTouched(substrate, publication, graph)) {
+      if (id === undefined || knowledge.documentsOf(id).every(isOwn)) continue;
+      throw new ServiceError('forbidden', `It ${deed} the domain <${id}>, which is someone else's.`);
     }
   }
 

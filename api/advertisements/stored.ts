@@ -1,5 +1,6 @@
-import type { Description, Source } from '../../ontology/description.ts';
+import type { Source } from '../../ontology/description.ts';
 import { readText } from '../../ontology/text.ts';
+import { type Document, documentOf } from '../../reasoner/advertisements/document.ts';
 import { readAdvertisement } from '../federation.ts';
 
 export interface Stored {
@@ -34,13 +35,13 @@ export function storedText(source: Source): string {
 
 interface FileChanges {
   readonly changes: Change[];
-  readonly descriptions: Map<string, Description | undefined>;
+  readonly documents: Map<string, Document | undefined>;
   readonly overruled: string[];
 }
 
 /** What makes `files` the ledger's files. Those of an earlier start go, and what callers did to a name stands. */
 export async function fileChanges(stored: readonly Stored[], files: ReadonlyMap<string, Source>): Promise<FileChanges> {
-  const { changes, descriptions, overruled }: FileChanges = { changes: [], descriptions: new Map(), overruled: [] };
+  const { changes, documents, overruled }: FileChanges = { changes: [], documents: new Map(), overruled: [] };
   const byName = new Map(stored.map((advertisement) => [advertisement.name, advertisement]));
   for (const [name, source] of files) {
     const [before, content] = [byName.get(name), storedText(source)];
@@ -50,12 +51,12 @@ export async function fileChanges(stored: readonly Stored[], files: ReadonlyMap<
       continue;
     }
     changes.push({ name, advertisement: { name, owner: FILES, content } });
-    descriptions.set(name, await readAdvertisement(name, source));
+    documents.set(name, documentOf(name, await readAdvertisement(name, source)));
   }
   for (const { name, owner } of stored) {
     if (files.has(name) || (owner !== FILES && owner !== WITHDRAWN)) continue;
     changes.push({ name, advertisement: undefined });
-    descriptions.set(name, undefined);
+    documents.set(name, undefined);
   }
-  return { changes, descriptions, overruled };
+  return { changes, documents, overruled };
 }

@@ -10,6 +10,7 @@ import type { AdvertisementOrder } from '../geni/aggregate/documents/advertiseme
 import type { ManifestOrder } from '../geni/aggregate/documents/manifest.ts';
 import type { RequestOrder } from '../geni/aggregate/documents/request.ts';
 import type { Conversion } from '../geni/conversions.ts';
+import { extractPackedGroups, readPackedDocument } from './advertisements.ts';
 import { type BookedSnapshot, bookedOf } from './booked-snapshot.ts';
 import type { Following } from './following.ts';
 import { read, readModified } from './reading.ts';
@@ -34,6 +35,11 @@ export const TASKS = {
   read: (input: Parameters<typeof read>[0], { rules }: Context) => read(input, rules),
 
   readModified: (input: Parameters<typeof readModified>[0], { rules }: Context) => readModified(input, rules),
+
+  readAdvertisement: readPackedDocument,
+
+  extract: async (groups: Parameters<typeof extractPackedGroups>[0], { rules }: Context) =>
+    extractPackedGroups(groups, rules),
 
   search: async ({ request, booked, ...options }: Search, { substrate }: Context) =>
     embed(substrate as Substrate, request, { ...options, ...(booked && { booked: bookedOf(booked) }) }),
@@ -66,6 +72,8 @@ export const TASKS = {
 export type TaskName = keyof typeof TASKS;
 export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
 export type TaskResult<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+
+export type RunTask = <Name extends TaskName>(name: Name, input: TaskInput<Name>) => Promise<TaskResult<Name>>;
 
 export function runTask<Name extends TaskName>(
   name: Name,

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { closest, distance } from 'fastest-levenshtein';
 import jsonld from 'jsonld';
 import type { Quad } from 'n3';
+import type { Collector } from '../collector.ts';
 import { packageFile } from '../package-file.ts';
 import { iri, localName, PREFIXES } from '../terms.ts';
 import type { Text } from '../text.ts';
@@ -29,22 +30,18 @@ interface Failure {
   };
 }
 
-export async function readJsonLd(document: Text): Promise<{ graph: Quad[]; lines: Map<string, number> }> {
+export async function readJsonLd(document: Text, collector: Collector): Promise<void> {
   const json = parseJson(document);
   // In safe mode, whatever expansion would drop is an error.
   const options = { base: document.base, documentLoader, safe: true };
   const expanded = await jsonld.expand(json.value as object, options as object).catch((failure: Failure) => {
     throw explain(failure, document.name, json);
   });
-  const graph = triplesOf(expanded as Expanded[]);
-  const lines = new Map<string, number>();
-  for (const quad of graph) {
+  for (const quad of triplesOf(expanded as Expanded[])) {
     const word = misreadWord(quad, document.base);
     if (word !== undefined) throw unknownWord(word, document.name, json);
-    const line = json.idLines.get(localName(quad.subject.id));
-    if (line) lines.set(quad.subject.id, line);
+    collector.add(quad, json.idLines.get(localName(quad.subject.id)));
   }
-  return { graph, lines };
 }
 
 /** JSON-LD makes an IRI of a mistyped type, of a prefix used as a key, and of a name whose prefix is not declared. */

@@ -1,18 +1,18 @@
-import type { Description } from '../../ontology/description.ts';
-import { kindOf } from '../kind.ts';
 import { caution, type Finding, locate, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
-import type { Rules } from '../validation/rules.ts';
 import { Continuations, mentionsAny } from './continuations.ts';
-import { type Document, documentOf, tiesOf } from './document.ts';
-import { extractGroups, type Group } from './extract-groups.ts';
+import { type Document, tiesOf } from './document.ts';
+import { areSameMembers, type Group, type Members } from './group.ts';
 import { Overlay } from './overlay.ts';
 import { type OwnedPort, wireFindings } from './wire-checks.ts';
 
-interface Applied {
-  /** The groups that the changes touch, as they were and as they would be. */
+/** The new document of each name, or undefined to withdraw it. */
+export type Changes = ReadonlyMap<string, Document | undefined>;
+
+interface Staged {
+  /** The groups that the changes touch, as they were, and the members of those that there would be instead. */
   readonly before: readonly Group[];
-  readonly after: readonly Group[];
+  readonly memberships: readonly Members[];
   readonly errors: readonly Finding[];
 }
 
@@ -38,34 +38,26 @@ export class Catalogue {
     if (this.base) this.base.#continuations = this.#continuations;
   }
 
-  /** Applies the changes, extracting only the groups that they touch. */
-  apply(changes: ReadonlyMap<string, Description | undefined>, rules: Rules): Applied {
-    const errors: Finding[] = [];
+  /** Takes in the documents, and takes out the groups that they touch. Only those need extracting, and then `admit`. */
+  stage(changes: Changes): Staged {
     const replaced = [...changes.keys()].flatMap((key) => this.documents.get(key) ?? []);
-    const added: Document[] = [];
-    for (const [key, description] of changes) {
-      const document = description && documentOf(key, description);
-      this.documents.set(key, document);
-      if (!document) continue;
-      added.push(document);
-      errors.push(...kindErrors(document));
-    }
+    const added = [...changes.values()].flatMap((document) => document ?? []);
+    for (const [key, document] of changes) this.documents.set(key, document);
     const heads = new Set(added.filter(({ domains }) => domains.length > 0));
     for (const head of this.#continue(replaced, added)) heads.add(head);
 
     const stale = new Set([...changes.keys(), ...[...heads].map(({ key }) => key)]);
     const before = [...stale].flatMap((key) => this.groups.get(key) ?? []);
     for (const group of before) this.#index(group, undefined);
-    const after = extractGroups(
-      [...heads].map((head) => this.#continuations.groupOf(head)),
-      rules,
-    );
-    for (const group of after) {
-      const conflicts = this.#conflictsOf(group);
-      if (conflicts.length === 0) this.#index(group, group);
-      for (const finding of conflicts.concat(group.findings)) if (finding.severity === 'error') errors.push(finding);
-    }
-    return { before, after, errors };
+    const memberships = [...heads].map((head) => this.#continuations.groupOf(head));
+    return { before, memberships, errors: added.flatMap(kindErrors) };
+  }
+
+  /** Adds a group unless it conflicts with another, and returns its errors. */
+  admit(group: Group): Finding[] {
+    const conflicts = this.#conflictsOf(group);
+    if (conflicts.length === 0) this.#index(group, group);
+    return conflicts.concat(group.findings).filter(({ severity }) => severity === 'error');
   }
 
   /** Updates the continuations, and returns the unchanged heads whose groups change with them. */
@@ -78,15 +70,14 @@ export class Catalogue {
     const names = new Set(come.map(tiesOf).flatMap((ties) => [...ties.defines, ...ties.extends]));
     return this.groups.values().flatMap(({ members }) => {
       const [head] = members;
-      if (!head || this.documents.get(head.key) !== head) return [];
+      if (this.documents.get(head.key) !== head) return [];
       if (!members.some((member) => leaving.has(member) || mentionsAny(member, names))) return [];
-      const now = this.#continuations.groupOf(head);
-      return now.length === members.length && now.every((member, index) => member === members[index]) ? [] : head;
+      return areSameMembers(this.#continuations.groupOf(head), members) ? [] : head;
     });
   }
 
   #index({ members: [head], domains }: Group, group: Group | undefined): void {
-    this.groups.set(head?.key ?? '', group);
+    this.groups.set(head.key, group);
     for (const domain of domains) {
       this.groupOfDomain.set(domain.id, group);
       for (const port of domain.ports) this.ports.set(port.id, group && { domain, port });
@@ -95,9 +86,9 @@ export class Catalogue {
 
   #conflictsOf({ members, domains }: Group): Finding[] {
     const conflicts = domains.flatMap((domain) => {
-      const rival = this.groupOfDomain.get(domain.id)?.members[0]?.key;
+      const rival = this.groupOfDomain.get(domain.id)?.members[0].key;
       if (rival !== undefined) {
-        const message = `Both ${rival} and ${members[0]?.key} advertise the domain ${domain.name}.`;
+        const message = `Both ${rival} and ${members[0].key} advertise the domain ${domain.name}.`;
         return { ...violation('duplicate-domain', domain.id, message), domain: domain.id };
       }
       return domain.ports.flatMap(({ id }) => {
@@ -145,8 +136,7 @@ export class Catalogue {
 const subjectOf = ({ key, graph }: Document): string => graph[0]?.subject.id ?? key;
 
 function kindErrors(document: Document): Finding[] {
-  const { key, description, domains } = document;
-  const kind = kindOf(description.graph);
+  const { key, description, kind, domains } = document;
   const error = (code: string, message: string): Finding[] => [
     locate(violation(code, subjectOf(document), message), [description]),
   ];

@@ -1,5 +1,6 @@
 import { addTo, compareText, reachable } from '../collections.ts';
 import { type Document, type Ties, tiesOf } from './document.ts';
+import type { Members } from './group.ts';
 
 /** The documents that advertise no domain, indexed so as to find those that belong to one that does. */
 export class Continuations {
@@ -20,7 +21,7 @@ export class Continuations {
   }
 
   /** The head, then by name whatever adds to its things or describes what it uses, and so on from those. */
-  groupOf(head: Document): Document[] {
+  groupOf(head: Document): Members {
     if (this.documents.length === 0) return [head];
     const [, ...others] = reachable([head], (member) => {
       const ties = this.ties.get(member) ?? tiesOf(member);

@@ -3,6 +3,7 @@ import { iri, type TermName } from '../../ontology/terms.ts';
 import { isDefinedTerm } from '../../ontology/vocabulary.ts';
 import { sortedSet } from '../collections.ts';
 import { schemaOf } from '../inference/schema.ts';
+import { type DocumentKind, kindOf } from '../kind.ts';
 import { expandAdvertisement } from '../short-forms/advertisement.ts';
 import { isDeclaration } from '../sparql/facts.ts';
 
@@ -11,6 +12,7 @@ export interface Document {
   /** What it is published as. */
   readonly key: string;
   readonly description: Description;
+  readonly kind: DocumentKind | undefined;
   /** The long form. */
   readonly graph: Graph;
   readonly domains: readonly string[];
@@ -28,6 +30,7 @@ export interface Ties {
 
 const irisOf = (...names: TermName[]): Set<string> => new Set(names.map(iri));
 const TYPE = iri('rdf:type');
+const DOMAIN = iri('topology:NetworkDomain');
 const HAS_SERVICE = iri('domain:hasService');
 const LINK_TO = iri('topology:linkTo');
 const INTERFACE_OF = iri('topology:interfaceOf');
@@ -47,20 +50,17 @@ const HEARSAY = irisOf(
 export function documentOf(key: string, description: Description): Document {
   const graph = expandAdvertisement(description.graph);
   const schema = schemaOf(graph);
-  const served = new Set<string>();
-  for (const { subject, predicate } of graph) {
-    if ((schema.entailedBy(predicate)?.forward ?? [predicate]).some(({ id }) => id === HAS_SERVICE))
+  const [served, typed] = [new Set<string>(), new Set<string>()];
+  for (const { subject, predicate, object } of graph) {
+    if (predicate.id === TYPE) {
+      if (object.termType === 'NamedNode' && schema.classesOf(object).some(({ id }) => id === DOMAIN))
+        typed.add(subject.id);
+    } else if ((schema.entailedBy(predicate)?.forward ?? [predicate]).some(({ id }) => id === HAS_SERVICE)) {
       served.add(subject.id);
+    }
   }
-  const domains = graph.flatMap(({ subject, predicate, object }) =>
-    predicate.id === TYPE &&
-    served.has(subject.id) &&
-    object.termType === 'NamedNode' &&
-    schema.classesOf(object).some(({ id }) => id === iri('topology:NetworkDomain'))
-      ? subject.id
-      : [],
-  );
-  return { key, description, graph, domains: sortedSet(domains) };
+  const domains = [...typed].filter((id) => served.has(id));
+  return { key, description, kind: kindOf(description.graph), graph, domains: sortedSet(domains) };
 }
 
 export function tiesOf({ graph, domains }: Document): Ties {

@@ -14,14 +14,21 @@ export interface AdvertisedRecords extends Records {
   readonly domains: ReadonlyMap<string, Stated>;
 }
 
+export const ADVERTISEMENT_QUERIES = {
+  domains: 'advertisement/domains',
+  parts: 'advertisement/parts',
+  interfaces: 'advertisement/interfaces',
+  sets: 'advertisement/pools',
+} as const;
+
 export function queryAdvertisements(store: FactStore): AdvertisedRecords {
-  const sets: Map<string, LabelSet> = store.records('advertisement/pools');
+  const sets: Map<string, LabelSet> = store.records(ADVERTISEMENT_QUERIES.sets);
   const held = new Map<string, string[]>();
   for (const [id, { holder = [] }] of sets) for (const by of holder) addTo(held, by, id);
   return {
-    domains: store.records('advertisement/domains'),
-    parts: store.records('advertisement/parts'),
-    interfaces: store.records('advertisement/interfaces'),
+    domains: store.records(ADVERTISEMENT_QUERIES.domains),
+    parts: store.records(ADVERTISEMENT_QUERIES.parts),
+    interfaces: store.records(ADVERTISEMENT_QUERIES.interfaces),
     sets,
     held,
   };

@@ -1,64 +1,70 @@
 import type { Graph } from '../../ontology/description.ts';
 import type { Domain } from '../domain.ts';
 import { blankIdsOf, renamed } from '../short-forms/blank-names.ts';
+import { bundledQuery, termsIn } from '../sparql/bundled-queries.ts';
 import { FactStore } from '../sparql/fact-store.ts';
 import { type Facts, factsOf } from '../sparql/facts.ts';
 import { applyRules } from '../validation/apply-rules.ts';
-import { type Finding, locate } from '../validation/findings.ts';
+import type { Finding } from '../validation/findings.ts';
 import type { Rules } from '../validation/rules.ts';
 import { unknownTerms } from '../validation/unknown-terms.ts';
-import type { Document } from './document.ts';
-import { extractDomains, queryAdvertisements } from './extract-domains.ts';
+import { ADVERTISEMENT_QUERIES, extractDomains, queryAdvertisements } from './extract-domains.ts';
 
-/** A document that advertises domains, its continuations, and what they mean together. */
-export interface Group {
-  /** The one with the domains comes first. */
-  readonly members: readonly Document[];
+/** A document that advertises domains, and its continuations: all that their extraction depends on. */
+export interface GroupSource<G = Graph> {
+  /** What errors call the first document, and the ids of its domains. */
+  readonly name: string;
+  readonly domains: readonly string[];
+  /** In the long form. */
+  readonly graphs: readonly G[];
+}
+
+/** What a group's documents mean together. */
+export interface Extraction {
   readonly domains: readonly Domain[];
   readonly findings: readonly Finding[];
 }
 
-/** Characters of N-Triples in one store: enough to make the cost of starting a query negligible. */
+/** Bytes of N-Triples in one store: enough to make the cost of starting a query negligible. */
 const BATCH_SIZE = 2_000_000;
 
 interface Pending {
-  readonly members: readonly Document[];
+  readonly domains: readonly string[];
   readonly graph: Graph;
   readonly facts: Facts;
 }
 
 /**
  * Groups share a store only while none says anything of a thing that another describes or uses, so each is read as if
- * it were alone. An operator's rule may look at the whole store, so with one of those each group is alone.
+ * it were alone. The store holds only the classes and properties that the queries name. An operator's rule may look
+ * at anything, so with one of those each group is alone, and whole.
  */
-export function extractGroups(memberships: readonly (readonly Document[])[], rules: Rules): Group[] {
-  const mayShare = rules.every(({ bundled, subjects }) => bundled || !subjects.includes('advertisement'));
-  const groups: Group[] = [];
+export function extractGroups(sources: readonly GroupSource[], rules: Rules): Extraction[] {
+  const own = rules.filter(({ subjects }) => subjects.includes('advertisement'));
+  const areBundled = own.every(({ bundled }) => bundled);
+  const queries = [...Object.values(ADVERTISEMENT_QUERIES).map(bundledQuery), ...own.map(({ query }) => query)];
+  const wanted = areBundled ? new Set(queries.flatMap(termsIn)) : undefined;
+  const extractions: Extraction[] = [];
   let batch = new Batch();
-  for (const members of memberships) {
-    const graph = unionOf(members);
-    const pending = {
-      members,
-      graph,
-      facts: factsOf(
-        { name: members[0]?.description.name ?? '', graph },
-        `${encodeURIComponent(members[0]?.domains[0] ?? '')}:`,
-      ),
-    };
-    if (!mayShare || !batch.admits(pending.facts)) {
-      batch.extractInto(groups, rules);
+  for (const { name, domains, graphs } of sources) {
+    const graph = unionOf(graphs);
+    const facts = factsOf({ name, graph }, { scope: `${encodeURIComponent(domains[0] ?? '')}:`, wanted });
+    if (!areBundled || !batch.admits(facts)) {
+      batch.extractInto(extractions, rules);
       batch = new Batch();
     }
-    batch.add(pending);
+    batch.add({ domains, graph, facts });
   }
-  batch.extractInto(groups, rules);
-  return groups;
+  batch.extractInto(extractions, rules);
+  return extractions;
 }
 
 /** Each document has blank nodes of its own. */
-function unionOf(members: readonly Document[]): Graph {
-  return members.flatMap(({ graph }, index) =>
-    index === 0 ? graph : renamed(graph, new Map([...blankIdsOf(graph)].map((id) => [id, `${id}_in${index}`]))),
+function unionOf([head = [], ...others]: readonly Graph[]): Graph {
+  return head.concat(
+    others.flatMap((graph, index) =>
+      renamed(graph, new Map([...blankIdsOf(graph)].map((id) => [id, `${id}_in${index + 1}`]))),
+    ),
   );
 }
 
@@ -83,7 +89,7 @@ class Batch {
     for (const id of [...objects, ...terms]) if (!subjects.has(id)) this.#users.set(id, pending);
   }
 
-  extractInto(groups: Group[], rules: Rules): void {
+  extractInto(extractions: Extraction[], rules: Rules): void {
     if (this.#pending.length === 0) return;
     const [records, violations] = FactStore.over(
       this.#pending.map(({ facts }) => facts),
@@ -94,10 +100,8 @@ class Batch {
       const source = this.#describers.get(finding.element) ?? this.#users.get(finding.element) ?? this.#pending[0];
       if (source) found.get(source)?.push(finding);
     }
-    for (const [{ members, facts }, findings] of found) {
-      const domains = extractDomains(members[0]?.domains ?? [], facts.subjects, records, findings);
-      const descriptions = members.map(({ description }) => description);
-      groups.push({ members, domains, findings: findings.map((finding) => locate(finding, descriptions)) });
+    for (const [{ domains, facts }, findings] of found) {
+      extractions.push({ domains: extractDomains(domains, facts.subjects, records, findings), findings });
     }
   }
 }

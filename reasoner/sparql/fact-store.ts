@@ -1,97 +1,67 @@
-import { readFileSync } from 'node:fs';
-import { Store } from 'oxigraph';
-import { packageFile } from '../../ontology/package-file.ts';
+import { bundledQuery } from './bundled-queries.ts';
+import { openStore, type Store } from './engine.ts';
 import type { Facts } from './facts.ts';
 import type { Fields } from './fields.ts';
+import { readTable, type Table } from './table.ts';
 import { termFacts } from './term-facts.ts';
 
 /** One solution: the text of each bound variable. */
 export type Row = Readonly<Record<string, string | undefined>>;
 
-interface Results {
-  readonly head: { readonly vars?: readonly string[] };
-  readonly results?: { readonly bindings: readonly Record<string, { readonly value: string }>[] };
-}
-
-const queries = new Map<string, string>();
-
-function bundledQuery(name: string): string {
-  let query = queries.get(name);
-  if (query === undefined) {
-    query = readFileSync(packageFile(`reasoner/queries/${name}.rq`), 'utf8').replace(/^\s*#.*\n/gm, '');
-    queries.set(name, query);
-  }
-  return query;
-}
-
-/** About what a store and its queries need for each character of N-Triples. */
-const BYTES_PER_CHARACTER = 4;
-const MOST_RESERVED = 2 ** 30;
-let reserved = 2 ** 21;
-
-/**
- * Oxigraph grows its memory 64 KiB at a time, and each step invites a full garbage collection, which made large
- * documents ten times slower. Handing it one big input grows the memory in one step, and the room stays free for reuse.
- */
-function reserve(store: Store, bytes: number): void {
-  if (bytes <= reserved || reserved === MOST_RESERVED) return;
-  reserved = Math.min(Math.ceil(bytes * 1.25), MOST_RESERVED);
-  try {
-    store.load(new Uint8Array(reserved), { format: 'nt' });
-  } catch {
-    // As intended: the input is refused at its first byte.
-  }
-}
-
 /** A short-lived SPARQL store of some facts, and of what the ontology says about the terms they use. */
 export class FactStore {
   readonly terms = new Set<string>();
-  readonly #store = new Store();
+
+  private constructor(private readonly store: Store) {}
 
   /** The store lives in WebAssembly memory, which no collector sees, so it exists only during `use`. */
   static over<T>(facts: readonly Facts[], use: (store: FactStore) => T): T {
-    const store = new FactStore();
+    const store = openStore(facts.reduce((sum, { size }) => sum + size, 0));
     try {
-      store.#load(facts);
-      return use(store);
+      return use(new FactStore(store).#load(facts));
     } finally {
-      (store.#store as Store & { free(): void }).free();
+      store.free();
     }
   }
 
-  #load(facts: readonly Facts[]): void {
-    reserve(this.#store, facts.reduce((sum, { size }) => sum + size, 0) * BYTES_PER_CHARACTER);
+  #load(facts: readonly Facts[]): this {
     for (const { terms } of facts) for (const id of terms) this.terms.add(id);
-    const ontology = [...this.terms].map((id) => termFacts(id)?.text).join('');
-    for (const text of facts.flatMap(({ chunks }) => chunks).concat(ontology)) {
-      this.#store.load(Buffer.from(text), { format: 'nt', lenient: true, no_transaction: true });
+    const ontology = Buffer.from([...this.terms].map((id) => termFacts(id)?.text).join(''));
+    for (const chunk of [...facts.flatMap(({ chunks }) => chunks), ontology]) {
+      this.store.load(chunk, { format: 'nt', lenient: true, no_transaction: true });
     }
+    return this;
   }
 
-  #run(query: string): Results {
-    return JSON.parse(this.#store.query(query, { results_format: 'json' }) as string);
+  #run(query: string): Table {
+    return readTable(this.store.query(query, { results_format: 'tsv' }) as string);
   }
 
   variablesOf(query: string): readonly string[] {
-    return this.#run(query).head.vars ?? [];
+    return this.#run(query).variables;
   }
 
   select(query: string): Row[] {
-    return (this.#run(query).results?.bindings ?? []).map((binding) =>
-      Object.fromEntries(Object.entries(binding).map(([name, { value }]) => [name, value])),
-    );
+    const { variables, rows } = this.#run(query);
+    return Array.from(rows, (row) => Object.fromEntries(variables.map((name, column) => [name, row[column]])));
   }
 
   /** Runs a bundled query whose solutions each say something of an `?id`. */
   records<Name extends string>(name: string): Map<string, Fields<Name>> {
+    const { variables, rows } = this.#run(bundledQuery(name));
+    const idColumn = variables.indexOf('id');
     const records = new Map<string, Partial<Record<string, string[]>>>();
-    for (const binding of this.#run(bundledQuery(name)).results?.bindings ?? []) {
-      const id = binding.id?.value as string;
-      const record = records.get(id) ?? {};
-      records.set(id, record);
-      for (const field in binding) {
-        if (field === 'id') continue;
-        const value = binding[field]?.value as string;
+    for (const row of rows) {
+      const id = row[idColumn] as string;
+      let record = records.get(id);
+      if (!record) {
+        record = {};
+        records.set(id, record);
+      }
+      for (let column = 0; column < row.length; column++) {
+        const value = row[column];
+        if (value === undefined || column === idColumn) continue;
+        const field = variables[column] as string;
         if (record[field]) record[field].push(value);
         else record[field] = [value];
       }
@@ -105,6 +75,6 @@ export class FactStore {
 
   /** Adds what a bundled CONSTRUCT query yields. */
   derive(name: string): void {
-    this.#store.update(bundledQuery(name).replace(/^CONSTRUCT/m, 'INSERT'));
+    this.store.update(bundledQuery(name).replace(/^CONSTRUCT/m, 'INSERT'));
   }
 }

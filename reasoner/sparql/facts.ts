@@ -1,16 +1,17 @@
 import type { Quad, Term } from 'n3';
 import type { Description } from '../../ontology/description.ts';
-import { iri, PREFIXES, type TermName } from '../../ontology/terms.ts';
-import { UnreadableError } from '../../ontology/unreadable.ts';
+import { iri, PREFIXES, type TermName, term } from '../../ontology/terms.ts';
 import { entail } from '../inference/infer.ts';
 import { isAxiom } from '../inference/schema.ts';
 import { textLiteral } from './literals.ts';
-import { termFacts } from './term-facts.ts';
+import { iriTerm } from './table.ts';
+import { type TermFacts, termFacts } from './term-facts.ts';
+import { TripleChunks } from './triple-chunks.ts';
 
 /** A graph as queries see it: inferred, with one spelling for each value and an IRI for each blank node. */
 export interface Facts {
-  /** N-Triples, in pieces, and how many characters they have in all. */
-  readonly chunks: readonly string[];
+  /** N-Triples, in pieces, and how many bytes they have in all. */
+  readonly chunks: readonly Uint8Array[];
   readonly size: number;
   /** The ontology's terms that occur. */
   readonly terms: ReadonlySet<string>;
@@ -19,80 +20,93 @@ export interface Facts {
   readonly objects: ReadonlySet<string>;
 }
 
+export interface FactOptions {
+  /** Keeps the blank nodes of this graph apart from those of others in the same store. */
+  readonly scope?: string;
+  /** The only classes and properties that will be asked for, besides the properties that the ontology limits. */
+  readonly wanted?: ReadonlySet<string>;
+}
+
+/** What is known of one resource while a graph's facts are written. */
+interface Resource {
+  readonly id: string;
+  readonly text: string;
+  readonly definition: TermFacts | undefined;
+  readonly isWanted: boolean;
+  /** The most that has been said of it: nothing, what cannot be read, what nobody asks for, or a fact in the store. */
+  said: 'nothing' | 'unreadable' | 'unwanted' | 'stored';
+  isObject: boolean;
+}
+
 export const BLANK = 'urn:selvedge:blank:';
 
-const CHUNK_SIZE = 2 ** 20;
-const MAX_SIZE = 2 ** 29;
 const TYPE = iri('rdf:type');
 const FAR_END = new Set([iri('topology:linkTo'), iri('topology:connectedTo')]);
-// biome-ignore lint/suspicious/noControlCharactersInRegex: N-Triples cannot hold these in an IRI
-const NOT_IN_IRI = /[\u0000-\u0020<>"{}|\\^`]|\p{Surrogate}/gu;
-const unicodeEscape = (character: string): string =>
-  character < '\ud800' ? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}` : '\uFFFD';
 
 /** What editors add to every name in a file, as in `a owl:NamedIndividual`. It says nothing about the thing. */
 export const isDeclaration = ({ predicate, object }: Quad): boolean =>
   predicate.id === TYPE && object.id.startsWith(PREFIXES.owl);
 
-/** `scope` keeps the blank nodes of this graph apart from those of others in the same store. */
-export function factsOf({ name, graph }: Description, scope = ''): Facts {
-  const terms = new Set<string>();
-  const subjects = new Set<string>();
-  const objects = new Set<string>();
-  const written = new Map<string, string>();
-  const idOf = (node: Term): string => (node.termType === 'BlankNode' ? BLANK + scope + node.value : node.id);
-  const write = (id: string): string => {
-    let text = written.get(id);
-    if (text === undefined) {
-      if (termFacts(id)) terms.add(id);
-      text = `<${id.replace(NOT_IN_IRI, unicodeEscape)}>`;
-      written.set(id, text);
+export function factsOf({ name, graph }: Description, { scope = '', wanted }: FactOptions = {}): Facts {
+  const triples = new TripleChunks(name);
+  const resources = new Map<string, Resource>();
+  const subjects: Resource[] = [];
+  const resourceOf = (node: Term): Resource => {
+    let resource = resources.get(node.id);
+    if (!resource) {
+      const id = node.termType === 'BlankNode' ? BLANK + scope + node.value : node.id;
+      const definition = termFacts(id);
+      const isWanted = !wanted || wanted.has(id) || definition?.isLimited === true;
+      resource = { id, text: iriTerm(id), definition, isWanted, said: 'nothing', isObject: false };
+      resources.set(node.id, resource);
     }
-    return text;
+    return resource;
   };
-  const chunks: string[] = [];
-  let text = '';
-  let size = 0;
-  const state = (subject: string, predicate: string, object: string): void => {
-    text += `${subject} ${predicate} ${object} .\n`;
-    if (text.length < CHUNK_SIZE) return;
-    size += text.length;
-    if (size > MAX_SIZE)
-      throw new UnreadableError(
-        name,
-        `with what it implies, it is over ${MAX_SIZE / 2 ** 20} MiB of triples`,
-        undefined,
-        'too-large',
-      );
-    chunks.push(text);
-    text = '';
-  };
+
   let unreadable = 0;
-  const stated = graph.filter((quad) => !isDeclaration(quad) && !(isAxiom(quad) && termFacts(quad.subject.id)));
-  entail(stated, (subject, predicate, object) => {
-    const id = idOf(subject);
-    subjects.add(id);
-    const { expects, read } = termFacts(predicate.id) ?? {};
-    let value: string | undefined;
-    if (object.termType === 'Literal')
-      value = read ? read(object.value) : expects ? undefined : textLiteral(object.value);
-    else if (!read) {
-      value = write(idOf(object));
-      if (!FAR_END.has(predicate.id) && !terms.has(object.id)) objects.add(idOf(object));
-    }
-    if (value !== undefined) {
-      state(write(id), write(predicate.id), value);
-      return;
-    }
+  const stateUnreadable = (subject: Resource, property: Resource, value: string): void => {
     const standIn = `<${BLANK}${scope}unreadable${unreadable++}>`;
     const statements: [TermName, string][] = [
-      ['rdf:type', write(iri('sv:UnreadableValue'))],
-      ['rdf:subject', write(id)],
-      ['rdf:predicate', write(predicate.id)],
-      ['rdf:object', textLiteral(object.value)],
-      ['sv:expects', textLiteral(expects ?? 'a number or a text')],
+      ['rdf:type', resourceOf(term('sv:UnreadableValue')).text],
+      ['rdf:subject', subject.text],
+      ['rdf:predicate', property.text],
+      ['rdf:object', textLiteral(value)],
+      ['sv:expects', textLiteral(property.definition?.expects ?? 'a number or a text')],
     ];
-    for (const [property, part] of statements) state(standIn, `<${iri(property)}>`, part);
+    for (const [name, part] of statements) triples.add(standIn, `<${iri(name)}>`, part);
+  };
+
+  const stated = graph.filter((quad) => !isDeclaration(quad) && !(isAxiom(quad) && termFacts(quad.subject.id)));
+  entail(stated, (subjectTerm, predicate, objectTerm) => {
+    const subject = resourceOf(subjectTerm);
+    const property = resourceOf(predicate);
+    const object = objectTerm.termType === 'Literal' || property.definition?.read ? undefined : resourceOf(objectTerm);
+    const value = object ? object.text : literalOf(objectTerm, property.definition);
+    if (subject.said === 'nothing') subjects.push(subject);
+    if (value === undefined) {
+      if (subject.said === 'nothing') subject.said = 'unreadable';
+      stateUnreadable(subject, property, objectTerm.value);
+    } else if ((object && property.id === TYPE ? object : property).isWanted) {
+      subject.said = 'stored';
+      if (object) object.isObject ||= !FAR_END.has(property.id);
+      triples.add(subject.text, property.text, value);
+    } else if (subject.said !== 'stored') subject.said = 'unwanted';
   });
-  return { chunks: [...chunks, text], size: size + text.length, terms, subjects, objects };
+  // So that a query can still tell these from things that are not described at all.
+  for (const { text, said } of subjects) {
+    if (said === 'unwanted') triples.add(text, `<${TYPE}>`, `<${iri('rdfs:Resource')}>`);
+  }
+
+  const [terms, objects] = [new Set<string>(), new Set<string>()];
+  for (const { id, definition, isObject } of resources.values()) {
+    if (definition) terms.add(id);
+    else if (isObject) objects.add(id);
+  }
+  return { ...triples.finish(), terms, subjects: new Set(subjects.map(({ id }) => id)), objects };
+}
+
+/** Undefined if the property cannot have that value. */
+function literalOf({ termType, value }: Term, property: TermFacts | undefined): string | undefined {
+  if (termType !== 'Literal') return undefined;
+  return property?.read ? property.read(value) : property?.expects ? undefined : textLiteral(value);
 }

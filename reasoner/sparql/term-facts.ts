@@ -8,6 +8,8 @@ import { LITERAL_READERS, textLiteral } from './literals.ts';
 export interface TermFacts {
   /** N-Triples: its limits, superclasses and size. */
   readonly text: string;
+  /** Whether rules find this property through what the ontology says of it, without naming it. */
+  readonly isLimited: boolean;
   /** For a property with a range: what its values must be, and how to read one. */
   readonly expects?: string;
   readonly read?: (text: string) => string | undefined;
@@ -15,6 +17,7 @@ export interface TermFacts {
 
 const FOR_PEOPLE = new Set([iri('rdfs:label'), iri('rdfs:comment'), iri('rdfs:range'), iri('rdfs:subClassOf')]);
 const KINDS_THAT_RULES_USE = new Set([iri('owl:Class'), iri('owl:FunctionalProperty')]);
+const LIMITS = ['sv:minimum', 'sv:maximum'] as const;
 const cache = new Map<string, TermFacts>();
 
 /** Undefined for what the ontology does not define. */
@@ -37,9 +40,10 @@ export function termFacts(id: string): TermFacts | undefined {
     }
   }
   const range = ontology.resource(id, 'rdfs:range');
+  const isLimited = ontology.is(id, 'owl:FunctionalProperty') || LIMITS.some((limit) => ontology.text(id, limit));
   facts = ontology.is(id, 'owl:ObjectProperty')
-    ? { text, expects: 'the IRI of a resource' }
-    : { text, expects: ontology.text(range, 'sv:expects'), read: LITERAL_READERS.get(range ?? '') };
+    ? { text, isLimited, expects: 'the IRI of a resource' }
+    : { text, isLimited, expects: ontology.text(range, 'sv:expects'), read: LITERAL_READERS.get(range ?? '') };
   cache.set(id, facts);
   return facts;
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { packageFile } from '../../ontology/package-file.ts';
 import { readText } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
+import { namesOf } from '../sparql/bundled-queries.ts';
 import { FactStore } from '../sparql/fact-store.ts';
 
 const SUBJECTS = ['request', 'advertisement'] as const;
@@ -74,13 +75,10 @@ function readRule(file: string, text: string, isBundled: boolean): Rule {
     (word) =>
       SUBJECTS.find((known) => known === word) ?? refuse(`a rule is for ${SUBJECTS.join(' or ')}, not "${word}"`),
   );
-  const namespaces = new Map(
-    [...text.matchAll(/PREFIX\s+([\w-]*):\s*<([^>]*)>/gi)].map((match) => [match[1], match[2]]),
+  const resolve = namesOf(text);
+  const when = (words('when') ?? []).map(
+    (name) => resolve(name) ?? refuse(`"${name}" under "when" has no declared prefix`),
   );
-  const when = (words('when') ?? []).map((name) => {
-    const [prefix, local] = name.split(':');
-    return (namespaces.get(prefix) ?? refuse(`"${name}" under "when" has no declared prefix`)) + local;
-  });
   // An operator's text stays whole, so that a syntax error has the right line.
   const query = isBundled ? text.replace(/^\s*#.*\n/gm, '') : text;
   return { file, bundled: isBundled, code, severity, message: required('message'), subjects, when, query };

@@ -11,6 +11,18 @@ const isDerived = (id: string): boolean => vocabularyIndex().objects(id, 'sv:der
 const isNdl = (id: string): boolean =>
   id.startsWith(PREFIXES.time) || (id.startsWith(ORCA) && namespaceOf(id).endsWith('.owl#'));
 
+const MOST_REMEMBERED = 1000;
+const slipHints = new Map<string, string>();
+
+/** Suggests a term one edit away. A federation's files use the same few unknown terms, so the answers are remembered. */
+function slipHint(id: string): string {
+  const hint = slipHints.get(id) ?? didYouMean(id, vocabularyIndex().subjects(), 1);
+  if (slipHints.size === MOST_REMEMBERED) slipHints.clear();
+  // A part of a document's text would keep the whole in memory.
+  slipHints.set(structuredClone(id), hint);
+  return hint;
+}
+
 /**
  * An undefined `sv:` term is an error. NDL-OWL is larger than our ontology, so an unknown property of it only earns a
  * warning; and in an advertisement, which describes much that planning does not need, only if it looks mistyped.
@@ -33,8 +45,8 @@ export function unknownTerms(graph: Graph, subject: RuleSubject): Finding[] {
       return violation('unknown-term', user, `${shown(id)} is worked out by validation, and cannot be stated.`);
     const isOurs = id.startsWith(PREFIXES.sv);
     const mustBeNear = !isOurs && subject === 'advertisement';
-    const candidates = index < MAX_SUGGESTIONS ? vocabularyIndex().subjects() : [];
-    const hint = didYouMean(id, candidates, mustBeNear ? 1 : undefined);
+    const hint =
+      index >= MAX_SUGGESTIONS ? '' : mustBeNear ? slipHint(id) : didYouMean(id, vocabularyIndex().subjects());
     if (isOurs) return violation('unknown-term', user, `${shown(id)} is not a Selvedge term.${hint}`);
     if (mustBeNear && !hint) return [];
     return caution('ignored-property', user, `${shown(id)} is not understood, and has no effect.${hint}`);

@@ -3,15 +3,15 @@ import fc from 'fast-check';
 import jsonld from 'jsonld';
 import { DataFactory } from 'n3';
 import { describe, expect, it } from 'vitest';
-import { readJsonLd } from '../../ontology/json-ld/read.ts';
 import { writeJsonLd } from '../../ontology/json-ld/write.ts';
+import { readRdf } from '../../ontology/read.ts';
 import { iri, term } from '../../ontology/terms.ts';
 import { readText } from '../../ontology/text.ts';
 import { writeNTriples } from '../../ontology/write.ts';
 import { projectFile } from '../support/requirements.js';
 
 const { literal, namedNode, quad } = DataFactory;
-const read = (content) => readJsonLd(readText({ name: 'in.json', content }));
+const read = (content) => readRdf(readText({ name: 'in.json', content }));
 const short = (body) => `{\n"@context": "urn:selvedge:context",\n${body}\n}`;
 const N_QUADS = 'application/n-quads';
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { DataFactory } from 'n3';
 import { describe, expect, it } from 'vitest';
 import { readRdf } from '../../ontology/read.ts';
-import { readText } from '../../ontology/text.ts';
+import { MAX_DOCUMENT_BYTES, MAX_FILE_BYTES, readText } from '../../ontology/text.ts';
 import { writeNTriples, writeRdf } from '../../ontology/write.ts';
 import { parseXml } from '../../ontology/xml.ts';
 import { writeXml } from '../../ontology/xml-writer.ts';
@@ -86,6 +86,13 @@ describe('a broken file', () => {
   it('fetches no external entity', async () => {
     const prolog = `<!DOCTYPE rdf:RDF [<!ENTITY file SYSTEM "${import.meta.url}">]>`;
     await expect(read(rdfXml('<p>&file;</p>', prolog))).rejects.toThrow('undefined entity');
+  });
+
+  it('is refused past the limit on size, which is lower for JSON', async () => {
+    const padded = (text) => text.padEnd(MAX_DOCUMENT_BYTES + 1);
+    expect((await read(padded('<urn:a> <urn:p> 1 .'))).graph).toHaveLength(1);
+    await expect(read(padded('{}'))).rejects.toMatchObject({ code: 'too-large' });
+    await expect(read(new Uint8Array(MAX_FILE_BYTES + 1))).rejects.toThrow('larger than 256 MiB');
   });
 
   it('is refused past the limits on expansion and nesting', async () => {

@@ -1,10 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, it } from 'vitest';
 import { localName } from '../../ontology/terms.ts';
+import { byId } from '../../reasoner/collections.ts';
 import { kindOf } from '../../reasoner/kind.ts';
+import { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
 import { applyModify } from '../../reasoner/modify/apply-modify.ts';
 import { readRequest } from '../../reasoner/read-request.ts';
 import { formatTags, parseTags } from '../../reasoner/tags.ts';
+import { loadRules } from '../../reasoner/validation/rules.ts';
 import { describeWithShared, sharedFile } from '../support/requirements.js';
 import { file, folder, knowledgeOf } from './support/documents.js';
 
@@ -19,6 +22,15 @@ describeWithShared('the ExoGENI advertisements', () => {
   beforeAll(async () => {
     documents = await folder(corpus('ads'));
     knowledge = knowledgeOf(documents);
+  });
+
+  it("mean the same when an operator's rule puts each one whole into a store of its own", () => {
+    const rules = loadRules();
+    const idle = { ...rules[0], bundled: false, subjects: ['advertisement'], query: 'SELECT * { FILTER (false) }' };
+    const whole = new KnowledgeBase([...rules, idle]).prepare(documents);
+    whole.commit();
+    expect(whole.extracted.toSorted(byId)).toEqual(knowledge.domains);
+    expect(whole.warnings()).toEqual(knowledge.check());
   });
 
   it('yield the listed domains and pools', () => {

@@ -85,7 +85,10 @@ describe('selvedge embed', () => {
   });
 
   it('loads none of the libraries of the server', async () => {
-    const { stderr } = await selvedge(['embed', '-', '--ads', ads], { input: dumbbell(), env: { NODE_DEBUG: 'esm' } });
+    const { stderr } = await selvedge(['embed', '-', '--ads', ads], {
+      input: dumbbell(),
+      env: { NODE_DEBUG: 'esm,module' },
+    });
     const loaded = new Set(stderr.match(/(?<=node_modules\/)[\w-]+/g));
     expect(loaded).toContain('oxigraph');
     expect(['express', 'zod', 'kysely', 'libsql', 'pino', 'piscina'].filter((name) => loaded.has(name))).toEqual([]);

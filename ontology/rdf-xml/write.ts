@@ -1,47 +1,9 @@
-import { DataFactory, type Quad, type Term } from 'n3';
-import { RdfXmlParser } from 'rdfxml-streaming-parser';
-import type { Graph } from './description.ts';
-import { iri, PREFIXES } from './terms.ts';
-import type { Text } from './text.ts';
-import { UnreadableError } from './unreadable.ts';
-import { type XmlElement, xmlElement } from './xml.ts';
-import { walkXml } from './xml-events.ts';
-import { writeXml } from './xml-writer.ts';
-
-/** The library's grammar on our own XML pass: alone, it accepts cut-off files and drops text beside CDATA. */
-class RdfXmlReader extends RdfXmlParser {
-  readonly quads: Quad[] = [];
-  readonly lines = new Map<string, number>();
-  #line = 1;
-
-  override push(quad: Quad): boolean {
-    if (!this.lines.has(quad.subject.value)) this.lines.set(quad.subject.value, this.#line);
-    this.quads.push(quad);
-    return true;
-  }
-
-  walk(document: Text): void {
-    walkXml(document, {
-      open: (tag, line) => {
-        this.#line = line;
-        this.onTag(tag);
-      },
-      text: (text) => this.onText(text),
-      close: () => this.onCloseTag(),
-    });
-  }
-}
-
-export function readRdfXml(document: Text): { graph: Quad[]; lines: Map<string, number> } {
-  const reader = new RdfXmlReader({
-    dataFactory: DataFactory,
-    baseIRI: document.base,
-    validateUri: false,
-    allowDuplicateRdfIds: true,
-  });
-  reader.walk(document);
-  return { graph: reader.quads, lines: reader.lines };
-}
+import type { Term } from 'n3';
+import type { Graph } from '../description.ts';
+import { iri, PREFIXES } from '../terms.ts';
+import { UnreadableError } from '../unreadable.ts';
+import { type XmlElement, xmlElement } from '../xml.ts';
+import { writeXml } from '../xml-writer.ts';
 
 const RDF = `{${PREFIXES.rdf}}`;
 const XML_NAME_AT_END = /[\p{L}_][\p{L}\p{Nd}_.-]*$/u;

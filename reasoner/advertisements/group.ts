@@ -1,0 +1,27 @@
+import { locate } from '../validation/findings.ts';
+import type { Document } from './document.ts';
+import type { Extraction, GroupSource } from './extract-groups.ts';
+
+/** A document that advertises domains, then its continuations. */
+export type Members = readonly [head: Document, ...continuations: Document[]];
+
+export interface Group extends Extraction {
+  readonly members: Members;
+}
+
+export function sourceOf(members: Members): GroupSource {
+  const [{ description, domains }] = members;
+  return { name: description.name, domains, graphs: members.map(({ graph }) => graph) };
+}
+
+/** Pairs each of the memberships with its extraction, whose findings get their files and lines. */
+export function groupsFrom(memberships: readonly Members[], extractions: readonly Extraction[]): Group[] {
+  return memberships.map((members, index) => {
+    const { domains, findings } = extractions[index] as Extraction;
+    const descriptions = members.map(({ description }) => description);
+    return { members, domains, findings: findings.map((finding) => locate(finding, descriptions)) };
+  });
+}
+
+export const areSameMembers = (a: Members, b: Members | undefined): boolean =>
+  a.length === b?.length && a.every((member, index) => member === b[index]);

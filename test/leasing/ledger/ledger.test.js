@@ -1,5 +1,8 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { sql } from 'kysely';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { exportLedger, importLedger } from '../../../leasing/ledger/backup.ts';
@@ -63,6 +66,15 @@ describeOnEachDatabase('the ledger', (newLocation) => {
     expect([await ledger.get('note', 'count'), await ledger.version()]).toEqual([20, 20]);
   });
 
+  it('is created by several servers at once', async () => {
+    const location = await newLocation();
+    const opener = fileURLToPath(new URL('../support/open-together.js', import.meta.url));
+    const children = [1, 2, 3].map(() => fork(opener, [JSON.stringify(location)], { execArgv: [] }));
+    await Promise.all(children.map((child) => once(child, 'message')));
+    for (const child of children) child.send('open');
+    expect(await Promise.all(children.map(async (child) => (await once(child, 'exit'))[0]))).toEqual([0, 0, 0]);
+  });
+
   it('refuses a ledger of a newer release', async () => {
     const location = await newLocation();
     await sql`insert into kysely_migration values ('999-later', '2099')`.execute((await open(location)).db);
@@ -99,12 +111,20 @@ describe('opening a ledger', () => {
     expect(statSync(location.data).mode & 0o777).toBe(0o700);
   });
 
+  it('writes again once a full disk has room', async () => {
+    const ledger = await open(await newLocation());
+    await sql`pragma max_page_count = 40`.execute(ledger.db);
+    await expect(write(ledger, [note('large', 'x'.repeat(1e6))])).rejects.toThrow('disk is full');
+    expect(await write(ledger, [note('small', 'x')])).toBe(1);
+  });
+
   it('says what is wrong with the place, and never repeats a password', async () => {
     const { data } = await newLocation();
     await (await openLedger({ data })).close();
     writeFileSync(join(data, 'file'), '');
     await expect(openLedger({ data: join(data, 'file') })).rejects.toThrow(LedgerError);
     await expect(openLedger({ database: 'mysql://x' })).rejects.toThrow('must begin with postgres://');
+    await expect(openLedger({ database: 'postgres://ann:se#ret@localhost/x' })).rejects.toThrow('write # as %23');
     const error = await openLedger({ database: `postgres://ann:secret@localhost/x?host=${data}` }).catch((e) => e);
     expect(error.message).toMatch(/^Cannot open the ledger in PostgreSQL: /);
     expect(error.message).not.toContain('secret');

@@ -89,7 +89,8 @@ function problemSender(log: Logger, metrics: Metrics): ErrorRequestHandler {
   return (error, { path }, response, _next) => {
     const problem =
       problemOf(error, path) ?? callProblem(500, 'internal-error', 'The server failed; see its log.', path);
-    if (problem.status >= 500) log.error({ error: (error as Error).stack, path }, 'failed');
+    const { message, stack } = error as Error;
+    if (problem.status >= 500) log.error({ error: problem.status === 500 ? stack : message, path }, 'failed');
     if (response.headersSent) return void response.end();
     response.locals.code = problem.reasons[0]?.code;
     metrics.refusals.inc({ outcome: problem.outcome });

@@ -28,7 +28,7 @@ export interface ServerParts {
 
 export function allRoutes(service: Service, { authenticate, metrics, closing, geniUrl }: ServerParts): Route[] {
   const routes: Route[] = [
-    ...operationRoutes(metrics, () => routes),
+    ...operationRoutes(service, metrics, () => routes),
     ...planningRoutes(service),
     ...suggestionRoutes(service),
     ...advertisementRoutes(service),

@@ -19,6 +19,7 @@ export class Journal {
   readonly now: () => number;
   #tail: Promise<unknown> = Promise.resolve();
   #nextCatchUp?: Promise<void>;
+  #isOrphaned = false;
 
   constructor(readonly options: BrokerOptions) {
     this.now = options.clock ?? Date.now;
@@ -75,6 +76,11 @@ export class Journal {
     });
   }
 
+  /** Throws for good once the ledger has lost writes that the view holds, since other servers reuse their versions. */
+  checkLineage(): void {
+    if (this.#isOrphaned) throw new LedgerError('The ledger has gone back to an earlier state. Restart this server.');
+  }
+
   /** Resolves when all that has been asked so far is done. */
   idle(): Promise<void> {
     return this.#inTurn(async () => {});
@@ -95,8 +101,9 @@ export class Journal {
 
   async #catchUp(reader: Reader, version: number): Promise<void> {
     const known = this.view.version;
+    this.#isOrphaned ||= version < known;
+    this.checkLineage();
     if (version === known) return;
-    if (version < known) throw new LedgerError('The ledger has gone back to an earlier state. Restart this server.');
     const entries = await reader.changesSince(known, this.view.kinds);
     const events = this.listeners.size > 0 ? await reader.eventsAfter<SliceEvent>(known, version - known) : [];
     await this.#absorb(

@@ -1,17 +1,26 @@
 import { z } from 'zod';
+import type { Service } from '../../service.ts';
 import type { Metrics } from '../metrics.ts';
 import { openApiOf } from '../openapi.ts';
 import { type Route, route } from '../route.ts';
 
 /** `described` gives every route of the server, these included. */
-export const operationRoutes = ({ registry }: Metrics, described: () => readonly Route[]): Route[] => [
+export const operationRoutes = (
+  { broker }: Service,
+  { registry }: Metrics,
+  described: () => readonly Route[],
+): Route[] => [
   route({
     method: 'get',
     path: '/healthz',
     summary: 'Whether the server is up. It listens only once the advertisements are loaded',
     access: 'public',
     responses: { 200: { description: 'It is', schema: z.object({ status: z.literal('ok') }) } },
-    handle: ({ response }) => response.json({ status: 'ok' }),
+    handle({ response }) {
+      // A database that is down comes back by itself. Only what needs a restart makes the server unhealthy.
+      broker.journal.checkLineage();
+      response.json({ status: 'ok' });
+    },
   }),
 
   route({

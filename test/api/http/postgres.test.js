@@ -29,11 +29,29 @@ describeWithPostgres('servers on PostgreSQL', () => {
     expect((await one.call('POST', '/v1/slices', dumbbell(), headers)).status).toBe(409);
   });
 
+  it('stay out of service once the ledger has gone back, though others write past where it was', async () => {
+    const { call, service } = await running({ database: await postgres.createDatabase() });
+    const { db } = service.broker.journal.options.ledger;
+    const { version } = service.broker;
+    await db
+      .updateTable('head')
+      .set('version', version - 1)
+      .execute();
+    expect((await call('GET', '/v1/slices')).status).toBe(503);
+    await db
+      .updateTable('head')
+      .set('version', version + 1)
+      .execute();
+    expect((await call('POST', '/v1/slices', dumbbell())).status).toBe(503);
+    expect((await call('GET', '/healthz')).status).toBe(503);
+  });
+
   it('answer 503 while the database is down, and go on once it is back', async () => {
     const { call } = await running({ database: await postgres.createDatabase() });
     await postgres.crash();
     const { status, headers } = await call('POST', '/v1/slices', dumbbell());
     expect([status, headers.get('retry-after')]).toEqual([503, '1']);
+    expect((await call('GET', '/healthz')).status).toBe(200);
     await postgres.start();
     expect((await call('POST', '/v1/slices', dumbbell())).status).toBe(201);
   });

@@ -13,13 +13,16 @@ import type { Planner } from '../planner.ts';
 import { explained, type ValidRequest } from '../work/reading.ts';
 import { textOf } from '../work/triples.ts';
 
+/** A date, or milliseconds since 1970. */
+type Instant = Date | number;
+
 export interface BookOptions {
   /** Leaves a ticket, which lapses unless it is redeemed in time. */
   readonly ticket?: boolean;
   /** What another system calls the slice. No two unfinished slices share one. */
   readonly name?: string;
-  /** In milliseconds since 1970. The lease never runs past it. */
-  readonly notAfter?: number;
+  /** The lease never runs past it. */
+  readonly notAfter?: Instant;
   readonly idempotencyKey?: string;
 }
 
@@ -28,8 +31,10 @@ export interface ListOptions {
   readonly state?: LeaseState;
   readonly live?: true;
   readonly after?: number;
-  readonly limit: number;
+  readonly limit?: number;
 }
+
+export const PAGE_SIZE = 100;
 
 /** The broker as one caller may use it: a slice exists only for its owner and for operators. */
 export class Slices {
@@ -42,7 +47,9 @@ export class Slices {
     requireRole(caller, 'user');
     const reading = await this.planner.read(source);
     if (reading.outcome === 'invalid') return explained(reading);
-    const result = await this.broker.book({ ...options, ...bookingOf(reading), owner: caller.name, redeem: !ticket });
+    const notAfter = options.notAfter === undefined ? undefined : millisecondsOf(options.notAfter);
+    const booking = { ...options, ...bookingOf(reading), notAfter, owner: caller.name, redeem: !ticket };
+    const result = await this.broker.book(booking);
     return isDenial(result) ? explained(result, reading) : result;
   }
 
@@ -53,9 +60,9 @@ export class Slices {
     throw new ServiceError('not-found', `No slice has the id ${id}.`);
   }
 
-  async list(caller: Caller, options: ListOptions): ReturnType<Broker['list']> {
-    requireRole(caller, options.owner === undefined || options.owner === caller.name ? 'user' : 'operator');
-    return this.broker.list(caller.role === 'operator' ? options : { ...options, owner: caller.name });
+  async list(caller: Caller, { owner, limit = PAGE_SIZE, ...filter }: ListOptions = {}): ReturnType<Broker['list']> {
+    requireRole(caller, owner === undefined || owner === caller.name ? 'user' : 'operator');
+    return this.broker.list({ ...filter, limit, owner: caller.role === 'operator' ? owner : caller.name });
   }
 
   /** Applies a modify document. What exists does not move, and a refusal changes nothing. */
@@ -79,10 +86,9 @@ export class Slices {
     return this.broker.redeem(id);
   }
 
-  /** `end` is in milliseconds since 1970. */
-  async renew(caller: Caller, id: string, end: number): Promise<Slice | Denial> {
+  async renew(caller: Caller, id: string, end: Instant): Promise<Slice | Denial> {
     await this.get(caller, id);
-    return this.broker.renew(id, { end });
+    return this.broker.renew(id, { end: millisecondsOf(end) });
   }
 
   async close(caller: Caller, id: string): Promise<Slice | Denial> {
@@ -106,6 +112,13 @@ export class Slices {
     const facts = { id, name, state, ...termOf(slice) };
     return this.planner.manifest({ request, triples: document, plan: await this.planOf(slice), slice: facts }, format);
   }
+}
+
+/** The ledger keeps JSON, in which anything but a finite number would come back as something else. */
+function millisecondsOf(instant: Instant): number {
+  const milliseconds = Number(instant);
+  if (Number.isFinite(milliseconds)) return milliseconds;
+  throw new ServiceError('bad-request', `"${instant}" is neither a Date nor milliseconds since 1970.`);
 }
 
 export function bookingOf({

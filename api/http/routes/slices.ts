@@ -5,6 +5,7 @@ import { termOf } from '../../../leasing/lease.ts';
 import type { Slice } from '../../../leasing/slice.ts';
 import { type Format, MANIFEST_FORMATS } from '../../formats.ts';
 import type { Service } from '../../service.ts';
+import { PAGE_SIZE } from '../../slices/slices.ts';
 import { mediaTypesOf, planFormat, planFormatSchema, sendAs } from '../negotiate.ts';
 import { granted } from '../problem.ts';
 import { type Answer, type Route, route } from '../route.ts';
@@ -59,7 +60,7 @@ export function sliceRoutes(service: Service): Route[] {
         live: flagSchema.optional().describe('Only those that are unfinished or still provisioned.'),
         owner: ownerSchema.optional(),
         after: z.coerce.number().int().min(0).optional().describe('The `next` of the page before.'),
-        limit: z.coerce.number().int().min(1).max(1000).default(100),
+        limit: z.coerce.number().int().min(1).max(1000).default(PAGE_SIZE),
       }),
       responses: {
         200: { description: 'A page', schema: z.object({ slices: z.array(summarySchema), next: z.int().optional() }) },

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { readDescription, readManifest } from '../../../api/index.ts';
+import { LOCAL_OPERATOR, readDescription, readManifest } from '../../../api/index.ts';
 import { cluster, codesOf, dumbbell, growth } from '../support/documents.js';
 import { eventsUntil, openEvents, running } from '../support/running.js';
 
@@ -133,5 +133,15 @@ describe('GET /v1/events', () => {
     await service.access.revoke(mine.id);
     await service.slices.book({ name: 'first', role: 'user' }, { name: 'request', content: cluster(1) });
     expect(await eventsUntil(stream, () => true)).toEqual([]);
+  });
+});
+
+describe('the slices of the library', () => {
+  it('are listed with no options, and renewed until a date', async () => {
+    const { slices } = (await running()).service;
+    const { id, run } = await slices.book(LOCAL_OPERATOR, { name: 'dumbbell', content: dumbbell() });
+    await slices.renew(LOCAL_OPERATOR, id, new Date(run.end + HOUR));
+    await expect(slices.renew(LOCAL_OPERATOR, id, 'tomorrow')).rejects.toMatchObject({ code: 'bad-request' });
+    expect((await slices.list(LOCAL_OPERATOR)).slices).toMatchObject([{ id, run: { end: run.end + HOUR } }]);
   });
 });

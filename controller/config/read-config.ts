@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { readJsonAs } from '../../ontology/checked-json.ts';
 import type { Source } from '../../ontology/description.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
-import { commandHandler } from '../handlers/command.ts';
+import { checkProgram, commandHandler } from '../handlers/command.ts';
 import { ACTIONS, type Handler } from '../handlers/handler.ts';
 import { ovsHandler } from '../handlers/ovs/ovs.ts';
 import { sshHandler } from '../handlers/ssh/ssh.ts';
@@ -45,6 +45,7 @@ async function openHandler(entry: HandlerEntry, folder: string): Promise<Handler
     case 'webhook':
       return webhookHandler(entry);
     case 'command':
+      await checkProgram(entry.command[0], folder);
       return commandHandler({ command: entry.command, directory: folder });
     case 'ovs':
       return ovsHandler({ directory: resolve(folder, entry.directory) });

@@ -11,10 +11,12 @@ const PASSING = new Set([408, 409, 425, 429]);
 
 /** Posts each action to a provider's own service. */
 export function webhookHandler({ url, headers }: WebhookOptions): Handler {
+  const sent = new Headers(headers);
+  sent.set('content-type', 'application/json');
   return remoteHandler(async (message, signal) => {
     const response = await fetch(url, {
       method: 'POST',
-      headers: [...Object.entries(headers ?? {}), ['content-type', 'application/json']],
+      headers: sent,
       body: JSON.stringify(message),
       // Only the configured address may see boot scripts and credentials.
       redirect: 'manual',

@@ -45,13 +45,16 @@ describe('the webhook handler', () => {
   it('posts the action, task and call, with the configured headers', async () => {
     let seen;
     const url = await listen(async (request, response) => {
-      seen = { authorization: request.headers.authorization, body: await json(request) };
+      const { authorization, 'content-type': type } = request.headers;
+      seen = { authorization, type, body: await json(request) };
       response.writeHead(204).end();
     });
     const task = circuitTask();
-    await webhookHandler({ url, headers: { Authorization: 'Bearer abc' } }).teardown(task, call({ cause: 'expired' }));
+    const headers = { Authorization: 'Bearer abc', 'Content-Type': 'application/json' };
+    await webhookHandler({ url, headers }).teardown(task, call({ cause: 'expired' }));
     expect(seen).toEqual({
       authorization: 'Bearer abc',
+      type: 'application/json',
       body: { action: 'teardown', task, fence: 1, cause: 'expired' },
     });
   });
@@ -97,11 +100,12 @@ describe('the command handler', () => {
   const script = (source, args = [], directory = undefined) =>
     commandHandler({ command: [process.execPath, '-e', source, ...args], directory });
 
-  it("passes arguments and users' text as written, and not the controller's token", async () => {
+  it("passes arguments and users' text as written, and not the controller's secrets", async () => {
+    vi.stubEnv('SELVEDGE_DATABASE', 'postgres://ann:secret@localhost/ledger');
     vi.stubEnv('SELVEDGE_TOKEN', 'secret');
     const text = `a b; echo "$HOME" 'c' \`id\` é`;
     const echo = `const { task } = JSON.parse(fs.readFileSync(0));
-      console.log(JSON.stringify({ output: { args: process.argv.slice(1), slice: task.slice, token: process.env.SELVEDGE_TOKEN } }))`;
+      console.log(JSON.stringify({ output: { args: process.argv.slice(1), slice: task.slice, token: process.env.SELVEDGE_TOKEN ?? process.env.SELVEDGE_DATABASE } }))`;
     const { output } = await script(echo, [text]).setup({ ...circuitTask(), slice: text }, call());
     vi.unstubAllEnvs();
     expect(output).toEqual({ args: [text], slice: text });

@@ -42,6 +42,6 @@ async function readJson(document: Text): Promise<Description> {
   if (/"(devices|adjcies)"\s*:/.test(text)) return (await import('./networks/oscars.ts')).readOscars(document);
   throw new UnreadableError(
     name,
-    'it is JSON, but neither JSON-LD (no "@context") nor an OSCARS topology (no "devices")',
+    'it is JSON, but neither JSON-LD nor an OSCARS topology. For the short form, add "@context": "urn:selvedge:context"',
   );
 }

@@ -142,6 +142,8 @@ describe('KnowledgeBase', () => {
       ['pool-size t'],
     ],
     [`${WEST} b:west sv:pool :t . :t collections:size 3 .`, ['pool-without-type t']],
+    [`${WEST} b:west sv:pool :t . :t domain:hasResourceType :vm ; collections:size 3 .`, ['pool-without-type t']],
+    [`${WEST} b:west sv:pool :t . :t domain:hasResourceType compute:FourtyGBareMetalCE ; collections:size 3 .`, []],
     [`${WEST} :t domain:hasResourceType compute:VM ; collections:size 3 .`, ['pool-not-offered t']],
     [`${WEST} b:p ethernet:availableVLANSet :lost .`, ['undescribed-pool p']],
     [`${WEST} b:p layer:bandwith 3 .`, ['ignored-property p']],

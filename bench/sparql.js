@@ -12,7 +12,9 @@ import { QueryEngine } from '../dist/api/sparql/worker/comunica.js';
 const SIZES = process.argv[2] ? [Number(process.argv[2])] : [1, 20];
 const SLICES_PER_COPY = 10;
 const HOUR = 3_600_000;
-const [ROUNDS, PEER_ROUNDS] = [7, 2];
+const ROUNDS = 7;
+/** A query is not run again once it has taken this many milliseconds. */
+const PATIENCE = 2000;
 
 const corpus = (path) => fileURLToPath(new URL(`../../shared/corpus/exogeni/${path}`, import.meta.url));
 const read = async (paths) => Promise.all((await readSources(paths)).map(readDescription));
@@ -70,11 +72,12 @@ async function storeOf(service) {
 
 /** The least time of some runs, which is the one that other programs disturbed least. */
 async function best(rounds, work) {
-  let [least, result] = [Infinity];
-  for (let round = 0; round < rounds; round++) {
+  let [least, spent, result] = [Infinity, 0];
+  for (let round = 0; round < rounds && spent < PATIENCE; round++) {
     const start = performance.now();
     result = await work();
-    least = Math.min(least, performance.now() - start);
+    const time = performance.now() - start;
+    [least, spent] = [Math.min(least, time), spent + time];
   }
   return [least, result];
 }
@@ -90,17 +93,18 @@ for (const copies of SIZES) {
   const { length: domains } = service.federation.substrate.domains;
   console.log(`\n${domains} domains, ${copies * SLICES_PER_COPY} slices, ${store.size} triples`);
   row('', 'rows', 'Selvedge', 'Comunica', 'ratio');
-  const totals = [0, 0];
+  const times = [];
   for (const { name, query } of cookbook()) {
     const [ours, { length }] = await best(ROUNDS, () => select(service, query));
     const ask = async () => (await engine.queryBindings(prologue.join('') + query, { sources: [store] })).toArray();
-    const [theirs, rows] = await best(PEER_ROUNDS, ask);
+    const [theirs, rows] = await best(ROUNDS, ask);
     if (rows.length !== length) throw new Error(`${name}: ${length} rows here, and ${rows.length} from Comunica.`);
     compare(name, length, ours, theirs);
-    totals[0] += ours;
-    totals[1] += theirs;
+    times.push([ours, theirs]);
   }
-  compare('the whole cookbook', '', ...totals);
+  const sum = (side, scale = (time) => time) => times.reduce((total, pair) => total + scale(pair[side]), 0);
+  compare('the whole cookbook', '', sum(0), sum(1));
+  compare('geometric mean', '', ...[0, 1].map((side) => Math.exp(sum(side, Math.log) / times.length)));
 
   const { slices } = await service.slices.list(LOCAL_OPERATOR, { live: true, limit: 1 });
   await service.slices.close(LOCAL_OPERATOR, slices[0].id);

@@ -30,13 +30,16 @@ export function openApiOf(routes: readonly Route[]): Json {
   };
 }
 
-function operationOf({ summary, access, params, query, headers, body, responses }: Route, schemas: Json): Json {
+function operationOf(
+  { summary, access, params, query, headers, body, bodyTypes, responses }: Route,
+  schemas: Json,
+): Json {
   const answers = Object.entries(responses).map(([status, answer]) => [status, responseOf(answer, schemas)]);
   return {
     summary,
     ...(access === 'public' ? { security: [] } : access && { description: `Needs the ${access} role.` }),
     parameters: [...parametersOf(params, 'path'), ...parametersOf(query, 'query'), ...parametersOf(headers, 'header')],
-    ...(body && { requestBody: requestBodyOf(body, schemas) }),
+    ...(body && { requestBody: requestBodyOf(body, bodyTypes, schemas) }),
     responses: { ...Object.fromEntries(answers), default: { $ref: '#/components/responses/Problem' } },
   };
 }
@@ -50,7 +53,8 @@ function parametersOf(schema: z.ZodType | undefined, place: string): Json[] {
   });
 }
 
-function requestBodyOf(body: 'document' | z.ZodType, schemas: Json): Json {
+function requestBodyOf(body: 'document' | z.ZodType, types: Route['bodyTypes'], schemas: Json): Json {
+  if (types) return { required: true, content: Object.fromEntries(types.map((type) => [type, {}])) };
   if (body !== 'document')
     return { required: true, content: { 'application/json': { schema: jsonSchemaOf(body, schemas) } } };
   const description = 'A document. Its format is told by its content, so any Content-Type will do.';

@@ -28,6 +28,8 @@ interface RouteShape<Params, Query, Headers, Body> {
   readonly headers?: z.ZodType<Headers>;
   /** A `document` reaches the handler as bytes, whatever its `Content-Type`; a schema checks a JSON body. */
   readonly body?: Body;
+  /** The only types that a `document` may have, where its handler insists on them. */
+  readonly bodyTypes?: readonly string[];
   readonly responses: Readonly<Record<number, Answer>>;
 }
 

@@ -57,9 +57,10 @@ export const sparqlRoutes = (service: Service): Route[] => [
   route({
     method: 'post',
     path: '/sparql',
-    summary: `Answer a SPARQL query, posted as ${DIRECT} or ${FORM}`,
+    summary: 'Answer a SPARQL query, posted bare or as the form field `query`',
     query: z.object(datasetParameters),
     body: 'document',
+    bodyTypes: [DIRECT, FORM],
     responses,
     handle: ({ caller, request, response, body }) => serve(service, caller, request, response, body),
   }),

@@ -43,11 +43,12 @@ const WHAT_IT_IS: Partial<Record<DocumentKind, string>> = {
 /** Validates a request, or the request in a manifest, and gives it as plain data. Needs no advertisements. */
 export function readRequest(description: Description, rules: Rules = loadRules()): ValidRequest | Invalid {
   const kind = kindOf(description.graph);
+  const stated =
+    kind === 'manifest' ? requestOfManifest(description.graph) : kind === 'request' ? description.graph : [];
   const admission: Finding[] = [];
-  const stated = kind === 'manifest' ? requestOfManifest(description.graph) : description.graph;
   const graph = admitFacets(expandRequest(stated), admission);
   const { request, findings }: Examined =
-    kind === 'request' || (kind === 'manifest' && graph.length > 0)
+    graph.length > 0
       ? examine({ name: description.name, graph }, rules)
       : { findings: [notARequest(description, kind)] };
   // The results in ORCA's manifests use properties that mean nothing in a request.

@@ -12,14 +12,18 @@ export interface FederationOptions {
 }
 
 /**
- * V8 recompiles WebAssembly code once it has run a while, which costs a short command half of its CPU time and gains it
- * nothing. This is about thirty times the default while, so large inputs still get the faster code.
+ * V8 recompiles code once it has run for a while, which takes a third of a short command's CPU time and comes too late
+ * to repay it. It now waits ten to thirty times as long, so large inputs still get the faster code.
  */
-const PATIENT_COMPILER = '--wasm-tiering-budget=50000000';
+function delayOptimisation(): void {
+  setFlagsFromString('--wasm-tiering-budget=50000000');
+  // After Node 20 this flag is gone, and a cheaper compiler comes first.
+  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=800000');
+}
 
 /** A planner over the `--ads` files, with no ledger and no threads, for a command that answers once and ends. */
 export async function openPlanner({ ads = [], rules, budget }: FederationOptions): Promise<Planner> {
-  setFlagsFromString(PATIENT_COMPILER);
+  delayOptimisation();
   const planner = new Planner({ rules, budget, workers: false });
   const descriptions = await readAdvertisements(byFileName(await readSources(ads)));
   const publication = planner.federation.knowledge.prepare(descriptions);

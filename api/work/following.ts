@@ -73,5 +73,6 @@ function movedEnd(request: Request, start: string | undefined, now: number): str
 
 function formatOf(text: Text): DocumentFormat {
   if (text.syntax !== 'xml') return text.syntax === 'json' ? 'jsonld' : 'turtle';
-  return parseXml(text).local === 'rspec' ? 'rspec' : 'rdfxml';
+  const { local } = parseXml(text);
+  return local === 'rspec' ? 'rspec' : local === 'RDF' ? 'rdfxml' : 'turtle';
 }

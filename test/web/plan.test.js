@@ -1,4 +1,6 @@
 import { expect, it } from 'vitest';
+import { running } from '../api/support/running.js';
+import { projectFile } from '../support/requirements.js';
 import {
   button,
   describeWithChromium,
@@ -70,7 +72,7 @@ describeWithChromium('the plan page', () => {
     await textOf(region(page, 'Slice')).toMatch(/^active dumbbell/);
     expect((await server.call('GET', '/v1/slices')).json.slices).toHaveLength(1);
     await goTo(page, 'Plan');
-    await textOf(region(page, 'Verdict')).toContain('2 nodes and 1 link fit');
+    await textOf(region(page, 'Verdict')).toContain('There is room for 2 nodes and 1 link');
   });
 
   it('draws stars, backups, stitch ports and groups', async () => {
@@ -87,6 +89,16 @@ describeWithChromium('the plan page', () => {
     await labelsOf(page, 'Graph of the workflow', '.machine').toContainEqual(expect.stringMatching(/^workers ×8\nat /));
     await button(page, 'List').click();
     await textOf(region(page, 'Workflow')).toMatch(/ 1 data at .* 2 head at .* 3 workers ×8 at .*after head/);
+  });
+
+  it("names the node of each of an application's steps, and leaves out the arrows that others imply", async () => {
+    const page = await openConsole(
+      await running({ ads: [projectFile('fixtures/applications/directory.xml')] }),
+      '#/plan',
+    );
+    await page.locator('input[type=file]').setInputFiles(projectFile('fixtures/applications/experiment.xml'));
+    await labelsOf(page, 'Graph of the workflow', '.task').toContain('software/tools\non probes/0');
+    expect(await drawn(page, 'Graph of the workflow', '.lane')).toEqual([]);
   });
 
   it('lists violations, leads to their lines, and books no text that was not planned', async () => {

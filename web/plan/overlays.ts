@@ -2,7 +2,7 @@ import type { Path, PlacedNode, Plan, Reason } from '../api/types.ts';
 import { type Federation, pairId } from '../federation/federation.ts';
 import type { Overlay, OverlayLine } from '../federation/federation-map.tsx';
 import { rateText, tagsText } from '../text/amounts.ts';
-import { clipped, firstOf, shortName } from '../text/names.ts';
+import { clipped, membersName, shortName } from '../text/names.ts';
 
 export type Placement = readonly [PlacedNode, ...PlacedNode[]];
 
@@ -15,11 +15,19 @@ export function placementsOf({ nodes }: Plan): Placement[] {
 
 export function placementName(members: Placement): string {
   const [{ id, group }] = members;
-  return group === undefined ? shortName(id) : `${shortName(group)} ×${members.length}`;
+  return membersName(id, group, members.length);
 }
 
 /** Real ports have names far too long for a map, and the table beside it gives them in full. */
-const portLabel = (port: string): string => (shortName(port).length > 12 ? 'port' : shortName(port));
+const portLabel = (port: string): string => (shortName(port).length > 11 ? 'port' : shortName(port));
+
+const FLAG_LENGTH = 18;
+
+function flagText(names: readonly string[]): string {
+  const whole = names.join(', ');
+  if (names.length === 1 || whole.length <= FLAG_LENGTH) return clipped(whole, FLAG_LENGTH);
+  return `${clipped(names[0] ?? '', FLAG_LENGTH - 4)} +${names.length - 1}`;
+}
 
 /** Routes that share a wire are drawn as one line, which lists their tags. */
 export function planOverlay(plan: Plan): Overlay {
@@ -28,7 +36,7 @@ export function planOverlay(plan: Plan): Overlay {
   const names = new Map<string, Set<string>>();
   const flag = (domain: string, name: string): void => {
     domains.set(domain, 'used');
-    names.set(domain, (names.get(domain) ?? new Set<string>()).add(clipped(name, 20)));
+    names.set(domain, (names.get(domain) ?? new Set<string>()).add(name));
   };
   const trace = (path: Path, kind: OverlayLine['kind']): void => {
     for (const [index, { domain, in: entry, out }] of path.entries()) {
@@ -53,7 +61,7 @@ export function planOverlay(plan: Plan): Overlay {
       ...line,
       label: tags.size > 2 ? `${tags.size} tags` : [...tags].join(', '),
     })),
-    flags: new Map([...names].map(([domain, all]) => [domain, firstOf([...all], 2)])),
+    flags: new Map([...names].map(([domain, all]) => [domain, flagText([...all])])),
   };
 }
 

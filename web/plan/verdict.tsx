@@ -16,7 +16,10 @@ interface Props {
 
 function headlineOf(result: Plan | Problem): string {
   if (!(result instanceof Problem)) {
-    return `${countText(result.nodes.length, 'node')} and ${countText(result.links.length, 'link')} fit`;
+    const counts = Object.entries({ node: result.nodes.length, link: result.links.length }).filter(
+      ([, count]) => count,
+    );
+    return `There is room for ${counts.map(([noun, count]) => countText(count, noun)).join(' and ') || 'it'}`;
   }
   const { outcome, reasons } = result;
   if (outcome === 'invalid') return `The request has ${countText(reasons.length, 'fault')}`;

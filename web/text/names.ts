@@ -13,6 +13,10 @@ export function shortName(id: string): string {
   return fragment === undefined ? (/[^/:#]+$/.exec(id)?.[0] ?? id) : decoded(fragment.replaceAll('+', ' '));
 }
 
+/** A node, or several members of its group. */
+export const membersName = (id: string, group: string | undefined, count: number): string =>
+  group === undefined || count === 1 ? shortName(id) : `${shortName(group)} ×${count}`;
+
 export function clipped(text: string, most: number): string {
   const characters = [...text];
   return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : text;

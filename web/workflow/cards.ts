@@ -1,5 +1,5 @@
 import type { Plan, Progress, Step, StepProgress } from '../api/types.ts';
-import { shortName } from '../text/names.ts';
+import { membersName } from '../text/names.ts';
 
 export type CardState = StepProgress['state'] | 'down';
 
@@ -57,8 +57,7 @@ export function cardsOf({ nodes, workflow: { steps } }: Plan, progress: Progress
       after.get(card)?.add(tag);
     const recorded = members.map((member) => records.get(keyOf(member)));
     const states = new Set(recorded.map((record): CardState => record?.state ?? 'down'));
-    const group = groupOf(step);
-    const name = group === undefined ? shortName(step.element) : `${shortName(group)} ×${members.length}`;
+    const name = membersName(step.element, groupOf(step), members.length);
     const isHosted = step.kind !== 'node' && groups.has(step.element);
     return {
       id,

@@ -21,6 +21,22 @@ export interface WorkflowDrawing {
   readonly cardWidth: number;
 }
 
+/** For each card, those that it waits for, without the waits that others imply and that hand on no tag. */
+function arrowsOf(cards: readonly Card[]): Map<string, string[]> {
+  const earlier = new Map<string, Set<string>>();
+  const arrows = new Map<string, string[]>();
+  for (const { id, after } of cards) {
+    const implied = new Set<string>();
+    for (const before of after.keys()) for (const other of earlier.get(before) ?? []) implied.add(other);
+    arrows.set(
+      id,
+      [...after].flatMap(([before, tags]) => (tags.size > 0 || !implied.has(before) ? before : [])),
+    );
+    earlier.set(id, new Set([...implied, ...after.keys()]));
+  }
+  return arrows;
+}
+
 /** Cards are wide, so a long chain of them runs down. */
 function directionOf(cards: readonly Card[]): 'across' | 'down' {
   const stages = [...Map.groupBy(cards, ({ stage }) => stage).values()];
@@ -34,13 +50,16 @@ export function drawingOf(cards: readonly Card[], federation: Federation): Workf
   const linesOf = ({ kind, subject, domain, host, picks, takes }: Card): string[] => {
     const where = clipped(federation.nameOf(domain), 18);
     if (kind === 'node') return [clipped(subject, 18), `at ${where}`];
-    if (kind !== 'circuit') return [clipped(subject, 18), host === undefined ? kind : `on ${clipped(host, 18)}`];
+    // The name of an application's step is a path, whose end says most.
+    const task = subject.length > 18 ? clipped(subject.replace(/.*\//, '…/'), 18) : subject;
+    if (kind !== 'circuit') return [task, host === undefined ? kind : `on ${clipped(host, 18)}`];
     return [where, `${clipped(subject, 12)}: ${firstOf(picks.length > 0 ? picks : takes, 2)}`];
   };
   const width = cards.flatMap(linesOf).reduce((most, line) => Math.max(most, textWidth(line) + 12), 80);
   const stages = new Map(cards.map(({ id, stage }) => [id, stage]));
   const kind = directionOf(cards);
   const lane = kind === 'across' ? { width, height: 1.25 } : { width: 1.25, height: CARD_HEIGHT };
+  const arrows = arrowsOf(cards);
   const nodes: NodeDefinition[] = [];
   const edges: EdgeDefinition[] = [];
 
@@ -49,7 +68,7 @@ export function drawingOf(cards: readonly Card[], federation: Federation): Workf
     const shape = card.picks.length > 0 ? 'picks' : (SHAPES[card.kind] ?? 'task');
     const label = (SIGNS[tone] ?? '') + linesOf(card).join('\n');
     nodes.push({ data: { id: card.id, label, width, height: CARD_HEIGHT }, classes: `${shape} ${tone}` });
-    for (const before of card.after.keys()) {
+    for (const before of arrows.get(card.id) ?? []) {
       let source = before;
       const lead = (target: string, classes: string): void => {
         edges.push({ data: { id: `${source} to ${target}`, source, target }, classes: `${kind} ${classes}` });

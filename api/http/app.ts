@@ -5,6 +5,7 @@ import { MAX_DOCUMENT_BYTES } from '../../ontology/text.ts';
 import { ANONYMOUS, requireRole } from '../caller.ts';
 import type { Authenticator } from './authenticate.ts';
 import type { Metrics } from './metrics.ts';
+import { refuseMistypedQuery } from './mistyped-query.ts';
 import { callProblem, problemOf } from './problem.ts';
 import type { Route } from './route.ts';
 
@@ -54,6 +55,7 @@ function handlerOf(route: Route, authenticate: Authenticator): RequestHandler {
     const caller = access === 'public' ? ANONYMOUS : await authenticate(request);
     response.locals.caller = caller.name || undefined;
     if (access && access !== 'public') requireRole(caller, access);
+    refuseMistypedQuery(route, Object.keys(request.query));
     // Only now, so that a stranger cannot make the server hold a body.
     if (body) await readBody(request, response);
     await route.run({ caller, request, response });

@@ -43,6 +43,6 @@ export function quotaReason(
   { needed, free, limit }: Readonly<Record<'needed' | 'free' | 'limit', number>>,
   element: string,
 ): Reason {
-  const message = `The quota of ${owner} for ${measure} is ${limit}. This needs ${needed}, and ${free} is left.`;
+  const message = `The quota of ${owner} for ${measure} is ${limit}. This slice needs ${needed}, and the others leave ${free}.`;
   return { code: 'quota-exceeded', message, element, needed, free, retryable: needed <= limit };
 }

@@ -50,7 +50,7 @@ export function keptOf(substrate: Substrate, request: Request, plan: Plan, faile
   const growing = new Map<string, RoutedLink>();
   for (const link of request.links) {
     const old = intact(link, routed.get(link.id), failed);
-    if (!old) continue;
+    if (!old || !keepsConstraints(substrate, link, old)) continue;
     const members = link.ends.flatMap(({ element }) => endsOf.get(element) ?? []);
     const ends = distinct(members.filter((end) => end !== undefined));
     const hasPending = members.includes(undefined);
@@ -60,6 +60,30 @@ export function keptOf(substrate: Substrate, request: Request, plan: Plan, faile
     else if (hasPending && !old.prebuilt) growing.set(link.id, old);
   }
   return { nodes, settled, growing };
+}
+
+/** A link may be asked for again under other constraints, as when a stitcher settles on another tag. */
+function keepsConstraints(
+  substrate: Substrate,
+  { constraints }: RequestLink,
+  { paths, tag, prebuilt }: RoutedLink,
+): boolean {
+  const { via = [], avoid = [], portTags = [], tags, maxHops = Number.POSITIVE_INFINITY, backup } = constraints;
+  const idOf = (name: string): string => substrate.findDomain(name)?.id ?? substrate.findGate(name)?.id ?? name;
+  const keptBy = (path: Path): boolean => {
+    const ends = path.flatMap((hop) => [hop.in, hop.out]).filter((end) => end !== null);
+    const passed = new Set([...path.map(({ domain }) => domain), ...ends.map(({ port }) => port)]);
+    const carried = tag === undefined ? ends.map((end) => end.tag) : [tag];
+    return (
+      path.length <= maxHops &&
+      // The path may be a backup that has taken over, and `via` does not apply to those.
+      (backup !== undefined || via.every((name) => passed.has(idOf(name)))) &&
+      !avoid.some((name) => passed.has(idOf(name))) &&
+      (!tags || carried.every((tag) => hasTag(tags, tag))) &&
+      portTags.every(({ port, tags }) => ends.every((end) => end.port !== idOf(port) || hasTag(tags, end.tag)))
+    );
+  };
+  return prebuilt === true || paths.every(keptBy);
 }
 
 function distinct(ends: readonly End[]): End[] {

@@ -26,7 +26,8 @@ export class Adviser {
       return reasons.map((reason, index) => ({ ...reason, suggestion: corrections[index] as Suggestion }));
     }
     const [reason] = reasons;
-    if (!reason || reasons.length > 1) return [...reasons];
+    // Whoever mistyped a name meant that place, so no other is suggested.
+    if (!reason || reasons.length > 1 || areAllTypos) return [...reasons];
     for (const suggestion of this.#remedies(reason)) {
       if (suggestion && this.trial(follow(this.request, suggestion))) return [{ ...reason, suggestion }];
     }

@@ -1,5 +1,6 @@
 import { localName } from '../../ontology/terms.ts';
 import type { NodeKind, PoolMeasure } from '../../reasoner/domain.ts';
+import { parseUrn } from '../../reasoner/rspec/urn.ts';
 import type { Terminal } from '../search/routing/query.ts';
 import type { Gate, Substrate } from '../substrate.ts';
 
@@ -20,7 +21,7 @@ export function amountOf(amount: number, measure: PoolMeasure, kind: NodeKind): 
 }
 
 export function portName(substrate: Substrate, { port, site }: Gate): string {
-  return `port ${localName(port.id)} of ${substrate.domain(site).name}`;
+  return `port ${parseUrn(port.id)?.name ?? localName(port.id)} of ${substrate.domain(site).name}`;
 }
 
 export function terminalName(substrate: Substrate, { site, stitch }: Terminal): string {

@@ -49,6 +49,16 @@ describe('a modify', () => {
     expect(after.warnings).toMatchObject([{ code: 'link-rerouted', element: idOf('link0') }]);
   });
 
+  it.each([
+    [{ tags: 7 }, 'east 7 root 7 west'],
+    [{ portTags: [{ port: 'urn:west#p0', tags: [9, 9] }], via: ['root'] }, 'east 9 root 9 west'],
+    [{ avoid: ['root'] }, 'east 1 spare 1 west'],
+  ])('routes a link again when it now asks for %j', (constraints, route) => {
+    const keep = planFor(domains, request(PAIR, [[['a', 'b'], { via: ['root'] }]]));
+    const changed = request(PAIR, [[['a', 'b'], { via: constraints.avoid ? [] : ['root'], ...constraints }]]);
+    expect(routesOf(planFor(domains, changed, { keep }))).toEqual([route]);
+  });
+
   it('keeps what a withdrawn advertisement held', () => {
     const before = planFor(domains, request(PAIR, [[['a', 'b']]]));
     const rest = new Substrate(domains.filter(({ name }) => name !== 'west'));

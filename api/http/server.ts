@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { createServer } from 'node:http';
 import { type Logger, pino } from 'pino';
 import { ServiceError } from '../errors.ts';
-import type { GeniOptions } from '../geni/aggregate/door/tls.ts';
+import type { GeniOptions } from '../geni/aggregate/door/options.ts';
 import { AGGREGATE_PATH } from '../geni/routes.ts';
 import type { Service } from '../service.ts';
 import { createApp } from './app.ts';

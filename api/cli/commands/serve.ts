@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Logger } from 'pino';
 import type { Settings } from '../../../controller/settings.ts';
-import type { GeniOptions } from '../../geni/aggregate/door/tls.ts';
+import type { GeniOptions } from '../../geni/aggregate/door/options.ts';
 import type { Service, ServiceOptions } from '../../service.ts';
 import { print, stopSignal, UsageError } from '../io.ts';
 import {

@@ -36,11 +36,12 @@ export function accepted<T>(result: T | Denial, substrate: Substrate): T {
   throw new CallError(codeOf(result), result.reasons.map((reason) => withHop(reason, substrate)).join('\n'));
 }
 
-/** Reasons name a port for people; a stitching client knows it by its URN. */
+/** Reasons name a port for people; a stitching client knows it, and the far end of its wire, by their URNs. */
 function withHop(reason: Reason, substrate: Substrate): string {
   const port = substrate.findPort(reason.port ?? '')?.port;
   if (!port || BY_REASON[reason.code] !== 'vlanUnavailable') return reasonText(reason);
   const what =
     typeof reason.needed === 'string' ? `VLAN tag ${reason.needed} is not available` : 'No VLAN tag is available';
-  return `${what} on hop ${portUrn(port)}. ${reasonText(reason)}`;
+  const far = port.linkTo.flatMap((id) => substrate.findPort(id)?.port ?? []);
+  return `${what} on hop ${[port, ...far].map(portUrn).join(', nor on hop ')}. ${reasonText(reason)}`;
 }

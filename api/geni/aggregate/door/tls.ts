@@ -6,20 +6,9 @@ import { UnreadableError } from '../../../../ontology/unreadable.ts';
 import { readSource } from '../../../files.ts';
 import type { Route } from '../../../http/route.ts';
 import type { Service } from '../../../service.ts';
+import type { GeniOptions } from './options.ts';
 import { readRoots } from './roots.ts';
 import { tlsRoutes } from './routes.ts';
-
-export interface GeniOptions {
-  /** PEM files: the server's certificate with its issuers after it, and its key, which has no passphrase. */
-  readonly certificate: string;
-  readonly key: string;
-  /** PEM files, or folders of them: the authorities whose users and slices are accepted. */
-  readonly trustedRoots: readonly string[];
-  /** The default is the HTTP API's. Client certificates are its authentication, so any address will do. */
-  readonly host?: string;
-  /** The default, 0, takes any free port. */
-  readonly port?: number;
-}
 
 /** A server that completes no handshake without a client certificate under a trusted root, and its routes. */
 export async function openGeniDoor(

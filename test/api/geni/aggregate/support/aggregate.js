@@ -3,12 +3,25 @@ import { text } from 'node:stream/consumers';
 import { inflateSync } from 'node:zlib';
 import { Service } from '../../../../../api/service.ts';
 import { projectFile } from '../../../../support/requirements.js';
+import { link, node, rspec } from '../../../../support/rspec.js';
 import { methodCall, resultOf } from '../../../../support/xmlrpc.js';
 import { certificateMaker, urn } from './certificates.js';
 import { credential } from './credentials.js';
 
 export const AUTHORITY = 'example:test';
 export const RSPEC_3 = { geni_rspec_version: { type: 'GENI', version: '3' } };
+
+/** Two sites of the sample federation, and a circuit between them. */
+export const PAIR = rspec(
+  node('left', { at: 'harbor' }) + node('right', { at: 'summit' }) + link('circuit', ['left:0', 'right:0']),
+);
+
+/** The different states of a reply's slivers, or its output if it has none. */
+export function statesOf({ value, output }) {
+  if (!value) return output;
+  const slivers = value.geni_slivers ?? value;
+  return [...new Set(slivers.map((sliver) => `${sliver.geni_allocation_status} ${sliver.geni_operational_status}`))];
+}
 
 export const unpacked = (packed) => inflateSync(Buffer.from(packed, 'base64')).toString();
 export const sfa = (given) => ({ geni_type: 'geni_sfa', geni_version: '3', geni_value: given.text ?? given });

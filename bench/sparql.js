@@ -44,7 +44,9 @@ async function openCopies(copies) {
   for (let copy = 0; copy < copies; copy++) {
     for (const [i, ad] of ads.entries()) writeFileSync(join(folder, `${copy}-${i}.nt`), await copyOf(ad, copy));
   }
-  const service = await Service.open({ ads: [folder] }).finally(() => rmSync(folder, { recursive: true }));
+  const service = await Service.open({ ads: [folder], queries: { timeLimit: HOUR } }).finally(() =>
+    rmSync(folder, { recursive: true }),
+  );
   for (let next = 0, booked = 0; booked < copies * SLICES_PER_COPY; next += 7) {
     if (next > 7000 * copies) throw new Error('The copies have no room for their slices.');
     const content = await copyOf(requests[next % requests.length], Math.floor(booked / SLICES_PER_COPY));

@@ -53,7 +53,7 @@ describe('size limits', () => {
 });
 
 describe('the time limit', () => {
-  const server = suiteServer(() => ({ queries: { timeLimit: 1500 } }));
+  const server = suiteServer(() => ({ queries: { timeLimit: 2500 } }));
 
   it('stops a runaway query, and answers the next', async () => {
     expect(refusalOf(await ask(server, RUNAWAY))).toEqual([422, 'query-time-limit']);

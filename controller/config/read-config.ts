@@ -1,4 +1,4 @@
-import { access, constants, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { readJsonAs } from '../../ontology/checked-json.ts';
@@ -7,6 +7,7 @@ import { UnreadableError } from '../../ontology/unreadable.ts';
 import { checkProgram, commandHandler } from '../handlers/command.ts';
 import { ACTIONS, type Handler } from '../handlers/handler.ts';
 import { ovsHandler } from '../handlers/ovs/ovs.ts';
+import { checkCredentials } from '../handlers/ssh/session.ts';
 import { sshHandler } from '../handlers/ssh/ssh.ts';
 import { webhookHandler } from '../handlers/webhook.ts';
 import { type SigningKey, signingKey } from '../labels/keys.ts';
@@ -50,11 +51,10 @@ async function openHandler(entry: HandlerEntry, folder: string): Promise<Handler
     case 'ovs':
       return ovsHandler({ directory: resolve(folder, entry.directory) });
     case 'ssh': {
-      // A file that is missing would otherwise get every host flagged as failed.
       const [knownHosts, identity] = [resolve(folder, entry.knownHosts), resolve(folder, entry.identity)];
-      const config = entry.config && resolve(folder, entry.config);
-      for (const file of [knownHosts, identity, config]) if (file) await access(file, constants.R_OK);
-      return sshHandler({ ...entry, knownHosts, identity, config });
+      const options = { ...entry, knownHosts, identity, config: entry.config && resolve(folder, entry.config) };
+      await checkCredentials(options);
+      return sshHandler(options);
     }
     case 'module': {
       const { default: open } = await import(pathToFileURL(resolve(folder, entry.path)).href);

@@ -110,7 +110,7 @@ function roomAt(port: FacetPort, tenants: number): Demand {
     unmetAt: (sizeOf) => unmetOnly(degreesAt(port, tenants, sizeOf(port.node))),
     reasonFor: ({ needed, free }) => ({
       code: 'facet-no-room',
-      message: `${counted(needed, 'facet instance')} bind ${localName(port.id)}, but ${localName(port.node)} has room for ${free}.`,
+      message: `${localName(port.id)} is bound by ${counted(needed, 'facet instance')}, but ${localName(port.node)} has room for ${free}.`,
       element: port.id,
       needed,
       free,
@@ -128,10 +128,14 @@ function boundsOf(scope: Scope): Demand {
       const named = (end: ChannelEnd): string =>
         `${sizeAt(end, instance, sizeOf)} of ${localName(end.facetPart ?? end.node)}`;
       const [own, other] = (bound === 'targets' ? ends : ends.toReversed()).map(named);
-      const opposite = bound === 'targets' ? 'sources' : 'targets';
+      const each = (side: Unmet['bound']): string => {
+        const text = formatBound(channel[side]);
+        return `${text} ${text === '1' ? side.slice(0, -1) : side}`;
+      };
+      const name = localName(channel.id) + (instance ? ` for ${localName(instance.id)}` : '');
       const message =
-        `${localName(channel.id)}${instance ? ` for ${localName(instance.id)}` : ''} cannot give ${formatBound(channel[bound])} ${bound} to each of the ${own}: ` +
-        `that takes ${counted(needed, 'wire')}, and the ${other}, with ${formatBound(channel[opposite])} ${opposite} each, allow ${free}.`;
+        `${name} cannot give ${each(bound)} to each of the ${own}. That takes ${counted(needed, 'wire')}, but the ${other}, ` +
+        `with ${each(bound === 'targets' ? 'sources' : 'targets')} each, can have ${counted(free, 'wire')}.`;
       return {
         code: 'bound-unmet',
         message: message + (instance ? sharesMeeting(scope, sizeOf) : ''),

@@ -1,4 +1,5 @@
 import type { Description, Graph } from '../../ontology/description.ts';
+import { checkFacetChanges } from '../applications/modify-parts.ts';
 import { kindOf } from '../kind.ts';
 import { type Invalid, readRequest } from '../read-request.ts';
 import type { Reason } from '../reason.ts';
@@ -57,6 +58,7 @@ function modified(slice: Slice, written: Graph, parts: ReadonlyMap<string, strin
     'request',
   ))
     findings.push(finding);
+  for (const finding of checkFacetChanges(slice, modify, actions.removed)) findings.push(finding);
   const { graph, trimmed } = removeAndResize(slice, actions, parts, findings);
   // A link or a set that is left with too little goes too, unless the same request gives it more.
   const isRefilled = (id: string): boolean =>

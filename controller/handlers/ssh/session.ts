@@ -1,9 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { access, constants } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import type { Login } from '../../../reasoner/applications/hosts.ts';
 import { quote } from '../answers.ts';
 import { HandlerError } from '../handler.ts';
+import { run } from '../ovs/run.ts';
 import { readReply } from '../remote.ts';
 
 /** Paths are the operator's. */
@@ -62,6 +64,13 @@ function argumentsOf({ knownHosts, identity, user, config }: Credentials, login:
     '--',
     login.host,
   ];
+}
+
+/** Throws if the files cannot be used, which would otherwise get every host flagged as failed. Connects to nothing. */
+export async function checkCredentials(credentials: Credentials): Promise<void> {
+  await access(credentials.knownHosts, constants.R_OK);
+  await run(['ssh-keygen', '-y', '-P', '', '-f', credentials.identity]);
+  await run(['ssh', '-G', ...argumentsOf(credentials, { host: 'localhost' })]);
 }
 
 /** Runs a command through the system's `ssh`, and gives what it prints. Nothing of a user's may be in `command`. */

@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { describe, expect, it } from 'vitest';
 import { fetchPackage, isAllowed } from '../../../controller/handlers/ssh/packages.ts';
-import { handlerContract, sshHandler } from '../../../controller/index.ts';
+import { handlerContract, readConfig, sshHandler } from '../../../controller/index.ts';
 import { hostDomain } from '../../../reasoner/applications/hosts.ts';
 import { request } from '../../support/builders.js';
 import { eventually, openStage } from '../support/stage.js';
@@ -74,6 +74,19 @@ describeWithSshd('the SSH handler', { timeout: 300_000 }, () => {
       details: { failed: [domain] },
     });
     expect([existsSync(lab.path('ran')), readFileSync(lab.options.knownHosts, 'utf8')]).toEqual([false, known]);
+  });
+
+  it('is refused at start-up if its files cannot be used', async () => {
+    const lab = await openLab([]);
+    const open = (more) => {
+      const content = JSON.stringify({ handlers: [{ type: 'ssh', ...lab.options, ...more }] });
+      return readConfig({ name: 'ssh.json', content }, lab.path('.'));
+    };
+    expect((await open({ identity: 'identity' })).handlers).toHaveLength(1);
+    await expect(open({ knownHosts: 'none' })).rejects.toThrow(/no such file/);
+    await expect(open({ config: 'identity.pub' })).rejects.toThrow(/Bad configuration option/);
+    chmodSync(lab.options.identity, 0o644);
+    await expect(open()).rejects.toThrow(/too open/);
   });
 
   it('installs no package that breaks off or is no archive', async () => {

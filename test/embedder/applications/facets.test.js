@@ -79,7 +79,22 @@ describe('facets', () => {
     expect(codesOf(await slice.modify({ changes: { subject: '#cooking', decreaseBy: 2 } }))).toEqual([
       'bad-change cooking',
     ]);
-    expect(codesOf(await slice.modify({ remove: '#blog' }))).toContain('incomplete-part cooking');
+  });
+
+  it('take their placeholder with them, and never a machine that is running', async () => {
+    const slice = await threeBlogs();
+    expect(codesOf(await slice.modify({ remove: ['#blog', '#cooking', '#travel'] }))).toEqual(['bad-change blog']);
+    expect(codesOf(await slice.modify({ facets: { id: '#f', brings: '#balancer' } }))).toEqual(['bad-facet balancer']);
+    const { plan } = await slice.modify({ remove: ['#blog', '#cooking', '#sailing', '#travel'] });
+    expect(plan.nodes.map(({ id }) => localName(id))).toEqual(['balancer', 'databases/0', 'databases/1']);
+  });
+
+  it('fill a point-to-point link that waits for their members', async () => {
+    const [balancer, databases, servers] = BLOGS.links.connects;
+    const links = [{ connects: [balancer, servers] }, { connects: [servers, databases] }];
+    const { plan } = await (await planOf({ ...BLOGS, links })).modify(ADD);
+    expect(plan.nodes.at(-1).interfaces).toHaveLength(2);
+    expect(plan.warnings).toEqual([]);
   });
 
   it('move off a member that is removed, if the others have room', async () => {

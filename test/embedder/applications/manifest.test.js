@@ -15,6 +15,7 @@ const fromText = async (text, substrate) => planned(readRequest(await describeTe
 const manual = [...readFileSync(projectFile('docs/applications.md'), 'utf8').matchAll(/```json\n(.*?)```/gs)];
 
 const CASES = {
+  'an application with no facet instance': () => fromText(fixture('blogs.jsonld')),
   blogs: async () => (await fromText(fixture('blogs.jsonld'))).modify(JSON.parse(fixture('add-blogs.jsonld'))),
   "Gush's experiment": async () => fromText(fixture('experiment.xml').replace('max="3"', 'max="2"'), await pool()),
   "the manual's channel": () => fromText(manual[0][1], site()),

@@ -7,6 +7,8 @@ export type Graph = readonly Quad[];
 export interface Source {
   readonly name: string;
   readonly content: Uint8Array | string;
+  /** The encoding of bytes that neither have a byte-order mark nor declare one. The default is UTF-8. */
+  readonly charset?: string;
   /** What relative IRIs resolve against, unless the document says. The default is `selvedge:/request`. */
   readonly base?: string;
 }

@@ -1,3 +1,5 @@
+import { readCount } from './scalars.ts';
+
 /**
  * A set of whole numbers (VLAN tags, LUNs) as sorted, inclusive ranges that do not touch: `[low, high, low, high]`.
  * Real sets have a few ranges, so this beats a 4,094-bit set, and it is plain data.
@@ -36,10 +38,9 @@ export function parseTags(text: string): TagSet | undefined {
   const ranges: [number, number][] = [];
   for (const part of text.split(',')) {
     if (part.trim() === '') continue;
-    const match = /^(\d+)(?:\.0*)?(?:\s*[-–]\s*(\d+)(?:\.0*)?)?$/.exec(part.trim());
-    if (!match) return undefined;
-    const [low, high] = [Number(match[1]), Number(match[2] ?? match[1])];
-    if (low > high) return undefined;
+    const bounds = part.split(/[-–]/, 3).map(readCount);
+    const [low, high] = [bounds[0], bounds.at(-1)];
+    if (bounds.length > 2 || low === undefined || high === undefined || low > high) return undefined;
     ranges.push([low, high]);
   }
   return tagsOfRanges(ranges);

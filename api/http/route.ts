@@ -62,7 +62,7 @@ export function route<Params, Query, Headers, Body extends BodyKind = undefined>
     ...shape,
     async run(exchange: Exchange): Promise<void> {
       const { request } = exchange;
-      const source: Source = { name: 'request body', content: request.body ?? '' };
+      const source: Source = { name: 'request body', content: request.body ?? '', charset: charsetOf(request) };
       if (request.is('multipart') && request.body?.subarray(0, 2).toString() === '--') {
         throw new UnreadableError(source.name, 'it is a form; send the document itself, as curl --data-binary does');
       }
@@ -75,6 +75,16 @@ export function route<Params, Query, Headers, Body extends BodyKind = undefined>
       } as Call<Params, Query, Headers, Body>);
     },
   };
+}
+
+/** Undefined unless `Content-Type` names an encoding that exists: `file --mime`, for one, says `charset=binary`. */
+function charsetOf(request: Request): string | undefined {
+  const [, label] = /;\s*charset\s*=\s*"?([^\s";]+)/i.exec(request.get('Content-Type') ?? '') ?? [];
+  try {
+    return label && new TextDecoder(label).encoding;
+  } catch {
+    return undefined;
+  }
 }
 
 function check<T>(schema: z.ZodType<T> | undefined, value: unknown, place: string): T | undefined {

@@ -5,10 +5,11 @@ import type { Text } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import type { Domain, Port } from '../../reasoner/domain.ts';
 import type { Request } from '../../reasoner/request.ts';
+import { unquoted } from '../../reasoner/scalars.ts';
 import { ALL_TAGS, NO_TAGS } from '../../reasoner/tags.ts';
 
 const id = z.union([z.number(), z.string()]);
-const amount = z.number().nonnegative();
+const amount = z.preprocess(unquoted, z.number().nonnegative());
 const network = z.object({
   nodes: z.array(z.object({ id, cpu: amount })),
   links: z.array(z.object({ a: id, b: id, bandwidth: amount })),
@@ -16,7 +17,7 @@ const network = z.object({
 const workload = z.object({
   name: z.string().optional(),
   substrate: network,
-  requests: z.array(network.extend({ id, arrival: z.number(), lifetime: amount })),
+  requests: z.array(network.extend({ id, arrival: z.preprocess(unquoted, z.number()), lifetime: amount })),
 });
 
 export type Id = z.infer<typeof id>;

@@ -2,6 +2,7 @@ import type { LeaseKind } from '../../leasing/lease.ts';
 import type { Text } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { childrenOf, parseXml, type XmlElement } from '../../ontology/xml.ts';
+import { readCount } from '../../reasoner/scalars.ts';
 
 export const MAX_NODES = 100_000;
 
@@ -100,8 +101,7 @@ class LwfReader {
 
   #number(element: XmlElement, name: string): number {
     const text = this.#attribute(element, name);
-    if (!/^\d{1,12}(\.0)?$/.test(text)) this.#fail(element, `${name}="${text}" is not a whole number`);
-    return Number(text);
+    return readCount(text) ?? this.#fail(element, `${name}="${text}" is not a whole number`);
   }
 
   #flag(element: XmlElement, name: string): boolean {

@@ -1,4 +1,5 @@
 import { childOf, childrenOf, textOf, type XmlElement, type XmlNode, xmlElement } from '../../ontology/xml.ts';
+import { readBoolean, readNumber } from '../../reasoner/scalars.ts';
 
 export type Value = string | number | boolean | Date | Uint8Array | null | readonly Value[] | Struct;
 
@@ -47,11 +48,11 @@ function decodeScalar(type: string, text: string): Value | undefined {
     case 'int':
     case 'i4':
     case 'i8':
-      return /^[+-]?\d+$/.test(text) ? Number(text) : undefined;
+      return Number.isInteger(readNumber(text)) ? readNumber(text) : undefined;
     case 'double':
       return text !== '' && Number.isFinite(Number(text)) ? Number(text) : undefined;
     case 'boolean':
-      return /^(1|true)$/.test(text) || (/^(0|false)$/.test(text) ? false : undefined);
+      return readBoolean(text);
     case 'base64':
       return Buffer.from(text, 'base64');
     case 'dateTime.iso8601': {

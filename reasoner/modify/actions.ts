@@ -1,6 +1,6 @@
 import type { TermName } from '../../ontology/terms.ts';
+import { readBoolean, readNumber } from '../scalars.ts';
 import type { Rewrite } from '../short-forms/rewrite.ts';
-import { readNumber } from '../sparql/literals.ts';
 import { type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 
@@ -63,7 +63,7 @@ export function readActions(modify: Rewrite, findings: Finding[]): Actions {
   }
   const marked = modify
     .uses('modify:isModify')
-    .flatMap(({ subject, object }) => (object.value === 'true' ? subject.id : []));
+    .flatMap(({ subject, object }) => (readBoolean(object.value) ? subject.id : []));
   const added = new Set(targets('modify:addElement').concat(listed.filter((id) => modify.isA(id, ...ELEMENTS))));
   if (changes.size + listed.length === 0) {
     findings.push(violation('empty-modify', reservations[0] as string, 'The modify request changes nothing.'));

@@ -1,7 +1,8 @@
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { childOf, childrenOf, textOf, type XmlElement } from '../../ontology/xml.ts';
 import type { Port } from '../domain.ts';
-import { ALL_TAGS, intersectTags, NO_TAGS, parseTags, type TagSet, uniteTags } from '../tags.ts';
+import { readNumber } from '../scalars.ts';
+import { ALL_TAGS, intersectTags, parseTags, rangesOf, type TagSet, tagsOfRanges } from '../tags.ts';
 import { asIri, networkPort, smallest, UNTAGGED } from './network.ts';
 
 export const URN_PREFIX = /^urn:ogf:network:/i;
@@ -67,7 +68,7 @@ export function readPorts(topology: XmlElement, file: string): Port[] {
 function tagsOf(half: XmlElement, file: string): TagSet {
   const labels = [...childrenOf(half, 'LabelGroup'), ...childrenOf(half, 'Label')];
   if (labels.length === 0) return UNTAGGED;
-  let all = NO_TAGS;
+  const all: TagSet[] = [];
   for (const label of labels) {
     const type = label.attributes.labeltype ?? label.attributes.labelType ?? 'vlan';
     if (!/(^|[#/])vlan$/.test(type.trim())) continue;
@@ -79,16 +80,17 @@ function tagsOf(half: XmlElement, file: string): TagSet {
         label.line,
       );
     }
-    all = uniteTags(all, tags);
+    all.push(tags);
   }
-  return intersectTags(all, ALL_TAGS);
+  return intersectTags(tagsOfRanges(all.flatMap(rangesOf)), ALL_TAGS);
 }
 
 /** In bit/s. */
 function capacitiesOf(half: XmlElement, file: string): number[] {
   return [...childrenOf(half, 'capacity'), ...childrenOf(half, 'maximumReservableCapacity')].map((element) => {
     const text = textOf(element).trim();
-    if (/^\d+(\.\d*)?(e\+?\d{1,2})?$/i.test(text)) return Number(text);
+    const bits = readNumber(text);
+    if (bits !== undefined && bits >= 0) return bits;
     throw new UnreadableError(file, `${element.local} "${text.slice(0, 60)}" is not a number of bit/s`, element.line);
   });
 }

@@ -4,6 +4,7 @@ import { childOf, childrenOf, textOf, type XmlElement } from '../../ontology/xml
 import { advertisementGraph } from '../advertisement-graph.ts';
 import { addTo } from '../collections.ts';
 import type { Domain, Port } from '../domain.ts';
+import { readBoolean } from '../scalars.ts';
 import { networkDomain } from './network.ts';
 import { idOf, readPorts, related, URN_PREFIX } from './nml-ports.ts';
 
@@ -57,7 +58,7 @@ function domainsOf(topology: XmlElement, file: string): Domain[] {
       id,
       name,
       aliases: stated === '' || stated === name ? [] : [stated],
-      translates: /^(true|1)$/i.test(service?.attributes.labelSwapping?.trim() ?? ''),
+      translates: readBoolean(service?.attributes.labelSwapping) ?? false,
       ports,
       ...(Number.isFinite(latitude + longitude) && { location: { latitude, longitude } }),
     });

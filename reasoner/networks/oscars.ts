@@ -4,19 +4,19 @@ import type { Description } from '../../ontology/description.ts';
 import type { Text } from '../../ontology/text.ts';
 import { advertisementGraph } from '../advertisement-graph.ts';
 import type { Domain, Port } from '../domain.ts';
+import { unquoted } from '../scalars.ts';
 import { ALL_TAGS, intersectTags, type TagSet, tagsOfRanges } from '../tags.ts';
 import { asIri, networkDomain, networkPort, smallest, UNTAGGED } from './network.ts';
 
 const BITS_PER_MEGABIT = 1e6;
 
 const urn = z.string().trim().min(1);
-const megabits = z.number().min(0).nullish();
+const megabits = z.preprocess(unquoted, z.number().min(0)).nullish();
+const tag = z.preprocess(unquoted, z.int());
 const degrees = z.union([z.string(), z.number()]).nullish();
 const vlans = z
   .array(
-    z
-      .object({ floor: z.int(), ceiling: z.int() })
-      .refine(({ floor, ceiling }) => floor <= ceiling, 'floor is above ceiling'),
+    z.object({ floor: tag, ceiling: tag }).refine(({ floor, ceiling }) => floor <= ceiling, 'floor is above ceiling'),
   )
   .nullish();
 const end = z.object({ port: urn });

@@ -1,7 +1,8 @@
 import { DataFactory, type Quad_Object } from 'n3';
+import { MAGNITUDE } from '../scalars.ts';
 import type { Rewrite } from './rewrite.ts';
 
-const BIT_RATE = /^(\d+(?:\.\d+)?) ?([kmgtKMGT]?)(?:b(?:its?)?\/s|bps|bits?)?$/;
+const BIT_RATE = new RegExp(String.raw`^(\+?${MAGNITUDE})\s*([kmgtKMGT]?)(?:b/s|bps|[bB]its?(?:/s)?)?$`);
 
 /** `100 Mbit/s`, `1Gbps` or `10G`. Bytes are not read, since `MB/s` is so often written for bits. */
 export function expandBandwidths(edit: Rewrite): void {
@@ -21,7 +22,7 @@ const IN_ISO_8601 = /^p([\d.]+w)?([\d.]+d)?(t([\d.]+h)?([\d.]+m)?([\d.]+s)?)?$/;
 
 /** The seconds in `2h`, `1 day 12 hours` or `PT90M`. */
 export function readDuration(text: string): number | undefined {
-  const written = text.trim().toLowerCase();
+  const written = text.trim().toLowerCase().replace(/\s+/g, ' ');
   if (written.length > 100 || !(IN_WORDS.test(written) || IN_ISO_8601.test(written))) return undefined;
   return [...written.matchAll(AMOUNT)].reduce(
     (sum, [, amount, unit = '']) => sum + Number(amount) * (SECONDS[unit] ?? 0),

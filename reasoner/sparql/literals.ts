@@ -1,18 +1,9 @@
 import { iri } from '../../ontology/terms.ts';
 import { spellBound, spellPattern } from '../applications/bounds.ts';
+import { readBoolean, readNumber } from '../scalars.ts';
 import { ALL_TAGS, formatTags, parseTags, subtractTags, type TagSet } from '../tags.ts';
 
-const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const DATE_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?$/i;
-
-export function readNumber(text: string): number | undefined {
-  const value = NUMBER.test(text.trim()) ? Number(text) : Number.NaN;
-  return Math.abs(value) < 1e18 ? value : undefined;
-}
-
-export function readBoolean(text: string): boolean | undefined {
-  return /^\s*(true|1)\s*$/i.test(text) ? true : /^\s*(false|0)\s*$/i.test(text) ? false : undefined;
-}
 
 export function readTags(text: string): TagSet | undefined {
   const tags = parseTags(text);

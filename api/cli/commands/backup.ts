@@ -1,5 +1,4 @@
 import { open } from 'node:fs/promises';
-import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { counted } from '../../../embedder/refusal/wording.ts';
@@ -26,12 +25,15 @@ async function exportTo(location: LedgerLocation): Promise<void> {
 async function importFrom(path: string, location: LedgerLocation): Promise<void> {
   const { importLedger } = await import('../../../leasing/ledger/backup.ts');
   const { systemProblem } = await import('../../files.ts');
-  const unreadable = (error: unknown): never => {
-    throw new UnreadableError(path, systemProblem(error));
+  const { readLines } = await import('../../../ontology/text.ts');
+  const name = path === '-' ? 'standard input' : path;
+  const unreadable = (error: NodeJS.ErrnoException): never => {
+    throw error.syscall ? new UnreadableError(name, systemProblem(error)) : error;
   };
   const input = path === '-' ? process.stdin : (await open(path).catch(unreadable)).createReadStream();
   const ledger = await openNamedLedger(location, { creates: true });
-  const lines = createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY });
-  const rows = await importLedger(ledger, lines, path).finally(() => ledger.close());
+  const rows = await importLedger(ledger, readLines(name, input), name)
+    .catch(unreadable)
+    .finally(() => ledger.close());
   print(`Imported ${counted(rows, 'row')}.`);
 }

@@ -1,6 +1,7 @@
 import { literal } from '../../../ontology/graph-builder.ts';
 import { iri } from '../../../ontology/terms.ts';
 import { textOf } from '../../../ontology/xml.ts';
+import { readBoolean } from '../../scalars.ts';
 import { ALL_TAGS, formatTags, intersectTags, parseTags } from '../../tags.ts';
 import { BANDWIDTH, inRisingOrder } from '../mapping/capacities.ts';
 import { all, type Draft, edit, first, replace } from '../mapping/draft.ts';
@@ -91,7 +92,7 @@ export function linksOf(aggregate: Draft): Draft[] {
 /** A domain is one switch, so it translates only if every link that speaks of it says so. */
 function translates(aggregate: Draft): boolean {
   const stated = linksOf(aggregate).flatMap((link) => vlanText(link, 'vlanTranslation') ?? []);
-  return stated.length > 0 && stated.every((text) => /^(true|1)$/i.test(text));
+  return stated.length > 0 && stated.every(readBoolean);
 }
 
 export const matrixOf = (domain: string): string => `${domain}/switch/matrix`;

@@ -1,6 +1,7 @@
 import { type GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
 import { iri } from '../../../ontology/terms.ts';
-import { NO_TAGS, parseTags, subtractTags, type TagSet, tagRange, uniteTags } from '../../tags.ts';
+import { readBoolean, readCount } from '../../scalars.ts';
+import { NO_TAGS, parseTags, subtractTags, type TagSet, tagRange, tagsOfRanges, uniteTags } from '../../tags.ts';
 import { all, type Draft, first, type Name } from '../mapping/draft.ts';
 import type { Rule } from '../mapping/rule.ts';
 import { SELVEDGE, SHARED_VLAN } from '../namespaces.ts';
@@ -79,7 +80,7 @@ function describeDomain(
   const service = graph.describe(`${id}/service`, {
     'rdf:type': iri('domain:NetworkService'),
     'layer:availableLabelSet': pools,
-    'layer:hasCastType': stated?.multipoint === 'true' ? iri('layer:Multicast') : undefined,
+    'layer:hasCastType': readBoolean(stated?.multipoint) ? iri('layer:Multicast') : undefined,
     'ethernet:availableVLANSet': [
       localTags?.length ? describeTagSet(graph, `${id}/local-tags`, localTags) : undefined,
       sharedTags?.length
@@ -120,8 +121,8 @@ function spareTags(onPorts: readonly TagSet[]): TagSet {
 
 /** The shared VLANs whose tags are stated. */
 function sharedTagsOf(rspec: Draft): TagSet {
-  return all(first(rspec, [SHARED_VLAN, 'rspec_shared_vlan']), 'available')
-    .map(({ attributes }) => attributes.localTag ?? attributes.name ?? '')
-    .map((tag) => (/^\d+$/.test(tag) ? tagRange(Number(tag)) : NO_TAGS))
-    .reduce(uniteTags, NO_TAGS);
+  const tags = all(first(rspec, [SHARED_VLAN, 'rspec_shared_vlan']), 'available').flatMap(
+    ({ attributes }) => readCount(attributes.localTag ?? attributes.name) ?? [],
+  );
+  return tagsOfRanges(tags.map((tag) => [tag, tag]));
 }

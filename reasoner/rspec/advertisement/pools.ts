@@ -1,6 +1,7 @@
 import type { GraphBuilder } from '../../../ontology/graph-builder.ts';
 import { iri, type TermName } from '../../../ontology/terms.ts';
 import type { NodeKind } from '../../domain.ts';
+import { readBoolean, readCount } from '../../scalars.ts';
 import { all, type Draft, first, type Name } from '../mapping/draft.ts';
 import { NUMBER } from '../mapping/values.ts';
 import { EMULAB, SELVEDGE } from '../namespaces.ts';
@@ -72,12 +73,11 @@ export function describeHostPools(graph: GraphBuilder, domain: string, hosts: re
   );
 }
 
-const isFalse = (text: string | undefined): boolean => /^\s*(false|0)\s*$/.test(text ?? '');
+const isFalse = (text: string | undefined): boolean => readBoolean(text) === false;
 
 /** A host that does not count its slots has one. */
 function slotsOf(host: Draft): number {
   const types = all(host, 'hardware_type');
   const virtual = types.find(({ attributes }) => attributes.name === 'pcvm') ?? types[0];
-  const slots = first(virtual, NODE_TYPE)?.attributes.type_slots ?? '';
-  return /^\d+$/.test(slots) ? Number(slots) : 1;
+  return readCount(first(virtual, NODE_TYPE)?.attributes.type_slots) ?? 1;
 }

@@ -1,6 +1,7 @@
 import type { GraphBuilder } from '../../../ontology/graph-builder.ts';
 import { iri } from '../../../ontology/terms.ts';
 import { addTo } from '../../collections.ts';
+import { readBoolean } from '../../scalars.ts';
 import { inRisingOrder } from '../mapping/capacities.ts';
 import { all, type Draft, first, type Name } from '../mapping/draft.ts';
 import { CAPACITY, NUMBER } from '../mapping/values.ts';
@@ -26,7 +27,7 @@ export function describePorts(graph: GraphBuilder, rspec: Draft, listings: Reado
     for (const id of aggregates.flatMap(linksOf).map(idOf)) {
       owners.set(id, domain);
       stitched.add(id);
-      const binds = first(interfaces.get(id), PORT)?.attributes.binds_wire !== 'false';
+      const binds = readBoolean(first(interfaces.get(id), PORT)?.attributes.binds_wire) ?? true;
       graph.describe(id, { 'rdf:type': iri('topology:Interface'), 'sv:bindsWire': binds || undefined });
     }
     for (const port of aggregates.flatMap(portsOf)) {
@@ -66,7 +67,7 @@ function describeExtras(graph: GraphBuilder, id: string, stated: Readonly<Record
   // ExoGENI names the sub-interface of a storage VLAN after its tag.
   const fixedTag = stated.fixed_tag ?? /\/VLAN\/(\d+)$/.exec(id)?.[1];
   graph.describe(id, {
-    'openflow:openflowCapable': stated.openflow === 'true' ? iri('openflow:OpenFlow-1.0') : undefined,
+    'openflow:openflowCapable': readBoolean(stated.openflow) ? iri('openflow:OpenFlow-1.0') : undefined,
     'ethernet:vlan': fixedTag
       ? graph.describe(`${id}/tag`, { 'rdf:type': iri('ethernet:VLAN'), 'layer:label_ID': NUMBER.term(fixedTag) })
       : undefined,

@@ -1,6 +1,7 @@
 import { literal, type Stated } from '../../../ontology/graph-builder.ts';
 import type { TermName } from '../../../ontology/terms.ts';
 import { textOf } from '../../../ontology/xml.ts';
+import { readBoolean } from '../../scalars.ts';
 import { formatCapacity, parseCapacity } from '../capacity.ts';
 import { asIri, componentOfUrn, domainOfUrn, interfaceUrn, parseUrn } from '../urn.ts';
 import { type Draft, type Name, setAttribute } from './draft.ts';
@@ -22,7 +23,7 @@ export const NUMBER: Codec = { read: (text) => text.trim(), write: same, term: n
 export const INSTANT: Codec = { ...NUMBER, term: (value) => literal(value, 'xsd:dateTime') };
 
 export const BOOLEAN: Codec = {
-  read: (text) => text.trim().replace(/^1$/, 'true').replace(/^0$/, 'false'),
+  read: (text) => `${readBoolean(text) ?? text.trim()}`,
   write: same,
   term: (value) => (value === 'true' || value === 'false' ? value === 'true' : literal(value)),
 };

@@ -1,0 +1,84 @@
+// Every reader with a sample of its own, behind one interface: a source goes in, and its meaning comes out.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { afterAll } from 'vitest';
+import { LOCAL_OPERATOR, Service } from '../../api/index.ts';
+import { simulateEmbeddings } from '../../api/simulation/embeddings.ts';
+import { simulateLeases } from '../../api/simulation/leases.ts';
+import { outlineOf } from '../../api/sparql/text/outline.ts';
+import { answerCall } from '../../api/xmlrpc/calls.ts';
+import { readConfig } from '../../controller/config/read-config.ts';
+import { readText } from '../../ontology/text.ts';
+import { readDescription } from '../../reasoner/formats.ts';
+import { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
+import { loadRules } from '../../reasoner/validation/rules.ts';
+import { folderOf } from '../api/support/documents.js';
+
+const pathOf = (path) => fileURLToPath(new URL(path, import.meta.url));
+const fixture = (path) => readFileSync(pathOf(`../../fixtures/${path}`), 'utf8');
+export const sample = (name) => readFileSync(pathOf(`samples/${name}`), 'utf8');
+export const sourceOf = (content, charset) => ({ name: 'sample', content, charset });
+
+const service = await Service.open({ ads: [pathOf('../../fixtures/federation')], workers: false, budget: 2000 });
+afterAll(() => service.close());
+const cluster = await service.slices.book(LOCAL_OPERATOR, sourceOf(fixture('requests/cluster.jsonld')));
+const rules = folderOf();
+
+/** A refusal keeps its `reasons`. */
+async function request(source) {
+  const planned = await service.plan(source);
+  return planned.outcome === 'embedded' ? { request: planned.request, plan: planned.plan.links } : planned;
+}
+
+async function advertisement(source) {
+  const knowledge = new KnowledgeBase();
+  const publication = knowledge.prepare([['sample', await readDescription(source)]]);
+  if (publication.reasons.length > 0) return { reasons: publication.reasons };
+  publication.commit();
+  return knowledge.domains;
+}
+
+async function modify(source) {
+  const reading = await service.planner.readModified(source, cluster);
+  return reading.request ?? reading;
+}
+
+function rule({ content }) {
+  writeFileSync(join(rules, 'sample.rq'), content);
+  const { query: _, ...headers } = loadRules([rules]).at(-1);
+  return headers;
+}
+
+function query(source) {
+  const { text } = readText(source);
+  const { form, limit } = outlineOf(source.name, text);
+  return { form, limit: text.slice(limit.start, limit.end), words: text.trim().split(/\s+/) };
+}
+
+const requestAs = (format) => service.convert(sourceOf(sample('request.jsonld')), format);
+
+export const READERS = {
+  'a JSON-LD request': { text: sample('request.jsonld'), read: request },
+  'a Turtle request': { text: await requestAs('turtle'), read: request },
+  'an RDF/XML request': { text: await requestAs('rdfxml'), read: request },
+  'an RSpec request': { text: sample('request.rspec'), read: request },
+  'an application': { text: fixture('applications/blogs.jsonld'), read: request },
+  'a modify request': { text: sample('modify.jsonld'), read: modify },
+  'a Turtle advertisement': { text: fixture('federation/harbor.ttl'), read: advertisement },
+  'an RSpec advertisement': { text: sample('advertisement.rspec'), read: advertisement },
+  'an NML topology': { text: sample('topology.nml'), read: advertisement },
+  'an OSCARS topology': { text: sample('oscars.json'), read: advertisement },
+  'a lease trace': { text: sample('trace.lwf'), read: (source) => simulateLeases(readText(source)).trace },
+  'an embedding workload': {
+    text: sample('workload.json'),
+    read: (source) => simulateEmbeddings(readText(source)).trace,
+  },
+  'an XML-RPC call': { text: sample('call.xml'), read: (source) => answerCall(source, { echo: (values) => values }) },
+  'a rule': { text: sample('rule.rq'), read: rule },
+  'a query': { text: sample('query.rq'), read: query },
+  "a controller's configuration": {
+    text: sample('controller.json'),
+    read: async (source) => JSON.stringify(await readConfig(source, rules)),
+  },
+};

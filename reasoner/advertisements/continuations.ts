@@ -1,3 +1,4 @@
+import type { Quad } from 'n3';
 import { addTo, compareText, reachable } from '../collections.ts';
 import { type Document, type Ties, tiesOf } from './document.ts';
 import type { Members } from './group.ts';
@@ -23,8 +24,10 @@ export class Continuations {
   /** The head, then by name whatever adds to its things or describes what it uses, and so on from those. */
   groupOf(head: Document): Members {
     if (this.documents.length === 0) return [head];
+    // A head may be very large, and only what it says with the continuations' names can tie it to them.
+    const graph = head.graph.filter((quad) => mentions(quad, this.#defining) || mentions(quad, this.#extending));
     const [, ...others] = reachable([head], (member) => {
-      const ties = this.ties.get(member) ?? tiesOf(member);
+      const ties = this.ties.get(member) ?? tiesOf({ ...head, graph });
       return [
         ...[...ties.defines].flatMap((id) => this.#extending.get(id) ?? []),
         ...[...ties.uses, ...ties.extends].flatMap((id) => this.#defining.get(id) ?? []),
@@ -37,7 +40,9 @@ export class Continuations {
 
 /** A cheap test that rules out most documents: whether the graph mentions any of the names. */
 export function mentionsAny({ graph }: Document, names: ReadonlySet<string>): boolean {
-  return graph.some(
-    ({ subject, predicate, object }) => names.has(subject.id) || names.has(object.id) || names.has(predicate.id),
-  );
+  return graph.some((quad) => mentions(quad, names));
+}
+
+function mentions({ subject, predicate, object }: Quad, names: { has(id: string): boolean }): boolean {
+  return names.has(subject.id) || names.has(object.id) || names.has(predicate.id);
 }

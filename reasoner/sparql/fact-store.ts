@@ -28,7 +28,8 @@ export class FactStore {
     for (const { terms } of facts) for (const id of terms) this.terms.add(id);
     const ontology = Buffer.from([...this.terms].map((id) => termFacts(id)?.text).join(''));
     for (const chunk of [...facts.flatMap(({ chunks }) => chunks), ontology]) {
-      this.store.load(chunk, { format: 'nt', lenient: true, no_transaction: true });
+      // The bulk loader (`no_transaction`) is no faster, and claims 320 MiB of memory at each call.
+      this.store.load(chunk, { format: 'nt', lenient: true });
     }
     return this;
   }

@@ -38,7 +38,7 @@ function faultOf(
   if (intersectTags(here, there).length === 0) {
     return [
       'no-common-tag',
-      `${target}, but no tag is in both ${formatTags(here) || 'none'} and ${formatTags(there) || 'none'}.`,
+      `${target}, but this end allows ${formatTags(here) || 'no tag'} and that end ${formatTags(there) || 'no tag'}.`,
     ];
   }
   const picksOwn = ({ domain }: OwnedPort): boolean => !domain.acceptsLabels && !domain.translates;

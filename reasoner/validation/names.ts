@@ -22,7 +22,8 @@ export function shown(value: string): string {
 /** The candidate whose local name is nearest to a mistyped one, if any is within `edits`. */
 function nearestName(id: string, candidates: Iterable<string>, edits?: number): string | undefined {
   const typed = localName(id).toLowerCase().slice(0, LONGEST_SHOWN);
-  let least = (edits ?? Math.max(2, Math.floor(typed.length / 3))) + 1;
+  // A short name is within two edits of any other short name.
+  let least = (edits ?? Math.floor(Math.min(typed.length / 2, Math.max(2, typed.length / 3)))) + 1;
   let best: string | undefined;
   for (const candidate of candidates) {
     const name = localName(candidate).toLowerCase();

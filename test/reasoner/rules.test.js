@@ -112,6 +112,17 @@ describe('the bundled rules', () => {
   });
 
   it.each([
+    [':m request:dependOn :nn .', 'm waits for nn, which is not in the request. Did you mean n?'],
+    [':m request:dependOn :zz .', 'm waits for zz, which is not in the request.'],
+    [
+      link('a topology:NetworkConnection ; sv:connects :m'),
+      'The link k needs two ends, as it is point-to-point, but has 1.',
+    ],
+  ])('explain %s', async (text, message) => {
+    expect((await check(text)).reasons).toMatchObject([{ message }]);
+  });
+
+  it.each([
     ['two interfaces of one node on a broadcast link', link('sv:connects :m, :n, [ sv:at :m ]')],
     ['unbound storage', `${volume} ${link('sv:connects :m, :v')}`],
     [

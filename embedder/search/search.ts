@@ -1,5 +1,6 @@
 import { backjump, Conflict, type Task } from './backjump.ts';
-import { type Advice, placeUnit } from './placing/place.ts';
+import type { Advice } from './placing/choices.ts';
+import { placeUnit } from './placing/place.ts';
 import { sketchPlacement } from './placing/sketch.ts';
 import { isFree } from './problem.ts';
 import { routeNet } from './routing/net.ts';

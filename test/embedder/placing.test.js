@@ -67,6 +67,17 @@ describe('groups', () => {
     expect(plan.warnings).toMatchObject([{ code: 'group-split' }]);
   });
 
+  it('spread over thousands of sites in steps that grow only with their number', () => {
+    const hosts = federation(Object.fromEntries(Array.from({ length: 4000 }, (_, n) => [`h${n}`, { cores: 1 }])));
+    expect(new Set(sitesOf(planFor(hosts, request({ g: { count: 3950 } }), { budget: 1_000_000 }))).size).toBe(3950);
+  });
+
+  it('fill several pools of one site when they may not be split', () => {
+    const [east] = federation({ east: { cores: 3 } });
+    const twoPools = { ...east, pools: [east.pools[0], { ...east.pools[0], id: 'urn:east#more' }] };
+    expect(count(planFor([twoPools], request({ g: { count: 5, splittable: false } })), 'east')).toBe(5);
+  });
+
   it('are never split against their word', () => {
     expect(reasonFor(two, request({ g: { count: 9, splittable: false } }))).toMatchObject({
       code: 'insufficient-capacity',

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { afterAll, beforeAll, expect, it } from 'vitest';
 import { describeWithShared, sharedFile } from '../../../support/requirements.js';
 import { advertisement, find, parse, pathsIn, port } from '../../../support/rspec.js';
 import { federationOfTrust, openAggregate, statesOf, unpacked } from './support/aggregate.js';
@@ -15,18 +15,11 @@ describeWithShared("omni's and stitcher's captured calls", () => {
   let aggregate;
 
   beforeAll(async () => {
-    const [ads, types] = ['b.xml', 'types.json'].map((name) => join(trust.folder, name));
+    const ads = join(trust.folder, 'b.xml');
     writeFileSync(ads, advertisement('b.example', { 'sw:1': [port('a.example', 'sw:1'), '100-110'] }));
-    // The calls were made to an aggregate whose only sliver type is fake-vm.
-    writeFileSync(
-      types,
-      JSON.stringify({ 'fake-vm': { kind: 'vm' }, 'default-vm': { kind: 'vm' }, 'emulab-xen': { kind: 'vm' } }),
-    );
-    vi.stubEnv('SELVEDGE_SLIVER_TYPES', types);
     aggregate = await openAggregate(trust, { ads: [ads] });
   });
   afterAll(async () => {
-    vi.unstubAllEnvs();
     await aggregate.close();
     trust.remove();
   });

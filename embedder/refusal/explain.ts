@@ -4,7 +4,7 @@ import type { Request } from '../../reasoner/request.ts';
 import { IDLE } from '../load.ts';
 import type { Refusal } from '../plan.ts';
 import { Budget } from '../search/budget.ts';
-import type { Net } from '../search/problem.ts';
+import { isFree, type Net } from '../search/problem.ts';
 import type { DeadEnd, SearchState } from '../search/state.ts';
 import { type Circumstances, type Failure, solve } from '../solve.ts';
 import { unplaced } from './capacity.ts';
@@ -27,7 +27,10 @@ export function explain(circumstances: Circumstances, request: Request, failure:
   );
   const budget = new Budget(steps);
   if (failure.outcome === 'undecided') {
-    const message = `The search took its ${counted(searched.limit, 'step')} and found neither a plan nor proof that there is none. Bind some nodes, or allow more steps.`;
+    const advice = failure.state.problem.units.some(isFree)
+      ? 'Bind some nodes, or allow more steps.'
+      : 'Allow more steps.';
+    const message = `The search took its ${counted(searched.limit, 'step')} and found neither a plan nor proof that there is none. ${advice}`;
     const furthest = budget.attempt(BASE_STEPS, () => diagnose(failure.state, budget));
     return {
       outcome: 'undecided',

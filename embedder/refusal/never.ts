@@ -35,6 +35,9 @@ export function neverStitches(
   for (let site = from.site; trail && site !== to.site; ) {
     const arc = field.nextArc[site] as number;
     const gates = [substrate.gate(substrate.arcExit[arc]), substrate.gate(substrate.arcEntry[arc])] as const;
+    if (trail.gate === gates[0]) return breakAt(substrate, [gates[0]], opening, element);
+    const unpooled = gates.find(({ inner }) => inner.length === 0);
+    if (unpooled) return breakAt(substrate, [unpooled], opening, element);
     const next = crossArc(query, trail, arc);
     if (!next) return breakAt(substrate, stretchSoFar(substrate, trail, gates), opening, element);
     [trail, site] = [next, gates[1].site];

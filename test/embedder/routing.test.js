@@ -142,6 +142,42 @@ describe('paths', () => {
     expect(reasonFor(mesh, link())).toMatchObject({ code: 'no-common-tag' });
   });
 
+  it('are not sought behind a domain that they would have to pass twice', () => {
+    const mesh = (prefix) => Array.from({ length: 12 }, (_, index) => `${prefix}${index}`);
+    const clique = (names) => names.flatMap((a, index) => names.slice(0, index).map((b) => [a, b]));
+    const sites = { east: SITE, west: SITE, neck: {}, swap: { translates: true } };
+    for (const name of [...mesh('near'), ...mesh('far')]) sites[name] = {};
+    const wires = [
+      ['east', 'near0', { tags: 10 }],
+      ['near1', 'west', { tags: 11 }],
+      ...clique([...mesh('near'), 'neck']),
+      ...clique([...mesh('far'), 'neck', 'swap']).filter(([a, b]) => a !== 'swap' || b !== 'neck'),
+    ];
+    expect(reasonFor(federation(sites, wires), link()).code).toBe('no-common-tag');
+
+    const detour = Array.from({ length: 20 }, (_, index) => `long${index}`);
+    for (const name of detour) sites[name] = {};
+    const chain = ['east', ...detour].map((name, index) => [name, detour[index] ?? 'west']);
+    expect(planFor(federation(sites, [...wires, ...chain]), link()).links[0].paths[0]).toHaveLength(22);
+  });
+
+  it('are refused at the port that is at fault', () => {
+    const sites = { east: SITE, hub: { translates: true }, west: SITE };
+    const unpooled = federation(sites, [
+      ['east', 'hub', { bTags: '' }],
+      ['hub', 'west'],
+    ]);
+    expect(reasonFor(unpooled, link())).toMatchObject({ code: 'no-common-tag', port: 'urn:hub#p0' });
+
+    const [east, hub, west] = federation(sites, [
+      ['east', 'hub'],
+      ['hub', 'west'],
+    ]);
+    hub.ports[0].linkTo.push(...hub.ports.pop().linkTo);
+    west.ports[0].linkTo = [hub.ports[0].id];
+    expect(reasonFor([east, hub, west], link())).toMatchObject({ code: 'no-route', port: 'urn:hub#p0' });
+  });
+
   it('may be thousands of domains long', () => {
     const names = ['east', ...Array.from({ length: 5000 }, (_, n) => `n${n}`), 'west'];
     const line = federation(

@@ -1,5 +1,6 @@
 import type { Budget } from '../budget.ts';
 import { Field } from './field.ts';
+import { onTheWay } from './on-the-way.ts';
 import type { RouteQuery } from './query.ts';
 import { TagReach } from './tag-reach.ts';
 import { crossArc, finishTrail, type Route, startTrail, type Trail } from './trail.ts';
@@ -150,7 +151,7 @@ class RouteSearch {
     if (this.#work < FIRST_FRONTIER * STEPS_PER_FRONTIER_SITE) return;
     this.#field.spreadWithin(this.#work / STEPS_PER_FRONTIER_SITE, -1);
     if (!this.#tagReach && this.#work > 4 * this.query.books.substrate.arcSite.length) {
-      this.#tagReach = new TagReach(this.query, this.#isUsable, this.budget);
+      this.#tagReach = new TagReach(this.query, onTheWay(this.query, this.#isUsable, this.budget), this.budget);
     }
   }
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { Substrate } from '../../embedder/substrate.ts';
-import { parseJson } from '../../ontology/json-ld/syntax.ts';
+import { readJsonAs } from '../../ontology/checked-json.ts';
+import type { Path } from '../../ontology/json.ts';
 import type { Text } from '../../ontology/text.ts';
-import { UnreadableError } from '../../ontology/unreadable.ts';
 import type { Domain, Port } from '../../reasoner/domain.ts';
 import type { Request } from '../../reasoner/request.ts';
 import { unquoted } from '../../reasoner/scalars.ts';
@@ -25,28 +25,23 @@ export type Network = z.infer<typeof network>;
 export type EmbeddingWorkload = z.infer<typeof workload>;
 
 /** Reads hosts, wires and timed requests, as the Virne benchmark has them. */
-export function readEmbeddingWorkload(document: Text): EmbeddingWorkload {
-  const refuse = (place: string, problem: string): never => {
-    throw new UnreadableError(document.name, `${place}: ${problem}`);
-  };
-  const { data, error } = workload.safeParse(parseJson(document).value);
-  if (!data)
-    return refuse(z.core.toDotPath(error.issues[0]?.path ?? []) || 'the workload', error.issues[0]?.message ?? '');
-  const check = ({ nodes, links }: Network, place: string): void => {
+export function readEmbeddingWorkload({ name, text }: Text): EmbeddingWorkload {
+  const { value, faultAt } = readJsonAs(workload, { name, content: text });
+  const check = ({ nodes, links }: Network, ...place: Path): void => {
     const ids = new Set(nodes.map((node) => `${node.id}`));
-    if (ids.size < nodes.length) refuse(`${place}.nodes`, 'two nodes have the same id');
+    if (ids.size < nodes.length) throw faultAt([...place, 'nodes'], 'two nodes have the same id');
     for (const [index, { a, b }] of links.entries()) {
       if (!ids.has(`${a}`) || !ids.has(`${b}`) || `${a}` === `${b}`)
-        refuse(`${place}.links[${index}]`, `${a} and ${b} are not two of its nodes`);
+        throw faultAt([...place, 'links', index], `${a} and ${b} are not two of its nodes`);
     }
   };
-  check(data.substrate, 'substrate');
-  for (const [index, request] of data.requests.entries()) {
-    check(request, `requests[${index}]`);
-    if (request.arrival < (data.requests[index - 1]?.arrival ?? request.arrival))
-      refuse(`requests[${index}]`, 'it arrives before the one above it');
+  check(value.substrate, 'substrate');
+  for (const [index, request] of value.requests.entries()) {
+    check(request, 'requests', index);
+    if (request.arrival < (value.requests[index - 1]?.arrival ?? request.arrival))
+      throw faultAt(['requests', index], 'it arrives before the one above it');
   }
-  return data;
+  return value;
 }
 
 const hostId = (host: Id): string => `urn:host:${host}`;

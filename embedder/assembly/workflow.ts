@@ -4,6 +4,7 @@ import type { Plan } from '../plan.ts';
 import type { Substrate } from '../substrate.ts';
 import type { Step, Workflow } from '../workflow.ts';
 import { CircuitWriter } from './circuits.ts';
+import { dependenciesOf } from './dependencies.ts';
 import type { TagChoices } from './links.ts';
 import { Names, nodeName } from './names.ts';
 
@@ -19,15 +20,13 @@ export function workflowOf(
   const circuits = new CircuitWriter(substrate, names, choices);
   const joints = new Map(links.map((link) => [link.id, circuits.add(link)]));
 
-  const stepIds = new Map<string, string[]>(request.nodes.map(({ id }) => [id, []]));
+  const stepsOf = new Map<string, Pick<Step, 'id' | 'domain'>[]>(request.nodes.map(({ id }) => [id, []]));
   const named = nodes.map((node) => {
     const id = names.step(nodeName(node), node.id);
-    stepIds.get(node.group ?? node.id)?.push(id);
+    stepsOf.get(node.group ?? node.id)?.push({ id, domain: node.domain });
     return { node, id };
   });
-  const awaited = new Map(
-    request.nodes.map(({ id, dependsOn }) => [id, dependsOn.flatMap((other) => stepIds.get(other) ?? [])]),
-  );
+  const { awaited, barriers } = dependenciesOf(request.nodes, stepsOf, names);
 
   const nodeSteps = named.map(({ node, id }): Step => {
     const joined = [...new Set(node.interfaces.map(({ link }) => link))].flatMap(
@@ -47,7 +46,7 @@ export function workflowOf(
   const { application } = request;
   const steps = application ? applicationSteps(application, plan, nodeSteps, names) : nodeSteps;
   return {
-    steps: [...circuits.steps, ...steps].map((step) =>
+    steps: [...circuits.steps, ...steps, ...barriers].map((step) =>
       step.after.length < 2 ? step : { ...step, after: [...new Set(step.after)].sort() },
     ),
   };

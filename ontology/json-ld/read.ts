@@ -3,11 +3,11 @@ import { closest, distance } from 'fastest-levenshtein';
 import jsonld from 'jsonld';
 import type { Quad } from 'n3';
 import type { Collector } from '../collector.ts';
+import { type Json, parseJson } from '../json.ts';
 import { packageFile } from '../package-file.ts';
 import { iri, localName, PREFIXES } from '../terms.ts';
 import type { Text } from '../text.ts';
 import { UnreadableError } from '../unreadable.ts';
-import { type Json, parseJson } from './syntax.ts';
 import { type Expanded, triplesOf } from './triples.ts';
 
 /** Names the bundled context. */
@@ -67,13 +67,16 @@ function unknownWord(word: string, name: string, { wordLines }: Json): Unreadabl
   );
 }
 
-function explain({ message, details }: Failure, name: string, json: Json): UnreadableError {
+function explain(failure: Failure, name: string, json: Json): UnreadableError {
+  if (failure instanceof RangeError) return new UnreadableError(name, 'the terms of its context nest too deeply');
+  const { message, details } = failure;
   if (details?.url) {
     const problem = `the context <${details.url}> is never fetched; write it out, or use "${CONTEXT_IRI}"`;
     return new UnreadableError(name, problem, json.wordLines.get('@context'));
   }
   const event = details?.event;
   if (event?.code === 'invalid property') return unknownWord(String(event.details.property), name, json);
+  if (event?.code === 'relative @type reference') return unknownWord(String(event.details.type), name, json);
   const id = event?.details.id;
   if (typeof id === 'string')
     return new UnreadableError(name, `"${id.slice(0, 80)}" cannot be an id`, json.idLines.get(localName(id)));

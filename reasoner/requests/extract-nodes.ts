@@ -1,6 +1,6 @@
 import { compact } from '../collections.ts';
 import type { NodeKind } from '../domain.ts';
-import type { Group, RequestNode } from '../request.ts';
+import type { Group, RequestLink, RequestNode } from '../request.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
 import { booleanIn, type Fields, numberIn, resourcesOf } from '../sparql/fields.ts';
 import { countTags, eachTag, parseTags, tagRange } from '../tags.ts';
@@ -9,10 +9,25 @@ import { shown } from '../validation/names.ts';
 
 /** The most machines and volumes in one request, with groups expanded. */
 export const MAX_NODES = 100_000;
+/** Every member of a group repeats the group's id, and has an interface on each of its links. */
+const MAX_ID_CHARACTERS = 32_000_000;
+const MAX_INTERFACES = 500_000;
 
 export class TooManyNodes extends Error {
-  constructor(readonly element: string) {
-    super(`The request has more than ${MAX_NODES} nodes, counting the members of groups.`);
+  constructor(
+    readonly element: string,
+    limit: string,
+  ) {
+    super(`The request has more than ${limit}, counting the members of groups.`);
+  }
+}
+
+export function limitInterfaces(nodes: readonly RequestNode[], links: readonly RequestLink[]): void {
+  const sizes = new Map(nodes.map(({ id, group }) => [id, group?.members.length ?? 1]));
+  let room = MAX_INTERFACES;
+  for (const { id, ends } of links) {
+    for (const { element } of ends) room -= sizes.get(element) ?? 1;
+    if (room < 0) throw new TooManyNodes(id, `${MAX_INTERFACES} interfaces`);
   }
 }
 
@@ -27,13 +42,16 @@ export function extractNodes(
 ): RequestNode[] {
   const details = store.records<Detail>('request/details');
   const stated = store.records<NodeField | GroupField>('request/nodes');
-  let room = MAX_NODES;
+  let [count, characters] = [0, 0];
   return [...stated].map(([id, node]) => {
     const kind = node.kind?.[0] as NodeKind;
     const members = parseTags(node.members?.[0] ?? '') ?? [];
     const numbers = members.length > 0 ? members : tagRange(0, (numberIn(node.count) ?? 1) - 1);
-    room -= node.group ? countTags(numbers) : 1;
-    if (room < 0) throw new TooManyNodes(id);
+    const size = node.group ? countTags(numbers) : 1;
+    count += size;
+    characters += size * id.length;
+    if (count > MAX_NODES) throw new TooManyNodes(id, `${MAX_NODES} nodes`);
+    if (characters > MAX_ID_CHARACTERS) throw new TooManyNodes(id, `${MAX_ID_CHARACTERS} characters of node ids`);
     const group =
       node.group && compact<Group>({ members: [...eachTag(numbers)], splittable: booleanIn(node.splittable) });
     if (group && node.count && group.members.length !== Math.max(0, numberIn(node.count) ?? 0)) {

@@ -4,7 +4,7 @@ import type { FactStore } from '../sparql/fact-store.ts';
 import { booleanIn, type Fields } from '../sparql/fields.ts';
 import type { Finding } from '../validation/findings.ts';
 import { extractAffinities, extractLinks, extractStitchPorts, readConstraints } from './extract-links.ts';
-import { extractNodes } from './extract-nodes.ts';
+import { extractNodes, limitInterfaces } from './extract-nodes.ts';
 
 type Reservation = Fields<
   | 'domain'
@@ -23,11 +23,14 @@ type Reservation = Fields<
 export function extractRequest(store: FactStore, findings: Finding[]): Request {
   const [[id, reservation] = ['', {}]] = store.records('request/reservation') as Map<string, Reservation>;
   const constraints = readConstraints(store);
+  const nodes = extractNodes(store, reservation, findings).sort(byId);
+  const links = extractLinks(store, constraints).sort(byId);
+  limitInterfaces(nodes, links);
   return {
     id,
-    nodes: extractNodes(store, reservation, findings).sort(byId),
+    nodes,
     stitchPorts: extractStitchPorts(store).sort(byId),
-    links: extractLinks(store, constraints).sort(byId),
+    links,
     affinities: extractAffinities(constraints).sort(byId),
     term: termOf(reservation),
     openflow: reservation.openflow !== undefined,

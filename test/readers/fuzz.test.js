@@ -5,7 +5,7 @@ import { READERS, sourceOf } from './readers.js';
 
 /** What a fault of ours says when it is passed off as a fault of the input. */
 const ACCIDENT =
-  /Cannot read prop|is not a function|is not iterable|call stack|\[object Object\]|(?<!received )\bundefined\b(?! (prefix|entity))/i;
+  /Cannot read prop|is not a function|is not iterable|call stack|\[object Object\]|\bundefined\b(?! (prefix|entity))/i;
 
 describe.each(Object.entries(READERS))('a damaged copy of %s', (_, { text, read }) => {
   it('is read, refused with reasons, or called unreadable', { timeout: 300_000 }, async () => {

@@ -55,11 +55,11 @@ describe('simulate', () => {
   });
 
   it.each([
-    [{ ...workload, requests: [{ ...pair(0, 0), lifetime: -1 }] }, 'requests[0].lifetime'],
-    [{ ...workload, requests: [pair(0, 5), pair(1, 4)] }, 'requests[1]: it arrives before'],
+    [{ ...workload, requests: [{ ...pair(0, 0), lifetime: -1 }] }, 'requests.0.lifetime'],
+    [{ ...workload, requests: [pair(0, 5), pair(1, 4)] }, 'requests.1: it arrives before'],
     [
       { ...workload, substrate: { ...workload.substrate, links: [{ a: 'x', b: 'w', bandwidth: 1 }] } },
-      'substrate.links[0]',
+      'substrate.links.0',
     ],
   ])('names the place of a fault in the workload', async (document, place) => {
     expect(await simulate(document)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(place) });

@@ -37,7 +37,7 @@ describe('a configuration', () => {
     [`{\n${HANDLERS}\n"attempts": 1 }`, 'c.json:3: it is not JSON: comma expected'],
     ['// nothing', 'c.json:1: it is not JSON: value expected'],
     ['{\n"handler": [] }', 'c.json:2: handler: there is no such setting'],
-    [`{ ${HANDLERS},\n${HANDLERS} }`, 'c.json:2: "handlers" is given twice'],
+    [`{ ${HANDLERS},\n${HANDLERS} }`, 'c.json:2: the key "handlers" is given twice'],
     [`{ ${HANDLERS},\n\n"attempts": 0 }`, 'c.json:3: attempts: Too small'],
     [
       '{ "handlers": [\n{ "type": "command", "command": "run it" }] }',

@@ -1,7 +1,7 @@
 import { parse, printParseErrorCode, visit } from 'jsonc-parser';
-import { localName } from '../terms.ts';
-import { MAX_NESTING, type Text } from '../text.ts';
-import { UnreadableError } from '../unreadable.ts';
+import { localName } from './terms.ts';
+import { MAX_NESTING, type Text } from './text.ts';
+import { UnreadableError } from './unreadable.ts';
 
 export interface Json {
   readonly value: unknown;
@@ -11,6 +11,10 @@ export interface Json {
   readonly idLines: ReadonlyMap<string, number>;
 }
 
+export type Path = readonly (string | number)[];
+
+/** Each value costs some hundreds of bytes to read, however few it is written in. */
+const MAX_VALUES = 1_000_000;
 const AS_PEOPLE_TYPE_IT = { allowTrailingComma: true };
 
 /** Parses JSON, with comments and trailing commas allowed. A key that an object has twice is an error. */
@@ -22,7 +26,13 @@ export function parseJson({ name, text }: Pick<Text, 'name' | 'text'>): Json {
   const note = (lines: Map<string, number>, word: string, line: number): void => {
     if (!lines.has(word)) lines.set(word, line + 1);
   };
+  let values = 0;
+  const count = (): void => {
+    if (++values > MAX_VALUES)
+      throw new UnreadableError(name, `it has more than ${MAX_VALUES} values`, undefined, 'too-large');
+  };
   const enter = (_offset: number, _length: number, line: number): void => {
+    count();
     if (open.push(new Set()) > MAX_NESTING)
       throw new UnreadableError(name, `it nests more than ${MAX_NESTING} deep`, line + 1);
   };
@@ -45,6 +55,7 @@ export function parseJson({ name, text }: Pick<Text, 'name' | 'text'>): Json {
         note(wordLines, key, line);
       },
       onLiteralValue(value, _offset, _length, line) {
+        count();
         if (typeof value !== 'string') return;
         if (key === 'id' || key === '@id') note(idLines, localName(value), line);
         else if (key === 'type' || key === '@type') note(wordLines, value, line);
@@ -59,4 +70,14 @@ export function parseJson({ name, text }: Pick<Text, 'name' | 'text'>): Json {
     AS_PEOPLE_TYPE_IT,
   );
   return { value: parse(text, undefined, AS_PEOPLE_TYPE_IT), wordLines, idLines };
+}
+
+/** The line of the value at a path, or of the nearest one around it that exists. */
+export function lineOfPath(text: string, path: Path): number {
+  let found = 0;
+  const meet = (_offset: number, _length: number, line: number, _column: number, pathHere: () => Path): void => {
+    if (pathHere().every((step, depth) => step === path[depth])) found = line;
+  };
+  visit(text, { onObjectBegin: meet, onArrayBegin: meet, onLiteralValue: (_, ...place) => meet(...place) });
+  return found + 1;
 }

@@ -2,7 +2,7 @@ import type { Description, Graph } from '../../ontology/description.ts';
 import { iri, type TermName } from '../../ontology/terms.ts';
 import { isDefinedTerm } from '../../ontology/vocabulary.ts';
 import { sortedSet } from '../collections.ts';
-import { schemaOf } from '../inference/schema.ts';
+import { isAxiom, schemaOf } from '../inference/schema.ts';
 import { type DocumentKind, kindOf } from '../kind.ts';
 import { expandAdvertisement } from '../short-forms/advertisement.ts';
 import { isDeclaration } from '../sparql/facts.ts';
@@ -20,7 +20,7 @@ export interface Document {
 
 /** The names by which documents belong together. */
 export interface Ties {
-  /** What the document introduces: the things it types, its own terms, and itself. */
+  /** What the document introduces: the things it types, and itself if it is a network, or else its own terms. */
   readonly defines: ReadonlySet<string>;
   /** What it adds facts to, or imports. */
   readonly extends: ReadonlySet<string>;
@@ -65,13 +65,16 @@ export function documentOf(key: string, description: Description): Document {
 
 export function tiesOf({ graph, domains }: Document): Ties {
   const ties = { defines: new Set<string>(), extends: new Set<string>(), uses: new Set<string>() };
-  const tie = (names: Set<string>, { id, termType }: { id: string; termType: string }): void => {
-    if (termType === 'NamedNode' && !isDefinedTerm(id)) names.add(id);
-  };
   // Everyone imports the files that list brokers or terms, which makes nobody a part of them.
   const isNetwork =
     domains.length > 0 ||
     graph.some(({ predicate: { id } }) => id === INTERFACE_OF || id === iri('topology:hasInterface'));
+  // Nor are files parts of one another because each repeats the axioms that it needs.
+  const ownTerms = new Set(graph.filter(isAxiom).map(({ subject }) => subject.id));
+  const tie = (names: Set<string>, { id, termType }: { id: string; termType: string }): void => {
+    if (ownTerms.has(id) && (isNetwork || names !== ties.defines)) return;
+    if (termType === 'NamedNode' && !isDefinedTerm(id)) names.add(id);
+  };
   for (const quad of graph) {
     const { subject, predicate, object } = quad;
     if (isDeclaration(quad)) {

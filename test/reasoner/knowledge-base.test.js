@@ -183,6 +183,18 @@ describe('KnowledgeBase', () => {
     expect(portsOf(knowledge)).toEqual({ east: ['p'] });
   });
 
+  it('keeps apart the files of different domains that repeat the same axioms', async () => {
+    const axioms = ':Jack rdfs:subClassOf topology:Interface . :on rdfs:subPropertyOf topology:interfaceOf .';
+    const knowledge = await load({
+      east: `${axioms} ${EAST}`,
+      west: `${axioms} ${WEST}`,
+      eastMore: `${axioms} a:q a :Jack ; :on <${A}east/switch> . <${A}east/switch> topology:hasInterface a:q .`,
+      westMore: `${axioms} b:r a :Jack ; topology:interfaceOf <${B}west/switch> .`,
+    });
+    expect(portsOf(knowledge)).toEqual({ east: ['p', 'q'], west: ['p', 'r'] });
+    expect(knowledge.documentsOf(`${A}east`)).toEqual(['east', 'eastMore']);
+  });
+
   it('shares the ports of one document among its domains', async () => {
     const knowledge = await load({
       both: `${EAST} ${WEST} a:unowned a topology:Interface ; topology:linkTo b:x . :lost a topology:Interface ; topology:linkTo b:y .`,

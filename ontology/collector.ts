@@ -3,6 +3,8 @@ import { UnreadableError } from './unreadable.ts';
 
 /** Three times what 10,000 domains state. */
 const MAX_TRIPLES = 5_000_000;
+/** A long prefix would otherwise make gigabytes of names from a small file. */
+const LONGEST_IRI = 8192;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that no IRI may hold
 const NOT_IN_IRI = /[\u0000-\u0020<>"{}|\\^`]/g;
@@ -27,6 +29,9 @@ export class Collector {
   }
 
   #shared<T extends Term>(node: T): T {
+    if (node.id.length > LONGEST_IRI && node.termType === 'NamedNode') {
+      throw new UnreadableError(this.name, `an IRI has more than ${LONGEST_IRI} characters`, undefined, 'too-large');
+    }
     let shared = this.#terms.get(node.id);
     if (!shared) {
       shared = this.#normalised(node);

@@ -1,4 +1,5 @@
 import type { Text } from './text.ts';
+import { UnreadableError } from './unreadable.ts';
 import { walkXml } from './xml-events.ts';
 
 /** An element, known by namespace and local name. Namespace declarations are not among its attributes. */
@@ -14,8 +15,10 @@ export interface XmlElement {
 export type XmlNode = XmlElement | string;
 
 const XMLNS = 'http://www.w3.org/2000/xmlns/';
+const MAX_ELEMENTS = 2_000_000;
 
 export function parseXml(document: Pick<Text, 'name' | 'text'>): XmlElement {
+  requireFewElements(document);
   const top: XmlNode[] = [];
   const open = [top];
   walkXml(document, {
@@ -33,6 +36,15 @@ export function parseXml(document: Pick<Text, 'name' | 'text'>): XmlElement {
     close: () => open.pop(),
   });
   return top[0] as XmlElement;
+}
+
+/** Counted before the tree is built, which takes many times the text's size. */
+function requireFewElements({ name, text }: Pick<Text, 'name' | 'text'>): void {
+  const opening = /<[^/!?]/g;
+  for (let count = 1; opening.test(text); count++) {
+    if (count > MAX_ELEMENTS)
+      throw new UnreadableError(name, `it has more than ${MAX_ELEMENTS} elements`, undefined, 'too-large');
+  }
 }
 
 /** The child elements, or only those with a local name and, if given, a namespace. */

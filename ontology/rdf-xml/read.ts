@@ -25,10 +25,17 @@ class RdfXmlReader extends RdfXmlParser {
       open: (tag, line) => {
         this.#line = line;
         this.onTag(tag);
+        this.#forgetNamespaces();
       },
       text: (text) => this.onText(text),
       close: () => this.onCloseTag(),
     });
+  }
+
+  /** The library copies an element's declarations to each of its children, for an option that we leave off. */
+  #forgetNamespaces(): void {
+    const element = (this as unknown as { activeTagStack: { namespaces?: unknown }[] }).activeTagStack.at(-1);
+    if (element?.namespaces) element.namespaces = undefined;
   }
 }
 

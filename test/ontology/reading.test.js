@@ -95,6 +95,12 @@ describe('a broken file', () => {
     await expect(read(new Uint8Array(MAX_FILE_BYTES + 1))).rejects.toThrow('larger than 256 MiB');
   });
 
+  it('is refused past the limits on the length of an IRI and the number of elements', async () => {
+    const tooLarge = expect.objectContaining({ code: 'too-large' });
+    await expect(read(`@prefix z: <urn:${'z'.repeat(8192)}> . z:a z:b z:c .`)).rejects.toEqual(tooLarge);
+    expect(() => parseXml({ name: 'file', text: `<r>${'<a/>'.repeat(2_000_000)}</r>` })).toThrow(tooLarge);
+  });
+
   it('is refused past the limits on expansion and nesting', async () => {
     const levels = Array.from({ length: 12 }, (_, n) => `<!ENTITY e${n + 1} "${`&e${n};`.repeat(10)}">`).join('');
     await expect(read(rdfXml('<p>&e12;</p>', `<!DOCTYPE r [<!ENTITY e0 "ha">${levels}]>`))).rejects.toMatchObject({

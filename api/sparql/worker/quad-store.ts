@@ -5,7 +5,7 @@ import { writeNTriples } from '../../../ontology/write.ts';
 /** Oxigraph never frees what is deleted. Past this many triples, and more than it holds, a fresh store is better. */
 const MOST_DELETED = 250_000;
 
-/** Real advertisements hold IRIs that a strict reader refuses. */
+/** Real advertisements hold IRIs that a strict reader refuses. `no_transaction` would reserve 160 MiB for each load. */
 export const N_TRIPLES = { format: 'nt', lenient: true } as const;
 
 /** Named graphs, and a default graph that holds each of their triples once. Oxigraph's own union would repeat them. */

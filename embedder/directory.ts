@@ -16,6 +16,7 @@ const LONGEST_COMPARED = 300;
 const fold = (name: string): string =>
   name
     .trim()
+    .normalize()
     .replace(DEFAULT_BASE, '')
     .toLowerCase()
     .replace(/\+authority\+am$/, '+authority+cm');

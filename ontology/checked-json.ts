@@ -4,6 +4,14 @@ import { lineOfPath, type Path, parseJson } from './json.ts';
 import { readText } from './text.ts';
 import { UnreadableError } from './unreadable.ts';
 
+/** How a schema checks JSON of this length. A long text can have millions of faults, so there it stops at the first. */
+export function checkingOf(length: number): { error: z.core.$ZodErrorMap; abortEarly: boolean } {
+  return {
+    error: ({ code, input }) => (code === 'invalid_type' && input === undefined ? 'it is missing' : undefined),
+    abortEarly: length > 2 ** 16,
+  };
+}
+
 /** JSON that must fit a schema. Every fault names its line. */
 export function readJsonAs<T>(
   schema: z.ZodType<T>,
@@ -12,10 +20,7 @@ export function readJsonAs<T>(
   const { name, text } = readText(source);
   const faultAt = (path: Path, problem: string): UnreadableError =>
     new UnreadableError(name, path.length > 0 ? `${path.join('.')}: ${problem}` : problem, lineOfPath(text, path));
-  const error: z.core.$ZodErrorMap = ({ input }) => (input === undefined ? 'it is missing' : undefined);
-  // A long file can have millions of faults, and one is reported.
-  const context = { error, abortEarly: text.length > 2 ** 16 };
-  const result = schema.safeParse(parseJson({ name, text }).value, context);
+  const result = schema.safeParse(parseJson({ name, text }).value, checkingOf(text.length));
   if (result.success) return { value: result.data, faultAt };
   // A misspelt key is the likelier cause of one that is missing.
   const { issues } = result.error;

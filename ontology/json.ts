@@ -1,4 +1,4 @@
-import { parse, printParseErrorCode, visit } from 'jsonc-parser';
+import { createScanner, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { localName } from './terms.ts';
 import { MAX_NESTING, type Text } from './text.ts';
 import { UnreadableError } from './unreadable.ts';
@@ -19,6 +19,7 @@ const AS_PEOPLE_TYPE_IT = { allowTrailingComma: true };
 
 /** Parses JSON, with comments and trailing commas allowed. A key that an object has twice is an error. */
 export function parseJson({ name, text }: Pick<Text, 'name' | 'text'>): Json {
+  requireFewValues({ name, text });
   const wordLines = new Map<string, number>();
   const idLines = new Map<string, number>();
   const open: Set<string>[] = [];
@@ -26,13 +27,7 @@ export function parseJson({ name, text }: Pick<Text, 'name' | 'text'>): Json {
   const note = (lines: Map<string, number>, word: string, line: number): void => {
     if (!lines.has(word)) lines.set(word, line + 1);
   };
-  let values = 0;
-  const count = (): void => {
-    if (++values > MAX_VALUES)
-      throw new UnreadableError(name, `it has more than ${MAX_VALUES} values`, undefined, 'too-large');
-  };
   const enter = (_offset: number, _length: number, line: number): void => {
-    count();
     if (open.push(new Set()) > MAX_NESTING)
       throw new UnreadableError(name, `it nests more than ${MAX_NESTING} deep`, line + 1);
   };
@@ -55,21 +50,43 @@ export function parseJson({ name, text }: Pick<Text, 'name' | 'text'>): Json {
         note(wordLines, key, line);
       },
       onLiteralValue(value, _offset, _length, line) {
-        count();
         if (typeof value !== 'string') return;
         if (key === 'id' || key === '@id') note(idLines, localName(value), line);
         else if (key === 'type' || key === '@type') note(wordLines, value, line);
       },
-      onError(code, _offset, _length, line) {
+      onError(code, offset, _length, line) {
         const problem = printParseErrorCode(code)
           .replace(/(?<=[a-z])[A-Z]/g, ' $&')
           .toLowerCase();
-        throw new UnreadableError(name, `it is not JSON: ${problem}`, line + 1);
+        throw new UnreadableError(name, `it is not JSON: ${problem}${wordAround(text, offset)}`, line + 1);
       },
     },
     AS_PEOPLE_TYPE_IT,
   );
   return { value: parse(text, undefined, AS_PEOPLE_TYPE_IT), wordLines, idLines };
+}
+
+/** Shows what the eye would miss, such as a curly quote, a leading zero or a no-break space. */
+function wordAround(text: string, offset: number): string {
+  const before = /[\w+.-]*$/.exec(text.slice(Math.max(0, offset - 20), offset))?.[0];
+  const word = /^[^ \t\r\n,:]+/.exec(text.slice(offset, offset + 30))?.[0];
+  const spelt = word?.replace(
+    /[\s\p{C}]/gu,
+    (unseen) => `<U+${unseen.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}>`,
+  );
+  return spelt ? `, at ${before}${spelt}` : '';
+}
+
+/** Counts the commas and opening brackets, which each announce a value, and builds nothing. */
+export function requireFewValues({ name, text }: Pick<Text, 'name' | 'text'>): void {
+  if (text.length <= MAX_VALUES) return;
+  const scanner = createScanner(text, true);
+  for (let values = 0; scanner.getPosition() < text.length; ) {
+    scanner.scan();
+    if (/[,[{]/.test(text.charAt(scanner.getTokenOffset())) && ++values > MAX_VALUES) {
+      throw new UnreadableError(name, `it has more than ${MAX_VALUES} values`, undefined, 'too-large');
+    }
+  }
 }
 
 /** The line of the value at a path, or of the nearest one around it that exists. */

@@ -45,6 +45,7 @@ export function readRequest(description: Description, rules: Rules = loadRules()
   const kind = kindOf(description.graph);
   const stated =
     kind === 'manifest' ? requestOfManifest(description.graph) : kind === 'request' ? description.graph : [];
+  requireFewTriples({ name: description.name, graph: stated });
   const admission: Finding[] = [];
   const graph = admitFacets(expandRequest(stated), admission);
   const { request, findings }: Examined =
@@ -69,15 +70,14 @@ interface Examined {
   readonly findings: readonly Finding[];
 }
 
+function requireFewTriples({ name, graph }: Description): void {
+  if (graph.length <= MAX_TRIPLES) return;
+  const problem = `its long form has more than ${MAX_TRIPLES} triples; use groups`;
+  throw new UnreadableError(name, problem, undefined, 'too-large');
+}
+
 function examine({ name, graph }: Description, rules: Rules): Examined {
-  if (graph.length > MAX_TRIPLES) {
-    throw new UnreadableError(
-      name,
-      `its long form has more than ${MAX_TRIPLES} triples; use groups`,
-      undefined,
-      'too-large',
-    );
-  }
+  requireFewTriples({ name, graph });
   const facts = factsOf({ name, graph });
   return FactStore.over([facts], (store) => {
     store.derive('request/derive-elements');

@@ -68,9 +68,12 @@ export function problemOf(error: unknown, path: string): Problem | undefined {
     return new Problem(code === 'too-large' ? 413 : 400, code, [reason]);
   }
   // Express and its body reader mark what they refuse with a status.
-  const { status, message } = error as Error & { status?: number };
+  const { status, message, errno } = error as NodeJS.ErrnoException & { status?: number };
   if (status === 413) {
     return callProblem(413, 'too-large', `The body is larger than ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB.`, path);
+  }
+  if (status === 400 && errno !== undefined) {
+    return callProblem(400, 'unreadable', `The body is not compressed as Content-Encoding says: ${message}.`, path);
   }
   return status && status < 500 ? callProblem(status, 'unreadable', message, path) : undefined;
 }

@@ -1,10 +1,14 @@
 import type { Request, Response } from 'express';
 import { z } from 'zod';
+import { checkingOf } from '../../ontology/checked-json.ts';
 import type { Source } from '../../ontology/description.ts';
+import { requireFewValues } from '../../ontology/json.ts';
 import { readText } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import type { Caller, Role } from '../caller.ts';
 import { ServiceError } from '../errors.ts';
+
+const LONGEST_MESSAGE = 2000;
 
 export interface Answer {
   readonly description: string;
@@ -71,7 +75,8 @@ export function route<Params, Query, Headers, Body extends BodyKind = undefined>
         params: check(shape.params, request.params, 'path'),
         query: check(shape.query, request.query, 'query'),
         headers: check(shape.headers, request.headers, 'header'),
-        body: shape.body instanceof z.ZodType ? check(shape.body, readJson(source), 'body') : source,
+        body:
+          shape.body instanceof z.ZodType ? check(shape.body, readJson(source), 'body', source.content.length) : source,
       } as Call<Params, Query, Headers, Body>);
     },
   };
@@ -87,18 +92,19 @@ function charsetOf(request: Request): string | undefined {
   }
 }
 
-function check<T>(schema: z.ZodType<T> | undefined, value: unknown, place: string): T | undefined {
-  const result = schema?.safeParse(value);
+function check<T>(schema: z.ZodType<T> | undefined, value: unknown, place: string, length = 0): T | undefined {
+  const result = schema?.safeParse(value, checkingOf(length));
   if (!result?.error) return result?.data;
   const faults = result.error.issues.map(({ path, message }) => `${[place, ...path].join(' ')}: ${message}`);
-  throw new ServiceError('bad-request', faults.join('; '));
+  throw new ServiceError('bad-request', faults.join('; ').slice(0, LONGEST_MESSAGE));
 }
 
 function readJson(source: Source): unknown {
-  const { text } = readText(source);
+  const { name, text } = readText(source);
+  requireFewValues({ name, text });
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new UnreadableError(source.name, `it is not JSON: ${(error as Error).message}`);
+    throw new UnreadableError(name, `it is not JSON: ${(error as Error).message}`);
   }
 }

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { readJsonAs } from '../../ontology/checked-json.ts';
 import type { Source } from '../../ontology/description.ts';
+import { readText } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { checkProgram, commandHandler } from '../handlers/command.ts';
 import { ACTIONS, type Handler } from '../handlers/handler.ts';
@@ -26,10 +27,11 @@ export async function readConfig(source: Source, folder: string): Promise<Settin
 
   const keys = new Map<string, SigningKey>();
   for (const [domain, path] of Object.entries(value.keys ?? {})) {
-    const text = await readFile(resolve(folder, path), 'utf8').catch((error: unknown) => {
+    const name = resolve(folder, path);
+    const content = await readFile(name).catch((error: unknown) => {
       throw faultAt(['keys', domain], describeError(error));
     });
-    keys.set(domain, signingKey(text, resolve(folder, path)));
+    keys.set(domain, signingKey(readText({ name, content }).text, name));
   }
   const handlers: Settings['handlers'][number][] = [];
   for (const [index, entry] of value.handlers.entries()) {

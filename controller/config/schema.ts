@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { STEP_KINDS } from '../../embedder/workflow.ts';
 import { MAX_CLAIM_SECONDS } from '../control-plane.ts';
 import { PLAIN_DIRECTORY } from '../handlers/ssh/ssh.ts';
 
 const name = z.string().min(1);
-const selector = z.strictObject({ id: name, kind: name, element: name, domain: name }).partial();
+const kind = z.enum([...STEP_KINDS, 'component']);
+const selector = z.strictObject({ id: name, kind, element: name, domain: name }).partial();
 const seconds = (least: number): z.ZodNumber => z.number().min(least).max(86_400);
 const entry = z.strictObject({ for: selector.optional() });
 

@@ -22,18 +22,30 @@ async function documentLoader(url: string): Promise<object> {
   return { documentUrl: url, document: structuredClone(context), tag: 'static' };
 }
 
+interface Event {
+  readonly code: string;
+  readonly details: Record<string, unknown>;
+}
+
 interface Failure {
   readonly message: string;
   readonly details?: {
     readonly url?: string;
-    readonly event?: { readonly code: string; readonly message: string; readonly details: Record<string, unknown> };
+    readonly event?: Event;
   };
+}
+
+/** It makes an error of whatever expansion would drop. The library's types lack it. */
+const { safeEventHandler } = jsonld as unknown as { safeEventHandler: unknown };
+
+/** The library takes an id with a space for a relative one. The collector escapes it, as in RDF/XML. */
+function allowSpacesInIds({ event, next }: { event: Event; next(): void }): void {
+  if (event.code !== 'relative @id reference' || !/^[a-z][\w+.-]*:/i.test(`${event.details.expandedId}`)) next();
 }
 
 export async function readJsonLd(document: Text, collector: Collector): Promise<void> {
   const json = parseJson(document);
-  // In safe mode, whatever expansion would drop is an error.
-  const options = { base: document.base, documentLoader, safe: true };
+  const options = { base: document.base, documentLoader, eventHandler: [allowSpacesInIds, safeEventHandler] };
   const expanded = await jsonld.expand(json.value as object, options as object).catch((failure: Failure) => {
     throw explain(failure, document.name, json);
   });

@@ -1,6 +1,7 @@
 import { GraphBuilder, type Statements } from '../../ontology/graph-builder.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { childrenOf, textOf, type XmlElement } from '../../ontology/xml.ts';
+import { readCount } from '../scalars.ts';
 import { shown } from '../validation/names.ts';
 
 /** A Gush file on its way to a graph. Gush has no published schema, so what is not known is refused, never skipped. */
@@ -52,7 +53,7 @@ export class GushDocument {
 
   count(element: XmlElement, name: string): number | undefined {
     const text = this.value(element, name);
-    if (text === undefined || /^0*[1-9]\d{0,14}$/.test(text)) return text === undefined ? undefined : Number(text);
+    if (text === undefined || readCount(text)) return readCount(text);
     throw this.fault(
       this.optional(element, name) ?? element,
       `${name} must be a whole number above 0, not "${shown(text)}"`,

@@ -16,9 +16,10 @@ export function expandBandwidths(edit: Rewrite): void {
 }
 
 const SECONDS: Readonly<Record<string, number>> = { w: 604_800, d: 86_400, h: 3600, m: 60, s: 1 };
-const AMOUNT = /(\d+(?:\.\d+)?) ?([wdhms])/g;
-const IN_WORDS = /^(\d+(\.\d+)? ?(w|weeks?|d|days?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?),? ?)+$/;
-const IN_ISO_8601 = /^p([\d.]+w)?([\d.]+d)?(t([\d.]+h)?([\d.]+m)?([\d.]+s)?)?$/;
+const AMOUNT = new RegExp(`(${MAGNITUDE}) ?([wdhms])`, 'g');
+const UNIT = 'w|weeks?|d|days?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?';
+const IN_WORDS = new RegExp(`^[+]?(${MAGNITUDE} ?(${UNIT}),? ?)+$`);
+const IN_ISO_8601 = new RegExp('^p(Nw)?(Nd)?(t(Nh)?(Nm)?(Ns)?)?$'.replaceAll('N', MAGNITUDE));
 
 /** The seconds in `2h`, `1 day 12 hours` or `PT90M`. */
 export function readDuration(text: string): number | undefined {

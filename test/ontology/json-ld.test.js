@@ -99,7 +99,10 @@ describe('JSON-LD', () => {
     [short('"id": "#r",\n"__proto__": {}'), 'in.json:4: the key "__proto__"'],
     [short('"cores": 1,\n"cores": 2'), 'in.json:4: the key "cores" is given twice'],
     [short('"cores": 1\n"disk": 2'), 'in.json:4: it is not JSON: comma expected'],
-    [short('"id": "#my node", "cores": 1'), 'in.json:3: "#my node" cannot be an id'],
+    [
+      short('"nodes": { "@context": { "@base": null }, "id": "node", "cores": 1 }'),
+      'in.json:3: "node" cannot be an id',
+    ],
     [short('"cores": 1').slice(0, -1), 'it is not JSON: close brace expected'],
     [
       '{ "@context": "http://example.org/context", "@id": "urn:x:a" }',

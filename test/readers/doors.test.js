@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { folderOf } from '../api/support/documents.js';
+import { dumbbell, folderOf, site } from '../api/support/documents.js';
 import { running } from '../api/support/running.js';
 import { selvedge } from '../support/server.js';
 import { mutantsOf, runs } from './mutants.js';
@@ -51,6 +51,30 @@ describe('a body', () => {
     const headers = { 'content-type': 'application/json; charset=ISO-8859-1' };
     expect((await call('PUT', '/v1/advertisements/lake', latin1(sample('oscars.json')), headers)).status).toBe(201);
     expect((await call('GET', '/v1/advertisements/lake')).text).toContain('zürich');
+  });
+
+  it('of JSON is refused in few words, however many values or faults it has', async () => {
+    const { call } = await running();
+    const put = async (body) => (await call('PUT', '/v1/quotas/someone', body)).json;
+    expect(await put(`[${'{},'.repeat(600_000)}0]`)).toMatchObject({
+      status: 413,
+      detail: 'request body: it has more than 1000000 values',
+    });
+    const strays = Object.fromEntries(Array.from({ length: 10_000 }, (_, n) => [`key${n}`, n]));
+    expect((await put(JSON.stringify(strays))).detail).toHaveLength(2000);
+  });
+
+  it('is said not to be compressed, if only its header says so', async () => {
+    const { json } = await (await running()).call('POST', '/v1/embed', REQUEST, { 'content-encoding': 'gzip' });
+    expect(json.detail).toBe('The body is not compressed as Content-Encoding says: incorrect header check.');
+  });
+
+  it('finds a domain whose accents it writes as separate characters', async () => {
+    const { call } = await running({
+      ads: [folderOf({ 'east.ttl': site('east', 'zürich'), 'zürich.ttl': site('zürich', 'east') })],
+    });
+    const { json } = await call('POST', '/v1/embed', dumbbell({ right: 'zu\u0308rich' }));
+    expect(json.nodes[1].domain).toBe('https://zürich.example/net#zürich');
   });
 
   const conversion = (rspec) =>

@@ -10,6 +10,7 @@ import { outlineOf } from '../../api/sparql/text/outline.ts';
 import { answerCall } from '../../api/xmlrpc/calls.ts';
 import { readConfig } from '../../controller/config/read-config.ts';
 import { readText } from '../../ontology/text.ts';
+import { writeNTriples } from '../../ontology/write.ts';
 import { readDescription } from '../../reasoner/formats.ts';
 import { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
 import { loadRules } from '../../reasoner/validation/rules.ts';
@@ -61,9 +62,18 @@ const requestAs = (format) => service.convert(sourceOf(sample('request.jsonld'))
 export const READERS = {
   'a JSON-LD request': { text: sample('request.jsonld'), read: request },
   'a Turtle request': { text: await requestAs('turtle'), read: request },
+  'an N-Triples request': {
+    text: writeNTriples((await readDescription(sourceOf(sample('request.jsonld')))).graph),
+    read: request,
+  },
   'an RDF/XML request': { text: await requestAs('rdfxml'), read: request },
   'an RSpec request': { text: sample('request.rspec'), read: request },
   'an application': { text: fixture('applications/blogs.jsonld'), read: request },
+  'a Gush experiment': {
+    text: fixture('applications/experiment.xml'),
+    read: (source) => service.planner.read(source).then((reading) => reading.request ?? reading),
+  },
+  'a Gush directory': { text: fixture('applications/directory.xml'), read: advertisement },
   'a modify request': { text: sample('modify.jsonld'), read: modify },
   'a Turtle advertisement': { text: fixture('federation/harbor.ttl'), read: advertisement },
   'an RSpec advertisement': { text: sample('advertisement.rspec'), read: advertisement },

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { READERS, sourceOf } from './readers.js';
+import { READERS, sample, sourceOf } from './readers.js';
 
 const declaring = (encoding, text) => text.replace('encoding="UTF-8"', `encoding="${encoding}"`);
 const utf16 = (text) => Buffer.from(text, 'utf16le');
@@ -43,5 +43,36 @@ describe.each(Object.entries(READERS))('%s', (_, { text, read }) => {
     const clean = await read(sourceOf(text));
     expect(clean.reasons).toBeUndefined();
     expect(await read(sourceOf(Buffer.from(save(text))))).toEqual(clean);
+  });
+});
+
+describe('a request as it is typed', () => {
+  const { read } = READERS['a JSON-LD request'];
+  const typed = (clean, instead) => read(sourceOf(sample('request.jsonld').replaceAll(clean, instead)));
+
+  it.each(['.5d', 'P.5D', '12  Hours', '+1.2e1 h', '0.25d, 360 min'])('lasts 12 hours if it says %s', async (text) => {
+    expect((await typed('12h', text)).request.term.duration).toBe(12 * 3600_000);
+  });
+
+  it('has no duration of PT1.2.3H', async () => {
+    expect((await typed('12h', 'PT1.2.3H')).reasons).toMatchObject([{ code: 'unreadable-value' }]);
+  });
+
+  it.each(['1e2 Mbit/s', '100\u00a0MBit/s', '+.1  Gbps'])('asks for 100 Mbit/s if it says %s', async (text) => {
+    expect((await typed('100000000', `"${text}"`)).request.links[0].bandwidth).toBe(1e8);
+  });
+
+  it('may have spaces in its ids', async () => {
+    const [first, second] = (await typed('#café', '#my café')).request.nodes;
+    expect([first.id, ...second.dependsOn]).toEqual(new Array(2).fill('selvedge:/request#my%20café'));
+  });
+
+  it.each([
+    ['2048', '02048', ':7: it is not JSON: comma expected, at 02048'],
+    ['"duration"', '“duration”', ':5: it is not JSON: invalid symbol, at “duration”'],
+    ['"duration"', '\u00a0"duration"', ':5: it is not JSON: invalid symbol, at <U+00A0>"duration"'],
+    ['"id": "#wire"', '"type": " Link "', ':11: " Link " is not a key or type'],
+  ])('is shown what is wrong where %s became %s', async (clean, instead, message) => {
+    await expect(typed(clean, instead)).rejects.toThrow(message);
   });
 });

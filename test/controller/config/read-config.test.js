@@ -35,6 +35,10 @@ describe('a configuration', () => {
 
   it.each([
     [`{\n${HANDLERS}\n"attempts": 1 }`, 'c.json:3: it is not JSON: comma expected'],
+    [
+      `{ ${HANDLERS},\n"components": [{ "id": "dns", "after": { "kind": "Node" } }] }`,
+      'c.json:2: components.0.after.kind: Invalid option: expected one of "node"',
+    ],
     ['// nothing', 'c.json:1: it is not JSON: value expected'],
     ['{\n"handler": [] }', 'c.json:2: handler: there is no such setting'],
     [`{ ${HANDLERS},\n${HANDLERS} }`, 'c.json:2: the key "handlers" is given twice'],

@@ -67,7 +67,9 @@ export class Catalogue {
     const leaving = new Set(gone);
     const staying = this.#continuations.documents.filter((document) => !leaving.has(document));
     this.#continuations = new Continuations(staying.concat(come), this.#continuations);
-    const names = new Set(come.map(tiesOf).flatMap((ties) => [...ties.defines, ...ties.extends]));
+    const names = new Set(
+      come.map((document) => tiesOf(document)).flatMap((ties) => [...ties.defines, ...ties.extends]),
+    );
     return this.groups.values().flatMap(({ members }) => {
       const [head] = members;
       if (this.documents.get(head.key) !== head) return [];

@@ -27,7 +27,7 @@ export class Continuations {
     // A head may be very large, and only what it says with the continuations' names can tie it to them.
     const graph = head.graph.filter((quad) => mentions(quad, this.#defining) || mentions(quad, this.#extending));
     const [, ...others] = reachable([head], (member) => {
-      const ties = this.ties.get(member) ?? tiesOf({ ...head, graph });
+      const ties = this.ties.get(member) ?? tiesOf(head, graph);
       return [
         ...[...ties.defines].flatMap((id) => this.#extending.get(id) ?? []),
         ...[...ties.uses, ...ties.extends].flatMap((id) => this.#defining.get(id) ?? []),

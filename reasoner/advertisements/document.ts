@@ -31,9 +31,9 @@ export interface Ties {
 const irisOf = (...names: TermName[]): Set<string> => new Set(names.map(iri));
 const TYPE = iri('rdf:type');
 const DOMAIN = iri('topology:NetworkDomain');
-const HAS_SERVICE = iri('domain:hasService');
-const LINK_TO = iri('topology:linkTo');
-const INTERFACE_OF = iri('topology:interfaceOf');
+const HAS_SERVICE = irisOf('domain:hasService');
+const LINK_TO = irisOf('topology:linkTo');
+const ATTACHES = irisOf('topology:interfaceOf', 'topology:hasInterface');
 const POINTS_AT_WHAT_IT_EXTENDS = irisOf('topology:interfaceOf', 'owl:imports');
 const INTRODUCES = irisOf('rdf:type', 'rdfs:subClassOf', 'rdfs:subPropertyOf', 'compute:numCPUCores');
 /** Real advertisements say these of their peers' things. */
@@ -55,7 +55,7 @@ export function documentOf(key: string, description: Description): Document {
     if (predicate.id === TYPE) {
       if (object.termType === 'NamedNode' && schema.classesOf(object).some(({ id }) => id === DOMAIN))
         typed.add(subject.id);
-    } else if ((schema.entailedBy(predicate)?.forward ?? [predicate]).some(({ id }) => id === HAS_SERVICE)) {
+    } else if (schema.isAmong(predicate, HAS_SERVICE)) {
       served.add(subject.id);
     }
   }
@@ -63,28 +63,28 @@ export function documentOf(key: string, description: Description): Document {
   return { key, description, kind: kindOf(description.graph), graph, domains: sortedSet(domains) };
 }
 
-export function tiesOf({ graph, domains }: Document): Ties {
+/** The ties that some of a document's statements make. Its own subproperties tie as those above them do. */
+export function tiesOf({ graph, domains }: Document, statements: Graph = graph): Ties {
   const ties = { defines: new Set<string>(), extends: new Set<string>(), uses: new Set<string>() };
+  const schema = schemaOf(graph);
   // Everyone imports the files that list brokers or terms, which makes nobody a part of them.
-  const isNetwork =
-    domains.length > 0 ||
-    graph.some(({ predicate: { id } }) => id === INTERFACE_OF || id === iri('topology:hasInterface'));
+  const isNetwork = domains.length > 0 || graph.some(({ predicate }) => schema.isAmong(predicate, ATTACHES));
   // Nor are files parts of one another because each repeats the axioms that it needs.
   const ownTerms = new Set(graph.filter(isAxiom).map(({ subject }) => subject.id));
   const tie = (names: Set<string>, { id, termType }: { id: string; termType: string }): void => {
     if (ownTerms.has(id) && (isNetwork || names !== ties.defines)) return;
     if (termType === 'NamedNode' && !isDefinedTerm(id)) names.add(id);
   };
-  for (const quad of graph) {
+  for (const quad of statements) {
     const { subject, predicate, object } = quad;
     if (isDeclaration(quad)) {
       if (isNetwork && object.id === iri('owl:Ontology')) tie(ties.defines, subject);
       continue;
     }
-    if (INTRODUCES.has(predicate.id)) tie(ties.defines, subject);
-    if (!HEARSAY.has(predicate.id)) tie(ties.extends, subject);
-    if (POINTS_AT_WHAT_IT_EXTENDS.has(predicate.id)) tie(ties.extends, object);
-    else if (predicate.id !== LINK_TO) tie(ties.uses, object);
+    if (schema.isAmong(predicate, INTRODUCES)) tie(ties.defines, subject);
+    if (!schema.isAmong(predicate, HEARSAY)) tie(ties.extends, subject);
+    if (schema.isAmong(predicate, POINTS_AT_WHAT_IT_EXTENDS)) tie(ties.extends, object);
+    else if (!schema.isAmong(predicate, LINK_TO)) tie(ties.uses, object);
     tie(ties.uses, predicate);
   }
   return ties;

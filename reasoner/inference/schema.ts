@@ -45,6 +45,11 @@ export class Schema {
     return classes;
   }
 
+  /** Whether the property is one of these, or below one. */
+  isAmong(property: { readonly id: string }, properties: ReadonlySet<string>): boolean {
+    return (this.entailedBy(property)?.forward ?? [property]).some(({ id }) => properties.has(id));
+  }
+
   /** Undefined for a property that entails nothing but itself. */
   entailedBy({ id: property }: { readonly id: string }): Entailed | undefined {
     if (!this.#broader.has(property) && !this.#inverses.has(property)) return undefined;

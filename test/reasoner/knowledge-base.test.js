@@ -184,12 +184,13 @@ describe('KnowledgeBase', () => {
   });
 
   it('keeps apart the files of different domains that repeat the same axioms', async () => {
-    const axioms = ':Jack rdfs:subClassOf topology:Interface . :on rdfs:subPropertyOf topology:interfaceOf .';
+    const axioms = `:Jack rdfs:subClassOf topology:Interface .
+      :on rdfs:subPropertyOf topology:interfaceOf . :cabledTo rdfs:subPropertyOf topology:linkTo .`;
     const knowledge = await load({
       east: `${axioms} ${EAST}`,
       west: `${axioms} ${WEST}`,
-      eastMore: `${axioms} a:q a :Jack ; :on <${A}east/switch> . <${A}east/switch> topology:hasInterface a:q .`,
-      westMore: `${axioms} b:r a :Jack ; topology:interfaceOf <${B}west/switch> .`,
+      eastMore: `${axioms} a:q a :Jack ; :on <${A}east/switch> ; :cabledTo b:r .`,
+      westMore: `${axioms} b:r a :Jack ; :on <${B}west/switch> ; :cabledTo a:q .`,
     });
     expect(portsOf(knowledge)).toEqual({ east: ['p', 'q'], west: ['p', 'r'] });
     expect(knowledge.documentsOf(`${A}east`)).toEqual(['east', 'eastMore']);

@@ -1,13 +1,14 @@
 // Puts a mixed load on a server with a controller, and reports the server's memory after each round.
 // Usage: node bench/soak.js [rounds] [visits a round] [PostgreSQL URL of an empty database]
 import assert from 'node:assert/strict';
-import { fork } from 'node:child_process';
+import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { getHeapCodeStatistics } from 'node:v8';
 import { Service } from '../dist/api/index.js';
 import { httpPlane, runController } from '../dist/controller/index.js';
 
@@ -37,8 +38,7 @@ async function serve() {
     while ([...service.broker.liveSlices()].length > 0) await setTimeout(50);
     // Native memory is freed by finalizers, which run after a collection.
     for (let pass = 0; pass < 3; pass++) await setTimeout(100, globalThis.gc());
-    const { user, system } = process.cpuUsage();
-    process.send({ ...process.memoryUsage(), cpu: (user + system) / 1000 });
+    process.send(usage());
   });
   await once(process, 'disconnect');
   stop.abort();
@@ -46,6 +46,21 @@ async function serve() {
   await close();
   await service.close();
   rmSync(data, { recursive: true });
+}
+
+/** Compiled code is left out of `data`, since it goes on growing for thousands of calls. */
+function usage() {
+  const { heapUsed, rss } = process.memoryUsage();
+  const code = getHeapCodeStatistics();
+  const { user, system } = process.cpuUsage();
+  const data = heapUsed - code.code_and_metadata_size - code.bytecode_and_metadata_size;
+  return { data, rss, cpu: (user + system) / 1000 };
+}
+
+/** The resident bytes of the processes that answer a server's SPARQL queries. */
+function queryMemory({ pid }) {
+  const processes = execFileSync('ps', ['-A', '-o', 'ppid=,rss='], { encoding: 'utf8' }).matchAll(/(\d+) +(\d+)/g);
+  return [...processes].reduce((sum, [, parent, kib]) => sum + (Number(parent) === pid ? kib * 1024 : 0), 0);
 }
 
 /** No name or text is used twice, so that whatever is cached by one shows as growth. */
@@ -91,7 +106,7 @@ async function drive() {
 
   const mib = (bytes) => (bytes / 2 ** 20).toFixed(1).padStart(9);
   const heaps = [];
-  console.log('Round    Calls  CPU ms/call  Heap MiB   RSS MiB');
+  console.log('Round    Calls  CPU ms/call  Data MiB   RSS MiB  SPARQL MiB');
   for (let round = 1, n = 0, spent = 0; round <= ROUNDS; round++) {
     const before = calls;
     const client = async () => {
@@ -99,17 +114,24 @@ async function drive() {
     };
     await Promise.all(Array.from({ length: CLIENTS }, client));
     server.send('measure');
-    const [{ heapUsed, rss, cpu }] = await once(server, 'message');
+    const [{ data, rss, cpu }] = await once(server, 'message');
     const cost = ((cpu - spent) / (calls - before)).toFixed(1);
     spent = cpu;
-    heaps.push(heapUsed);
-    console.log(`${round}`.padStart(5), `${calls}`.padStart(8), cost.padStart(12), mib(heapUsed), mib(rss));
+    heaps.push(data);
+    console.log(
+      `${round}`.padStart(5),
+      `${calls}`.padStart(8),
+      cost.padStart(12),
+      mib(data),
+      mib(rss),
+      mib(queryMemory(server)).padStart(11),
+    );
   }
   server.disconnect();
 
   const warm = heaps.slice(Math.floor((ROUNDS - 1) / 2));
   const kept = Math.round((warm.at(-1) - warm[0]) / ((warm.length - 1) * VISITS));
-  console.log(`Heap kept in the second half: ${kept} bytes a visit`);
+  console.log(`Data kept in the second half: ${kept} bytes a visit`);
   assert.ok(kept < MOST_BYTES_KEPT, 'The heap grows with the load');
 }
 

@@ -1,5 +1,6 @@
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { isDefinedTerm, vocabularyIndex } from '../../ontology/vocabulary.ts';
+import { SLIVER_TYPE, sliverTypes } from '../rspec/sliver-types.ts';
 import type { FactStore, Row } from '../sparql/fact-store.ts';
 import { BLANK } from '../sparql/facts.ts';
 import type { Finding } from './findings.ts';
@@ -24,13 +25,19 @@ export function applyRules(
       if (row.element === undefined) continue;
       let message = rule.message.replace(PLACEHOLDER, (_, name: string) => shown(row[name] ?? '?'));
       if (isMistyped(row.unknown) && suggestions++ < MAX_SUGGESTIONS) {
-        message += didYouMean(row.unknown, [...names, ...vocabularyIndex().subjects()]);
+        message += didYouMean(row.unknown, alternativesTo(row.unknown, names));
       }
       findings.push({ severity: rule.severity, code: rule.code, message, element: row.element });
     }
   }
   return findings;
 }
+
+/** An RSpec's sliver type can only be replaced by another from the table. */
+const alternativesTo = (unknown: string, names: Iterable<string>): string[] =>
+  unknown.startsWith(SLIVER_TYPE)
+    ? [...sliverTypes().values()].map(({ name }) => SLIVER_TYPE + name)
+    : [...names, ...vocabularyIndex().subjects()];
 
 const isMistyped = (name: string | undefined): name is string =>
   name !== undefined && !name.startsWith(BLANK) && !isDefinedTerm(name);

@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { localName, PREFIXES } from '../../ontology/terms.ts';
+import { SLIVER_TYPE } from '../rspec/sliver-types.ts';
 import { BLANK } from '../sparql/facts.ts';
 
 const LONGEST_SHOWN = 120;
@@ -15,7 +16,8 @@ export function shown(value: string): string {
   if (value.startsWith(BLANK) || value.startsWith('_:')) return 'an unnamed resource';
   const prefix = PREFIX_OF.get(namespaceOf(value));
   if (prefix) return `${prefix}:${localName(value)}`;
-  const text = /^(selvedge:\S*|[a-z][\w+.-]*:\S*#\S+)$/i.test(value) ? localName(value) : value;
+  const isLocal = value.startsWith(SLIVER_TYPE) || /^(selvedge:\S*|[a-z][\w+.-]*:\S*#\S+)$/i.test(value);
+  const text = isLocal ? localName(value) : value;
   return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
 }
 

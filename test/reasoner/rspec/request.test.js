@@ -181,6 +181,14 @@ describe('what is wrong with a request RSpec', () => {
   });
 
   it.each([
+    ['emulab-xne', ' Did you mean emulab-xen?'],
+    ['mainframe', ''],
+  ])('names the unknown sliver type %s as it was written', async (type, hint) => {
+    const message = `a names the size ${type}, for which no cores, memory or disk are known.${hint}`;
+    expect((await check(node('a', { type }))).reasons).toMatchObject([{ code: 'unknown-size', message }]);
+  });
+
+  it.each([
     ['tunnel-not-planned', pair + link('gre', ['a:0', 'b:0'], { inside: '<link_type name="gre-tunnel"/>' })],
     ['host-not-pinned', '<node client_id="a" component_id="urn:publicid:IDN+emulab.net+node+pc1"/>'],
   ])('warns of %s', async (code, body) => {

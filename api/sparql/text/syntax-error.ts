@@ -4,6 +4,9 @@ import type { Outline } from './outline.ts';
 import { prefixOf, QUERY_PREFIXES } from './prefixes.ts';
 import { type Token, tokensOf } from './tokens.ts';
 
+/** Oxigraph says this only at the end of the grouping, so the text near there is not the variable at fault. */
+const UNGROUPED = 'The SELECT contains a variable that is unbound';
+
 /** Oxigraph's complaint about the preamble and the text, in terms of the text. Undefined for any other error. */
 export function syntaxErrorOf(error: unknown, { name, text }: Outline): UnreadableError | undefined {
   const [, row, column, expected] = /^error at (\d+):(\d+): expected (.*)/s.exec((error as Error).message) ?? [];
@@ -19,6 +22,9 @@ export function syntaxErrorOf(error: unknown, { name, text }: Outline): Unreadab
   // Among the characters that could have come next, the parser lists the rules that the query breaks.
   const rule = /(?:^|one of |, )([A-Z][\w']*(?: [\w*'()]+){2,})(?=,|$)/.exec(expected.replace(/\s+/g, ' '))?.[1];
   const line = lineAt(text, start);
+  if (rule === UNGROUPED) {
+    return new UnreadableError(name, 'a selected variable is neither in GROUP BY nor inside an aggregate', line);
+  }
   const near = `near ${JSON.stringify(text.slice(start, Math.min(end, start + 40)))}`;
   return new UnreadableError(name, rule ? `${rule} (${near})` : `syntax error ${near}`, line);
 }

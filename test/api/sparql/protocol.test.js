@@ -155,7 +155,8 @@ describe('the text of a query', () => {
     ['SELECT * FROM nowhere:x {}', 1, 'the prefix nowhere: is not declared'],
     ['SELECT (1 - 2 - 3 AS ?x) {\n?a }', 2, 'near "}"'],
     ['SELECT * {\n  ?a ?b ?c', 2, 'near "?c"'],
-    ['SELECT ?a { ?a ?b ?c } GROUP BY ?b', 1, 'unbound'],
+    ['SELECT ?a { ?a ?b ?c } GROUP BY ?b', 1, 'neither in GROUP BY nor inside an aggregate'],
+    ['SELECT ?a (COUNT(*) AS ?n) { ?a ?b ?c }', 1, 'neither in GROUP BY nor inside an aggregate'],
     ['\n\nSELCT * {}', 3, 'SELECT, ASK, CONSTRUCT or DESCRIBE'],
   ])('names the line of the fault in %j', async (query, line, part) => {
     const { status, json } = await ask(server, query);

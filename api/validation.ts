@@ -1,4 +1,4 @@
-import { unknownNames } from '../embedder/bindings.ts';
+import { unknownNames } from '../embedder/formulation/bindings.ts';
 import type { Description, Source } from '../ontology/description.ts';
 import type { KnowledgeBase } from '../reasoner/knowledge-base.ts';
 import type { Reason } from '../reasoner/reason.ts';

@@ -1,6 +1,6 @@
 import type { Request } from '../../reasoner/request.ts';
 import type { TagSet } from '../../reasoner/tags.ts';
-import type { Kept } from '../kept.ts';
+import type { Kept } from '../formulation/kept.ts';
 import type { Hop, Path, RoutedLink, TaggedPort } from '../plan.ts';
 import { type Leg, type Net, prebuiltTag } from '../search/problem.ts';
 import type { Route } from '../search/routing/trail.ts';

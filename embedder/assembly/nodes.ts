@@ -1,7 +1,7 @@
 import { POOL_MEASURES, type PoolMeasure, type Resources } from '../../reasoner/domain.ts';
 import type { LinkEnd, Request, RequestNode } from '../../reasoner/request.ts';
 import { memberAddress } from '../../reasoner/requests/addresses.ts';
-import { type Kept, memberIds } from '../kept.ts';
+import { type Kept, memberIds } from '../formulation/kept.ts';
 import type { PlacedInterface, PlacedNode } from '../plan.ts';
 import { chargeOf } from '../search/placing/parts.ts';
 import type { Part, Unit } from '../search/problem.ts';

@@ -2,7 +2,7 @@ import type { Domain } from '../../../reasoner/domain.ts';
 import type { RequestLink } from '../../../reasoner/request.ts';
 import { aggregateOf, managerOf, portUrn } from '../../../reasoner/rspec/urn.ts';
 import { ALL_TAGS, intersectTags, subtractTags, type TagSet, tagRange, uniteTags } from '../../../reasoner/tags.ts';
-import { limitsOf } from '../../bindings.ts';
+import { limitsOf } from '../../formulation/bindings.ts';
 import type { Booked } from '../../load.ts';
 import type { Path } from '../../plan.ts';
 import { stretchesOf } from '../../stretches.ts';

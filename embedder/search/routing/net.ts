@@ -1,4 +1,4 @@
-import { adopt, endOf, isStar } from '../../kept.ts';
+import { adopt, endOf, isStar } from '../../formulation/kept.ts';
 import type { Path } from '../../plan.ts';
 import { backjump, Conflict, type Decision, type Task } from '../backjump.ts';
 import { type Layout, type Leg, type Net, type Part, prebuiltTag } from '../problem.ts';

@@ -1,15 +1,15 @@
-import { localName } from '../ontology/terms.ts';
-import { POOL_MEASURES } from '../reasoner/domain.ts';
-import type { Reason } from '../reasoner/reason.ts';
-import type { Request, RequestLink, RequestNode } from '../reasoner/request.ts';
+import { localName } from '../../ontology/terms.ts';
+import { POOL_MEASURES } from '../../reasoner/domain.ts';
+import type { Reason } from '../../reasoner/reason.ts';
+import type { Request, RequestLink, RequestNode } from '../../reasoner/request.ts';
+import type { Books } from '../search/books.ts';
+import { putPart } from '../search/placing/parts.ts';
+import { hasVolume, isUnit, type Net, type Problem, type Rule, type Unit } from '../search/problem.ts';
+import type { Terminal } from '../search/routing/query.ts';
+import type { Gate, Offer, Substrate } from '../substrate.ts';
 import { limitsOf, unknownNames } from './bindings.ts';
 import { hostsFor, type Needs } from './hosts.ts';
 import { isStar, type Kept, memberIds } from './kept.ts';
-import type { Books } from './search/books.ts';
-import { putPart } from './search/placing/parts.ts';
-import { hasVolume, isUnit, type Net, type Problem, type Rule, type Unit } from './search/problem.ts';
-import type { Terminal } from './search/routing/query.ts';
-import type { Gate, Offer, Substrate } from './substrate.ts';
 
 /** Turns a request into a search problem, or into the reasons why no search is needed to refuse it. */
 export function formulate(books: Books, request: Request, kept: Kept): Problem | Reason[] {

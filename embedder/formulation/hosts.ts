@@ -1,12 +1,12 @@
-import { localName } from '../ontology/terms.ts';
-import { POOLED_HOST } from '../reasoner/applications/hosts.ts';
-import { POOL_MEASURES } from '../reasoner/domain.ts';
-import type { Reason } from '../reasoner/reason.ts';
-import type { RequestNode } from '../reasoner/request.ts';
-import { formatTags, hasTag } from '../reasoner/tags.ts';
+import { localName } from '../../ontology/terms.ts';
+import { POOLED_HOST } from '../../reasoner/applications/hosts.ts';
+import { POOL_MEASURES } from '../../reasoner/domain.ts';
+import type { Reason } from '../../reasoner/reason.ts';
+import type { RequestNode } from '../../reasoner/request.ts';
+import { formatTags, hasTag } from '../../reasoner/tags.ts';
+import { KIND_NAMES } from '../refusal/wording.ts';
+import type { Offer, Substrate } from '../substrate.ts';
 import { boundSite } from './bindings.ts';
-import { KIND_NAMES } from './refusal/wording.ts';
-import type { Offer, Substrate } from './substrate.ts';
 
 /** What a node needs of a site, beyond what it says itself. */
 export interface Needs {

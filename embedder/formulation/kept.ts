@@ -1,8 +1,8 @@
-import type { Request, RequestLink, RequestNode } from '../reasoner/request.ts';
-import { hasTag, type TagSet } from '../reasoner/tags.ts';
-import type { Hop, Path, PlacedNode, Plan, RoutedLink, TaggedPort } from './plan.ts';
-import type { Terminal } from './search/routing/query.ts';
-import type { Substrate } from './substrate.ts';
+import type { Request, RequestLink, RequestNode } from '../../reasoner/request.ts';
+import { hasTag, type TagSet } from '../../reasoner/tags.ts';
+import type { Hop, Path, PlacedNode, Plan, RoutedLink, TaggedPort } from '../plan.ts';
+import type { Terminal } from '../search/routing/query.ts';
+import type { Substrate } from '../substrate.ts';
 
 /** What a modify or a repair leaves where it is. */
 export interface Kept {

@@ -1,11 +1,11 @@
-import { localName } from '../ontology/terms.ts';
-import type { Reason } from '../reasoner/reason.ts';
-import type { Request, RequestLink, RequestNode } from '../reasoner/request.ts';
-import { parseUrn } from '../reasoner/rspec/urn.ts';
-import { ALL_TAGS, intersectTags, type TagSet } from '../reasoner/tags.ts';
-import type { Holding } from './search/backjump.ts';
-import { type Limits, NO_LIMITS } from './search/routing/query.ts';
-import type { Gate, Substrate } from './substrate.ts';
+import { localName } from '../../ontology/terms.ts';
+import type { Reason } from '../../reasoner/reason.ts';
+import type { Request, RequestLink, RequestNode } from '../../reasoner/request.ts';
+import { parseUrn } from '../../reasoner/rspec/urn.ts';
+import { ALL_TAGS, intersectTags, type TagSet } from '../../reasoner/tags.ts';
+import type { Holding } from '../search/backjump.ts';
+import { type Limits, NO_LIMITS } from '../search/routing/query.ts';
+import type { Gate, Substrate } from '../substrate.ts';
 
 /** Every domain and port that the request names and no advertisement has. */
 export function unknownNames(

@@ -9,14 +9,20 @@ export interface XmlListener {
   close(): void;
 }
 
+const MAX_ATTRIBUTES = 50_000;
+
+/** Each handler adds a property. With seven, V8 makes a plain parser a dictionary, at half the speed; not so a subclass. */
+class RoomyParser extends SaxesParser<{ xmlns: true }> {}
+
 /** The one pass over any XML document: well-formed to its end, within limits, and fetching nothing. */
 export function walkXml({ name, text }: Pick<Text, 'name' | 'text'>, listener: XmlListener): void {
   // People paste blank lines before the XML declaration.
   const body = text.trimStart();
   const skippedLines = text.slice(0, text.length - body.length).split('\n').length - 1;
-  const parser = new SaxesParser({ xmlns: true });
+  const parser = new RoomyParser({ xmlns: true });
   let depth = 0;
   let tagLine = 0;
+  let attributes = 0;
   let run = '';
   const collect = (piece: string): void => {
     run += piece;
@@ -32,7 +38,11 @@ export function walkXml({ name, text }: Pick<Text, 'name' | 'text'>, listener: X
     // A name is ended by the character after it, which may be a line break.
     tagLine = parser.line - (parser.column === 0 ? 1 : 0) + skippedLines;
   });
+  parser.on('attribute', () => {
+    if (++attributes > MAX_ATTRIBUTES) throw new Error(`an element has more than ${MAX_ATTRIBUTES} attributes`);
+  });
   parser.on('opentag', (tag) => {
+    attributes = 0;
     flush();
     if (++depth > MAX_NESTING) throw new Error(`elements nest more than ${MAX_NESTING} deep`);
     listener.open(tag, tagLine);

@@ -17,14 +17,21 @@ export type XmlNode = XmlElement | string;
 const XMLNS = 'http://www.w3.org/2000/xmlns/';
 const MAX_ELEMENTS = 2_000_000;
 
-export function parseXml(document: Pick<Text, 'name' | 'text'>): XmlElement {
-  requireFewElements(document);
+/** The tree takes many times the text's size, so it may have only so many elements, and as many attributes. */
+export function parseXml(document: Pick<Text, 'name' | 'text'>, most = MAX_ELEMENTS): XmlElement {
+  const requireFew = (count: number, what: string): void => {
+    if (count > most)
+      throw new UnreadableError(document.name, `it has more than ${most} ${what}`, undefined, 'too-large');
+  };
+  requireFew(countOpenings(document.text), 'elements');
+  let attributeCount = 0;
   const top: XmlNode[] = [];
   const open = [top];
   walkXml(document, {
     open({ uri, local, attributes: stated }, line) {
       const attributes: Record<string, string> = Object.create(null);
       for (const attribute of Object.values(stated)) {
+        requireFew(++attributeCount, 'attributes');
         if (attribute.uri === XMLNS) continue;
         attributes[attribute.uri ? `{${attribute.uri}}${attribute.local}` : attribute.local] = attribute.value;
       }
@@ -38,13 +45,11 @@ export function parseXml(document: Pick<Text, 'name' | 'text'>): XmlElement {
   return top[0] as XmlElement;
 }
 
-/** Counted before the tree is built, which takes many times the text's size. */
-function requireFewElements({ name, text }: Pick<Text, 'name' | 'text'>): void {
+function countOpenings(text: string): number {
   const opening = /<[^/!?]/g;
-  for (let count = 1; opening.test(text); count++) {
-    if (count > MAX_ELEMENTS)
-      throw new UnreadableError(name, `it has more than ${MAX_ELEMENTS} elements`, undefined, 'too-large');
-  }
+  let count = 0;
+  while (opening.test(text)) count++;
+  return count;
 }
 
 /** The child elements, or only those with a local name and, if given, a namespace. */

@@ -5,13 +5,16 @@ import { childOf, childrenOf, parseXml, textOf, type XmlElement } from '../../on
 import { writeXml } from '../../ontology/xml-writer.ts';
 import { decodeValue, element, encodeValue, FAULTS, Fault, type Value } from './values.ts';
 
+/** A call is read on the server's own thread, and its documents travel as strings. */
+const MAX_ELEMENTS = 100_000;
+
 /** A method may throw a `Fault`. */
 export type Methods = Readonly<Record<string, (parameters: readonly Value[]) => Value | Promise<Value>>>;
 
 /** Runs one XML-RPC call, and gives the response. Whatever is wrong with the call itself becomes a fault. */
 export async function answerCall(body: Source, methods: Methods): Promise<string> {
   try {
-    const call = parseXml(readText(body));
+    const call = parseXml(readText(body), MAX_ELEMENTS);
     const name = textOf(childOf(call, 'methodName')).trim();
     if (call.local !== 'methodCall' || !name) throw new Fault(FAULTS.invalid, 'The body is no XML-RPC methodCall.');
     const method = Object.hasOwn(methods, name) ? methods[name] : undefined;

@@ -77,6 +77,14 @@ describe('a body', () => {
     expect(json.nodes[1].domain).toBe('https://zürich.example/net#zürich');
   });
 
+  it.each([
+    ['elements', '<a/>'.repeat(100_001)],
+    ['attributes', '<a b="" c=""/>'.repeat(50_001)],
+  ])('of XML-RPC gets a fault if it has too many %s', async (what, inside) => {
+    const { text } = await (await running()).call('POST', '/ndl-conversion/', `<methodCall>${inside}</methodCall>`);
+    expect(text).toContain(`it has more than 100000 ${what}`);
+  });
+
   const conversion = (rspec) =>
     `<methodCall><methodName>ndlConverter.requestFromRSpec3</methodName><params>
      <param><value>${escaped(rspec)}</value></param><param><value>RDF-XML</value></param></params></methodCall>`;

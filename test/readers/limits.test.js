@@ -17,6 +17,7 @@ describe('with a heap of 256 MiB', { timeout: 120_000 }, () => {
     ['more than 1000000 values', 2, () => `{"@context": {}, "a": [${'{},'.repeat(2e6)}]}`],
     ['nests more than 200 deep', 2, () => `{"devices": ${'['.repeat(3500)}${']'.repeat(3500)}}`],
     ['devices.0.urn: it is missing', 2, () => `{"devices": [${'{},'.repeat(490_000)}]}`],
+    ['more than 50000 attributes', 2, () => `<rspec ${many(1e6, (n) => `a${n}=""`).join(' ')}/>`],
     ['entities expand past 32 MiB', 2, () => `<!DOCTYPE a [<!ENTITY e0 "ha">${laughs}]><a>&e12;</a>`],
     [
       'more than 500000 interfaces',

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { Parser, type Quad } from 'n3';
 import { Collector } from './collector.ts';
 import type { Description } from './description.ts';
-import type { Text } from './text.ts';
+import { MAX_NESTING, type Text } from './text.ts';
 import { UnreadableError } from './unreadable.ts';
 
 /** Reads RDF/XML, Turtle, N-Triples or JSON-LD: the whole graph, or an `UnreadableError`. */
@@ -19,19 +19,26 @@ interface ObservedParser {
   parse(
     input: EventEmitter,
     observers: {
-      onToken(token: { line: number }): void;
+      onToken(token: { type: string; line: number }): void;
       onQuad(error: Error | null, quad: Quad | null): void;
     },
   ): void;
 }
 
+const DEPTH_CHANGES = new Map(
+  Object.entries({ '[': 1, '(': 1, '<<': 1, '<<(': 1, ']': -1, ')': -1, '>>': -1, ')>>': -1 }),
+);
+
 /** Fed as a stream, since the parser would otherwise hold every token of the document at once. */
 function readTurtle({ name, text, base }: Text, collector: Collector): void {
   const input = new EventEmitter();
   let line = 1;
+  let depth = 0;
   (new Parser({ format: 'text/turtle', baseIRI: base }) as unknown as ObservedParser).parse(input, {
     onToken(token) {
       line = token.line;
+      depth += DEPTH_CHANGES.get(token.type) ?? 0;
+      if (depth > MAX_NESTING) throw new UnreadableError(name, `it nests more than ${MAX_NESTING} deep`, line);
     },
     onQuad(error, quad) {
       if (error) throw error;

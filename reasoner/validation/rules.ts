@@ -27,6 +27,9 @@ export type Rules = readonly Rule[];
 
 export const PLACEHOLDER = /\{\?(\w+)\}/g;
 
+/** Any spaces within a line, since a rule that is copied from a web page has no-break ones. */
+const GAP = String.raw`[^\S\r\n]*`;
+
 let bundled: Rules | undefined;
 
 /** The bundled rules, then those in an operator's folders, which are tried out so that a broken one fails now. */
@@ -62,7 +65,7 @@ function readRule(file: string, text: string, isBundled: boolean): Rule {
     throw new UnreadableError(file, problem);
   };
   const field = (name: string): string | undefined =>
-    new RegExp(`^[ \\t]*#[ \\t]*${name}[ \\t]*:[ \\t]*(\\S.*)`, 'im').exec(text)?.[1]?.trim();
+    new RegExp(`^${GAP}#${GAP}${name}${GAP}:${GAP}(\\S.*)`, 'im').exec(text)?.[1]?.trim();
   const required = (name: string): string => field(name) ?? refuse(`a rule needs a line "# ${name}: ..."`);
   const words = (name: string): string[] | undefined => field(name)?.split(/[\s,]+/);
 

@@ -23,6 +23,7 @@ const WAYS = {
   'with CRLF': (text) => text.replaceAll('\n', '\r\n'),
   'with CR': (text) => text.replaceAll('\n', '\r'),
   'after blank lines': (text) => `\n \t\n${text}`,
+  'with no-break spaces in its headers': (text) => text.replace(/^# (\w+): /gm, '#\u00a0$1:\u00a0'),
   'after a comment': inJson((text) => `// Mine.\n/* All\nmine. */ ${text}`),
   'with other prefixes': inXml((text) => text.replace(/\b(sv|nml|rdf)(?=[:=])/g, 'my-$1')),
   'with leading zeros': inXml(numbers((number) => `00${number}`)),

@@ -10,7 +10,7 @@ import { ServiceError } from '../errors.ts';
 export const PROBLEM_TYPE = 'application/problem+json';
 
 /** An RFC 9457 problem document that also carries `outcome` and `reasons`. A handler throws it. */
-export class Problem extends Error {
+class Problem extends Error {
   override readonly name = 'Problem';
 
   constructor(

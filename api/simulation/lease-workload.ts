@@ -4,7 +4,7 @@ import { UnreadableError } from '../../ontology/unreadable.ts';
 import { childrenOf, parseXml, type XmlElement } from '../../ontology/xml.ts';
 import { readCount } from '../../reasoner/scalars.ts';
 
-export const MAX_NODES = 100_000;
+const MAX_NODES = 100_000;
 
 /** Like machines: hosts of the site, or virtual nodes of a lease. Amounts are by resource type, for one machine. */
 export interface NodeSet {

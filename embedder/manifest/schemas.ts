@@ -67,7 +67,7 @@ const stepSchema = z
   })
   .meta({ id: 'Step' });
 
-export const workflowSchema = z
+const workflowSchema = z
   .object({ steps: list(stepSchema) })
   .meta({ id: 'Workflow', description: 'Who is provisioned before whom, and which tags they hand on. A DAG.' });
 
@@ -140,7 +140,7 @@ export const planSchema = z
   })
   .meta({ id: 'Plan', description: 'Where everything goes.' });
 
-export const refusalSchema = z
+const refusalSchema = z
   .object({
     outcome: z.enum(['invalid', 'infeasible', 'undecided']),
     reasons: list(reasonSchema),

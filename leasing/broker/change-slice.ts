@@ -30,7 +30,7 @@ export function finished(draft: Draft, result: Slice | Denial): Slice | Denial {
   return draft.latest(result);
 }
 
-export function noSuchSlice(id: string): Denial {
+function noSuchSlice(id: string): Denial {
   return deny('not-found', { code: 'no-such-slice', message: `There is no slice ${id}.`, element: id });
 }
 

@@ -10,7 +10,7 @@ import { changesBetween, type Holding } from './changes.ts';
 const WASM_PAGES_PER_MIB = 16;
 
 /** Callers with the same view may see the same slices. */
-export const viewOf = ({ role, name }: Caller): string => (role === 'user' ? `user ${name}` : role);
+const viewOf = ({ role, name }: Caller): string => (role === 'user' ? `user ${name}` : role);
 
 /**
  * A process with a copy of what one caller may see, and nothing else, so no query can reach another's slice.

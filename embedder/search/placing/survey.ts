@@ -34,7 +34,7 @@ export function offerAtHome(books: Books, unit: Unit, offers: readonly Offer[], 
 const indexes = new WeakMap<readonly Offer[], (Offer[] | undefined)[]>();
 
 /** Units that can go anywhere share one list of offers, and so one index. */
-export function offersBySite(offers: readonly Offer[]): readonly (readonly Offer[] | undefined)[] {
+function offersBySite(offers: readonly Offer[]): readonly (readonly Offer[] | undefined)[] {
   let bySite = indexes.get(offers);
   if (!bySite) {
     bySite = [];

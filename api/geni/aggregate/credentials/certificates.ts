@@ -11,12 +11,21 @@ export const MAX_CHAIN_LENGTH = 10;
 export function certificatesIn(text: string): X509Certificate[] {
   const armoured = [...text.matchAll(/-----BEGIN CERTIFICATE-----([^-]*)-----END CERTIFICATE-----/g)];
   const bodies = armoured.length > 0 ? armoured.map(([, body = '']) => body) : [text];
-  return bodies.map((body) => new X509Certificate(Buffer.from(body, 'base64')));
+  return bodies.map(readCertificate);
+}
+
+/** OpenSSL leaves the key and the dates unread until they are used, so a damaged one would fail later. */
+function readCertificate(base64: string): X509Certificate {
+  const certificate = new X509Certificate(Buffer.from(base64, 'base64'));
+  const { publicKey, validFrom, validTo } = certificate;
+  if (publicKey && !Number.isNaN(Date.parse(validFrom) + Date.parse(validTo))) return certificate;
+  throw new Error('its dates cannot be read');
 }
 
 /** Who a certificate says that its holder is. Node quotes a name that holds a comma, and escapes the comma. */
-export function urnOf({ subjectAltName = '' }: X509Certificate): string | undefined {
-  return subjectAltName
+export function urnOf({ subjectAltName }: X509Certificate): string | undefined {
+  // A damaged extension is null, whatever Node's types say.
+  return (subjectAltName ?? '')
     .split(', ')
     .filter((name) => name.startsWith('URI:'))
     .map((name): string => (name.startsWith('URI:"') ? JSON.parse(name.slice(4)) : name.slice(4)))

@@ -186,6 +186,14 @@ describe('the document', () => {
     expect(judge(narrow.text.replace('sample', 'sa<!---->mple'))).toMatch(/^3 /);
   });
 
+  it("is invalid if a date in its signer's certificate is damaged", () => {
+    const damaged = own.text.replace(/(?<=<X509Certificate>)[^<]+/, (base64) => {
+      const der = Buffer.from(base64, 'base64').toString('latin1');
+      return Buffer.from(der.replace(/\d{12}Z/, '99999999999xZ'), 'latin1').toString('base64');
+    });
+    expect(judge(damaged)).toMatch(/^20 .*no certificate/);
+  });
+
   it('grants nothing else after any one character is changed', () => {
     const grant = judge(own);
     const change = fc.property(fc.nat(own.text.length - 1), fc.constantFrom(...'a9<"/ &'), (at, character) => {

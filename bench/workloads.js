@@ -7,9 +7,9 @@ import { seededChance } from './measure.js';
 
 /** See docs/benchmarks.md for where these come from. */
 const BASELINES = {
-  wx100: { record: 781, revenue: 143_177, milliseconds: 5.1 },
-  geant: { record: 604, revenue: 90_574, milliseconds: 2.5 },
-  brain: { record: 589, revenue: 80_205, milliseconds: 6.3 },
+  wx100: { record: 781, revenue: 143_177, milliseconds: 3.18 },
+  geant: { record: 604, revenue: 90_574, milliseconds: 1.56 },
+  brain: { record: 589, revenue: 80_205, milliseconds: 3.7 },
 };
 
 const simulate = (workload) =>

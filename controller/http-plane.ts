@@ -1,3 +1,4 @@
+import { jsonIn } from '../ontology/plain-json.ts';
 import type { Reason } from '../reasoner/reason.ts';
 import {
   type Assignment,
@@ -32,7 +33,7 @@ export function httpPlane(server: string, token?: string): ControlPlane {
     }).catch((error: unknown) => {
       throw new Error(`Cannot reach ${server}: ${describeError(error)}`);
     });
-    const answer = parseAnswer(text);
+    const answer = jsonIn(text) as { reasons?: Reason[]; detail?: string } | undefined;
     if (status === 200 && answer) return answer as T;
     if (answer?.reasons?.[0]?.code === 'claim-lost') throw new ClaimLostError(path[2] as string);
     const message = `${server} answered ${status}${answer?.detail ? `: ${answer.detail}` : ', not as Selvedge does.'}`;
@@ -55,12 +56,4 @@ export function httpPlane(server: string, token?: string): ControlPlane {
     fail: (claim, revision, reason) => under(claim, 'fail', { revision, reason }),
     renew: async (claim) => (await under<Reasons>(claim, 'renew')).reasons,
   };
-}
-
-function parseAnswer(text: string): { reasons?: Reason[]; detail?: string } | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

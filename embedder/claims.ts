@@ -1,6 +1,7 @@
 import { POOL_MEASURES } from '../reasoner/domain.ts';
 import { hasTag } from '../reasoner/tags.ts';
 import { type Booked, type Claim, Load, type Measure } from './load.ts';
+import { bookedPaths } from './paths.ts';
 import type { Plan, RoutedLink } from './plan.ts';
 import type { Substrate } from './substrate.ts';
 
@@ -42,7 +43,8 @@ function portsOf({ paths, backup = [] }: RoutedLink): string[] {
   return ports;
 }
 
-function tagsOf(substrate: Substrate, { paths, backup, tag, prebuilt }: RoutedLink): Map<string, number[]> {
+function tagsOf(substrate: Substrate, link: RoutedLink): Map<string, number[]> {
+  const { tag, prebuilt } = link;
   const held = new Map<string, number[]>();
   const hold = (on: string, tag: number): void => {
     const tags = held.get(on);
@@ -50,7 +52,7 @@ function tagsOf(substrate: Substrate, { paths, backup, tag, prebuilt }: RoutedLi
     else if (!tags.includes(tag)) tags.push(tag);
   };
   if (prebuilt) return held;
-  for (const path of backup ? [...paths, backup] : paths) {
+  for (const path of bookedPaths(link)) {
     for (const hop of path) {
       if (tag !== undefined) hold(hop.domain, tag);
       const translates = substrate.domains[substrate.siteOf(hop.domain) ?? -1]?.translates;

@@ -1,5 +1,6 @@
 import type { Domain } from '../reasoner/domain.ts';
-import type { Hop, Path, TaggedPort } from './plan.ts';
+import { portsOfHop } from './paths.ts';
+import type { Path, TaggedPort } from './plan.ts';
 import type { Substrate } from './substrate.ts';
 
 /** One domain's share of a stretch. */
@@ -17,12 +18,8 @@ export function stretchesOf(substrate: Substrate, path: Path): Crossing[][] {
   for (const [position, hop] of path.entries()) {
     const domain = substrate.domains[substrate.siteOf(hop.domain) ?? -1];
     const cuts = hop.in && hop.out && (domain?.translates || hop.in.tag !== hop.out.tag);
-    stretches.at(-1)?.push({ position, domain, ports: cuts && hop.in ? [hop.in] : portsOf(hop) });
+    stretches.at(-1)?.push({ position, domain, ports: cuts && hop.in ? [hop.in] : portsOfHop(hop) });
     if (cuts && hop.out) stretches.push([{ position, domain, ports: [hop.out] }]);
   }
   return stretches;
-}
-
-function portsOf(hop: Hop): TaggedPort[] {
-  return [hop.in, hop.out].filter((port) => port !== null);
 }

@@ -54,6 +54,8 @@ export function iri(name: TermName): string {
   return term(name).value;
 }
 
+export const irisOf = (...names: TermName[]): Set<string> => new Set(names.map(iri));
+
 /** What people call the thing: the IRI's fragment, which ORCA form-encodes, or else its last segment. */
 export function localName(id: string): string {
   const hash = id.indexOf('#');

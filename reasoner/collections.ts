@@ -9,6 +9,26 @@ export function addTo<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
   lists.get(key)?.push(value) ?? lists.set(key, [value]);
 }
 
+/** The items that share a key, in the order in which each key first appears. */
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) addTo(groups, keyOf(item), item);
+  return [...groups.values()];
+}
+
+export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+
+/** The index of the first of `length` items for which `isReached` holds, given that it holds for all later ones. */
+export function firstIndex(length: number, isReached: (index: number) => boolean): number {
+  let [low, high] = [0, length];
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (isReached(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 /** The starting points and all that `next` leads to from them, nearest first. */
 export function reachable<T>(starts: Iterable<T>, next: (from: T) => Iterable<T>): Set<T> {
   const found = new Set(starts);

@@ -2,6 +2,7 @@ import { parse } from 'node:path';
 import type { Broker } from '../../leasing/broker.ts';
 import { type Denial, deny, isDenial } from '../../leasing/denial.ts';
 import type { Graph, Source } from '../../ontology/description.ts';
+import { compareText } from '../../reasoner/collections.ts';
 import type { Publication } from '../../reasoner/knowledge-base.ts';
 import type { Reason } from '../../reasoner/reason.ts';
 import { type Caller, LOCAL_OPERATOR, maySeeSlice, requireRole } from '../caller.ts';
@@ -43,7 +44,7 @@ export class Advertisements {
   async list(): Promise<Advertisement[]> {
     await this.broker.sync();
     const inForce = this.broker.advertisements.list().filter(isInForce);
-    return inForce.sort((a, b) => (a.name < b.name ? -1 : 1)).map(({ name, owner }) => this.#summary(name, owner));
+    return inForce.sort((a, b) => compareText(a.name, b.name)).map(({ name, owner }) => this.#summary(name, owner));
   }
 
   async get(spelling: string): Promise<Advertisement & { content: string }> {

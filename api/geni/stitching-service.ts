@@ -9,6 +9,7 @@ import type { Domain } from '../../reasoner/domain.ts';
 import type { Request } from '../../reasoner/request.ts';
 import { RSPEC, STITCHING } from '../../reasoner/rspec/namespaces.ts';
 import { managerOf } from '../../reasoner/rspec/urn.ts';
+import { formatTime } from '../../reasoner/units.ts';
 import type { Service } from '../service.ts';
 import { VERSION } from '../version.ts';
 import type { Methods } from '../xmlrpc/calls.ts';
@@ -121,7 +122,7 @@ async function computePath(
     return quick.outcome === 'undecided' ? planner.search(network, request, { booked }) : quick;
   };
   try {
-    const now = new Date(broker.now()).toISOString();
+    const now = formatTime(broker.now());
     const circumstances = { substrate: federation.substrate, booked, search, urlOf, now };
     const result = await computePaths({ name: 'request_rspec', content }, options, circumstances);
     if (result.outcome !== 'embedded') return failure(result.outcome, result.reasons.map(reasonText).join('\n'));

@@ -3,6 +3,7 @@ import { expandBootScripts } from '../../embedder/manifest/boot-scripts.ts';
 import type { Broker } from '../../leasing/broker.ts';
 import { type Interval, termOf } from '../../leasing/lease.ts';
 import type { Slice } from '../../leasing/slice.ts';
+import { formatTime } from '../../reasoner/units.ts';
 import { failuresIn } from './failures.ts';
 import { desiredOf, type Intent, readIntent, revisionOf } from './intent.ts';
 import { readRecords } from './records.ts';
@@ -25,7 +26,7 @@ export async function assignmentOf(broker: Broker, slice: Slice, claim: Claim): 
     desired,
     revision: revisionOf(slice, intent),
     leaseState: slice.state,
-    term: { start: new Date(start).toISOString(), end: new Date(end).toISOString() },
+    term: { start: formatTime(start), end: formatTime(end) },
     renewIn: renewal && renewal.due - broker.now(),
     plan: slice.plan,
     boot: desired === 'up' ? await bootOf(slice, intent) : {},

@@ -1,4 +1,5 @@
 import type { LeaseKind } from '../../leasing/lease.ts';
+import { sum } from '../../reasoner/collections.ts';
 import type { LeaseOutcome } from './lease-replay.ts';
 
 interface Tally {
@@ -18,7 +19,6 @@ export interface LeaseReport extends Tally {
   readonly makespan: number;
 }
 
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 const meanSeconds = (times: readonly number[]): number => Math.round(sum(times) / Math.max(1, times.length) / 100) / 10;
 
 export function reportOf(workload: string, hosts: number, outcomes: readonly LeaseOutcome[]): LeaseReport {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { formatTime, wantedBy } from '../../leasing/scheduler/terms.ts';
+import { wantedBy } from '../../leasing/scheduler/terms.ts';
 import { readText, type Text } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { parseXml } from '../../ontology/xml.ts';
@@ -8,6 +8,7 @@ import { type Invalid, readRequest } from '../../reasoner/read-request.ts';
 import type { Request, RequestLink } from '../../reasoner/request.ts';
 import { type Advice, followInGraph } from '../../reasoner/suggestions/follow-in-graph.ts';
 import { followInJson } from '../../reasoner/suggestions/follow-in-json.ts';
+import { formatTime } from '../../reasoner/units.ts';
 import type { Rules } from '../../reasoner/validation/rules.ts';
 import type { DocumentFormat } from '../formats.ts';
 import { writeDescription } from './writing.ts';

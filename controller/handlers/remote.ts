@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { jsonIn } from '../../ontology/plain-json.ts';
 import { checkedAnswer, findingSchema, outcomeSchema, quote } from './answers.ts';
 import { type Action, type Call, type Handler, HandlerError, type Task } from './handler.ts';
 
@@ -43,11 +44,7 @@ export function remoteHandler(send: Send): Handler {
 }
 
 function parse(text: string): unknown {
-  try {
-    return JSON.parse(text.trim() || '{}');
-  } catch {
-    return undefined;
-  }
+  return jsonIn(text.trim() || '{}');
 }
 
 function read<T>(schema: z.ZodType<T>, text: string): T {

@@ -1,3 +1,4 @@
+import { reachable } from '../../reasoner/collections.ts';
 import type { Direction, Model } from './model.ts';
 import { countdown, type Vertex, waitsOf } from './waits.ts';
 
@@ -40,8 +41,7 @@ function findStuckRollback(model: Model, nameOf: NameOf): Deadlock | undefined {
   const vertices = new Map(waitsOf(model, 'setup').map((vertex) => [vertex.component, vertex]));
   for (const guard of guards) {
     for (const on of guard.on) {
-      const later = new Set(vertices.get(on)?.holdsBack);
-      for (const vertex of later) for (const next of vertex.holdsBack) later.add(next);
+      const later = reachable(vertices.get(on)?.holdsBack ?? [], ({ holdsBack }) => holdsBack);
       const by = guard.by.find((name) => vertices.has(name) && !later.has(vertices.get(name) as Vertex));
       if (by === undefined || !vertices.has(on)) continue;
       const [held, needed] = [nameOf(by), nameOf(on)];

@@ -9,6 +9,7 @@ import type { Rules } from '../../reasoner/validation/rules.ts';
 import { claimsOf } from '../claims.ts';
 import { embed } from '../embed.ts';
 import { readManifest } from '../manifest/read-manifest.ts';
+import { bookedPaths, portsOfHop } from '../paths.ts';
 import type { Plan, Refusal } from '../plan.ts';
 import { Substrate } from '../substrate.ts';
 import { infeasible } from './arithmetic.ts';
@@ -85,11 +86,11 @@ function holdingsOfPlan(whole: Substrate, plan: Plan): Holdings | Refusal {
     });
   };
   for (const { id, pool } of plan.nodes) if (!whole.offerOf(pool)) lacks(id, `the pool ${pool}`);
-  for (const { id, paths, backup = [], prebuilt } of plan.links) {
-    for (const end of [...paths, backup].flat().flatMap((hop) => [hop.in, hop.out])) {
-      const gate = end && whole.gateOf(end.port);
-      if (end && !gate) lacks(id, `the port ${end.port}`);
-      else if (gate && !prebuilt && !hasTag(gate.tags, end.tag)) lacks(id, `tag ${end.tag} on ${end.port}`);
+  for (const link of plan.links) {
+    for (const { port, tag } of bookedPaths(link).flat().flatMap(portsOfHop)) {
+      const gate = whole.gateOf(port);
+      if (!gate) lacks(link.id, `the port ${port}`);
+      else if (!link.prebuilt && !hasTag(gate.tags, tag)) lacks(link.id, `tag ${tag} on ${port}`);
     }
   }
   return reasons.size > 0 ? infeasible([...reasons.values()]) : Holdings.ofClaims(claimsOf(whole, plan));

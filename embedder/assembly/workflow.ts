@@ -1,3 +1,4 @@
+import { sortedSet } from '../../reasoner/collections.ts';
 import type { Request } from '../../reasoner/request.ts';
 import { applicationSteps } from '../applications/steps.ts';
 import type { Plan } from '../plan.ts';
@@ -47,7 +48,7 @@ export function workflowOf(
   const steps = application ? applicationSteps(application, plan, nodeSteps, names) : nodeSteps;
   return {
     steps: [...circuits.steps, ...steps, ...barriers].map((step) =>
-      step.after.length < 2 ? step : { ...step, after: [...new Set(step.after)].sort() },
+      step.after.length < 2 ? step : { ...step, after: sortedSet(step.after) },
     ),
   };
 }

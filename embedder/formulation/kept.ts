@@ -1,5 +1,6 @@
 import type { Request, RequestLink, RequestNode } from '../../reasoner/request.ts';
 import { hasTag, type TagSet } from '../../reasoner/tags.ts';
+import { portsOfHop } from '../paths.ts';
 import type { Hop, Path, PlacedNode, Plan, RoutedLink, TaggedPort } from '../plan.ts';
 import type { Terminal } from '../search/routing/query.ts';
 import type { Substrate } from '../substrate.ts';
@@ -71,7 +72,7 @@ function keepsConstraints(
   const { via = [], avoid = [], portTags = [], tags, maxHops = Number.POSITIVE_INFINITY, backup } = constraints;
   const idOf = (name: string): string => substrate.findDomain(name)?.id ?? substrate.findGate(name)?.id ?? name;
   const keptBy = (path: Path): boolean => {
-    const ends = path.flatMap((hop) => [hop.in, hop.out]).filter((end) => end !== null);
+    const ends = path.flatMap(portsOfHop);
     const passed = new Set([...path.map(({ domain }) => domain), ...ends.map(({ port }) => port)]);
     const carried = tag === undefined ? ends.map((end) => end.tag) : [tag];
     return (

@@ -1,6 +1,7 @@
 import type { GraphBuilder, Statements } from '../../ontology/graph-builder.ts';
 import type { GraphIndex } from '../../ontology/graph-index.ts';
 import type { TermName } from '../../ontology/terms.ts';
+import { sortedSet } from '../../reasoner/collections.ts';
 
 /** Describes each item as `<base>/<position>`, with the `sv:position` that keeps a list's order in a graph. */
 export function describeInOrder<Item>(
@@ -17,8 +18,7 @@ export function describeInOrder<Item>(
 
 /** By position, and by IRI where there is none. */
 export function inOrder(graph: GraphIndex, ids: Iterable<string>, property: TermName = 'sv:position'): string[] {
-  return [...new Set(ids)]
-    .sort()
+  return sortedSet(ids)
     .map((id) => ({ id, position: graph.number(id, property) ?? 0 }))
     .sort((a, b) => a.position - b.position)
     .map(({ id }) => id);

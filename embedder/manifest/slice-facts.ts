@@ -1,5 +1,6 @@
 import { type GraphBuilder, literal, type Statements } from '../../ontology/graph-builder.ts';
 import { type TermName, term } from '../../ontology/terms.ts';
+import { formatTime } from '../../reasoner/units.ts';
 
 /** What is known of a slice once it is booked. A dry run has none of it. */
 export interface SliceFacts {
@@ -40,7 +41,7 @@ export function describeSlice(graph: GraphBuilder, manifest: string, reservation
       ? undefined
       : graph.describe(`${manifest}/term/${name}`, {
           'rdf:type': term('time:Instant'),
-          'time:inXSDDateTime': literal(new Date(time).toISOString(), 'xsd:dateTime'),
+          'time:inXSDDateTime': literal(formatTime(time), 'xsd:dateTime'),
         });
   const [beginning, end] = [instant('beginning', slice.start), instant('end', slice.end)];
   const states = orcaStates(slice.state);

@@ -1,4 +1,5 @@
 import { localName } from '../../ontology/terms.ts';
+import { addTo } from '../../reasoner/collections.ts';
 import type { Step, Workflow } from '../workflow.ts';
 
 const SHAPES: Readonly<Record<Step['kind'], string>> = {
@@ -38,10 +39,7 @@ export function workflowDot({ steps }: Workflow): string {
   const lines = steps.map((step) => `${vertices.get(step.id)} [shape=${SHAPES[step.kind]}, ${label(captionOf(step))}]`);
   for (const { id, after, consumes } of steps) {
     const handed = new Map<string | undefined, string[]>();
-    for (const { label } of consumes) {
-      const producer = producers.get(label);
-      handed.set(producer, [...(handed.get(producer) ?? []), label]);
-    }
+    for (const { label } of consumes) addTo(handed, producers.get(label), label);
     for (const earlier of after) {
       const labels = handed.get(earlier);
       lines.push(`${vertices.get(earlier)} -> ${vertices.get(id)} [${labels ? label(labels) : 'style=dashed'}]`);

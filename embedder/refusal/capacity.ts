@@ -1,4 +1,5 @@
 import { localName } from '../../ontology/terms.ts';
+import { groupBy } from '../../reasoner/collections.ts';
 import { POOL_MEASURES } from '../../reasoner/domain.ts';
 import type { Reason } from '../../reasoner/reason.ts';
 import type { Books } from '../search/books.ts';
@@ -22,12 +23,6 @@ export function shortages(books: Books, { units }: Problem): Reason[] {
     ...byKind.flatMap((rivals) => shortage(books, rivals) ?? []),
     ...[...rules].flatMap((rule) => tooFewSites(rule) ?? []),
   ];
-}
-
-function groupBy(units: readonly Unit[], keyOf: (unit: Unit) => string): Unit[][] {
-  const groups = new Map<string, Unit[]>();
-  for (const unit of units) groups.get(keyOf(unit))?.push(unit) ?? groups.set(keyOf(unit), [unit]);
-  return [...groups.values()];
 }
 
 /** The pools that any of the units could use. Most share one list. */

@@ -3,6 +3,7 @@ import type { Reason, Suggestion } from '../../reasoner/reason.ts';
 import type { Request, RequestLink, RequestNode } from '../../reasoner/request.ts';
 import { formatTags, NO_TAGS, uniteTags } from '../../reasoner/tags.ts';
 import { formatBandwidth } from '../../reasoner/units.ts';
+import { bookedPaths, portsOfHop } from '../paths.ts';
 import type { Solution } from '../solve.ts';
 import type { Substrate } from '../substrate.ts';
 import { changed, follow } from './follow.ts';
@@ -99,7 +100,7 @@ export class Adviser {
 
   #fewestHops({ id }: RequestLink): Suggestion | undefined {
     const link = this.trial(changed(this.request, id, { maxHops: undefined }))?.links.find((link) => link.id === id);
-    const maxHops = link && Math.max(...[...link.paths, link.backup ?? []].map(({ length }) => length));
+    const maxHops = link && Math.max(...bookedPaths(link).map(({ length }) => length));
     return maxHops ? { message: `Let ${localName(id)} cross ${maxHops} domains.`, element: id, maxHops } : undefined;
   }
 
@@ -114,9 +115,9 @@ export class Adviser {
     if (!solution || !link) return undefined;
     const port = stitch && this.substrate.findGate(stitch.port)?.port.id;
     let tags = solution.choices.get(link) ?? NO_TAGS;
-    for (const path of [...link.paths, link.backup ?? []]) {
+    for (const path of bookedPaths(link)) {
       let ofStretch = NO_TAGS;
-      for (const end of path.flatMap((hop) => [hop.in, hop.out]).filter((end) => end !== null)) {
+      for (const end of path.flatMap(portsOfHop)) {
         ofStretch = solution.choices.get(end) ?? ofStretch;
         if (!stitch || (end.port === port && tags.length === 0)) tags = uniteTags(tags, ofStretch);
       }

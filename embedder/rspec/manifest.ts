@@ -12,6 +12,7 @@ import { SECONDS } from '../../reasoner/rspec/request/term.ts';
 import { componentUrn, interfaceUrn, managerUrn, portUrn } from '../../reasoner/rspec/urn.ts';
 import { documentsIn, draftRspec } from '../../reasoner/rspec/write.ts';
 import { readManifest } from '../manifest/read-manifest.ts';
+import { portsOfHop } from '../paths.ts';
 import type { PlacedNode, RoutedLink } from '../plan.ts';
 import type { Substrate } from '../substrate.ts';
 import { addManagers, grantPath, managerAt, pathFinder, type StitchHop } from './paths.ts';
@@ -141,15 +142,12 @@ function describeLink(xml: Draft, { id, tag, paths }: RoutedLink, context: Conte
 }
 
 function hopsOf(path: RoutedLink['paths'][number], { substrate }: Context): StitchHop[] {
-  return path.flatMap((hop) =>
-    [hop.in, hop.out].flatMap((end) => {
-      if (!end) return [];
-      const advertised = substrate?.findPort(end.port);
-      return {
-        ...end,
-        urn: advertised ? portUrn(advertised.port) : interfaceUrn(end.port),
-        translates: advertised?.domain.translates,
-      };
-    }),
-  );
+  return path.flatMap(portsOfHop).map((end) => {
+    const advertised = substrate?.findPort(end.port);
+    return {
+      ...end,
+      urn: advertised ? portUrn(advertised.port) : interfaceUrn(end.port),
+      translates: advertised?.domain.translates,
+    };
+  });
 }

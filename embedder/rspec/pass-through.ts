@@ -1,7 +1,7 @@
 import type { Description } from '../../ontology/description.ts';
 import { GraphBuilder } from '../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../ontology/graph-index.ts';
-import { iri, type TermName } from '../../ontology/terms.ts';
+import { iri, irisOf, type TermName } from '../../ontology/terms.ts';
 import { reachable } from '../../reasoner/collections.ts';
 import type { Draft } from '../../reasoner/rspec/mapping/draft.ts';
 import { keepRemainder } from '../../reasoner/rspec/mapping/parts.ts';
@@ -14,7 +14,7 @@ import { documentsIn, draftRspec } from '../../reasoner/rspec/write.ts';
 const OWN_PARTS = ['topology:hasInterface', 'ip4:localIPAddress', 'domain:hasService', 'layer:label'] as const;
 
 /** What still places a carried element in its document. */
-const PLACING = new Set((['sv:rspecPosition', 'sv:clientId', 'sv:rspecHop'] as const).map(iri));
+const PLACING = irisOf('sv:rspecPosition', 'sv:clientId', 'sv:rspecHop');
 
 /**
  * The part of a request that one aggregate reserves. Nodes bound elsewhere, and links that never come here, are carried

@@ -1,4 +1,4 @@
-import { addTo } from '../../reasoner/collections.ts';
+import { addTo, firstIndex } from '../../reasoner/collections.ts';
 import { eachTag, formatTags, NO_TAGS, parseTags, rangesOf, type TagSet, tagsOfRanges } from '../../reasoner/tags.ts';
 import type { Bundle } from '../plan.ts';
 import type { Wires } from './wire.ts';
@@ -45,11 +45,5 @@ export function wiresOf(bundles: readonly Bundle[], { sources, targets }: Member
 }
 
 function countBelow(sorted: readonly number[], limit: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((sorted[middle] as number) < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return firstIndex(sorted.length, (index) => (sorted[index] as number) >= limit);
 }

@@ -1,3 +1,4 @@
+import { sum } from '../../reasoner/collections.ts';
 import { countTags, rangesOf, type TagSet } from '../../reasoner/tags.ts';
 import type { Degrees, Side } from './degrees.ts';
 import { WireNetwork } from './network.ts';
@@ -22,8 +23,6 @@ export function rewire(degrees: Degrees, old: Wires): Wires {
   network.settle();
   return network.wires();
 }
-
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 const clamped = (counts: readonly number[], { low, high }: Side): number[] =>
   counts.map((count) => Math.min(Math.max(count, low), high));

@@ -1,8 +1,9 @@
+import { formatTime } from '../../reasoner/units.ts';
 import { type Denial, deny } from '../denial.ts';
 import { redeem as redeemTicket } from '../scheduler/admit.ts';
 import { moveEnd } from '../scheduler/amend.ts';
 import { release } from '../scheduler/release.ts';
-import { formatTime, pastLimit } from '../scheduler/terms.ts';
+import { pastLimit } from '../scheduler/terms.ts';
 import type { Slice } from '../slice.ts';
 import { isFinal } from '../states.ts';
 import { changeSlice, finished, wrongState } from './change-slice.ts';

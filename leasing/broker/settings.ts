@@ -1,3 +1,4 @@
+import { compareText } from '../../reasoner/collections.ts';
 import type { Denial } from '../denial.ts';
 import type { Quota } from '../scheduler/quota.ts';
 import type { Slice } from '../slice.ts';
@@ -78,6 +79,6 @@ export class Quotas {
 
   async list(): Promise<OwnerQuota[]> {
     await this.journal.sync();
-    return [...this.journal.view.settings.quota.values()].sort((a, b) => (a.owner < b.owner ? -1 : 1));
+    return [...this.journal.view.settings.quota.values()].sort((a, b) => compareText(a.owner, b.owner));
   }
 }

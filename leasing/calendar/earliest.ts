@@ -1,5 +1,5 @@
+import { firstIndex } from '../../reasoner/collections.ts';
 import type { Interval } from '../lease.ts';
-import { firstIndex } from './sorted-list.ts';
 
 const MAX_ROUNDS = 100;
 

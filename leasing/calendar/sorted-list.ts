@@ -1,13 +1,4 @@
-/** The index of the first of `length` items for which `isReached` holds, given that it holds for all later ones. */
-export function firstIndex(length: number, isReached: (index: number) => boolean): number {
-  let [low, high] = [0, length];
-  while (low < high) {
-    const middle = Math.floor((low + high) / 2);
-    if (isReached(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
+import { firstIndex } from '../../reasoner/collections.ts';
 
 /** Items in order. Items that compare equal must be interchangeable. */
 export class SortedList<Item> {

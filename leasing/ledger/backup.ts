@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { jsonIn } from '../../ontology/plain-json.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { type Ledger, ROWS_AT_ONCE } from './ledger.ts';
 import { guarded, LedgerError } from './ledger-error.ts';
@@ -7,7 +8,7 @@ import { type EventRow, MIGRATIONS, type RecordRow } from './tables.ts';
 const FORMAT = 'selvedge-ledger';
 const SCHEMA = Object.keys(MIGRATIONS).length;
 
-const isJson = (text: string): boolean => parseJson(text) !== undefined;
+const isJson = (text: string): boolean => jsonIn(text) !== undefined;
 const json = z.string().refine(isJson);
 const count = z.int().nonnegative();
 
@@ -101,7 +102,7 @@ export function importLedger(
         header = readHeader(text, file, number);
         continue;
       }
-      const { data } = Line.safeParse(parseJson(text));
+      const { data } = Line.safeParse(jsonIn(text));
       if (!data || promised !== undefined)
         throw new UnreadableError(file, 'this line is damaged or out of place', number);
       if ('rows' in data) promised = data.rows;
@@ -119,16 +120,8 @@ export function importLedger(
 }
 
 function readHeader(text: string, file: string, number: number): z.infer<typeof Header> {
-  const { data } = Header.safeParse(parseJson(text));
+  const { data } = Header.safeParse(jsonIn(text));
   if (!data) throw new UnreadableError(file, 'it is not an export of a Selvedge ledger', number);
   if (data.schema > SCHEMA) throw new UnreadableError(file, 'it was exported by a newer Selvedge', number);
   return data;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,8 +1,8 @@
 import { claimsOf } from '../../embedder/claims.ts';
+import { formatTime } from '../../reasoner/units.ts';
 import type { Lease } from '../lease.ts';
 import type { Application, Offer } from './offer.ts';
 import { applyMoves } from './relocation.ts';
-import { formatTime } from './terms.ts';
 import type { Turn } from './turn.ts';
 
 /** What the caller adds to an offer to make a lease of type `L`. */

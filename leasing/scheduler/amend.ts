@@ -1,6 +1,7 @@
 import { claimsOf, overdrawn } from '../../embedder/claims.ts';
 import type { Embedding, Refusal } from '../../embedder/plan.ts';
 import type { Request } from '../../reasoner/request.ts';
+import { formatTime } from '../../reasoner/units.ts';
 import { latestEnd } from '../calendar/earliest.ts';
 import type { Interval, Lease } from '../lease.ts';
 import { claimsBeyond } from './claims.ts';
@@ -8,7 +9,7 @@ import { suspendTime } from './overheads.ts';
 import { bookedIn, place, quotaReasons, refuse, type Unsettled } from './placement.ts';
 import { grows } from './quota.ts';
 import { leaving } from './release.ts';
-import { END_OF_TIME, formatTime, pastLimit } from './terms.ts';
+import { END_OF_TIME, pastLimit } from './terms.ts';
 import type { Turn } from './turn.ts';
 import { unadvertised } from './unadvertised.ts';
 

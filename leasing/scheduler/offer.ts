@@ -1,13 +1,14 @@
 import type { Embedding, Plan, Refusal } from '../../embedder/plan.ts';
 import type { Reason } from '../../reasoner/reason.ts';
 import type { Request } from '../../reasoner/request.ts';
+import { formatTime } from '../../reasoner/units.ts';
 import type { Interval, Lease } from '../lease.ts';
 import { earliestFit, fitterOf } from './fitter.ts';
 import { place, probe, quotaReasons, refuse, type Unsettled } from './placement.ts';
 import { makeRoom, type Victim } from './preemption.ts';
 import { type Move, rearrange } from './relocation.ts';
 import { transferTime } from './repository.ts';
-import { END_OF_TIME, formatTime, type Wanted, wantedBy } from './terms.ts';
+import { END_OF_TIME, type Wanted, wantedBy } from './terms.ts';
 import type { Turn } from './turn.ts';
 
 export interface Application {

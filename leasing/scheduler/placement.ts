@@ -1,6 +1,7 @@
 import { claimsOf, overdrawn } from '../../embedder/claims.ts';
 import { embed, QUICK_BUDGET } from '../../embedder/embed.ts';
 import { type Booked, IDLE, Load } from '../../embedder/load.ts';
+import { bookedPaths, portsOfHop } from '../../embedder/paths.ts';
 import type { Embedding, Plan, Refusal } from '../../embedder/plan.ts';
 import type { Reason } from '../../reasoner/reason.ts';
 import type { Request } from '../../reasoner/request.ts';
@@ -68,8 +69,8 @@ export function stillFits({ substrate, failed }: World, booked: Booked, plan: Pl
 
 /** The domains and ports that a plan uses. */
 export function elementsOf({ nodes, links }: Plan): string[] {
-  const hops = links.flatMap(({ paths, backup }) => [...paths.flat(), ...(backup ?? [])]);
-  const ports = hops.flatMap((hop) => [hop.in, hop.out].flatMap((end) => (end ? [end.port] : [])));
+  const hops = links.flatMap(bookedPaths).flat();
+  const ports = hops.flatMap(portsOfHop).map(({ port }) => port);
   return [...nodes, ...hops].map(({ domain }) => domain).concat(ports);
 }
 

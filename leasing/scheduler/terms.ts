@@ -1,13 +1,12 @@
 import type { Reason } from '../../reasoner/reason.ts';
 import type { Request } from '../../reasoner/request.ts';
+import { formatTime } from '../../reasoner/units.ts';
 import type { Interval, LeaseKind } from '../lease.ts';
 import { MINUTE } from './policy.ts';
 
 const DEFAULT_DURATION = 24 * 60 * MINUTE;
 /** The last moment that RFC 3339 can write. */
 export const END_OF_TIME = Date.UTC(9999, 11, 31, 23, 59, 59);
-
-export const formatTime = (time: number): string => new Date(time).toISOString();
 
 /** A request's term, filled in against the clock. */
 export interface Wanted extends Interval {

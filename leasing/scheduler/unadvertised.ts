@@ -1,3 +1,4 @@
+import { bookedPaths, portsOfHop } from '../../embedder/paths.ts';
 import type { Hop, Plan, RoutedLink } from '../../embedder/plan.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
 import type { Reason } from '../../reasoner/reason.ts';
@@ -9,7 +10,7 @@ export function unadvertised(substrate: Substrate, { nodes, links }: Plan): Reas
     .filter(({ pool }) => !substrate.offerOf(pool))
     .map(({ id, pool, domain }) => gone(`The pool ${pool}`, { element: id, domain }));
   for (const link of links) {
-    for (const path of link.backup ? [...link.paths, link.backup] : link.paths) {
+    for (const path of bookedPaths(link)) {
       reasons.push(...path.flatMap((hop, index) => faultOf(substrate, link, hop, path[index + 1]) ?? []));
     }
   }
@@ -23,7 +24,7 @@ function faultOf(substrate: Substrate, link: RoutedLink, hop: Hop, next?: Hop): 
   if (link.prebuilt) return undefined;
   const { localTags } = substrate.domain(site);
   if (link.tag !== undefined && !hasTag(localTags, link.tag)) return gone(`Tag ${link.tag} in ${hop.domain}`, where);
-  for (const { port, tag } of [hop.in, hop.out].filter((end) => end !== null)) {
+  for (const { port, tag } of portsOfHop(hop)) {
     const gate = substrate.gateOf(port);
     if (!gate) return gone(`The port ${port}`, { ...where, port });
     if (gate.binds && !hasTag(gate.tags, tag)) return gone(`Tag ${tag} on ${port}`, { ...where, port });

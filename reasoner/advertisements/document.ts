@@ -1,5 +1,5 @@
 import type { Description, Graph } from '../../ontology/description.ts';
-import { iri, type TermName } from '../../ontology/terms.ts';
+import { iri, irisOf } from '../../ontology/terms.ts';
 import { isDefinedTerm } from '../../ontology/vocabulary.ts';
 import { sortedSet } from '../collections.ts';
 import { isAxiom, schemaOf } from '../inference/schema.ts';
@@ -28,7 +28,6 @@ export interface Ties {
   readonly uses: ReadonlySet<string>;
 }
 
-const irisOf = (...names: TermName[]): Set<string> => new Set(names.map(iri));
 const TYPE = iri('rdf:type');
 const DOMAIN = iri('topology:NetworkDomain');
 const HAS_SERVICE = irisOf('domain:hasService');

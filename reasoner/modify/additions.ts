@@ -1,6 +1,6 @@
 import type { Quad } from 'n3';
 import type { Graph } from '../../ontology/description.ts';
-import { iri, type TermName } from '../../ontology/terms.ts';
+import { iri, irisOf } from '../../ontology/terms.ts';
 import { vocabularyIndex } from '../../ontology/vocabulary.ts';
 import { readNumber } from '../scalars.ts';
 import type { Rewrite } from '../short-forms/rewrite.ts';
@@ -10,7 +10,6 @@ import { type Actions, ELEMENTS } from './actions.ts';
 import { notInSlice } from './removals.ts';
 import type { Slice } from './slice.ts';
 
-const irisOf = (...names: TermName[]): Set<string> => new Set(names.map(iri));
 /** Flukes repeats these, not always rightly, to say which existing thing it means. */
 const IDENTIFYING = irisOf('rdf:type', 'topology:hasGUID');
 const ROUTING = irisOf('sv:via', 'sv:avoid', 'sv:tags', 'sv:portTags', 'layer:label', 'ip4:localIPAddress');

@@ -2,6 +2,7 @@ import type { Description, Graph } from '../../ontology/description.ts';
 import { iri } from '../../ontology/terms.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { writeTurtle } from '../../ontology/write.ts';
+import { sortedSet } from '../collections.ts';
 import { DOCUMENTS, type RspecKind, STATEMENTS } from './documents.ts';
 import { create, type Draft } from './mapping/draft.ts';
 import { remainderOf } from './mapping/parts.ts';
@@ -16,7 +17,7 @@ const DEFAULT_BASE = 'selvedge:/request#';
 export function documentsIn(graph: Graph, kind: RspecKind): string[] {
   const [type, wanted] = [iri('rdf:type'), iri(DOCUMENTS[kind].types[0])];
   const typed = graph.filter(({ predicate, object }) => object.id === wanted && predicate.id === type);
-  return [...new Set(typed.map(({ subject }) => subject.id))].sort();
+  return sortedSet(typed.map(({ subject }) => subject.id));
 }
 
 /** The RSpec that the mapping gives for a graph, with the record of what it used. */

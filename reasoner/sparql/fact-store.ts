@@ -1,3 +1,4 @@
+import { sortedSet } from '../collections.ts';
 import { bundledQuery } from './bundled-queries.ts';
 import { openStore, type Store } from './engine.ts';
 import type { Facts } from './facts.ts';
@@ -68,8 +69,7 @@ export class FactStore {
       }
     }
     for (const record of records.values()) {
-      for (const field in record)
-        if (record[field]?.[1] !== undefined) record[field] = [...new Set(record[field])].sort();
+      for (const field in record) if (record[field]?.[1] !== undefined) record[field] = sortedSet(record[field]);
     }
     return records as ReadonlyMap<string, unknown> as Map<string, Fields<Name>>;
   }

@@ -1,11 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { LedgerLocation } from '../../../leasing/ledger/open.ts';
+import { formatSeconds } from '../../../reasoner/units.ts';
 import type { Access } from '../../access.ts';
 import { OWNER_NAME, ROLES, type Role } from '../../caller.ts';
 import { note, print, printJson } from '../io.ts';
 import { openNamedLedger } from '../open-ledger.ts';
 import { databaseOption, dataOption, formatOption } from '../options.ts';
-import { table, timeText } from '../text/layout.ts';
+import { table } from '../text/layout.ts';
 
 interface Options extends LedgerLocation {
   readonly format: 'text' | 'json';
@@ -33,7 +34,7 @@ export function addTokenCommand(program: Command): void {
       const tokens = await withAccess(options, false, (access) => access.list());
       if (options.format === 'json') return printJson({ tokens });
       const rows = tokens.map(({ id, name, role, created, revoked }) => {
-        return [id, name, role, timeText(created), revoked === undefined ? '' : timeText(revoked)];
+        return [id, name, role, formatSeconds(created), revoked === undefined ? '' : formatSeconds(revoked)];
       });
       print(table([['ID', 'NAME', 'ROLE', 'CREATED', 'REVOKED'], ...rows], '').join('\n'));
     });

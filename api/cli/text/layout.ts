@@ -33,17 +33,3 @@ export function headlineText(text: string, colour: 'green' | 'red'): string {
 export function shortName(id: string): string {
   return printable(localName(id));
 }
-
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    groups.get(key)?.push(item) ?? groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
-
-/** In UTC, to the second, in the form that options take. */
-export function timeText(time: number | string): string {
-  return new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');
-}

@@ -1,9 +1,10 @@
 import { styleText } from 'node:util';
 import type { Path, PlacedNode, Plan, RoutedLink } from '../../../embedder/plan.ts';
 import { counted } from '../../../embedder/refusal/wording.ts';
+import { groupBy } from '../../../reasoner/collections.ts';
 import { formatBandwidth } from '../../../reasoner/units.ts';
 import { channelRows, facetRows } from './application.ts';
-import { groupBy, headlineText, paragraphs, shortName, table } from './layout.ts';
+import { headlineText, paragraphs, shortName, table } from './layout.ts';
 import { warningLines } from './reasons.ts';
 import { type DomainNamer, tagText, workflowLines } from './workflow.ts';
 

@@ -1,12 +1,13 @@
 import { styleText } from 'node:util';
+import { formatSeconds } from '../../../reasoner/units.ts';
 import type { EventView, SliceSummary, SliceView } from '../../http/views/slice.ts';
 import { printable } from '../io.ts';
-import { paragraphs, shortName, table, timeText } from './layout.ts';
+import { paragraphs, shortName, table } from './layout.ts';
 import { reasonLines } from './reasons.ts';
 
 export function statusText({ id, state, term, redeemBy, reasons }: SliceSummary): string {
-  const span = term ? `, from ${timeText(term.start)} to ${timeText(term.end)}` : '';
-  const lapse = state === 'ticketed' && redeemBy ? ` Redeem it by ${timeText(redeemBy)}.` : '';
+  const span = term ? `, from ${formatSeconds(term.start)} to ${formatSeconds(term.end)}` : '';
+  const lapse = state === 'ticketed' && redeemBy ? ` Redeem it by ${formatSeconds(redeemBy)}.` : '';
   return paragraphs([
     [styleText('bold', `Slice ${id} is ${state}${span}.${lapse}`)],
     reasons.flatMap((reason) => reasonLines(reason, styleText('red', '✗'))),
@@ -15,7 +16,12 @@ export function statusText({ id, state, term, redeemBy, reasons }: SliceSummary)
 
 export async function sliceText(slice: SliceView, history: readonly EventView[] = []): Promise<string> {
   const { planText } = await import('./plan.ts');
-  const events = history.map(({ at, event, state, detail = '' }) => [timeText(at), event, state, printable(detail)]);
+  const events = history.map(({ at, event, state, detail = '' }) => [
+    formatSeconds(at),
+    event,
+    state,
+    printable(detail),
+  ]);
   return paragraphs([
     [statusText(slice)],
     // The plan of a queued slice only shows that it can fit, and promises nothing.
@@ -33,8 +39,8 @@ export function listText(slices: readonly SliceSummary[]): string {
     shortName(name ?? request),
     `${nodeCount}`,
     `${linkCount}`,
-    term ? timeText(term.start) : '',
-    term ? timeText(term.end) : '',
+    term ? formatSeconds(term.start) : '',
+    term ? formatSeconds(term.end) : '',
   ]);
   return table([['ID', 'STATE', 'OWNER', 'REQUEST', 'NODES', 'LINKS', 'START', 'END'], ...rows], '').join('\n');
 }

@@ -3,8 +3,9 @@ import { stagesOf } from '../../../embedder/manifest/stages.ts';
 import type { Plan } from '../../../embedder/plan.ts';
 import { counted } from '../../../embedder/refusal/wording.ts';
 import type { Step } from '../../../embedder/workflow.ts';
+import { groupBy } from '../../../reasoner/collections.ts';
 import { workText } from './application.ts';
-import { groupBy, shortName, table } from './layout.ts';
+import { shortName, table } from './layout.ts';
 
 export type DomainNamer = (id: string) => string;
 

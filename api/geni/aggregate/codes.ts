@@ -39,6 +39,3 @@ export class CallError extends Error {
     super(message);
   }
 }
-
-/** RFC 3339 in whole seconds, rounded down, so that a time that is shown can always be asked for. */
-export const formatSeconds = (time: number): string => `${new Date(time).toISOString().slice(0, 19)}Z`;

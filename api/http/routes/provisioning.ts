@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { formatTime } from '../../../reasoner/units.ts';
 import { OPERATIONS } from '../../provisioning/provisioning.ts';
 import type { Service } from '../../service.ts';
 import { granted } from '../problem.ts';
@@ -72,7 +73,7 @@ export const provisioningRoutes = ({ provisioning }: Service): Route[] => [
           element,
           slice,
           message,
-          since: new Date(since).toISOString(),
+          since: formatTime(since),
         }),
       );
       response.json({ failures });

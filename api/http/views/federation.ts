@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Booked } from '../../../embedder/load.ts';
 import { type Domain, POOL_MEASURES, type Pool, type Port } from '../../../reasoner/domain.ts';
 import { formatTags } from '../../../reasoner/tags.ts';
+import { formatTime } from '../../../reasoner/units.ts';
 import type { Federation } from '../../federation.ts';
 
 const names = z.array(z.string()).readonly();
@@ -70,7 +71,7 @@ export function federationView(federation: Federation, booked: Booked, at: numbe
       ports: ports.map((port) => portView(port, booked)),
     };
   };
-  return { at: new Date(at).toISOString(), domains: domains.map(domainView), wires };
+  return { at: formatTime(at), domains: domains.map(domainView), wires };
 }
 
 function poolView({ id, kind, capacity }: Pool, booked: Booked): z.infer<typeof poolSchema> {

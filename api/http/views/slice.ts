@@ -4,16 +4,16 @@ import type { Plan } from '../../../embedder/plan.ts';
 import { type Interval, termOf } from '../../../leasing/lease.ts';
 import type { Slice, SliceEvent } from '../../../leasing/slice.ts';
 import { LEASE_STATES } from '../../../leasing/states.ts';
+import { formatTime } from '../../../reasoner/units.ts';
 import { progressOf } from '../../provisioning/progress.ts';
 import type { Service } from '../../service.ts';
 import { reasonsSchema } from '../schemas.ts';
 import { progressSchema } from './progress.ts';
 
 const time = z.iso.datetime();
-const timeOf = (milliseconds: number): string => new Date(milliseconds).toISOString();
 
 const intervalSchema = z.object({ start: time, end: time });
-const intervalOf = ({ start, end }: Interval) => ({ start: timeOf(start), end: timeOf(end) });
+const intervalOf = ({ start, end }: Interval) => ({ start: formatTime(start), end: formatTime(end) });
 
 export const stateSchema = z.enum(LEASE_STATES);
 
@@ -70,8 +70,8 @@ export function summaryOf(slice: Slice): SliceSummary {
     request: request.id,
     term: term && intervalOf(term),
     runs: slice.pastRuns.concat(slice.run ?? []).map(intervalOf),
-    redeemBy: redeemBy === undefined ? undefined : timeOf(redeemBy),
-    createdAt: timeOf(createdAt),
+    redeemBy: redeemBy === undefined ? undefined : formatTime(redeemBy),
+    createdAt: formatTime(createdAt),
     revision,
     provisioned,
     nodeCount: plan.nodes.length,
@@ -89,5 +89,5 @@ export async function viewOf({ slices, federation, broker }: Service, slice: Sli
 }
 
 export function eventOf(event: SliceEvent): EventView {
-  return { ...event, at: timeOf(event.at) };
+  return { ...event, at: formatTime(event.at) };
 }

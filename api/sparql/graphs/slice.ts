@@ -5,6 +5,7 @@ import type { Slice } from '../../../leasing/slice.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
 import { term } from '../../../ontology/terms.ts';
+import { formatTime } from '../../../reasoner/units.ts';
 import { ServiceError } from '../../errors.ts';
 import { graphOf } from '../../work/triples.ts';
 import { manifestGraphName, requestGraphName, sliceIri } from './names.ts';
@@ -40,7 +41,7 @@ function requestOf({ id, document }: Slice): Graph {
 function entryOf(slice: Slice, isPlaced: boolean): Graph {
   const graph = new GraphBuilder();
   const { start, end } = termOf(slice) ?? {};
-  const time = (at: number | undefined) => literal(at === undefined ? at : new Date(at).toISOString(), 'xsd:dateTime');
+  const time = (at: number | undefined) => literal(at === undefined ? at : formatTime(at), 'xsd:dateTime');
   graph.describe(sliceIri(slice.id), {
     'rdf:type': term('sv:Slice'),
     'sv:sliceId': literal(slice.id),

@@ -1,3 +1,4 @@
+import { sortedSet } from '../../../reasoner/collections.ts';
 import { digest } from '../../digest.ts';
 import type { Layout } from './layout.ts';
 
@@ -46,7 +47,7 @@ function circuitsOf(layouts: readonly Layout[]): Map<string, Map<string, Member>
     return root;
   };
   for (const networks of layouts.flatMap(({ joins }) => joins)) {
-    const [root, ...others] = [...new Set(networks.map(rootOf))].sort();
+    const [root, ...others] = sortedSet(networks.map(rootOf));
     for (const other of others) parents.set(other, root as string);
   }
   const circuits = new Map<string, Map<string, Member>>();

@@ -1,4 +1,5 @@
 import type { XmlElement } from '../../../ontology/xml.ts';
+import { compareText } from '../../collections.ts';
 import { type Namespaces, RSPEC, RSPEC_2 } from '../namespaces.ts';
 
 /** An element that rules take things out of (reading) or put things into (writing). */
@@ -103,6 +104,6 @@ export function fingerprint(xml: Draft | string): string {
   if (typeof xml === 'string') return JSON.stringify(xml);
   const nameOf = (child: Draft | string): string => (typeof child === 'string' ? '' : child.local);
   const children = xml.children.toSorted((a, b) => Number(nameOf(a) > nameOf(b)) - Number(nameOf(a) < nameOf(b)));
-  const attributes = Object.entries(xml.attributes).sort(([a], [b]) => (a < b ? -1 : 1));
+  const attributes = Object.entries(xml.attributes).sort(([a], [b]) => compareText(a, b));
   return `<${xml.uri} ${xml.local}${JSON.stringify(attributes)}${children.map(fingerprint).join('')}>`;
 }

@@ -1,5 +1,6 @@
 import { literal } from '../../../ontology/graph-builder.ts';
 import type { TermName } from '../../../ontology/terms.ts';
+import { sortedSet } from '../../collections.ts';
 import { all, create, type Draft, type Name, replace } from './draft.ts';
 import type { Reading } from './reading.ts';
 import { fact, type Rule } from './rule.ts';
@@ -20,7 +21,7 @@ export function list({ name, attribute, normalise = (text) => text, state, find 
     const text = child.attributes[attribute];
     return text === undefined ? undefined : normalise(text);
   };
-  const sorted = (texts: string[]): string[] | undefined => (texts.length > 0 ? [...new Set(texts)].sort() : undefined);
+  const sorted = (texts: string[]): string[] | undefined => (texts.length > 0 ? sortedSet(texts) : undefined);
   return fact<string[]>({
     children: [name],
     get: (xml) => sorted(all(xml, name).flatMap((child) => textOf(child) ?? [])),

@@ -3,6 +3,7 @@ import { iri, type TermName } from '../../../ontology/terms.ts';
 import { UnreadableError } from '../../../ontology/unreadable.ts';
 import { parseXml } from '../../../ontology/xml.ts';
 import { writeXml } from '../../../ontology/xml-writer.ts';
+import { compareText } from '../../collections.ts';
 import { all, create, type Draft, draftOf, isEmpty, type Name, remove, replace } from './draft.ts';
 import type { Reading } from './reading.ts';
 import { inTurn, type Rule } from './rule.ts';
@@ -67,7 +68,7 @@ export function parts({ name, shapes, identify, slots = CORE }: Parts): Rule {
           found.set(id, { rule, position: Number(writing.takeOne(id, slots.position)?.value ?? Infinity) });
         }
       }
-      const ordered = [...found].sort(([a, one], [b, other]) => one.position - other.position || (a < b ? -1 : 1));
+      const ordered = [...found].sort(([a, one], [b, other]) => one.position - other.position || compareText(a, b));
       if (ordered.length === 0) return;
       // Namesakes that no shape fitted are still there, and the others go back between them.
       const children = all(xml, name);

@@ -2,6 +2,7 @@ import type { Quad, Quad_Object } from 'n3';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
 import { iri, localName, type TermName } from '../../../ontology/terms.ts';
+import { addTo, byId } from '../../collections.ts';
 import type { Draft } from './draft.ts';
 
 /** The graph that an RSpec is being written from. It notes each triple that a rule takes, so that none is lost. */
@@ -30,7 +31,7 @@ export class Writing extends GraphIndex {
 
   /** Takes one value, the same whatever the order of the triples. */
   takeOne(id: string, property: TermName): Quad_Object | undefined {
-    const [least] = this.objects(id, property).sort((a, b) => (a.id < b.id ? -1 : 1));
+    const [least] = this.objects(id, property).sort(byId);
     return least && this.take(id, property, (object) => object.equals(least))[0];
   }
 
@@ -55,10 +56,7 @@ export class Writing extends GraphIndex {
     let inverse = this.#inverses.get(property);
     if (!inverse) {
       inverse = new Map();
-      for (const quad of this.graph) {
-        if (quad.predicate.id !== iri(property)) continue;
-        inverse.get(quad.object.id)?.push(quad) ?? inverse.set(quad.object.id, [quad]);
-      }
+      for (const quad of this.graph) if (quad.predicate.id === iri(property)) addTo(inverse, quad.object.id, quad);
       this.#inverses.set(property, inverse);
     }
     return (inverse.get(id) ?? []).map(({ subject }) => subject.id);

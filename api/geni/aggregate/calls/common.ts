@@ -1,9 +1,9 @@
 import { BOOT_SCRIPT, RSPEC, SELVEDGE, SHARED_VLAN, STITCHING } from '../../../../reasoner/rspec/namespaces.ts';
+import { formatSeconds } from '../../../../reasoner/units.ts';
 import { VERSION } from '../../../version.ts';
 import { snapshotOf } from '../../../work/booked-snapshot.ts';
 import type { Struct } from '../../../xmlrpc/values.ts';
 import { type Call, call, rspecPacker } from '../call.ts';
-import { formatSeconds } from '../codes.ts';
 import { authorize, PRIVILEGES } from '../credentials/authorize.ts';
 import { permit, present } from '../reservations.ts';
 import { reportOn } from '../slivers.ts';

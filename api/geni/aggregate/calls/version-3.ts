@@ -1,7 +1,8 @@
 import { RSPEC } from '../../../../reasoner/rspec/namespaces.ts';
+import { formatSeconds } from '../../../../reasoner/units.ts';
 import type { Operation } from '../../../provisioning/provisioning.ts';
 import { type Arguments, type Call, type Context, call, rspecPacker } from '../call.ts';
-import { CallError, formatSeconds } from '../codes.ts';
+import { CallError } from '../codes.ts';
 import { accepted } from '../refusals.ts';
 import { type Permit, permit, present, writeNote } from '../reservations.ts';
 import { named, reportOn, requireWhole } from '../slivers.ts';

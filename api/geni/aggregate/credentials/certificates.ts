@@ -1,6 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { parseUrn } from '../../../../reasoner/rspec/urn.ts';
-import { CallError, formatSeconds } from '../codes.ts';
+import { formatSeconds } from '../../../../reasoner/units.ts';
+import { CallError } from '../codes.ts';
 
 /** A certificate, then any others that may lead from it to a root. */
 export type Chain = readonly [X509Certificate, ...X509Certificate[]];

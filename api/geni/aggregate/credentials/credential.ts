@@ -1,8 +1,9 @@
 import type { X509Certificate } from 'node:crypto';
 import { childOf, childrenOf, textOf } from '../../../../ontology/xml.ts';
 import { parseUrn } from '../../../../reasoner/rspec/urn.ts';
+import { formatSeconds } from '../../../../reasoner/units.ts';
 import { timeOf } from '../../times.ts';
-import { CallError, formatSeconds } from '../codes.ts';
+import { CallError } from '../codes.ts';
 import { type Chain, isAuthorityOver, nameOf, trustedUrn, urnOf } from './certificates.ts';
 import { chainOf, invalid, type SignedPart, signedParts } from './signatures.ts';
 

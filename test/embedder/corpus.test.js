@@ -8,7 +8,8 @@ import { Substrate } from '../../embedder/substrate.ts';
 import { readRequest } from '../../reasoner/read-request.ts';
 import { request as requestOf } from '../support/builders.js';
 import { describeFile, describeFolder, domainsOf } from '../support/descriptions.js';
-import { checkPlan, listTags } from '../support/plan-checker.js';
+import { checkPlan } from '../support/plan-checker.js';
+import { listTags } from '../support/plan-rules/tags.js';
 import { describeWithShared, sharedFile } from '../support/requirements.js';
 
 const load = async (folder) => domainsOf(await describeFolder(sharedFile(folder)));

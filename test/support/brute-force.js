@@ -1,5 +1,6 @@
 // Tries every placement, every path and every tag. Only for tiny cases, whose tags are all among SMALL_TAGS.
-import { Atlas, listTags } from './plan-checker.js';
+import { Atlas } from './plan-rules/atlas.js';
+import { listTags } from './plan-rules/tags.js';
 
 /** A stretch that allows any tag is given these, which is enough when there are few links. */
 const SMALL_TAGS = listTags([1, 12]);

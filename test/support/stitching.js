@@ -2,7 +2,8 @@ import { embed } from '../../embedder/embed.ts';
 import { IDLE } from '../../embedder/load.ts';
 import { computePaths } from '../../embedder/rspec/stitching/compute-paths.ts';
 import { Substrate } from '../../embedder/substrate.ts';
-import { advertisement, domainsOf, link, node, port, rspec } from './rspec.js';
+import { advertisement, link, node, port, rspec } from './rspec/documents.js';
+import { domainsOf } from './rspec/pipeline.js';
 
 /**
  * Advertisements for aggregates in a row. Each is `[authority, tags of its port 'left', tags of 'right', options]`, and

@@ -3,19 +3,10 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { ORCA } from '../../../ontology/terms.ts';
 import { readRequest } from '../../../reasoner/read-request.ts';
 import { describeWithShared, sharedFile } from '../../support/requirements.js';
-import {
-  domainsOf,
-  find,
-  link,
-  node,
-  parse,
-  path,
-  port,
-  read,
-  rspec,
-  schemaErrors,
-  textIn,
-} from '../../support/rspec.js';
+import { link, node, path, port, rspec } from '../../support/rspec/documents.js';
+import { find, parse, textIn } from '../../support/rspec/inspect.js';
+import { domainsOf, read } from '../../support/rspec/pipeline.js';
+import { schemaErrors } from '../../support/rspec/schemas.js';
 import { startServer } from '../../support/server.js';
 import { methodCall, post } from '../../support/xmlrpc.js';
 

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { describeWithShared, sharedFile } from '../../support/requirements.js';
-import { advertisement, find, manager, node, parse, pathsIn, port, rspec, schemaErrors } from '../../support/rspec.js';
+import { advertisement, manager, node, port, rspec } from '../../support/rspec/documents.js';
+import { find, parse, pathsIn } from '../../support/rspec/inspect.js';
+import { schemaErrors } from '../../support/rspec/schemas.js';
 import { startServer } from '../../support/server.js';
 import { across } from '../../support/stitching.js';
 import { methodCall, post } from '../../support/xmlrpc.js';

@@ -4,18 +4,9 @@ import { writeRspec } from '../../../embedder/rspec/write.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
 import { checkPlan } from '../../support/plan-checker.js';
 import { describeWithShared, sharedFile } from '../../support/requirements.js';
-import {
-  domainsOf,
-  embedded,
-  find,
-  meaning,
-  parse,
-  pathsIn,
-  read,
-  readFolder,
-  roundTrip,
-  schemaErrors,
-} from '../../support/rspec.js';
+import { find, meaning, parse, pathsIn } from '../../support/rspec/inspect.js';
+import { domainsOf, embedded, read, readFolder, roundTrip } from '../../support/rspec/pipeline.js';
+import { schemaErrors } from '../../support/rspec/schemas.js';
 
 describeWithShared('RSpec on the ExoGENI federation', () => {
   const file = (path) => readFileSync(sharedFile(`corpus/${path}`), 'utf8');

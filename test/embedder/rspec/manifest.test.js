@@ -1,5 +1,7 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { embedded, find, link, manager, node, OURS, parse, rspec } from '../../support/rspec.js';
+import { link, manager, node, OURS, rspec } from '../../support/rspec/documents.js';
+import { find, parse } from '../../support/rspec/inspect.js';
+import { embedded } from '../../support/rspec/pipeline.js';
 import { row, substrateOf } from '../../support/stitching.js';
 
 describe('a manifest RSpec', () => {

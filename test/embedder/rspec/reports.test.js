@@ -4,24 +4,9 @@ import { claimsOf } from '../../../embedder/claims.ts';
 import { Load } from '../../../embedder/load.ts';
 import { localPart } from '../../../embedder/rspec/pass-through.ts';
 import { writeRspec } from '../../../embedder/rspec/write.ts';
-import {
-  advertisement,
-  domainsOf,
-  embedded,
-  find,
-  link,
-  manager,
-  meaning,
-  node,
-  parse,
-  path,
-  pathsIn,
-  port,
-  read,
-  roundTrip,
-  rspec,
-  STITCH,
-} from '../../support/rspec.js';
+import { advertisement, link, manager, node, path, port, rspec, STITCH } from '../../support/rspec/documents.js';
+import { find, meaning, parse, pathsIn } from '../../support/rspec/inspect.js';
+import { domainsOf, embedded, read, roundTrip } from '../../support/rspec/pipeline.js';
 import { across, row, stitch, substrateOf } from '../../support/stitching.js';
 
 const pair = (tags, options) => substrateOf(row(['a.example', '', tags, options], ['b.example', tags, '', options]));

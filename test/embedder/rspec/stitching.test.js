@@ -3,22 +3,10 @@ import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { Substrate } from '../../../embedder/substrate.ts';
 import { describeWithShared, projectFile, sharedFile } from '../../support/requirements.js';
-import {
-  advertisement,
-  domainsOf,
-  embedded,
-  find,
-  link,
-  manager,
-  node,
-  parse,
-  path,
-  pathsIn,
-  port,
-  readFolder,
-  rspec,
-  schemaErrors,
-} from '../../support/rspec.js';
+import { advertisement, link, manager, node, path, port, rspec } from '../../support/rspec/documents.js';
+import { find, parse, pathsIn } from '../../support/rspec/inspect.js';
+import { domainsOf, embedded, readFolder } from '../../support/rspec/pipeline.js';
+import { schemaErrors } from '../../support/rspec/schemas.js';
 import { across, row, stitch, substrateOf } from '../../support/stitching.js';
 
 const short = (urn) => urn.replace(/.*IDN\+(\w+)\.example\+interface\+/, '$1:');

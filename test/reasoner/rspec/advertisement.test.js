@@ -5,7 +5,9 @@ import { Substrate } from '../../../embedder/substrate.ts';
 import { ORCA } from '../../../ontology/terms.ts';
 import { KnowledgeBase } from '../../../reasoner/knowledge-base.ts';
 import { describeWithShared, sharedFile } from '../../support/requirements.js';
-import { advertisement, domainsOf, manager, port, read, readFolder, schemaErrors } from '../../support/rspec.js';
+import { advertisement, manager, port } from '../../support/rspec/documents.js';
+import { domainsOf, read, readFolder } from '../../support/rspec/pipeline.js';
+import { schemaErrors } from '../../support/rspec/schemas.js';
 
 describe('an advertisement RSpec', () => {
   it('is a domain with pools, and ports whose tags bind', async () => {

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { describeWithShared, sharedFile } from '../../support/requirements.js';
-import { find, meaning, parse, roundTrip, schemaErrors } from '../../support/rspec.js';
+import { find, meaning, parse } from '../../support/rspec/inspect.js';
+import { roundTrip } from '../../support/rspec/pipeline.js';
+import { schemaErrors } from '../../support/rspec/schemas.js';
 
 describeWithShared('real RSpecs', () => {
   const index = JSON.parse(readFileSync(sharedFile('corpus/rspec/index.json'), 'utf8'));

@@ -6,7 +6,8 @@ import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
 import { expandBootScripts } from '../../../embedder/manifest/boot-scripts.ts';
 import { ORCA } from '../../../ontology/terms.ts';
 import { readRequest } from '../../../reasoner/read-request.ts';
-import { link, node, OURS, path, port, read, rspec } from '../../support/rspec.js';
+import { link, node, OURS, path, port, rspec } from '../../support/rspec/documents.js';
+import { read } from '../../support/rspec/pipeline.js';
 
 const id = (name) => `selvedge:/request#${name}`;
 const check = async (body) => readRequest(await read(rspec(body)));

@@ -2,21 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { writeRspec } from '../../../embedder/rspec/write.ts';
 import { readRequest } from '../../../reasoner/read-request.ts';
-import {
-  advertisement,
-  find,
-  link,
-  meaning,
-  node,
-  OURS,
-  parse,
-  path,
-  port,
-  read,
-  roundTrip,
-  rspec,
-  textIn,
-} from '../../support/rspec.js';
+import { advertisement, link, node, OURS, path, port, rspec } from '../../support/rspec/documents.js';
+import { find, meaning, parse, textIn } from '../../support/rspec/inspect.js';
+import { read, roundTrip } from '../../support/rspec/pipeline.js';
 
 const REQUEST = rspec(`
   <node client_id="a" component_manager_id="urn:publicid:IDN+exogeni.net:rcivmsite+authority+cm">

@@ -2,7 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { describeWithShared, sharedFile } from '../../../support/requirements.js';
-import { advertisement, find, parse, pathsIn, port } from '../../../support/rspec.js';
+import { advertisement, port } from '../../../support/rspec/documents.js';
+import { find, parse, pathsIn } from '../../../support/rspec/inspect.js';
 import { federationOfTrust, openAggregate, statesOf, unpacked } from './support/aggregate.js';
 import { credential, inHours } from './support/credentials.js';
 

@@ -3,7 +3,7 @@ import { operationalState } from '../../../../api/geni/aggregate/states.ts';
 import { runController } from '../../../../controller/index.ts';
 import { memoryProvider } from '../../../controller/support/provider.js';
 import { eventually, QUICK } from '../../../controller/support/stage.js';
-import { find, parse } from '../../../support/rspec.js';
+import { find, parse } from '../../../support/rspec/inspect.js';
 import { federationOfTrust, openAggregate, PAIR, RSPEC_3, statesOf } from './support/aggregate.js';
 
 const trust = federationOfTrust();

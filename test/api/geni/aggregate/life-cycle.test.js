@@ -1,7 +1,9 @@
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { LOCAL_OPERATOR } from '../../../../api/caller.ts';
 import { describeWithShared } from '../../../support/requirements.js';
-import { find, link, node, parse, pathsIn, rspec, schemaErrors } from '../../../support/rspec.js';
+import { link, node, rspec } from '../../../support/rspec/documents.js';
+import { find, parse, pathsIn } from '../../../support/rspec/inspect.js';
+import { schemaErrors } from '../../../support/rspec/schemas.js';
 import { federationOfTrust, openAggregate, PAIR, RSPEC_3, sfa, statesOf, unpacked } from './support/aggregate.js';
 import { credential, inHours } from './support/credentials.js';
 

@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
-import { find, link, manager, node, parse, path, pathsIn, port, rspec } from '../../../support/rspec.js';
+import { link, manager, node, path, port, rspec } from '../../../support/rspec/documents.js';
+import { find, parse, pathsIn } from '../../../support/rspec/inspect.js';
 import { row } from '../../../support/stitching.js';
 import { federationOfTrust, openAggregate, RSPEC_3, sfa } from './support/aggregate.js';
 import { inHours } from './support/credentials.js';

@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 import { inflateSync } from 'node:zlib';
 import { Service } from '../../../../../api/service.ts';
 import { projectFile } from '../../../../support/requirements.js';
-import { link, node, rspec } from '../../../../support/rspec.js';
+import { link, node, rspec } from '../../../../support/rspec/documents.js';
 import { methodCall, resultOf } from '../../../../support/xmlrpc.js';
 import { certificateMaker, urn } from './certificates.js';
 import { credential } from './credentials.js';

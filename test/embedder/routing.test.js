@@ -227,6 +227,32 @@ describe('stitch ports', () => {
     const plan = planFor(domains, request(nodes, [[['a', 's']], [['a', 't']], [['a', 'u']]]));
     expect(routesOf(plan)).toEqual(['east 101 edge 101', 'east 102 edge 102', 'east 100 edge 100']);
   });
+
+  describe('with no tag to give are refused at once, across a mesh of translators with countless routes', () => {
+    const names = Array.from({ length: 14 }, (_, n) => `d${n}`);
+    const router = { translates: true, edges: [{ tags: '100-101' }] };
+    const domains = federation(
+      Object.fromEntries(names.map((name) => [name, router])),
+      names.flatMap((name, n) => names.slice(0, n).map((other) => [name, other])),
+    );
+    const [near, far] = [{ port: 'urn:d0#p0' }, { port: 'urn:d1#p0', tags: 100 }];
+    const budget = 100_000;
+
+    it.each([[['s', 't']], [['t', 's']]])('at either end of %j', (ends) => {
+      const circuit = request({ s: near, t: far }, [[ends]]);
+      const beside = [planFor(domains, circuit)];
+      expect(reasonFor(domains, circuit, { beside, budget })).toMatchObject({
+        code: 'tag-unavailable',
+        port: far.port,
+      });
+    });
+
+    it('when two circuits of one request need the same', () => {
+      const ports = { s: near, t: far, u: { port: 'urn:d2#p0' }, v: far };
+      const both = request(ports, [[['s', 't']], [['u', 'v']]]);
+      expect(reasonFor(domains, both, { budget })).toMatchObject({ port: far.port });
+    });
+  });
 });
 
 describe('producers', () => {

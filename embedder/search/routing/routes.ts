@@ -3,7 +3,7 @@ import { Field } from './field.ts';
 import { onTheWay } from './on-the-way.ts';
 import type { RouteQuery } from './query.ts';
 import { TagReach } from './tag-reach.ts';
-import { crossArc, finishTrail, type Route, startTrail, type Trail } from './trail.ts';
+import { crossArc, finishTrail, hasTag, type Route, startTrail, type Trail } from './trail.ts';
 
 /** A way to go on from the end of a trail. */
 interface Move {
@@ -35,7 +35,8 @@ export function* routesFor(
     }
   }
   const start = query.allowsEnds && limits.maxWires >= 0 ? startTrail(query) : undefined;
-  if (!start) return;
+  if (!start || !hasTag(query, from) || !hasTag(query, to)) return;
+  if (limits.viaGates.some((gate) => query.tagsAt(gate).length === 0)) return;
   if (from.site !== to.site) return yield* new RouteSearch(query, budget, full, preferred).routesFrom(start);
   const route = finishTrail(query, start, []);
   if (route && passesVias(query, route, new Set([from.site]))) yield route;

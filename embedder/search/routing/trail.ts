@@ -1,6 +1,6 @@
 import { ALL_TAGS, intersectTags, type TagSet } from '../../../reasoner/tags.ts';
 import type { Gate } from '../../substrate.ts';
-import type { RouteQuery, Stitch } from './query.ts';
+import type { RouteQuery, Stitch, Terminal } from './query.ts';
 
 /** A part of a route that carries one tag, which may be any of `allowed`. */
 export interface Stretch {
@@ -36,8 +36,7 @@ const allowedOn = ({ tags, inner }: Trail): TagSet => (inner && inner !== ALL_TA
 const picks = (query: RouteQuery, site: number): number => (query.books.substrate.domain(site).acceptsLabels ? 0 : 1);
 
 /** Undefined, here and below, means that no tag stitches. */
-export function startTrail(query: RouteQuery): Trail | undefined {
-  const { site, stitch } = query.from;
+export function startTrail(query: RouteQuery, { site, stitch }: Terminal = query.from): Trail | undefined {
   const start = {
     before: undefined,
     gate: undefined,
@@ -47,6 +46,13 @@ export function startTrail(query: RouteQuery): Trail | undefined {
     pickers: picks(query, site),
   };
   return stitch ? pinned(pass(query, start, stitch.gate, true, start.pickers), stitch) : start;
+}
+
+/** Whether an end has a tag to give. If not, every route would be followed to its last port only to fail there. */
+export function hasTag(query: RouteQuery, end: Terminal): boolean {
+  const trail = startTrail(query, end);
+  const isWholeStretch = query.books.substrate.domain(end.site).translates;
+  return trail !== undefined && (!isWholeStretch || allowedOn(trail).length > 0);
 }
 
 export function crossArc(query: RouteQuery, trail: Trail, arc: number): Trail | undefined {

@@ -4,15 +4,15 @@ import { isObstructed, release, TEARDOWN_ALLOWANCE } from './release.ts';
 import { dueOf, turningPointOf } from './schedule.ts';
 import type { Turn } from './turn.ts';
 
-/** Applies everything that has come due, in order and each as of its own time. A turn begins with this. */
-export function applyDue<L extends Lease>(turn: Turn<L>): void {
+/** Applies everything that has come due, in order and each as of its own time or `earliest`. A turn begins with this. */
+export function applyDue<L extends Lease>(turn: Turn<L>, earliest = -Infinity): void {
   const { agenda, lingering } = turn.schedule;
   for (const lease of [...lingering]) {
     if ((lease.residueUntil ?? 0) <= turn.now) turn.store({ ...lease, residueUntil: turn.now + TEARDOWN_ALLOWANCE });
   }
   for (let [lease] = agenda.items; lease && dueOf(lease) <= turn.now; [lease] = agenda.items) {
     const at = dueOf(lease);
-    if (at === turningPointOf(lease)) advance(turn, lease, at);
+    if (at === turningPointOf(lease)) advance(turn, lease, Math.max(at, earliest));
     else {
       turn.store({ ...lease, notBefore: undefined });
       turn.stirred = true;
@@ -28,7 +28,8 @@ export function finishTurn<L extends Lease>(turn: Turn<L>): void {
     }
     serveQueue(turn);
   }
-  applyDue(turn);
+  // What is due only because of this turn, such as a redeemed ticket's start, cannot have happened before it.
+  applyDue(turn, turn.now);
   turn.stirred = false;
 }
 

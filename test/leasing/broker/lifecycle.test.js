@@ -32,6 +32,18 @@ describe('a lease', () => {
     ]);
   });
 
+  it('starts when it is redeemed, if its term has begun by then', async () => {
+    const { broker, book, goTo } = await openWorld();
+    const { id } = await book(machine(8), { redeem: false });
+    await goTo(3 * MINUTE);
+    await broker.redeem(id);
+    expect((await broker.history(id)).map(({ event, at }) => [event, at - T0])).toEqual([
+      ['book', 0],
+      ['redeem', 3 * MINUTE],
+      ['start', 3 * MINUTE],
+    ]);
+  });
+
   it('lapses unless it is redeemed in time, and then holds nothing', async () => {
     const { broker, ask, book, goTo, stateOf } = await openWorld();
     const ticket = await book(machine(8), { redeem: false });

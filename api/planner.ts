@@ -11,6 +11,7 @@ import type { Answer, Calculation } from './algebra.ts';
 import { Federation } from './federation.ts';
 import type { DocumentFormat, ManifestFormat } from './formats.ts';
 import type { Conversion } from './geni/conversions.ts';
+import { requireSource } from './source.ts';
 import { snapshotOf } from './work/booked-snapshot.ts';
 import { explained, type Reading } from './work/reading.ts';
 import { runTask, type TaskInput, type TaskName, type TaskResult } from './work/tasks.ts';
@@ -47,7 +48,8 @@ export class Planner {
     this.federation = new Federation(this.#rules, workers ? (name, input) => this.#run(name, input, true) : undefined);
   }
 
-  read(source: Source): Promise<Reading> {
+  async read(source: Source): Promise<Reading> {
+    requireSource(source);
     return this.#run('read', { source }, isLong(source.content));
   }
 
@@ -91,7 +93,8 @@ export class Planner {
     return this.#run('manifest', { ...planned, format }, hasLongManifest(planned), substrate);
   }
 
-  convert(source: Source, to: DocumentFormat): Promise<string> {
+  async convert(source: Source, to: DocumentFormat): Promise<string> {
+    requireSource(source);
     return this.#run('convert', { source, to }, isLong(source.content));
   }
 

@@ -9,6 +9,7 @@ import { type Caller, LOCAL_OPERATOR, maySeeSlice, requireRole } from '../caller
 import { ServiceError } from '../errors.ts';
 import type { Federation } from '../federation.ts';
 import { DESCRIPTION_NAME } from '../files.ts';
+import { requireSource } from '../source.ts';
 import type { Mirror } from './mirror.ts';
 import { domainsTouched } from './ownership.ts';
 import { type Change, FILES, fileChanges, isInForce, type Stored, storedText, withdrawnFile } from './stored.ts';
@@ -63,6 +64,7 @@ export class Advertisements {
   /** An invalid advertisement changes nothing. Only an operator may name the `owner`. */
   async publish(caller: Caller, spelling: string, source: Source, owner?: string): Promise<Published | Denial> {
     requireRole(caller, owner === undefined || owner === caller.name ? 'provider' : 'operator');
+    requireSource(source);
     const name = await this.resolve(spelling);
     const document = await this.federation.read(name, { ...source, name });
     if (document.kind !== 'advertisement') {

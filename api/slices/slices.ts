@@ -10,6 +10,7 @@ import { type Caller, maySeeSlice, requireRole } from '../caller.ts';
 import { ServiceError } from '../errors.ts';
 import type { ManifestFormat } from '../formats.ts';
 import type { Planner } from '../planner.ts';
+import { requireSource } from '../source.ts';
 import { explained, type ValidRequest } from '../work/reading.ts';
 import { textOf } from '../work/triples.ts';
 
@@ -67,6 +68,7 @@ export class Slices {
 
   /** Applies a modify document. What exists does not move, and a refusal changes nothing. */
   async modify(caller: Caller, id: string, source: Source, idempotencyKey?: string): Promise<Slice | Denial> {
+    requireSource(source);
     const idempotency = idempotencyKey ? { key: idempotencyKey, body: `${id}\n${readText(source).text}` } : undefined;
     for (;;) {
       const slice = await this.get(caller, id);

@@ -1,7 +1,7 @@
 // Requests of 1,000 nodes on the real federation, through the command; and one built to be hard, beside other callers.
 import { fileURLToPath } from 'node:url';
 import { selvedge, startServer } from '../test/support/server.js';
-import { quantile, seededChance } from './measure.js';
+import { quantile, seededChance, timedAsync, wallTime } from './measure.js';
 
 const ads = fileURLToPath(new URL('../../shared/corpus/exogeni/ads', import.meta.url));
 const chance = seededChance(1);
@@ -33,9 +33,8 @@ const shapes = {
 };
 
 async function timed(work) {
-  const start = performance.now();
-  const { outcome } = await work();
-  return { outcome, ms: Math.round(performance.now() - start) };
+  const [{ outcome }, ms] = await timedAsync(wallTime, work);
+  return { outcome, ms: Math.round(ms) };
 }
 
 const server = await startServer(['--ads', ads, '--log-level', 'silent']);

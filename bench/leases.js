@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { cpuTime } from './measure.js';
 
 const HAIZEA = [
   { mode: 'backfilling', preemption: false, cpu: 30, accepted: 1934, meanWait: 754, meanTurnaround: 3938 },
@@ -13,8 +14,7 @@ async function replay(preemption) {
   const { simulateLeases } = await import('../dist/api/simulation/leases.js');
   const text = readFileSync(new URL('../../shared/workloads/leases/mixed-2000.lwf', import.meta.url), 'utf8');
   const { report } = simulateLeases({ name: 'mixed-2000.lwf', text }, { preemption });
-  const { user, system } = process.cpuUsage();
-  console.log(JSON.stringify({ ...report, cpu: (user + system) / 1e6 }));
+  console.log(JSON.stringify({ ...report, cpu: cpuTime() / 1000 }));
 }
 
 function compare() {

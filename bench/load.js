@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { PREFIXES } from '../dist/ontology/terms.js';
 import { readDescription } from '../dist/reasoner/formats.js';
 import { KnowledgeBase } from '../dist/reasoner/knowledge-base.js';
+import { cpuTime, timedAsync } from './measure.js';
 
 const [DOMAINS = 10_000, PER_FILE = 1] = process.argv.slice(2).map(Number);
 /** Each domain is wired to those this far ahead and behind, which makes four wires a domain. */
@@ -47,10 +48,8 @@ async function readFile(first) {
 }
 
 async function report(what, work) {
-  const before = process.cpuUsage();
-  await work();
-  const { user, system } = process.cpuUsage(before);
-  console.log(`${what.padEnd(52)} ${((user + system) / 1000).toFixed(0).padStart(7)} ms CPU`);
+  const [, time] = await timedAsync(cpuTime, work);
+  console.log(`${what.padEnd(52)} ${time.toFixed(0).padStart(7)} ms CPU`);
 }
 
 const knowledge = new KnowledgeBase();

@@ -8,18 +8,18 @@ import { Substrate } from '../dist/embedder/substrate.js';
 import { readDescription } from '../dist/reasoner/formats.js';
 import { KnowledgeBase } from '../dist/reasoner/knowledge-base.js';
 import { readRequest } from '../dist/reasoner/read-request.js';
+import { cpuTime } from './measure.js';
 
 const corpus = (path) => new URL(`../../shared/corpus/${path}`, import.meta.url);
 const sourcesIn = (folder) =>
   readdirSync(corpus(folder)).map((name) => ({ name, content: readFileSync(corpus(`${folder}/${name}`)) }));
 const readAll = (sources) => Promise.all(sources.map(readDescription));
 
-async function cpuTime(rounds, work) {
+async function warmCpuTime(rounds, work) {
   for (let round = 0; round < rounds; round++) await work();
-  const start = process.cpuUsage();
+  const start = cpuTime();
   for (let round = 0; round < rounds; round++) await work();
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1000 / rounds;
+  return (cpuTime() - start) / rounds;
 }
 
 const report = (label, time) => console.log(`${label.padEnd(56)}${time.toFixed(time < 10 ? 2 : 0).padStart(8)} ms`);
@@ -40,7 +40,7 @@ const ads = await readAll(sourcesIn('exogeni/ads'));
 const federation = substrateOf(ads);
 const cases = (await readAll(sourcesIn('exogeni/requests'))).flatMap((description) => planned(federation, description));
 const times = [];
-for (const inputs of [...cases, ...cases]) times.push(await cpuTime(10, () => manifestOf(...inputs)));
+for (const inputs of [...cases, ...cases]) times.push(await warmCpuTime(10, () => manifestOf(...inputs)));
 const warm = times.slice(cases.length).sort((a, b) => a - b);
 report(`Manifest, median of ${cases.length} real requests`, warm[warm.length >> 1]);
 
@@ -64,17 +64,17 @@ for (const count of [1000, 4000]) {
     }),
   );
   const graph = await manifestOf(...inputs);
-  report(`Manifest of ${count} nodes with boot scripts`, await cpuTime(5, () => manifestOf(...inputs)));
-  report('  read back', await cpuTime(5, () => readManifest({ name: 'manifest', graph })));
+  report(`Manifest of ${count} nodes with boot scripts`, await warmCpuTime(5, () => manifestOf(...inputs)));
+  report('  read back', await warmCpuTime(5, () => readManifest({ name: 'manifest', graph })));
 }
 
 const esnet = { name: 'esnet', content: readFileSync(corpus('networks/esnet-oscars.json')) };
 const topologies = sourcesIn('networks/nml');
-report('ESnet from OSCARS JSON to a graph', await cpuTime(3, () => readDescription(esnet)));
-report(`${topologies.length} NML topologies to graphs`, await cpuTime(3, () => readAll(topologies)));
+report('ESnet from OSCARS JSON to a graph', await warmCpuTime(3, () => readDescription(esnet)));
+report(`${topologies.length} NML topologies to graphs`, await warmCpuTime(3, () => readAll(topologies)));
 
 const { share, rest } = split(ads, 0.25);
 const shares = [share, rest].map((graph) => [{ name: 'share', graph }]);
-report('ExoGENI: subtract a plan', await cpuTime(2, () => subtract(ads, cases[0][2])));
-report('ExoGENI: split', await cpuTime(2, () => split(ads, 0.25)));
-report('ExoGENI: merge two shares', await cpuTime(2, () => merge(shares)));
+report('ExoGENI: subtract a plan', await warmCpuTime(2, () => subtract(ads, cases[0][2])));
+report('ExoGENI: split', await warmCpuTime(2, () => split(ads, 0.25)));
+report('ExoGENI: merge two shares', await warmCpuTime(2, () => merge(shares)));

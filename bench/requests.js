@@ -4,7 +4,9 @@ import { fileURLToPath } from 'node:url';
 import { RdfXmlParser } from 'rdfxml-streaming-parser';
 import { Service } from '../dist/api/index.js';
 import { selvedge, startServer } from '../test/support/server.js';
+import { cpuTime, quantile, timedAsync, wallTime } from './measure.js';
 
+/** ORCA's figures are CPU time, so ours are too. */
 const ORCA = { load: 8200, read: [149, 299], whole: [456, 1079] };
 const [WARM_UPS, ROUNDS] = [5, 9];
 
@@ -20,28 +22,12 @@ for (const name of files) {
   if ((await service.embed(source)).outcome === 'embedded') cases.push(source);
 }
 
-const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
-
-const wallTime = () => performance.now();
-
-/** ORCA's figures are CPU time too. */
-function cpuTime() {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
-}
-
-async function timed(clock, work) {
-  const start = clock();
-  await work();
-  return clock() - start;
-}
-
 /** The median and 90th percentile, over the requests, of each one's median time. */
 async function measure(work, clock = cpuTime) {
   const times = cases.map(() => []);
   for (let round = -WARM_UPS; round < ROUNDS; round++) {
     for (const [i, source] of cases.entries()) {
-      const time = await timed(clock, () => work(source));
+      const [, time] = await timedAsync(clock, () => work(source));
       if (round >= 0) times[i].push(time);
     }
   }
@@ -67,7 +53,7 @@ function parseOnly({ content }) {
 
 const commandTimes = [];
 for (let run = 0; run < 5; run++) {
-  const time = await timed(wallTime, async () => {
+  const [, time] = await timedAsync(wallTime, async () => {
     const { status, stderr } = await selvedge(['embed', corpus('requests/dumb-bell.rdf'), '--ads', ads]);
     if (status !== 0) throw new Error(stderr);
   });

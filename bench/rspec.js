@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { writeRspec } from '../dist/embedder/rspec/write.js';
 import { writeRdf } from '../dist/ontology/write.js';
 import { readDescription } from '../dist/reasoner/formats.js';
+import { cpuTime, timedAsync } from './measure.js';
 
 const corpus = (path) => readFileSync(new URL(`../../shared/corpus/rspec/${path}`, import.meta.url));
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -12,18 +13,11 @@ const nodesIn = (text) =>
     .replace(/<!--.*?-->/gs, '')
     .match(/<(\w+:)?node[\s/>]/g)?.length;
 
-async function cpuTime(action) {
-  const before = process.cpuUsage();
-  const result = await action();
-  const { user, system } = process.cpuUsage(before);
-  return [result, (user + system) / 1000];
-}
-
 /** CPU milliseconds to the graph, from it to RDF/XML, and from it back to RSpec. */
 async function convert(content) {
-  const [description, read] = await cpuTime(() => readDescription({ name: 'input', content }));
-  const [, rdfxml] = await cpuTime(() => writeRdf(description.graph, 'rdfxml'));
-  const [text, write] = await cpuTime(() => writeRspec(description));
+  const [description, read] = await timedAsync(cpuTime, () => readDescription({ name: 'input', content }));
+  const [, rdfxml] = await timedAsync(cpuTime, () => writeRdf(description.graph, 'rdfxml'));
+  const [text, write] = await timedAsync(cpuTime, () => writeRspec(description));
   assert.equal(nodesIn(text), nodesIn(content));
   return { read, rdfxml, write };
 }

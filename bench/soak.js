@@ -11,6 +11,7 @@ import { fileURLToPath } from 'node:url';
 import { getHeapCodeStatistics } from 'node:v8';
 import { Service } from '../dist/api/index.js';
 import { httpPlane, runController } from '../dist/controller/index.js';
+import { cpuTime } from './measure.js';
 
 const [ROUNDS = 10, VISITS = 150] = process.argv.slice(2, 4).map(Number);
 const DATABASE = process.argv[4];
@@ -52,9 +53,8 @@ async function serve() {
 function usage() {
   const { heapUsed, rss } = process.memoryUsage();
   const code = getHeapCodeStatistics();
-  const { user, system } = process.cpuUsage();
   const data = heapUsed - code.code_and_metadata_size - code.bytecode_and_metadata_size;
-  return { data, rss, cpu: (user + system) / 1000 };
+  return { data, rss, cpu: cpuTime() };
 }
 
 /** The resident bytes of the processes that answer a server's SPARQL queries. */

@@ -110,3 +110,6 @@ export interface Term {
   /** `sv:movable`: until it starts, a reservation may be placed elsewhere to make room. */
   readonly movable?: boolean;
 }
+
+/** The id of a group's member, given the group's id; or of a member's interface, given that of the group's. */
+export const memberId = (id: string, member: number | string): string => `${id}/${member}`;

@@ -1,6 +1,6 @@
 import type { Application, ChannelEnd } from '../../reasoner/applications/application.ts';
 import { addTo, compact } from '../../reasoner/collections.ts';
-import type { RequestNode } from '../../reasoner/request.ts';
+import { memberId, type RequestNode } from '../../reasoner/request.ts';
 import { NO_TAGS, tagRange } from '../../reasoner/tags.ts';
 import type { PlacedFacet, PlacedNode, Plan, WiredChannel } from '../plan.ts';
 import { bundlesOf, wiresOf } from '../wiring/bundles.ts';
@@ -51,7 +51,7 @@ export function wireApplication(
     id,
     bindings: (bindings.get(id) ?? []).map(({ port, node }) => ({ port, node: node.id })),
     nodes: Object.entries(members)
-      .flatMap(([group, numbers]) => numbers.map((member) => `${group}/${member}`))
+      .flatMap(([group, numbers]) => numbers.map((member) => memberId(group, member)))
       .sort(),
   }));
   return { ...(channels.length > 0 && { channels }), ...(facets.length > 0 && { facets }) };

@@ -1,5 +1,5 @@
 import { POOL_MEASURES, type PoolMeasure, type Resources } from '../../reasoner/domain.ts';
-import type { LinkEnd, Request, RequestNode } from '../../reasoner/request.ts';
+import { type LinkEnd, memberId, type Request, type RequestNode } from '../../reasoner/request.ts';
 import { memberAddress } from '../../reasoner/requests/addresses.ts';
 import { type Kept, memberIds } from '../formulation/kept.ts';
 import type { PlacedInterface, PlacedNode } from '../plan.ts';
@@ -46,7 +46,7 @@ function resourcesOf({ unit, offer }: Part): Resources {
 /** A member's addresses follow from its number alone, so they survive any change to the group. */
 function interfaceOf({ group }: RequestNode, index: number, link: string, end: LinkEnd): PlacedInterface {
   const member = group?.members[index] ?? 0;
-  const placed = { id: group ? `${end.interface}/${member}` : end.interface, link, mac: macOf(end, member) };
+  const placed = { id: group ? memberId(end.interface, member) : end.interface, link, mac: macOf(end, member) };
   if (end.address === undefined) return placed;
   return { ...placed, address: memberAddress(end, member), ...(end.netmask && { netmask: end.netmask }) };
 }

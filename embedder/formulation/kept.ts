@@ -1,4 +1,4 @@
-import type { Request, RequestLink, RequestNode } from '../../reasoner/request.ts';
+import { memberId, type Request, type RequestLink, type RequestNode } from '../../reasoner/request.ts';
 import { hasTag, type TagSet } from '../../reasoner/tags.ts';
 import { portsOfHop } from '../paths.ts';
 import type { Hop, Path, PlacedNode, Plan, RoutedLink, TaggedPort } from '../plan.ts';
@@ -20,7 +20,7 @@ export const NOTHING_KEPT: Kept = { nodes: new Map(), settled: new Map(), growin
 export type End = { readonly domain: string } | { readonly port: string; readonly tags: TagSet | undefined };
 
 export function memberIds({ id, group }: RequestNode): string[] {
-  return group ? group.members.map((member) => `${id}/${member}`) : [id];
+  return group ? group.members.map((member) => memberId(id, member)) : [id];
 }
 
 export function endOf(substrate: Substrate, { site, stitch }: Terminal): End {

@@ -3,7 +3,7 @@ import { checkFacetChanges } from '../applications/modify-parts.ts';
 import { kindOf } from '../kind.ts';
 import { type Invalid, readRequest } from '../read-request.ts';
 import type { Reason } from '../reason.ts';
-import type { Request } from '../request.ts';
+import { memberId, type Request } from '../request.ts';
 import { memberAddress } from '../requests/addresses.ts';
 import { blankIdsOf, renamed } from '../short-forms/blank-names.ts';
 import { expandRequest } from '../short-forms/request.ts';
@@ -106,7 +106,7 @@ function memberAddresses({ nodes, links }: Request): Map<string, { end: string; 
           (n) =>
             [
               `${end.interface} ${end.address} ${n}`,
-              { end: end.interface, member: `${end.element}/${n}`, address: memberAddress(end, n) },
+              { end: end.interface, member: memberId(end.element, n), address: memberAddress(end, n) },
             ] as const,
         ),
       ),

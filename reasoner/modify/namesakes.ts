@@ -1,6 +1,7 @@
 import type { Graph } from '../../ontology/description.ts';
 import { localName } from '../../ontology/terms.ts';
 import { addTo } from '../collections.ts';
+import { memberId } from '../request.ts';
 import { renamed } from '../short-forms/blank-names.ts';
 import { Rewrite } from '../short-forms/rewrite.ts';
 import { caution, type Finding } from '../validation/findings.ts';
@@ -33,7 +34,7 @@ export function resolveNamesakes(modify: Graph, slice: Slice, findings: Finding[
     if (object.termType !== 'NamedNode' || slice.elements.has(id) || added.has(id) || names.has(id)) continue;
     const [, groupName = '', number] = /^(.*)\/(\d+)$/.exec(localName(id)) ?? [];
     const group = onlyOne(groupName);
-    const meant = onlyOne(localName(id)) ?? (group && `${group}/${number}`);
+    const meant = onlyOne(localName(id)) ?? (group && number && memberId(group, number));
     if (!meant || meant === id) continue;
     names.set(id, meant);
     findings.push(caution('matched-by-name', id, `The slice has no <${id}>, so <${meant}> is taken to be meant.`));

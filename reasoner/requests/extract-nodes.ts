@@ -1,6 +1,6 @@
 import { compact } from '../collections.ts';
 import type { NodeKind } from '../domain.ts';
-import type { Group, RequestLink, RequestNode } from '../request.ts';
+import { type Group, memberId, type RequestLink, type RequestNode } from '../request.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
 import { booleanIn, type Fields, numberIn, resourcesOf } from '../sparql/fields.ts';
 import { countTags, eachTag, parseTags, tagRange } from '../tags.ts';
@@ -58,7 +58,7 @@ export function extractNodes(
       const message = `${shown(id)} has a layer:numCE of ${node.count[0]}, but sv:members names ${group.members.length}.`;
       findings.push(violation('conflicting-values', id, message));
     }
-    const clash = group?.members.map((n) => `${id}/${n}`).find((member) => stated.has(member));
+    const clash = group?.members.map((n) => memberId(id, n)).find((member) => stated.has(member));
     if (clash)
       findings.push(violation('duplicate-id', clash, `${shown(clash)} is both a node and a member of ${shown(id)}.`));
     const image = kind === 'volume' ? undefined : details.get((node.image ?? defaults.image)?.[0] ?? '');

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { claimsOf, overdrawn } from '../../embedder/claims.ts';
 import { embed } from '../../embedder/embed.ts';
@@ -27,6 +28,22 @@ describe('against brute force', () => {
       expect(result.links[0].paths[0]).toHaveLength(length);
     });
     for (const kind of ['none', 2, 3, 4, 5]) expect(count.counts[kind]).toBeGreaterThan(20);
+  });
+
+  it('finds a shortest path by way of given ports', () => {
+    const count = tally();
+    const choices = fc.array(fc.nat(), { minLength: 1, maxLength: 2 });
+    forAll(2000, randomFederation({ domains: 6, wires: 14 }), randomBoundLink, choices, (domains, asked, chosen) => {
+      const ports = domains.flatMap((domain) => domain.ports);
+      const via = chosen.map((choice) => ports[choice % ports.length].id);
+      const request = { ...asked, links: [{ ...asked.links[0], constraints: { via } }] };
+      const result = embed(new Substrate(domains), request, { explain: false });
+      const length = shortestLength(domains, request);
+      count(length ? 'some' : 'none');
+      expect(result.outcome).toBe(length ? 'embedded' : 'infeasible');
+      expect(result.links?.[0].paths[0].length).toBe(length || undefined);
+    });
+    expect(count.counts.some).toBeGreaterThan(100);
   });
 
   it('embeds competing links, stars, backups and free nodes whenever that can be done', () => {

@@ -255,6 +255,30 @@ describe('stitch ports', () => {
   });
 });
 
+describe('a via in a mesh with countless routes', () => {
+  const names = Array.from({ length: 14 }, (_, n) => `d${n}`);
+  const domains = federation(
+    { east: SITE, west: SITE, ...Object.fromEntries([...names, 'x', 'y', 'z'].map((name) => [name, {}])) },
+    [
+      ['d5', 'x'],
+      ['x', 'y'],
+      ['y', 'z'],
+      ['z', 'd5'],
+      ['east', 'd0'],
+      ['west', 'd1'],
+      ['west', 'd2'],
+      ...names.flatMap((name, n) => names.slice(0, n).map((other) => [name, other])),
+    ],
+  );
+
+  it.each([
+    ['on a ring that hangs from one domain', ['urn:y']],
+    ['that needs two ways into an end', ['urn:west#p0', 'urn:west#p1']],
+  ])('is refused at once %s', (_, via) => {
+    expect(reasonFor(domains, link({ via }), { budget: 100_000 }).code).toBe('constraint-unmet');
+  });
+});
+
 describe('producers', () => {
   const through = (specs, ends = SITE) => {
     const names = ['east', ...Object.keys(specs), 'west'];

@@ -1,3 +1,4 @@
+import type { Gate } from '../../substrate.ts';
 import type { Budget } from '../budget.ts';
 import { Field } from './field.ts';
 import { onTheWay } from './on-the-way.ts';
@@ -49,10 +50,24 @@ function passesVias({ limits }: RouteQuery, { stretches }: Route, sites: Readonl
   );
 }
 
+/** The ports to pass between the two ends. One that has a single wire brings the port at its far end with it. */
+function gatesToCross({ books: { substrate }, from, to, limits }: RouteQuery): Gate[] {
+  const { firstArc, arcExit, arcEntry } = substrate;
+  return limits.viaGates
+    .filter((gate) => gate !== from.stitch?.gate && gate !== to.stitch?.gate)
+    .flatMap((gate) => {
+      const peers = arcEntry
+        .subarray(firstArc[gate.site], firstArc[gate.site + 1])
+        .filter((_, offset) => arcExit[firstArc[gate.site]! + offset] === gate.index);
+      return peers.length === 1 ? [gate, substrate.gate(peers[0])] : [gate];
+    });
+}
+
 /** Iterative deepening (IDA*) over trails. Its lower bound starts cheap, and sharpens as the search proves hard. */
 class RouteSearch {
   readonly #field: Field;
   readonly #vias: readonly { site: number; field: Field }[];
+  readonly #toCross: readonly Gate[];
   #tagReach: TagReach | undefined;
   #work = 0;
   /** The shortest length that was too long for the current round. */
@@ -67,7 +82,8 @@ class RouteSearch {
     const { books, from, to, limits, allows } = query;
     const fieldTo = (site: number): Field => new Field(books, budget, full).start(site, limits.bandwidth, allows);
     this.#field = fieldTo(to.site).spreadWithin(FIRST_FRONTIER, from.site);
-    this.#vias = [...limits.viaSites, ...limits.viaGates.map(({ site }) => site)]
+    this.#toCross = gatesToCross(query);
+    this.#vias = [...limits.viaSites, ...this.#toCross.map(({ site }) => site)]
       .filter((site) => site !== from.site && site !== to.site)
       .map((site) => ({ site, field: fieldTo(site).spread() }));
     if (this.#vias.length > 0) this.#field.spread();
@@ -118,6 +134,7 @@ class RouteSearch {
       const next = arcSite[arc]!;
       if (arcTagCount[arc] === 0 || visited.has(next)) continue;
       if (!this.#isWithin(length, visited.size + this.#wiresFrom(next, visited)) || !this.#isUsable(arc)) continue;
+      if (this.#toCross.length > 0 && this.#missesGate(site, before, arc)) continue;
       steps += STEPS_PER_MOVE;
       const trail = crossArc(query, before, arc);
       if (!trail || !this.#isWithin(length, visited.size + (this.#tagReach?.wiresAfter(arc, trail) ?? 0))) continue;
@@ -127,6 +144,17 @@ class RouteSearch {
     }
     this.#spend(steps);
     return moves.sort((a, b) => b.price - a.price || b.arc - a.arc);
+  }
+
+  /** No site comes twice, so a port that is not used on the way in or out is missed for good. */
+  #missesGate(site: number, before: Trail, arc: number): boolean {
+    const { arcSite, arcExit, arcEntry } = this.query.books.substrate;
+    const end = this.query.to.site;
+    return this.#toCross.some((gate) =>
+      gate.site === site
+        ? gate !== before.gate && gate.index !== arcExit[arc]
+        : gate.site === end && arcSite[arc] === end && gate.index !== arcEntry[arc],
+    );
   }
 
   #wiresFrom(site: number, visited: ReadonlySet<number>): number {
@@ -158,20 +186,20 @@ class RouteSearch {
 
   /** The bounds would let a route go into a dead end to touch a via, and come back. */
   #viasCanBePassed(): boolean {
-    const { books, limits, from, to } = this.query;
-    const { firstArc, arcSite, arcExit, arcReverse } = books.substrate;
+    if (this.#vias.length + this.#toCross.length === 0) return true;
+    const { firstArc, arcSite, arcExit, arcReverse } = this.query.books.substrate;
+    const isUsable = onTheWay(this.query, this.#isUsable, this.budget);
+    const { from, to } = this.query;
+    const gatesAt = (site: number): number => new Set(this.#toCross.filter((gate) => gate.site === site)).size;
+    if (this.#toCross.some(({ site }) => gatesAt(site) > (site === from.site || site === to.site ? 1 : 2)))
+      return false;
     const waysAt = (site: number): number[] =>
       Array.from({ length: firstArc[site + 1]! - firstArc[site]! }, (_, offset) => firstArc[site]! + offset).filter(
-        (arc) => this.#isUsable(arc) || this.#isUsable(arcReverse[arc]!),
+        (arc) => isUsable(arc) || isUsable(arcReverse[arc]!),
       );
     return (
       this.#vias.every(({ site }) => new Set(waysAt(site).map((arc) => arcSite[arc])).size > 1) &&
-      limits.viaGates.every(
-        (gate) =>
-          gate === from.stitch?.gate ||
-          gate === to.stitch?.gate ||
-          waysAt(gate.site).some((arc) => arcExit[arc] === gate.index),
-      )
+      this.#toCross.every((gate) => waysAt(gate.site).some((arc) => arcExit[arc] === gate.index))
     );
   }
 }

@@ -20,8 +20,13 @@ export function amountOf(amount: number, measure: PoolMeasure, kind: NodeKind): 
   return `${amount.toLocaleString('en-US')} ${measure === 'memory' ? 'MB of memory' : 'GB of disk'}`;
 }
 
+/** An NML port's name follows its network's, and may have colons of its own, as in `star-cr5:10_1_8:+`. */
+export function portLabel(id: string): string {
+  return parseUrn(id)?.name ?? /^urn:ogf:network:[^:]+:\d+:(?:topology:|:)?(.+)/.exec(id)?.[1] ?? localName(id);
+}
+
 export function portName(substrate: Substrate, { port, site }: Gate): string {
-  return `port ${parseUrn(port.id)?.name ?? localName(port.id)} of ${substrate.domain(site).name}`;
+  return `port ${portLabel(port.id)} of ${substrate.domain(site).name}`;
 }
 
 export function terminalName(substrate: Substrate, { site, stitch }: Terminal): string {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { embed } from '../../embedder/embed.ts';
+import { portLabel } from '../../embedder/refusal/wording.ts';
 import { Substrate } from '../../embedder/substrate.ts';
 import { federation, idOf, request } from '../support/builders.js';
 import { PAIR, planFor, reasonFor, SITE } from './support.js';
@@ -204,4 +205,13 @@ describe('routes', () => {
       retryable: true,
     });
   });
+});
+
+it.each([
+  ['urn:ogf:network:es.net:2013::star-cr5:10_1_8:+', 'star-cr5:10_1_8:+'],
+  ['urn:ogf:network:icair.org:2013:topology:ps', 'ps'],
+  ['urn:publicid:IDN+a.example+interface+sw:1', 'sw:1'],
+  ['urn:oscars:topology#north:1/1', 'north:1/1'],
+])('calls the port %s %s', (id, label) => {
+  expect(portLabel(id)).toBe(label);
 });

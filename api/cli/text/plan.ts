@@ -1,8 +1,9 @@
 import { styleText } from 'node:util';
 import type { Path, PlacedNode, Plan, RoutedLink } from '../../../embedder/plan.ts';
-import { counted } from '../../../embedder/refusal/wording.ts';
+import { counted, portLabel } from '../../../embedder/refusal/wording.ts';
 import { groupBy } from '../../../reasoner/collections.ts';
 import { formatBandwidth } from '../../../reasoner/units.ts';
+import { printable } from '../io.ts';
 import { channelRows, facetRows } from './application.ts';
 import { headlineText, paragraphs, shortName, table } from './layout.ts';
 import { warningLines } from './reasons.ts';
@@ -66,8 +67,8 @@ function routeText(path: Path, nameOf: DomainNamer): string {
   const hops = path.map(({ domain, out }) => nameOf(domain) + (out ? wire(out.tag) : ''));
   if (path.length === 1 && !entry && !exit) return `inside ${hops[0]}`;
   return (
-    (entry ? `[${shortName(entry.port)}]${wire(entry.tag)}` : '') +
+    (entry ? `[${printable(portLabel(entry.port))}]${wire(entry.tag)}` : '') +
     hops.join('') +
-    (exit ? `[${shortName(exit.port)}]` : '')
+    (exit ? `[${printable(portLabel(exit.port))}]` : '')
   );
 }

@@ -1,11 +1,11 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { writeTurtle } from '../../ontology/write.ts';
 import { advertisementGraph } from '../../reasoner/advertisement-graph.ts';
 import { federation } from '../support/builders.js';
 import { describeText, domainsOf } from '../support/descriptions.js';
+import { folderOf } from '../support/folders.js';
 import { selvedge, startServer } from '../support/server.js';
 
 const PATIENCE = 60_000;
@@ -32,14 +32,13 @@ async function eastOf(document) {
 const WHOLE = [8, 1000, [10, 13]];
 
 describe('selvedge algebra', () => {
-  const folder = mkdtempSync(join(tmpdir(), 'algebra-'));
+  const folder = folderOf();
   const save = (name, text) => {
     writeFileSync(join(folder, name), text);
     return name;
   };
   const run = (line, input) => selvedge(line.split(' '), { cwd: folder, input });
   beforeAll(() => [save('ad.ttl', ad), save('request.ttl', request)]);
-  afterAll(() => rmSync(folder, { recursive: true }));
 
   it(
     'subtracts a request, says that a second does not fit, and adds back its manifest or its plan',

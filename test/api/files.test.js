@@ -3,7 +3,8 @@ import { join, relative } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { byFileName } from '../../api/federation.ts';
 import { readSource, readSources } from '../../api/files.ts';
-import { folderOf, SITES } from './support/documents.js';
+import { folderOf } from '../support/folders.js';
+import { SITES } from './support/documents.js';
 
 const AD = SITES['east.ttl'];
 

@@ -1,12 +1,12 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { PREFIXES } from '../../ontology/terms.ts';
 import { writeTurtle } from '../../ontology/write.ts';
 import { advertisementGraph } from '../../reasoner/advertisement-graph.ts';
 import { federation } from '../support/builders.js';
+import { folderOf } from '../support/folders.js';
 import { describeWithPostgres } from '../support/postgres.js';
 import { call, startServer } from '../support/server.js';
 import { usePostgres, useSqlite } from './support/databases.js';
@@ -14,8 +14,7 @@ import { usePostgres, useSqlite } from './support/databases.js';
 const TAGS = 5;
 const CLIENTS = 8;
 
-const ads = mkdtempSync(join(tmpdir(), 'selvedge-ads-'));
-afterAll(() => rmSync(ads, { recursive: true }));
+const ads = folderOf();
 const sites = { east: { cores: 99, produces: true }, west: { cores: 99 } };
 for (const domain of federation(sites, [['east', 'west', { tags: `100-${99 + TAGS}` }]])) {
   for (const pool of domain.pools) pool.types = [`${PREFIXES.compute}VM`];

@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { dumbbell, folderOf, site } from '../api/support/documents.js';
+import { dumbbell, site } from '../api/support/documents.js';
 import { running } from '../api/support/running.js';
+import { folderOf } from '../support/folders.js';
 import { selvedge } from '../support/server.js';
 import { mutantsOf, runs } from './mutants.js';
 

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { folderOf, request, site } from '../api/support/documents.js';
+import { request, site } from '../api/support/documents.js';
+import { folderOf } from '../support/folders.js';
 import { selvedge } from '../support/server.js';
 
 const ads = join(folderOf({ 'east.ttl': site('east', 'west', { servers: 100_000 }) }), 'east.ttl');

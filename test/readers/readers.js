@@ -14,7 +14,7 @@ import { writeNTriples } from '../../ontology/write.ts';
 import { readDescription } from '../../reasoner/formats.ts';
 import { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
 import { loadRules } from '../../reasoner/validation/rules.ts';
-import { folderOf } from '../api/support/documents.js';
+import { folderOf } from '../support/folders.js';
 
 const pathOf = (path) => fileURLToPath(new URL(path, import.meta.url));
 const fixture = (path) => readFileSync(pathOf(`../../fixtures/${path}`), 'utf8');

@@ -1,10 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
 import { readRequest } from '../../reasoner/read-request.ts';
 import { loadRules } from '../../reasoner/validation/rules.ts';
+import { folderOf } from '../support/folders.js';
 import { brief, turtle } from './support/documents.js';
 
 /** Two nodes on a link, to which each case adds. */
@@ -153,12 +151,7 @@ describe('the bundled rules', () => {
 });
 
 describe("an operator's rules", () => {
-  function rulesOf(text) {
-    const folder = mkdtempSync(join(tmpdir(), 'rules-'));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
-    writeFileSync(join(folder, 'own.rq'), text);
-    return loadRules([folder]);
-  }
+  const rulesOf = (text) => loadRules([folderOf({ 'own.rq': text })]);
   const HEAD = '# code: too-fast\n# severity: error\n# message: {?element} asks for {?rate}.\n';
   const QUERY =
     'PREFIX layer: <http://geni-orca.renci.org/owl/layer.owl#>\nSELECT * { ?element layer:bandwidth ?rate FILTER (?rate > 1e9) }';

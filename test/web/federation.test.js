@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { runsThrough } from '../../web/graph/geometry.ts';
-import { folderOf } from '../api/support/documents.js';
 import { running } from '../api/support/running.js';
+import { folderOf } from '../support/folders.js';
 import { describeWithShared, sharedFile } from '../support/requirements.js';
 import {
   describeWithChromium,

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { folderOf, request, site } from '../api/support/documents.js';
+import { request, site } from '../api/support/documents.js';
 import { running } from '../api/support/running.js';
+import { folderOf } from '../support/folders.js';
 import {
   button,
   describeWithChromium,

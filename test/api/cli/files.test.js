@@ -5,9 +5,10 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { readDescription, readManifest } from '../../../api/index.ts';
+import { folderOf } from '../../support/folders.js';
 import { describeWithShared, sharedFile } from '../../support/requirements.js';
 import { COMMAND, selvedge } from '../../support/server.js';
-import { cluster, codesOf, dumbbell, folderOf, SELF_LOOP, SITES, site } from '../support/documents.js';
+import { cluster, codesOf, dumbbell, SELF_LOOP, SITES, site } from '../support/documents.js';
 import { running } from '../support/running.js';
 
 const ads = folderOf({ ...SITES, 'README.md': '# Two sites' });

@@ -4,8 +4,9 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { folderOf } from '../../support/folders.js';
 import { selvedge, startServer } from '../../support/server.js';
-import { cluster, dumbbell, folderOf, growth, SITES, site } from '../support/documents.js';
+import { cluster, dumbbell, growth, SITES, site } from '../support/documents.js';
 import { running } from '../support/running.js';
 
 const ads = folderOf(SITES);

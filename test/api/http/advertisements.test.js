@@ -2,7 +2,8 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { describeText, domainsOf } from '../../support/descriptions.js';
-import { domainId, dumbbell, folderOf, portId, SITES, site, turtle } from '../support/documents.js';
+import { folderOf } from '../../support/folders.js';
+import { domainId, dumbbell, portId, SITES, site, turtle } from '../support/documents.js';
 import { running } from '../support/running.js';
 
 const namesOn = async ({ call }) =>

@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { folderOf } from '../../support/folders.js';
 import { describeWithPostgres, startPostgres } from '../../support/postgres.js';
 import { selvedge } from '../../support/server.js';
-import { dumbbell, folderOf, site } from '../support/documents.js';
+import { dumbbell, site } from '../support/documents.js';
 import { eventsUntil, openEvents, running } from '../support/running.js';
 
 describeWithPostgres('servers on PostgreSQL', () => {

@@ -1,13 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { folderOf } from '../../support/folders.js';
 import { describeWithShared, sharedFile } from '../../support/requirements.js';
 import { selvedge } from '../../support/server.js';
 
-const folder = mkdtempSync(join(tmpdir(), 'selvedge-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+const folder = folderOf();
 
 const pair = (id, arrival) => ({
   id,

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { folderOf } from '../../support/folders.js';
 import { selvedge } from '../../support/server.js';
-import { folderOf, SITES } from '../support/documents.js';
+import { SITES } from '../support/documents.js';
 import { RUNAWAY } from './support.js';
 
 const NAMES =

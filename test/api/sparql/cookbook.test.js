@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { cookbook, queryWith } from '../../../api/index.ts';
 import { localName } from '../../../ontology/terms.ts';
+import { folderOf } from '../../support/folders.js';
 import { describeWithShared, projectFile, sharedFile } from '../../support/requirements.js';
 import { call } from '../../support/server.js';
-import { folderOf, request, site } from '../support/documents.js';
+import { request, site } from '../support/documents.js';
 import { select, suiteServer } from './support.js';
 
 const recipes = new Map(cookbook().map((recipe) => [recipe.name, recipe]));

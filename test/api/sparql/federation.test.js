@@ -1,6 +1,7 @@
 import { beforeEach, describe, expect, it } from 'vitest';
+import { folderOf } from '../../support/folders.js';
 import { call } from '../../support/server.js';
-import { dumbbell, folderOf, portId, SITES } from '../support/documents.js';
+import { dumbbell, portId, SITES } from '../support/documents.js';
 import { ask, refusalOf, select, suiteMock, suiteServer } from './support.js';
 
 const ROWS = JSON.stringify({

@@ -7,7 +7,8 @@ import { Queries } from '../../../api/sparql/queries.ts';
 import { querySettings } from '../../../api/sparql/settings.ts';
 import { Snapshots } from '../../../api/sparql/snapshot.ts';
 import { QuadStore } from '../../../api/sparql/worker/quad-store.ts';
-import { cluster, dumbbell, folderOf, growth, portId, SITES, site } from '../support/documents.js';
+import { folderOf } from '../../support/folders.js';
+import { cluster, dumbbell, growth, portId, SITES, site } from '../support/documents.js';
 import { rowsOf } from './support.js';
 
 const sourceOf = (content) => ({ name: 'document', content });

@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { LOCAL_OPERATOR } from '../../../api/index.ts';
+import { folderOf } from '../../support/folders.js';
 import { call, startServer } from '../../support/server.js';
-import { dumbbell, folderOf, SITES } from '../support/documents.js';
+import { dumbbell, SITES } from '../support/documents.js';
 import { ask, RUNAWAY, refusalOf, select, suiteServer } from './support.js';
 
 const NAMES = 'SELECT ?name { ?domain a sv:Domain ; sv:name ?name } ORDER BY ?name';

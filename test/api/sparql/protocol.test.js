@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { QueryEngine } from '../../../api/sparql/worker/comunica.ts';
 import { readDescription } from '../../../reasoner/formats.ts';
+import { folderOf } from '../../support/folders.js';
 import { call } from '../../support/server.js';
-import { domainId, folderOf, portId, SITES } from '../support/documents.js';
+import { domainId, portId, SITES } from '../support/documents.js';
 import { ask, refusalOf, rowsOf, select, suiteServer } from './support.js';
 
 const shared = '<urn:x:operator> <urn:x:phone> "555" .';

@@ -3,8 +3,9 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect } from 'vitest';
 import { Service } from '../../../api/index.ts';
+import { folderOf } from '../../support/folders.js';
 import { call } from '../../support/server.js';
-import { folderOf, SITES } from '../support/documents.js';
+import { SITES } from '../support/documents.js';
 
 export const RUNAWAY = 'SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }';
 

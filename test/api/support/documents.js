@@ -1,8 +1,4 @@
 // A two-site federation with scarce tags, and requests for it.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { afterAll } from 'vitest';
 import { PREFIXES } from '../../../ontology/terms.ts';
 
 export const turtle = (body) =>
@@ -48,21 +44,5 @@ export function growth(by) {
 export const SELF_LOOP = request({
   nodes: { id: '#only', size: 'XOSmall', dependsOn: '#only' },
 });
-
-const folders = [];
-afterAll(() => {
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
-});
-
-/** A temporary folder that holds these files, by their relative paths. */
-export function folderOf(files = {}) {
-  const folder = mkdtempSync(join(tmpdir(), 'selvedge api é-'));
-  folders.push(folder);
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
-  }
-  return folder;
-}
 
 export const codesOf = ({ reasons }) => reasons.map(({ code }) => code);

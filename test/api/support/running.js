@@ -1,7 +1,8 @@
 import { onTestFinished } from 'vitest';
 import { Service } from '../../../api/index.ts';
+import { folderOf } from '../../support/folders.js';
 import { call } from '../../support/server.js';
-import { folderOf, SITES } from './documents.js';
+import { SITES } from './documents.js';
 
 /** A service on a real socket in this process, which closes when the test ends. */
 export async function running({ ads = [folderOf(SITES)], listen, ...options } = {}) {

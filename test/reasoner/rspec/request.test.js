@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
+import { afterEach, describe, expect, it, vi } from 'vitest';
 import { expandBootScripts } from '../../../embedder/manifest/boot-scripts.ts';
 import { ORCA } from '../../../ontology/terms.ts';
 import { readRequest } from '../../../reasoner/read-request.ts';
+import { folderOf } from '../../support/folders.js';
 import { link, node, OURS, path, port, rspec } from '../../support/rspec/documents.js';
 import { read } from '../../support/rspec/pipeline.js';
 
@@ -198,13 +198,12 @@ describe('what is wrong with a request RSpec', () => {
 });
 
 describe("an operator's sliver types", () => {
-  const folder = mkdtempSync(join(tmpdir(), 'sliver-types-'));
+  const folder = folderOf();
   const use = (name, table) => {
     writeFileSync(join(folder, name), JSON.stringify(table));
     vi.stubEnv('SELVEDGE_SLIVER_TYPES', join(folder, name));
   };
   afterEach(() => vi.unstubAllEnvs());
-  afterAll(() => rmSync(folder, { recursive: true }));
 
   it('replace the bundled ones', async () => {
     use('own.json', {

@@ -2,6 +2,7 @@ import type { Desired, StepRecord } from '../../controller/control-plane.ts';
 import type { TaskStep } from '../../controller/handlers/handler.ts';
 import type { Broker } from '../../leasing/broker.ts';
 import type { Slice } from '../../leasing/slice.ts';
+import { compareText } from '../../reasoner/collections.ts';
 import { failuresIn } from './failures.ts';
 import { desiredOf, readIntent, revisionOf } from './intent.ts';
 import { readRecords } from './records.ts';
@@ -47,6 +48,6 @@ export async function progressOf(broker: Broker, slice: Slice): Promise<Progress
     desired,
     controlled: isPresent(await readRoster(ledger), claim?.holder, broker.now()),
     impairedBy,
-    steps: records.map(stepProgress).sort((a, b) => a.id.localeCompare(b.id)),
+    steps: records.map(stepProgress).sort((a, b) => compareText(a.id, b.id)),
   };
 }

@@ -49,7 +49,7 @@ export function startTrail(query: RouteQuery, { site, stitch }: Terminal = query
 }
 
 /** Whether an end has a tag to give. If not, every route would be followed to its last port only to fail there. */
-export function hasTag(query: RouteQuery, end: Terminal): boolean {
+export function hasTagToGive(query: RouteQuery, end: Terminal): boolean {
   const trail = startTrail(query, end);
   const isWholeStretch = query.books.substrate.domain(end.site).translates;
   return trail !== undefined && (!isWholeStretch || allowedOn(trail).length > 0);

@@ -112,8 +112,10 @@ describeWithChromium('the slices page', () => {
     await button(page, 'Sign out').click();
     await signIn(other.token);
     await rowsOf(page).toEqual(['circuit other active']);
+    const extend = await button(page, 'Extend a day').elementHandle();
     await server.service.broker.tokens.revoke(other.id);
-    await button(page, 'Extend a day').click();
+    // A refresh may meet the revocation first and take the button away, so the click does not wait for it.
+    await extend.evaluate((element) => element.click());
     await textOf(page.getByRole('alert')).toContain('unknown or has been revoked');
   });
 });

@@ -34,7 +34,8 @@ export async function call(path: string, { headers, ...options }: CallOptions = 
     headers: { Accept: 'application/json', ...(token && { Authorization: `Bearer ${token}` }), ...headers },
   });
   if (response.ok) return response;
-  if (response.status === 401) session.dispatchEvent(new Event('unauthenticated'));
+  // A late answer to an earlier token must not lock out the one that has replaced it.
+  if (response.status === 401 && token === storedToken()) session.dispatchEvent(new Event('unauthenticated'));
   if (!response.headers.get('Content-Type')?.startsWith('application/problem+json')) {
     throw problemSaying('unavailable', `The server answered with status ${response.status}.`);
   }

@@ -3,7 +3,7 @@ import type { Advice } from './placing/choices.ts';
 import { placeUnit } from './placing/place.ts';
 import { sketchPlacement } from './placing/sketch.ts';
 import { isFree } from './problem.ts';
-import { routeNet } from './routing/net.ts';
+import { routeReadyNets } from './routing/net.ts';
 import type { SearchState } from './state.ts';
 
 /** Enough for an attempt that meets no trouble. */
@@ -19,13 +19,7 @@ function ordinarySteps({ problem, substrate }: SearchState): number {
 export function search<T extends object>(state: SearchState, read: () => T): T | 'infeasible' | 'undecided' {
   const { problem, budget } = state;
   const sketch = budget.attempt(Number.POSITIVE_INFINITY, () => sketchPlacement(state));
-  const ready = problem.nets
-    .filter(({ waiting }) => waiting === 0)
-    .map(
-      (net): Task =>
-        () =>
-          routeNet(state, net),
-    );
+  const ready = routeReadyNets(state, problem.nets);
   let steps = problem.units.some(isFree) ? ordinarySteps(state) : Number.POSITIVE_INFINITY;
   for (; sketch && !budget.isSpent; steps *= 2) {
     const advice: Advice = { hints: sketch.hints, penalties: penaltiesFor(state.trouble) };

@@ -1,7 +1,7 @@
 import type { Offer } from '../../substrate.ts';
-import { Conflict, type Decision, type Task } from '../backjump.ts';
+import { Conflict, type Decision } from '../backjump.ts';
 import { isFree, type Part, staysApart, type Unit } from '../problem.ts';
-import { probeNet, routeNet } from '../routing/net.ts';
+import { probeNet, routeReadyNets } from '../routing/net.ts';
 import type { SearchState } from '../state.ts';
 import { type Advice, choicesFor, offersOpenTo, type Remainder } from './choices.ts';
 import { headroom, liftPart, putPart, roomIn, shortfallOf } from './parts.ts';
@@ -37,7 +37,7 @@ function* placeRemainder(state: SearchState, unit: Unit, advice: Advice, remaind
     try {
       failure = probeNets(state, part);
       if (failure) hopeless = offer;
-      failure ??= yield rest ? [() => placeRemainder(state, unit, advice, rest)] : linksCompletedBy(state, unit);
+      failure ??= yield rest ? [() => placeRemainder(state, unit, advice, rest)] : routeReadyNets(state, unit.nets);
     } finally {
       state.placedParts--;
       liftPart(state.books, part);
@@ -62,10 +62,6 @@ function probeNets(state: SearchState, part: Part): Conflict | undefined {
     if (failure) return failure;
   }
   return undefined;
-}
-
-function linksCompletedBy(state: SearchState, unit: Unit): Task[] {
-  return unit.nets.filter(({ waiting }) => waiting === 0).map((net) => () => routeNet(state, net));
 }
 
 /** The placements that kept the remainder out of some pool. */

@@ -1,3 +1,4 @@
+import { addTo } from '../../../reasoner/collections.ts';
 import { countTags } from '../../../reasoner/tags.ts';
 import { Conflict, type Decision, type Holding } from '../backjump.ts';
 import type { Books } from '../books.ts';
@@ -138,7 +139,7 @@ function crowdingOf({ routed, budget }: SearchState, full: ReadonlySet<number>):
   budget.spend(4 * routed.length);
   const rivals = new Map<number, Leg[]>();
   for (const leg of routed) {
-    for (const gate of leg.route!.gates) if (full.has(gate)) rivals.get(gate)?.push(leg) ?? rivals.set(gate, [leg]);
+    for (const gate of leg.route!.gates) if (full.has(gate)) addTo(rivals, gate, leg);
   }
   return [...rivals].map(([gate, legs]) => ({ gate, rivals: legs }));
 }

@@ -8,8 +8,13 @@ import { type Grounded, terminalAt, terminalsOf } from './terminals.ts';
 
 const NO_LEGS: Layout = { keptPaths: [], legs: [] };
 
+/** A task for each of the links whose members all have a place. */
+export function routeReadyNets(state: SearchState, nets: readonly Net[]): Task[] {
+  return nets.filter(({ waiting }) => waiting === 0).map((net) => () => routeNet(state, net));
+}
+
 /** Lays out a link whose members all have a place: inside one site, as a path between two terminals, or as a star. */
-export function* routeNet(state: SearchState, net: Net): Decision {
+function* routeNet(state: SearchState, net: Net): Decision {
   const terminals = terminalsOf(state, net);
   state.budget.spend(net.ends.length);
   // With any member elsewhere, the link might have another shape.

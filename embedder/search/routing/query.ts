@@ -1,3 +1,4 @@
+import { addTo } from '../../../reasoner/collections.ts';
 import { ALL_TAGS, intersectTags, subtractTags, type TagSet } from '../../../reasoner/tags.ts';
 import type { Gate } from '../../substrate.ts';
 import type { Holding } from '../backjump.ts';
@@ -55,7 +56,7 @@ export class RouteQuery {
     for (const ban of limits.bans) {
       if ('gate' in ban) this.#bannedGates.add(ban.gate);
       else if ('site' in ban) this.#bannedSites.add(ban.site);
-      else this.#bannedTags.set(ban.scope, [...(this.#bannedTags.get(ban.scope) ?? []), ban.tags]);
+      else addTo(this.#bannedTags, ban.scope, ban.tags);
     }
   }
 

@@ -27,16 +27,15 @@ export function terminalsOf(state: SearchState, net: Net): Grounded[] {
 export function terminalAt({ substrate, problem }: SearchState, net: Net, site: number): Grounded {
   const grounds = net.anchors.filter(({ offer }) => offer.site === site);
   const choices = grounds.map(({ offer }) => attachmentsOf(substrate, offer, problem.openflow));
-  const gates =
-    choices.length === 1
-      ? choices[0]
-      : choices.includes(undefined)
-        ? undefined
-        : new Set(choices.flatMap((set) => [...set!]));
-  return { site, gates, grounds };
+  return { site, gates: anyOf(choices), grounds };
 }
 
 type Attachments = ReadonlySet<number> | undefined;
+
+function anyOf(choices: readonly Attachments[]): Attachments {
+  if (choices.length === 1) return choices[0];
+  return choices.includes(undefined) ? undefined : new Set(choices.flatMap((gates) => [...gates!]));
+}
 
 const known = [new WeakMap<Offer, Attachments>(), new WeakMap<Offer, Attachments>()] as const;
 

@@ -11,7 +11,7 @@ const HAIZEA = [
 const RUNS = 5;
 
 async function replay(preemption) {
-  const { simulateLeases } = await import('../dist/api/simulation/leases.js');
+  const { simulateLeases } = await import('../dist/simulation/leases.js');
   const text = readFileSync(new URL('../../shared/workloads/leases/mixed-2000.lwf', import.meta.url), 'utf8');
   const { report } = simulateLeases({ name: 'mixed-2000.lwf', text }, { preemption });
   console.log(JSON.stringify({ ...report, cpu: cpuTime() / 1000 }));

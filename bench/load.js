@@ -1,8 +1,8 @@
 // Loads a large federation in full NDL-OWL, then replaces one advertisement in it.
 // Usage: node bench/load.js [domains] [domains per file]
 import assert from 'node:assert/strict';
+import { readDescription } from '../dist/formats/read-description.js';
 import { PREFIXES } from '../dist/ontology/terms.js';
-import { readDescription } from '../dist/reasoner/formats.js';
 import { KnowledgeBase } from '../dist/reasoner/knowledge-base.js';
 import { cpuTime, timedAsync } from './measure.js';
 

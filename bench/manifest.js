@@ -2,10 +2,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { merge, split, subtract } from '../dist/embedder/algebra/algebra.js';
 import { embed } from '../dist/embedder/embed.js';
-import { manifestOf } from '../dist/embedder/manifest/manifest.js';
-import { readManifest } from '../dist/embedder/manifest/read-manifest.js';
 import { Substrate } from '../dist/embedder/substrate.js';
-import { readDescription } from '../dist/reasoner/formats.js';
+import { manifestOf } from '../dist/formats/manifest/manifest.js';
+import { readManifest } from '../dist/formats/manifest/read-manifest.js';
+import { readDescription } from '../dist/formats/read-description.js';
 import { KnowledgeBase } from '../dist/reasoner/knowledge-base.js';
 import { readRequest } from '../dist/reasoner/read-request.js';
 import { cpuTime } from './measure.js';

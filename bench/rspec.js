@@ -1,9 +1,9 @@
 // Times RSpec conversion: the corpus's requests, its largest advertisement, and generated requests of growing size.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { writeRspec } from '../dist/embedder/rspec/write.js';
+import { readDescription } from '../dist/formats/read-description.js';
+import { writeRspec } from '../dist/formats/rspec/write.js';
 import { writeRdf } from '../dist/ontology/write.js';
-import { readDescription } from '../dist/reasoner/formats.js';
 import { cpuTime, timedAsync } from './measure.js';
 
 const corpus = (path) => readFileSync(new URL(`../../shared/corpus/rspec/${path}`, import.meta.url));

@@ -4,10 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { DataFactory, Parser, Store } from 'n3';
-import { readSources } from '../dist/api/files.js';
 import { cookbook, isDenial, LOCAL_OPERATOR, readDescription, Service, writeRdf } from '../dist/api/index.js';
-import { QUERY_PREFIXES } from '../dist/api/sparql/text/prefixes.js';
-import { QueryEngine } from '../dist/api/sparql/worker/comunica.js';
+import { readSources } from '../dist/service/files.js';
+import { QUERY_PREFIXES } from '../dist/service/sparql/text/prefixes.js';
+import { QueryEngine } from '../dist/service/sparql/worker/comunica.js';
 
 const SIZES = process.argv[2] ? [Number(process.argv[2])] : [1, 20];
 const SLICES_PER_COPY = 10;

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { embed } from '../dist/embedder/embed.js';
 import { Substrate } from '../dist/embedder/substrate.js';
 import { numbersIn } from '../dist/embedder/wiring/bundles.js';
-import { readDescription } from '../dist/reasoner/formats.js';
+import { readDescription } from '../dist/formats/read-description.js';
 import { KnowledgeBase } from '../dist/reasoner/knowledge-base.js';
 import { readRequest } from '../dist/reasoner/read-request.js';
 import { selvedge } from '../test/support/server.js';

@@ -1,5 +1,5 @@
-import type { Plan } from '../embedder/plan.ts';
-import type { Reason } from '../reasoner/reason.ts';
+import type { Plan } from '../model/plan.ts';
+import type { Reason } from '../model/reason.ts';
 import type { Boot, Outcome, Task } from './handlers/handler.ts';
 
 /** All that a controller asks of the service. A call with a claim throws `ClaimLostError` once it is fenced out. */

@@ -1,5 +1,5 @@
+import type { Reason } from '../model/reason.ts';
 import { jsonIn } from '../ontology/plain-json.ts';
-import type { Reason } from '../reasoner/reason.ts';
 import {
   type Assignment,
   type Claim,

@@ -1,5 +1,5 @@
-import type { Plan } from '../embedder/plan.ts';
-import type { Reason } from '../reasoner/reason.ts';
+import type { Plan } from '../model/plan.ts';
+import type { Reason } from '../model/reason.ts';
 import type { TaskStep } from './handlers/handler.ts';
 import { drive } from './model/drive.ts';
 import type { Direction } from './model/model.ts';

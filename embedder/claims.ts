@@ -1,8 +1,8 @@
-import { POOL_MEASURES } from '../reasoner/domain.ts';
-import { hasTag } from '../reasoner/tags.ts';
+import { POOL_MEASURES } from '../model/domain.ts';
+import { bookedPaths } from '../model/paths.ts';
+import type { Plan, RoutedLink } from '../model/plan.ts';
+import { hasTag } from '../model/tags.ts';
 import { type Booked, type Claim, Load, type Measure } from './load.ts';
-import { bookedPaths } from './paths.ts';
-import type { Plan, RoutedLink } from './plan.ts';
 import type { Substrate } from './substrate.ts';
 
 /** Everything that a plan holds, with one claim for each measure of each pool or port, and one for each tag. */

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import type { Domain } from '../reasoner/domain.ts';
-import { interfaceUrn, managerUrn } from '../reasoner/rspec/urn.ts';
+import { interfaceUrn, managerUrn } from '../formats/rspec/urn.ts';
+import type { Domain } from '../model/domain.ts';
 import type { Gate } from './substrate.ts';
 
 /** What a manifest appends to a domain's IRI. */

@@ -1,10 +1,10 @@
-import type { Request } from '../reasoner/request.ts';
+import type { Embedding, Plan } from '../model/plan.ts';
+import type { Request } from '../model/request.ts';
 import { BoundsCheck } from './applications/unmet-bounds.ts';
 import { wireApplication } from './applications/wire-application.ts';
 import { warningsOf } from './assembly/warnings.ts';
 import { workflowOf } from './assembly/workflow.ts';
 import { type Booked, IDLE } from './load.ts';
-import type { Embedding, Plan } from './plan.ts';
 import { explain } from './refusal/explain.ts';
 import { Budget } from './search/budget.ts';
 import { reclaimScratch } from './search/scratch.ts';

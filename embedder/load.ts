@@ -1,5 +1,5 @@
-import type { PoolMeasure } from '../reasoner/domain.ts';
-import { NO_TAGS, subtractTags, type TagSet, tagRange, uniteTags } from '../reasoner/tags.ts';
+import type { PoolMeasure } from '../model/domain.ts';
+import { NO_TAGS, subtractTags, type TagSet, tagRange, uniteTags } from '../model/tags.ts';
 
 /** Pool measures are booked on a pool; `bandwidth` and `circuits` on a port. */
 export type Measure = PoolMeasure | 'bandwidth' | 'circuits';

@@ -1,5 +1,5 @@
-import { hasTag, NO_TAGS, parseTags } from '../reasoner/tags.ts';
-import type { Plan, RoutedLink, TaggedPort } from './plan.ts';
+import type { Plan, RoutedLink, TaggedPort } from '../model/plan.ts';
+import { hasTag, NO_TAGS, parseTags } from '../model/tags.ts';
 
 /** The plan with the tag that a label's producer really returned; undefined if that tag is not allowed. */
 export function retag(plan: Plan, label: string, tag: number): Plan | undefined {

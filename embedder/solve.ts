@@ -1,12 +1,12 @@
-import type { Reason } from '../reasoner/reason.ts';
-import type { Request } from '../reasoner/request.ts';
+import type { Plan } from '../model/plan.ts';
+import type { Reason } from '../model/reason.ts';
+import type { Request } from '../model/request.ts';
 import { routedLinks, type TagChoices } from './assembly/links.ts';
 import { placedNodes } from './assembly/nodes.ts';
 import { claimsOf } from './claims.ts';
 import { formulate } from './formulation/formulate.ts';
 import { type Kept, keptOf, NOTHING_KEPT } from './formulation/kept.ts';
 import { type Booked, combined, Load } from './load.ts';
-import type { Plan } from './plan.ts';
 import { shortages } from './refusal/capacity.ts';
 import { Books } from './search/books.ts';
 import type { Budget } from './search/budget.ts';

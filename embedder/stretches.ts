@@ -1,6 +1,6 @@
-import type { Domain } from '../reasoner/domain.ts';
-import { portsOfHop } from './paths.ts';
-import type { Path, TaggedPort } from './plan.ts';
+import type { Domain } from '../model/domain.ts';
+import { portsOfHop } from '../model/paths.ts';
+import type { Path, TaggedPort } from '../model/plan.ts';
 import type { Substrate } from './substrate.ts';
 
 /** One domain's share of a stretch. */

@@ -1,13 +1,5 @@
-import { type Domain, type NodeKind, POOL_MEASURES, type Pool, type Port } from '../reasoner/domain.ts';
-import {
-  ALL_TAGS,
-  countTags,
-  intersectTags,
-  subtractTags,
-  type TagSet,
-  tagRange,
-  uniteTags,
-} from '../reasoner/tags.ts';
+import { type Domain, type NodeKind, POOL_MEASURES, type Pool, type Port } from '../model/domain.ts';
+import { ALL_TAGS, countTags, intersectTags, subtractTags, type TagSet, tagRange, uniteTags } from '../model/tags.ts';
 import { Directory } from './directory.ts';
 
 /** Two ports in different domains, each of which names the other. */

@@ -1,6 +1,6 @@
 import type { Booked, Claim } from '../embedder/load.ts';
-import type { Embedding } from '../embedder/plan.ts';
-import type { Request } from '../reasoner/request.ts';
+import type { Embedding } from '../model/plan.ts';
+import type { Request } from '../model/request.ts';
 import { affectedSlices, review } from './broker/affected.ts';
 import { type Booking, book } from './broker/book.ts';
 import { findSlice } from './broker/change-slice.ts';

@@ -1,5 +1,5 @@
-import type { Refusal } from '../embedder/plan.ts';
-import type { Reason } from '../reasoner/reason.ts';
+import type { Refusal } from '../model/plan.ts';
+import type { Reason } from '../model/reason.ts';
 
 /** The broker's no. `conflict` means that the slice or the ledger is in no state for what was asked. */
 export interface Denial extends Omit<Refusal, 'outcome'> {

@@ -1,6 +1,6 @@
 import type { Claim } from '../embedder/load.ts';
-import type { Plan } from '../embedder/plan.ts';
-import type { Request } from '../reasoner/request.ts';
+import type { Plan } from '../model/plan.ts';
+import type { Request } from '../model/request.ts';
 import type { LeaseState } from './states.ts';
 
 /** From `start` up to, but not including, `end`. All times are in milliseconds. */

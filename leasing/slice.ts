@@ -1,4 +1,4 @@
-import type { Reason } from '../reasoner/reason.ts';
+import type { Reason } from '../model/reason.ts';
 import type { Lease } from './lease.ts';
 import type { LeaseEvent, LeaseState } from './states.ts';
 

@@ -1,10 +1,10 @@
+import { addTo } from '../model/collections.ts';
+import type { Domain, Pool, PoolMeasure, Port, Resources } from '../model/domain.ts';
+import { countTags, formatTags, rangesOf, type TagSet } from '../model/tags.ts';
 import type { Graph } from '../ontology/description.ts';
 import { GraphBuilder, literal, type Statements } from '../ontology/graph-builder.ts';
 import { iri, ORCA, term } from '../ontology/terms.ts';
-import { addTo } from './collections.ts';
-import type { Domain, Pool, PoolMeasure, Port, Resources } from './domain.ts';
 import { RESOURCE_TYPES } from './resource-types.ts';
-import { countTags, formatTags, rangesOf, type TagSet } from './tags.ts';
 
 const ETHERNET = term('ethernet:EthernetNetworkElement');
 

@@ -1,11 +1,11 @@
+import { byId, sortedSet } from '../model/collections.ts';
+import type { Domain } from '../model/domain.ts';
+import type { Reason } from '../model/reason.ts';
 import type { Description } from '../ontology/description.ts';
 import { Catalogue, type Changes } from './advertisements/catalogue.ts';
 import { documentOf } from './advertisements/document.ts';
 import { type Extraction, extractGroups, type GroupSource } from './advertisements/extract-groups.ts';
 import { areSameMembers, type Group, groupsFrom, sourceOf } from './advertisements/group.ts';
-import { byId, sortedSet } from './collections.ts';
-import type { Domain } from './domain.ts';
-import type { Reason } from './reason.ts';
 import { verdictOf } from './validation/findings.ts';
 import { loadRules, type Rules } from './validation/rules.ts';
 

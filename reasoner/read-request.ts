@@ -1,10 +1,10 @@
+import type { Reason } from '../model/reason.ts';
+import type { Request } from '../model/request.ts';
 import type { Description, Graph } from '../ontology/description.ts';
 import { UnreadableError } from '../ontology/unreadable.ts';
 import { admitFacets } from './applications/admit-facets.ts';
 import { withApplication } from './applications/extract-application.ts';
 import { type DocumentKind, kindOf } from './kind.ts';
-import type { Reason } from './reason.ts';
-import type { Request } from './request.ts';
 import { assignAddresses } from './requests/addresses.ts';
 import { dependencyCycles } from './requests/dependency-cycles.ts';
 import { TooManyNodes } from './requests/extract-nodes.ts';

@@ -1,5 +1,5 @@
+import type { NodeKind } from '../model/domain.ts';
 import type { TermName } from '../ontology/terms.ts';
-import type { NodeKind } from './domain.ts';
 
 /** The most general `domain:hasResourceType` of each kind of node or pool. */
 export const RESOURCE_TYPES = {

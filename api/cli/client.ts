@@ -1,6 +1,6 @@
 import type { Denial } from '../../leasing/denial.ts';
 import type { Source } from '../../ontology/description.ts';
-import { RefusedError } from '../errors.ts';
+import { RefusedError } from '../../service/errors.ts';
 import { UsageError } from './io.ts';
 
 export interface ServerOptions {

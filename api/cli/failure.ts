@@ -1,4 +1,4 @@
-import { RefusedError } from '../errors.ts';
+import { RefusedError } from '../../service/errors.ts';
 import { EXIT_REFUSED, EXIT_UNUSABLE, note, print, printJson } from './io.ts';
 import { type Verdict, verdictText } from './text/reasons.ts';
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { DESCRIPTION, VERSION } from '../version.ts';
+import { DESCRIPTION, VERSION } from '../../service/version.ts';
 import { addAdvertisementCommands } from './commands/advertisements.ts';
 import { addAlgebraCommand } from './commands/algebra.ts';
 import { addBackupCommands } from './commands/backup.ts';

@@ -1,8 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
-import { RefusedError } from '../errors.ts';
-import { byFileName, readAdvertisements } from '../federation.ts';
-import { readSources } from '../files.ts';
-import { Planner } from '../planner.ts';
+import { RefusedError } from '../../service/errors.ts';
+import { byFileName, readAdvertisements } from '../../service/federation.ts';
+import { readSources } from '../../service/files.ts';
+import { Planner } from '../../service/planner.ts';
 import { UsageError } from './io.ts';
 
 export interface FederationOptions {

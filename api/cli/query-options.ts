@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { MAX_MEMORY_LIMIT, type QuerySettings } from '../sparql/settings.ts';
+import { MAX_MEMORY_LIMIT, type QuerySettings } from '../../service/sparql/settings.ts';
 import { duration, repeated, wholeNumber } from './options.ts';
 
 export interface QueryLimitOptions {

@@ -1,13 +1,13 @@
-import { advertisementsRspec } from '../../embedder/rspec/advertisements.ts';
-import { manifestRspec } from '../../embedder/rspec/manifest.ts';
-import { localPart } from '../../embedder/rspec/pass-through.ts';
-import { writeRspec } from '../../embedder/rspec/write.ts';
+import { readDescription } from '../../formats/read-description.ts';
+import { advertisementsRspec } from '../../formats/rspec/advertisement/write.ts';
+import { localPart } from '../../formats/rspec/manifest/pass-through.ts';
+import { manifestRspec } from '../../formats/rspec/manifest/write.ts';
+import { readRequestRspec } from '../../formats/rspec/read.ts';
+import { documentsIn } from '../../formats/rspec/request/write.ts';
+import { writeRspec } from '../../formats/rspec/write.ts';
 import { iri, ORCA } from '../../ontology/terms.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { type RdfFormat, writeRdf } from '../../ontology/write.ts';
-import { readDescription } from '../../reasoner/formats.ts';
-import { readRequestRspec } from '../../reasoner/rspec/read.ts';
-import { documentsIn } from '../../reasoner/rspec/write.ts';
 import { withOrcaTerm } from './orca-term.ts';
 
 /** One call of the converter, as plain data that a worker can take. */

@@ -1,8 +1,8 @@
+import { documentsIn } from '../../formats/rspec/request/write.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { GraphBuilder, literal } from '../../ontology/graph-builder.ts';
 import { iri } from '../../ontology/terms.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
-import { documentsIn } from '../../reasoner/rspec/write.ts';
 import { timeOf } from './times.ts';
 
 const DAY = 86_400;

@@ -1,4 +1,4 @@
-import type { Reason } from '../../reasoner/reason.ts';
+import type { Reason } from '../../model/reason.ts';
 
 /** A reason as one line of a reply's `output`. */
 export function reasonText({ code, message, line, suggestion }: Reason): string {

@@ -1,7 +1,7 @@
 import type { Request } from 'express';
-import { ServiceError } from '../errors.ts';
+import { ServiceError } from '../../service/errors.ts';
+import type { Service } from '../../service/service.ts';
 import { type Route, route } from '../http/route.ts';
-import type { Service } from '../service.ts';
 import { xmlRpcRoute } from '../xmlrpc/route.ts';
 import { converterMethods } from './converter.ts';
 

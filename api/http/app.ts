@@ -2,7 +2,7 @@ import { promisify } from 'node:util';
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
 import type { Logger } from 'pino';
 import { MAX_DOCUMENT_BYTES } from '../../ontology/text.ts';
-import { ANONYMOUS, requireRole } from '../caller.ts';
+import { ANONYMOUS, requireRole } from '../../service/caller.ts';
 import type { Authenticator } from './authenticate.ts';
 import type { Metrics } from './metrics.ts';
 import { refuseMistypedQuery } from './mistyped-query.ts';

@@ -1,6 +1,6 @@
 import type { Request } from 'express';
-import type { Access } from '../access.ts';
-import { type Caller, LOCAL_OPERATOR } from '../caller.ts';
+import type { Access } from '../../service/access.ts';
+import { type Caller, LOCAL_OPERATOR } from '../../service/caller.ts';
 
 export type Authenticator = (request: Request) => Promise<Caller>;
 

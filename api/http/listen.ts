@@ -3,8 +3,8 @@ import type { RequestListener, Server, ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6, type Socket } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { Server as TlsServer } from 'node:tls';
-import { ServiceError } from '../errors.ts';
-import { systemProblem } from '../files.ts';
+import { ServiceError } from '../../service/errors.ts';
+import { systemProblem } from '../../service/files.ts';
 
 /** How long calls under way may take to finish once the server is closing. */
 const GRACE_MS = 10_000;

@@ -1,6 +1,6 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import { isFinal, LEASE_STATES } from '../../leasing/states.ts';
-import type { Service } from '../service.ts';
+import type { Service } from '../../service/service.ts';
 
 /** What a server reports to Prometheus. No label holds a caller's text, so their number is bounded. */
 export class Metrics {

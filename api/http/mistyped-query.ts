@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { z } from 'zod';
-import { ServiceError } from '../errors.ts';
+import { ServiceError } from '../../service/errors.ts';
 import type { Route } from './route.ts';
 
 /** The share of a name's letters that a slip may change. */

@@ -1,7 +1,7 @@
 import type { Request, Response } from 'express';
 import { z } from 'zod';
-import { ServiceError } from '../errors.ts';
-import { type Format, MANIFEST_FORMATS, MEDIA_TYPES } from '../formats.ts';
+import { ServiceError } from '../../service/errors.ts';
+import { type Format, MANIFEST_FORMATS, MEDIA_TYPES } from '../../service/formats.ts';
 
 const PLAN_FORMATS = ['json', ...MANIFEST_FORMATS] as const;
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DESCRIPTION, VERSION } from '../version.ts';
+import { DESCRIPTION, VERSION } from '../../service/version.ts';
 import { PROBLEM_TYPE } from './problem.ts';
 import type { Answer, Route } from './route.ts';
 import { problemSchema } from './schemas.ts';

@@ -2,10 +2,10 @@ import { STATUS_CODES } from 'node:http';
 import type { Response } from 'express';
 import { type Denial, isDenial } from '../../leasing/denial.ts';
 import { LedgerError } from '../../leasing/ledger/ledger-error.ts';
+import type { Reason } from '../../model/reason.ts';
 import { MAX_DOCUMENT_BYTES } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
-import type { Reason } from '../../reasoner/reason.ts';
-import { ServiceError } from '../errors.ts';
+import { ServiceError } from '../../service/errors.ts';
 
 export const PROBLEM_TYPE = 'application/problem+json';
 

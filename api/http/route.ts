@@ -5,8 +5,8 @@ import type { Source } from '../../ontology/description.ts';
 import { requireFewValues } from '../../ontology/json.ts';
 import { readText } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
-import type { Caller, Role } from '../caller.ts';
-import { ServiceError } from '../errors.ts';
+import type { Caller, Role } from '../../service/caller.ts';
+import { ServiceError } from '../../service/errors.ts';
 
 const LONGEST_MESSAGE = 2000;
 

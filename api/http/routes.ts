@@ -1,5 +1,5 @@
+import type { Service } from '../../service/service.ts';
 import { geniRoutes } from '../geni/routes.ts';
-import type { Service } from '../service.ts';
 import type { Authenticator } from './authenticate.ts';
 import type { Metrics } from './metrics.ts';
 import type { Route } from './route.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { reasonSchema } from '../../embedder/manifest/schemas.ts';
-import { OWNER_NAME } from '../caller.ts';
+import { reasonSchema } from '../../formats/manifest/schemas.ts';
+import { OWNER_NAME } from '../../service/caller.ts';
 
 export const reasonsSchema = z.array(reasonSchema).readonly();
 

@@ -1,10 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import { createServer } from 'node:http';
 import { type Logger, pino } from 'pino';
-import { ServiceError } from '../errors.ts';
+import { ServiceError } from '../../service/errors.ts';
+import type { Service } from '../../service/service.ts';
 import type { GeniOptions } from '../geni/aggregate/door/options.ts';
 import { AGGREGATE_PATH } from '../geni/routes.ts';
-import type { Service } from '../service.ts';
 import { createApp } from './app.ts';
 import { bearerAuthenticator } from './authenticate.ts';
 import { type Listener, listen } from './listen.ts';

@@ -1,5 +1,5 @@
+import { readBoolean, readNumber } from '../../model/scalars.ts';
 import { childOf, childrenOf, textOf, type XmlElement, type XmlNode, xmlElement } from '../../ontology/xml.ts';
-import { readBoolean, readNumber } from '../../reasoner/scalars.ts';
 
 export type Value = string | number | boolean | Date | Uint8Array | null | readonly Value[] | Struct;
 

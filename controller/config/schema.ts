@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { STEP_KINDS } from '../../embedder/workflow.ts';
+import { STEP_KINDS } from '../../model/workflow.ts';
 import { MAX_CLAIM_SECONDS } from '../control-plane.ts';
 import { PLAIN_DIRECTORY } from '../handlers/ssh/ssh.ts';
 

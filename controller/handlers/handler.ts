@@ -1,7 +1,7 @@
 import type { Peers } from '../../embedder/applications/peers.ts';
-import type { PlacedNode } from '../../embedder/plan.ts';
-import type { Step } from '../../embedder/workflow.ts';
-import type { RequestNode } from '../../reasoner/request.ts';
+import type { PlacedNode } from '../../model/plan.ts';
+import type { RequestNode } from '../../model/request.ts';
+import type { Step } from '../../model/workflow.ts';
 
 /**
  * Provisions steps in one or more domains. Every method may be called again with the same task, by another process,

@@ -1,4 +1,4 @@
-import { reachable } from '../../reasoner/collections.ts';
+import { reachable } from '../../model/collections.ts';
 import type { Direction, Model } from './model.ts';
 import { countdown, type Vertex, waitsOf } from './waits.ts';
 

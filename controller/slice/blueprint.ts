@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { peerFinder } from '../../embedder/applications/peers.ts';
-import type { RoutedLink } from '../../embedder/plan.ts';
-import type { ConsumedLabel, ProducedLabel, Step } from '../../embedder/workflow.ts';
+import type { RoutedLink } from '../../model/plan.ts';
+import type { ConsumedLabel, ProducedLabel, Step } from '../../model/workflow.ts';
 import type { Assignment } from '../control-plane.ts';
 import { digest } from '../digest.ts';
 import type { Label, Task, TaskStep } from '../handlers/handler.ts';

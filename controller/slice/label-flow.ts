@@ -1,4 +1,4 @@
-import { hasTag, NO_TAGS, parseTags } from '../../reasoner/tags.ts';
+import { hasTag, NO_TAGS, parseTags } from '../../model/tags.ts';
 import type { StepRecord } from '../control-plane.ts';
 import { HandlerError, type IssuedLabel, type Label, type Outcome, type Task } from '../handlers/handler.ts';
 import { checkLabel, signLabel } from '../labels/tokens.ts';

@@ -1,4 +1,4 @@
-import type { Reason } from '../../reasoner/reason.ts';
+import type { Reason } from '../../model/reason.ts';
 import type { Assignment, ControlPlane, DomainFacts } from '../control-plane.ts';
 import { checkedAnswer, findingSchema, outcomeSchema } from '../handlers/answers.ts';
 import { type Action, type Call, type Handler, HandlerError, type Task } from '../handlers/handler.ts';

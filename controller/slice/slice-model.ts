@@ -1,4 +1,4 @@
-import type { Reason } from '../../reasoner/reason.ts';
+import type { Reason } from '../../model/reason.ts';
 import type { DomainFacts } from '../control-plane.ts';
 import type { Handler, TaskStep } from '../handlers/handler.ts';
 import { type Deadlock, findDeadlock } from '../model/deadlock.ts';

@@ -1,5 +1,5 @@
+import type { Refusal } from '../../model/plan.ts';
 import type { Description, Graph } from '../../ontology/description.ts';
-import type { Refusal } from '../plan.ts';
 import * as arithmetic from './arithmetic.ts';
 import { type AlgebraOptions, holdingsOf, invalid, isRequest, type Part, stockOf } from './parts.ts';
 import { stockGraph } from './remaining.ts';

@@ -1,9 +1,9 @@
+import { byId } from '../../model/collections.ts';
+import type { Refusal } from '../../model/plan.ts';
+import type { Reason } from '../../model/reason.ts';
+import { formatTags, NO_TAGS, subtractTags, type TagSet } from '../../model/tags.ts';
 import { localName } from '../../ontology/terms.ts';
-import { byId } from '../../reasoner/collections.ts';
-import type { Reason } from '../../reasoner/reason.ts';
-import { formatTags, NO_TAGS, subtractTags, type TagSet } from '../../reasoner/tags.ts';
 import { combined, type Measure } from '../load.ts';
-import type { Refusal } from '../plan.ts';
 import { Substrate } from '../substrate.ts';
 import { Holdings } from './holdings.ts';
 import { type Account, accountsOf, freeAmount, freeTags, type Stock, type TagAccount, tagAccountsOf } from './stock.ts';

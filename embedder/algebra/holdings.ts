@@ -1,4 +1,4 @@
-import { NO_TAGS, type TagSet, tagRange, uniteTags } from '../../reasoner/tags.ts';
+import { NO_TAGS, type TagSet, tagRange, uniteTags } from '../../model/tags.ts';
 import type { Booked, Claim, Measure } from '../load.ts';
 import { accountsOf, freeAmount, freeTags, type Stock, tagAccountsOf } from './stock.ts';
 

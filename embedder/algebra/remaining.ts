@@ -1,10 +1,10 @@
+import { type Domain, POOL_MEASURES, type Port, type Resources } from '../../model/domain.ts';
+import { formatTags, intersectTags, NO_TAGS, parseTags, subtractTags, uniteTags } from '../../model/tags.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { GraphBuilder, literal } from '../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../ontology/graph-index.ts';
 import type { TermName } from '../../ontology/terms.ts';
 import { advertisementGraph } from '../../reasoner/advertisement-graph.ts';
-import { type Domain, POOL_MEASURES, type Port, type Resources } from '../../reasoner/domain.ts';
-import { formatTags, intersectTags, NO_TAGS, parseTags, subtractTags, uniteTags } from '../../reasoner/tags.ts';
 import type { Booked, Measure } from '../load.ts';
 import { type Gate, Substrate } from '../substrate.ts';
 import { Holdings } from './holdings.ts';

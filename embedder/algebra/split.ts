@@ -1,4 +1,4 @@
-import { addTo } from '../../reasoner/collections.ts';
+import { addTo } from '../../model/collections.ts';
 import {
   ALL_TAGS,
   countTags,
@@ -7,7 +7,7 @@ import {
   subtractTags,
   type TagSet,
   tagsOfRanges,
-} from '../../reasoner/tags.ts';
+} from '../../model/tags.ts';
 import { combined } from '../load.ts';
 import { Holdings } from './holdings.ts';
 import { accountsOf, freeAmount, freeTags, type Stock, tagAccountsOf } from './stock.ts';

@@ -1,5 +1,5 @@
-import { type Domain, POOL_MEASURES } from '../../reasoner/domain.ts';
-import { NO_TAGS, subtractTags, type TagSet, uniteTags } from '../../reasoner/tags.ts';
+import { type Domain, POOL_MEASURES } from '../../model/domain.ts';
+import { NO_TAGS, subtractTags, type TagSet, uniteTags } from '../../model/tags.ts';
 import { limitOf } from '../claims.ts';
 import type { Booked, Measure } from '../load.ts';
 import type { Substrate } from '../substrate.ts';

@@ -1,7 +1,7 @@
+import type { Application } from '../../model/application.ts';
+import type { PlacedNode } from '../../model/plan.ts';
+import { countTags, NO_TAGS, parseTags } from '../../model/tags.ts';
 import { localName } from '../../ontology/terms.ts';
-import type { Application } from '../../reasoner/applications/application.ts';
-import { countTags, NO_TAGS, parseTags } from '../../reasoner/tags.ts';
-import type { PlacedNode } from '../plan.ts';
 import { numbersIn } from '../wiring/bundles.ts';
 import { portAt } from './scopes.ts';
 import type { OpenStep, StepWriter } from './step-writer.ts';

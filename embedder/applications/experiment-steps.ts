@@ -1,7 +1,7 @@
+import type { Application } from '../../model/application.ts';
+import type { PlacedNode } from '../../model/plan.ts';
 import { localName } from '../../ontology/terms.ts';
-import type { Application } from '../../reasoner/applications/application.ts';
 import { nodeName } from '../assembly/names.ts';
-import type { PlacedNode } from '../plan.ts';
 import type { OpenStep, StepWriter } from './step-writer.ts';
 
 /** Each machine gets its packages one after another, and then runs its processes as their predecessors allow. */

@@ -1,6 +1,6 @@
+import type { PlacedNode, WiredChannel } from '../../model/plan.ts';
 import { loginOf } from '../../reasoner/applications/hosts.ts';
 import { nodeName } from '../assembly/names.ts';
-import type { PlacedNode, WiredChannel } from '../plan.ts';
 import { numbersIn } from '../wiring/bundles.ts';
 
 /** A plain node is member 0 of itself. */

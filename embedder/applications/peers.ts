@@ -1,8 +1,8 @@
+import { addTo } from '../../model/collections.ts';
+import type { Plan, WiredChannel } from '../../model/plan.ts';
+import type { Binding } from '../../model/workflow.ts';
 import { localName } from '../../ontology/terms.ts';
-import { addTo } from '../../reasoner/collections.ts';
-import type { Plan, WiredChannel } from '../plan.ts';
 import { numbersIn } from '../wiring/bundles.ts';
-import type { Binding } from '../workflow.ts';
 import { Instances } from './instances.ts';
 
 /** By the short name of each channel, the addresses of an instance's targets. */

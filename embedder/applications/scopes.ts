@@ -1,11 +1,5 @@
-import type {
-  Application,
-  Channel,
-  ChannelEnd,
-  FacetInstance,
-  FacetPort,
-} from '../../reasoner/applications/application.ts';
-import type { RequestNode } from '../../reasoner/request.ts';
+import type { Application, Channel, ChannelEnd, FacetInstance, FacetPort } from '../../model/application.ts';
+import type { RequestNode } from '../../model/request.ts';
 import { type Degrees, degreesOf, type Unmet } from '../wiring/degrees.ts';
 
 /** One problem of wiring: a channel, or a channel for one facet instance. */

@@ -1,6 +1,6 @@
+import type { PlacedNode } from '../../model/plan.ts';
+import type { Binding, Step } from '../../model/workflow.ts';
 import { type Names, nodeName } from '../assembly/names.ts';
-import type { PlacedNode } from '../plan.ts';
-import type { Binding, Step } from '../workflow.ts';
 import { Instances } from './instances.ts';
 import { holderKey } from './peers.ts';
 

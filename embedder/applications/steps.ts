@@ -1,7 +1,7 @@
-import type { Application } from '../../reasoner/applications/application.ts';
+import type { Application } from '../../model/application.ts';
+import type { Plan } from '../../model/plan.ts';
+import type { Step } from '../../model/workflow.ts';
 import type { Names } from '../assembly/names.ts';
-import type { Plan } from '../plan.ts';
-import type { Step } from '../workflow.ts';
 import { addFacetSteps, orderByChannels } from './channel-steps.ts';
 import { addExperimentSteps } from './experiment-steps.ts';
 import { StepWriter } from './step-writer.ts';

@@ -1,9 +1,9 @@
+import type { Application, ChannelEnd, FacetPort } from '../../model/application.ts';
+import type { Reason, Suggestion } from '../../model/reason.ts';
+import type { Request } from '../../model/request.ts';
 import { localName } from '../../ontology/terms.ts';
-import type { Application, ChannelEnd, FacetPort } from '../../reasoner/applications/application.ts';
 import { formatBound } from '../../reasoner/applications/bounds.ts';
 import { checkApplication } from '../../reasoner/applications/check-application.ts';
-import type { Reason, Suggestion } from '../../reasoner/reason.ts';
-import type { Request } from '../../reasoner/request.ts';
 import { assignAddresses } from '../../reasoner/requests/addresses.ts';
 import { MAX_NODES } from '../../reasoner/requests/extract-nodes.ts';
 import { counted } from '../refusal/wording.ts';

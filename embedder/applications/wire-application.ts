@@ -1,8 +1,8 @@
-import type { Application, ChannelEnd } from '../../reasoner/applications/application.ts';
-import { addTo, compact } from '../../reasoner/collections.ts';
-import { memberId, type RequestNode } from '../../reasoner/request.ts';
-import { NO_TAGS, tagRange } from '../../reasoner/tags.ts';
-import type { PlacedFacet, PlacedNode, Plan, WiredChannel } from '../plan.ts';
+import type { Application, ChannelEnd } from '../../model/application.ts';
+import { addTo, compact } from '../../model/collections.ts';
+import type { PlacedFacet, PlacedNode, Plan, WiredChannel } from '../../model/plan.ts';
+import { memberId, type RequestNode } from '../../model/request.ts';
+import { NO_TAGS, tagRange } from '../../model/tags.ts';
 import { bundlesOf, wiresOf } from '../wiring/bundles.ts';
 import type { Degrees } from '../wiring/degrees.ts';
 import { wire } from '../wiring/wire.ts';

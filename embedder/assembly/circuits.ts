@@ -1,9 +1,9 @@
+import type { Hop, Path, RoutedLink } from '../../model/plan.ts';
+import { formatTags } from '../../model/tags.ts';
+import type { ConsumedLabel, ProducedLabel, Step } from '../../model/workflow.ts';
 import { localName } from '../../ontology/terms.ts';
-import { formatTags } from '../../reasoner/tags.ts';
-import type { Hop, Path, RoutedLink } from '../plan.ts';
 import { type Crossing, stretchesOf } from '../stretches.ts';
 import type { Substrate } from '../substrate.ts';
-import type { ConsumedLabel, ProducedLabel, Step } from '../workflow.ts';
 import type { TagChoices } from './links.ts';
 import type { Names } from './names.ts';
 

@@ -1,7 +1,7 @@
-import type { Request } from '../../reasoner/request.ts';
-import type { TagSet } from '../../reasoner/tags.ts';
+import type { Hop, Path, RoutedLink, TaggedPort } from '../../model/plan.ts';
+import type { Request } from '../../model/request.ts';
+import type { TagSet } from '../../model/tags.ts';
 import type { Kept } from '../formulation/kept.ts';
-import type { Hop, Path, RoutedLink, TaggedPort } from '../plan.ts';
 import { type Leg, type Net, prebuiltTag } from '../search/problem.ts';
 import type { Route } from '../search/routing/trail.ts';
 import type { SearchState } from '../search/state.ts';

@@ -1,8 +1,8 @@
-import { POOL_MEASURES, type PoolMeasure, type Resources } from '../../reasoner/domain.ts';
-import { type LinkEnd, memberId, type Request, type RequestNode } from '../../reasoner/request.ts';
+import { POOL_MEASURES, type PoolMeasure, type Resources } from '../../model/domain.ts';
+import type { PlacedInterface, PlacedNode } from '../../model/plan.ts';
+import { type LinkEnd, memberId, type Request, type RequestNode } from '../../model/request.ts';
 import { memberAddress } from '../../reasoner/requests/addresses.ts';
 import { type Kept, memberIds } from '../formulation/kept.ts';
-import type { PlacedInterface, PlacedNode } from '../plan.ts';
 import { chargeOf } from '../search/placing/parts.ts';
 import type { Part, Unit } from '../search/problem.ts';
 import type { SearchState } from '../search/state.ts';

@@ -1,9 +1,9 @@
-import { sortedSet } from '../../reasoner/collections.ts';
-import type { Request } from '../../reasoner/request.ts';
+import { sortedSet } from '../../model/collections.ts';
+import type { Plan } from '../../model/plan.ts';
+import type { Request } from '../../model/request.ts';
+import type { Step, Workflow } from '../../model/workflow.ts';
 import { applicationSteps } from '../applications/steps.ts';
-import type { Plan } from '../plan.ts';
 import type { Substrate } from '../substrate.ts';
-import type { Step, Workflow } from '../workflow.ts';
 import { CircuitWriter } from './circuits.ts';
 import { dependenciesOf } from './dependencies.ts';
 import type { TagChoices } from './links.ts';

@@ -1,7 +1,7 @@
+import { POOL_MEASURES } from '../../model/domain.ts';
+import type { Reason } from '../../model/reason.ts';
+import type { Request, RequestLink, RequestNode } from '../../model/request.ts';
 import { localName } from '../../ontology/terms.ts';
-import { POOL_MEASURES } from '../../reasoner/domain.ts';
-import type { Reason } from '../../reasoner/reason.ts';
-import type { Request, RequestLink, RequestNode } from '../../reasoner/request.ts';
 import type { Books } from '../search/books.ts';
 import { putPart } from '../search/placing/parts.ts';
 import { hasVolume, isUnit, type Net, type Problem, type Rule, type Unit } from '../search/problem.ts';

@@ -1,9 +1,9 @@
+import { POOL_MEASURES } from '../../model/domain.ts';
+import type { Reason } from '../../model/reason.ts';
+import type { RequestNode } from '../../model/request.ts';
+import { formatTags, hasTag } from '../../model/tags.ts';
 import { localName } from '../../ontology/terms.ts';
 import { POOLED_HOST } from '../../reasoner/applications/hosts.ts';
-import { POOL_MEASURES } from '../../reasoner/domain.ts';
-import type { Reason } from '../../reasoner/reason.ts';
-import type { RequestNode } from '../../reasoner/request.ts';
-import { formatTags, hasTag } from '../../reasoner/tags.ts';
 import { KIND_NAMES } from '../refusal/wording.ts';
 import type { Offer, Substrate } from '../substrate.ts';
 import { boundSite } from './bindings.ts';

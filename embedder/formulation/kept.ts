@@ -1,7 +1,7 @@
-import { memberId, type Request, type RequestLink, type RequestNode } from '../../reasoner/request.ts';
-import { hasTag, type TagSet } from '../../reasoner/tags.ts';
-import { portsOfHop } from '../paths.ts';
-import type { Hop, Path, PlacedNode, Plan, RoutedLink, TaggedPort } from '../plan.ts';
+import { portsOfHop } from '../../model/paths.ts';
+import type { Hop, Path, PlacedNode, Plan, RoutedLink, TaggedPort } from '../../model/plan.ts';
+import { memberId, type Request, type RequestLink, type RequestNode } from '../../model/request.ts';
+import { hasTag, type TagSet } from '../../model/tags.ts';
 import type { Terminal } from '../search/routing/query.ts';
 import type { Substrate } from '../substrate.ts';
 

@@ -1,7 +1,7 @@
+import { groupBy } from '../../model/collections.ts';
+import { POOL_MEASURES } from '../../model/domain.ts';
+import type { Reason } from '../../model/reason.ts';
 import { localName } from '../../ontology/terms.ts';
-import { groupBy } from '../../reasoner/collections.ts';
-import { POOL_MEASURES } from '../../reasoner/domain.ts';
-import type { Reason } from '../../reasoner/reason.ts';
 import type { Books } from '../search/books.ts';
 import { chargeOf, headroom, type Shortfall } from '../search/placing/parts.ts';
 import { isFree, type Problem, type Rule, type Unit } from '../search/problem.ts';

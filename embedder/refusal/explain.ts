@@ -1,8 +1,8 @@
+import type { Refusal } from '../../model/plan.ts';
+import type { Reason } from '../../model/reason.ts';
+import type { Request } from '../../model/request.ts';
 import { localName } from '../../ontology/terms.ts';
-import type { Reason } from '../../reasoner/reason.ts';
-import type { Request } from '../../reasoner/request.ts';
 import { IDLE } from '../load.ts';
-import type { Refusal } from '../plan.ts';
 import { Budget } from '../search/budget.ts';
 import { isFree, type Net } from '../search/problem.ts';
 import type { DeadEnd, SearchState } from '../search/state.ts';

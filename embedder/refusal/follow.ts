@@ -1,6 +1,6 @@
-import type { Suggestion } from '../../reasoner/reason.ts';
-import type { Request } from '../../reasoner/request.ts';
-import { parseTags } from '../../reasoner/tags.ts';
+import type { Suggestion } from '../../model/reason.ts';
+import type { Request } from '../../model/request.ts';
+import { parseTags } from '../../model/tags.ts';
 
 /** New values for one element. A field that is present but undefined lifts that demand. */
 export interface Change {

@@ -1,6 +1,6 @@
+import type { Reason } from '../../model/reason.ts';
+import { formatTags, intersectTags } from '../../model/tags.ts';
 import { localName } from '../../ontology/terms.ts';
-import type { Reason } from '../../reasoner/reason.ts';
-import { formatTags, intersectTags } from '../../reasoner/tags.ts';
 import type { Budget } from '../search/budget.ts';
 import type { Leg } from '../search/problem.ts';
 import { EVERY_WIRE, Field } from '../search/routing/field.ts';

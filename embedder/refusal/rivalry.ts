@@ -1,6 +1,6 @@
-import type { Reason } from '../../reasoner/reason.ts';
-import { countTags, formatTags } from '../../reasoner/tags.ts';
-import { formatBandwidth } from '../../reasoner/units.ts';
+import type { Reason } from '../../model/reason.ts';
+import { countTags, formatTags } from '../../model/tags.ts';
+import { formatBandwidth } from '../../model/units.ts';
 import type { Budget } from '../search/budget.ts';
 import { isFree, isUnit, type Net } from '../search/problem.ts';
 import type { Route } from '../search/routing/trail.ts';

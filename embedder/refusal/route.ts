@@ -1,7 +1,7 @@
+import type { Reason } from '../../model/reason.ts';
+import { ALL_TAGS, countTags, formatTags, intersectTags } from '../../model/tags.ts';
+import { formatBandwidth } from '../../model/units.ts';
 import { localName } from '../../ontology/terms.ts';
-import type { Reason } from '../../reasoner/reason.ts';
-import { ALL_TAGS, countTags, formatTags, intersectTags } from '../../reasoner/tags.ts';
-import { formatBandwidth } from '../../reasoner/units.ts';
 import { IDLE } from '../load.ts';
 import { Books } from '../search/books.ts';
 import type { Budget } from '../search/budget.ts';

@@ -1,9 +1,9 @@
+import { bookedPaths, portsOfHop } from '../../model/paths.ts';
+import type { Reason, Suggestion } from '../../model/reason.ts';
+import type { Request, RequestLink, RequestNode } from '../../model/request.ts';
+import { formatTags, NO_TAGS, uniteTags } from '../../model/tags.ts';
+import { formatBandwidth } from '../../model/units.ts';
 import { localName } from '../../ontology/terms.ts';
-import type { Reason, Suggestion } from '../../reasoner/reason.ts';
-import type { Request, RequestLink, RequestNode } from '../../reasoner/request.ts';
-import { formatTags, NO_TAGS, uniteTags } from '../../reasoner/tags.ts';
-import { formatBandwidth } from '../../reasoner/units.ts';
-import { bookedPaths, portsOfHop } from '../paths.ts';
 import type { Solution } from '../solve.ts';
 import type { Substrate } from '../substrate.ts';
 import { changed, follow } from './follow.ts';

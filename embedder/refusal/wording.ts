@@ -1,6 +1,6 @@
+import { parseUrn } from '../../formats/rspec/urn.ts';
+import type { NodeKind, PoolMeasure } from '../../model/domain.ts';
 import { localName } from '../../ontology/terms.ts';
-import type { NodeKind, PoolMeasure } from '../../reasoner/domain.ts';
-import { parseUrn } from '../../reasoner/rspec/urn.ts';
 import type { Terminal } from '../search/routing/query.ts';
 import type { Gate, Substrate } from '../substrate.ts';
 

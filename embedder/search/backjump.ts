@@ -1,4 +1,4 @@
-import type { TagSet } from '../../reasoner/tags.ts';
+import type { TagSet } from '../../model/tags.ts';
 import type { Budget } from './budget.ts';
 
 /** Something that a route occupies, and that another route for the same leg could leave alone. */

@@ -1,5 +1,5 @@
-import { POOL_MEASURES } from '../../reasoner/domain.ts';
-import { subtractTags, type TagSet } from '../../reasoner/tags.ts';
+import { POOL_MEASURES } from '../../model/domain.ts';
+import { subtractTags, type TagSet } from '../../model/tags.ts';
 import type { Booked } from '../load.ts';
 import { type Gate, type Offer, prebuiltTags, type Substrate } from '../substrate.ts';
 import { Tariff } from './prices.ts';

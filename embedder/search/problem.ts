@@ -1,5 +1,5 @@
-import type { Affinity, RequestLink, RequestNode } from '../../reasoner/request.ts';
-import type { Path, RoutedLink } from '../plan.ts';
+import type { Path, RoutedLink } from '../../model/plan.ts';
+import type { Affinity, RequestLink, RequestNode } from '../../model/request.ts';
 import { type Offer, type Substrate, storageTag } from '../substrate.ts';
 import type { Limits, Terminal } from './routing/query.ts';
 import type { Route } from './routing/trail.ts';

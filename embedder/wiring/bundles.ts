@@ -1,6 +1,6 @@
-import { addTo, firstIndex } from '../../reasoner/collections.ts';
-import { eachTag, formatTags, NO_TAGS, parseTags, rangesOf, type TagSet, tagsOfRanges } from '../../reasoner/tags.ts';
-import type { Bundle } from '../plan.ts';
+import { addTo, firstIndex } from '../../model/collections.ts';
+import type { Bundle } from '../../model/plan.ts';
+import { eachTag, formatTags, NO_TAGS, parseTags, rangesOf, type TagSet, tagsOfRanges } from '../../model/tags.ts';
 import type { Wires } from './wire.ts';
 
 /** The sorted member numbers of a channel's two ends. The solver knows an instance by its position in these. */

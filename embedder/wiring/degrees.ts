@@ -1,4 +1,4 @@
-import type { Bounds } from '../../reasoner/applications/application.ts';
+import type { Bounds } from '../../model/application.ts';
 import { highOf } from '../../reasoner/applications/bounds.ts';
 
 /** One end of a channel: how many instances it has, and how many wires each may have. */

@@ -1,4 +1,4 @@
-import { rangesOf } from '../../reasoner/tags.ts';
+import { rangesOf } from '../../model/tags.ts';
 import type { Degrees } from './degrees.ts';
 import type { Wires } from './wire.ts';
 

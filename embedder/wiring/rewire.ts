@@ -1,5 +1,5 @@
-import { sum } from '../../reasoner/collections.ts';
-import { countTags, rangesOf, type TagSet } from '../../reasoner/tags.ts';
+import { sum } from '../../model/collections.ts';
+import { countTags, rangesOf, type TagSet } from '../../model/tags.ts';
 import type { Degrees, Side } from './degrees.ts';
 import { WireNetwork } from './network.ts';
 import type { Wires } from './wire.ts';

@@ -1,4 +1,4 @@
-import { type TagSet, tagRange, uniteTags } from '../../reasoner/tags.ts';
+import { type TagSet, tagRange, uniteTags } from '../../model/tags.ts';
 import type { Degrees } from './degrees.ts';
 import { rewire } from './rewire.ts';
 

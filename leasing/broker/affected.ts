@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { limitOf } from '../../embedder/claims.ts';
-import type { Reason } from '../../reasoner/reason.ts';
+import type { Reason } from '../../model/reason.ts';
 import { restOf } from '../scheduler/amend.ts';
 import type { Turn } from '../scheduler/turn.ts';
 import { unadvertised } from '../scheduler/unadvertised.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Reason } from '../../reasoner/reason.ts';
-import type { Request } from '../../reasoner/request.ts';
+import type { Reason } from '../../model/reason.ts';
+import type { Request } from '../../model/request.ts';
 import { type Denial, deny, isDenial } from '../denial.ts';
 import { admit, redeem } from '../scheduler/admit.ts';
 import { offer } from '../scheduler/offer.ts';

@@ -1,4 +1,4 @@
-import { formatTime } from '../../reasoner/units.ts';
+import { formatTime } from '../../model/units.ts';
 import { type Denial, deny } from '../denial.ts';
 import { redeem as redeemTicket } from '../scheduler/admit.ts';
 import { moveEnd } from '../scheduler/amend.ts';

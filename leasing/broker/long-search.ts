@@ -1,5 +1,5 @@
 import { Load } from '../../embedder/load.ts';
-import type { Embedding, Refusal } from '../../embedder/plan.ts';
+import type { Embedding, Refusal } from '../../model/plan.ts';
 import { type Denial, isDenial } from '../denial.ts';
 import type { Unsettled } from '../scheduler/placement.ts';
 import type { Journal } from './journal.ts';

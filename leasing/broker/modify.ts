@@ -1,5 +1,5 @@
-import type { Reason } from '../../reasoner/reason.ts';
-import type { Request } from '../../reasoner/request.ts';
+import type { Reason } from '../../model/reason.ts';
+import type { Request } from '../../model/request.ts';
 import { type Denial, isDenial } from '../denial.ts';
 import { replan } from '../scheduler/amend.ts';
 import type { Slice } from '../slice.ts';

@@ -1,7 +1,7 @@
 import type { Booked } from '../../embedder/load.ts';
-import type { Embedding, Plan } from '../../embedder/plan.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
-import type { Request } from '../../reasoner/request.ts';
+import type { Embedding, Plan } from '../../model/plan.ts';
+import type { Request } from '../../model/request.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Policy } from '../scheduler/policy.ts';
 import type { AdvertisementChange } from './records.ts';

@@ -1,4 +1,4 @@
-import type { Reason } from '../../reasoner/reason.ts';
+import type { Reason } from '../../model/reason.ts';
 import { type Denial, deny } from '../denial.ts';
 import { elementsOf } from '../scheduler/placement.ts';
 import { clearResidue, release } from '../scheduler/release.ts';

@@ -1,4 +1,4 @@
-import { compareText } from '../../reasoner/collections.ts';
+import { compareText } from '../../model/collections.ts';
 import type { Denial } from '../denial.ts';
 import type { Quota } from '../scheduler/quota.ts';
 import type { Slice } from '../slice.ts';

@@ -1,5 +1,5 @@
 import type { Booked, Claim, Measure } from '../../embedder/load.ts';
-import { eachTag, NO_TAGS, type TagSet } from '../../reasoner/tags.ts';
+import { eachTag, NO_TAGS, type TagSet } from '../../model/tags.ts';
 import type { Interval } from '../lease.ts';
 import { SortedList } from './sorted-list.ts';
 import { TagLine } from './tag-line.ts';

@@ -1,4 +1,4 @@
-import { firstIndex } from '../../reasoner/collections.ts';
+import { firstIndex } from '../../model/collections.ts';
 import type { Interval } from '../lease.ts';
 
 const MAX_ROUNDS = 100;

@@ -1,4 +1,4 @@
-import { firstIndex } from '../../reasoner/collections.ts';
+import { firstIndex } from '../../model/collections.ts';
 
 /** Items in order. Items that compare equal must be interchangeable. */
 export class SortedList<Item> {

@@ -1,4 +1,4 @@
-import type { TagSet } from '../../reasoner/tags.ts';
+import type { TagSet } from '../../model/tags.ts';
 import type { Interval } from '../lease.ts';
 import { SortedList } from './sorted-list.ts';
 

@@ -1,5 +1,5 @@
 import { claimsOf } from '../../embedder/claims.ts';
-import { formatTime } from '../../reasoner/units.ts';
+import { formatTime } from '../../model/units.ts';
 import type { Lease } from '../lease.ts';
 import type { Application, Offer } from './offer.ts';
 import { applyMoves } from './relocation.ts';

@@ -1,7 +1,7 @@
 import { claimsOf, overdrawn } from '../../embedder/claims.ts';
-import type { Embedding, Refusal } from '../../embedder/plan.ts';
-import type { Request } from '../../reasoner/request.ts';
-import { formatTime } from '../../reasoner/units.ts';
+import type { Embedding, Refusal } from '../../model/plan.ts';
+import type { Request } from '../../model/request.ts';
+import { formatTime } from '../../model/units.ts';
 import { latestEnd } from '../calendar/earliest.ts';
 import type { Interval, Lease } from '../lease.ts';
 import { claimsBeyond } from './claims.ts';

@@ -1,5 +1,5 @@
 import { type Claim, Load } from '../../embedder/load.ts';
-import { hasTag } from '../../reasoner/tags.ts';
+import { hasTag } from '../../model/tags.ts';
 
 /** What `claims` hold over and above `others`. Each list names a resource once. */
 export function claimsBeyond(claims: readonly Claim[], others: readonly Claim[]): Claim[] {

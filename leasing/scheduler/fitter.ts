@@ -1,5 +1,5 @@
-import type { Plan } from '../../embedder/plan.ts';
-import type { Request } from '../../reasoner/request.ts';
+import type { Plan } from '../../model/plan.ts';
+import type { Request } from '../../model/request.ts';
 import { earliestStart } from '../calendar/earliest.ts';
 import type { Interval, Lease } from '../lease.ts';
 import { bookedIn, probe, quotaReasons, stillFits } from './placement.ts';

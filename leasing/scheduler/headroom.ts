@@ -1,6 +1,6 @@
-import type { Plan } from '../../embedder/plan.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
-import type { Request } from '../../reasoner/request.ts';
+import type { Plan } from '../../model/plan.ts';
+import type { Request } from '../../model/request.ts';
 import type { Interval, Lease } from '../lease.ts';
 import type { Turn } from './turn.ts';
 

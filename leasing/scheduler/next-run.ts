@@ -1,4 +1,4 @@
-import type { Plan } from '../../embedder/plan.ts';
+import type { Plan } from '../../model/plan.ts';
 import { latestEnd } from '../calendar/earliest.ts';
 import { type Interval, type Lease, type Run, remainingOf } from '../lease.ts';
 import { type Fitter, fitterOf } from './fitter.ts';

@@ -1,7 +1,7 @@
-import type { Embedding, Plan, Refusal } from '../../embedder/plan.ts';
-import type { Reason } from '../../reasoner/reason.ts';
-import type { Request } from '../../reasoner/request.ts';
-import { formatTime } from '../../reasoner/units.ts';
+import type { Embedding, Plan, Refusal } from '../../model/plan.ts';
+import type { Reason } from '../../model/reason.ts';
+import type { Request } from '../../model/request.ts';
+import { formatTime } from '../../model/units.ts';
 import type { Interval, Lease } from '../lease.ts';
 import { earliestFit, fitterOf } from './fitter.ts';
 import { place, probe, quotaReasons, refuse, type Unsettled } from './placement.ts';

@@ -1,4 +1,4 @@
-import type { Plan } from '../../embedder/plan.ts';
+import type { Plan } from '../../model/plan.ts';
 import { type Policy, SECOND } from './policy.ts';
 
 /** The time to move data, rounded up to whole seconds. */

@@ -1,10 +1,10 @@
 import { claimsOf, overdrawn } from '../../embedder/claims.ts';
 import { embed, QUICK_BUDGET } from '../../embedder/embed.ts';
 import { type Booked, IDLE, Load } from '../../embedder/load.ts';
-import { bookedPaths, portsOfHop } from '../../embedder/paths.ts';
-import type { Embedding, Plan, Refusal } from '../../embedder/plan.ts';
-import type { Reason } from '../../reasoner/reason.ts';
-import type { Request } from '../../reasoner/request.ts';
+import { bookedPaths, portsOfHop } from '../../model/paths.ts';
+import type { Embedding, Plan, Refusal } from '../../model/plan.ts';
+import type { Reason } from '../../model/reason.ts';
+import type { Request } from '../../model/request.ts';
 import type { Interval, Lease } from '../lease.ts';
 import { claimsBeyond, touches } from './claims.ts';
 import { overQuota, usageOf } from './quota.ts';

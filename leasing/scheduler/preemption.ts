@@ -1,5 +1,5 @@
-import type { Plan } from '../../embedder/plan.ts';
-import type { Request } from '../../reasoner/request.ts';
+import type { Plan } from '../../model/plan.ts';
+import type { Request } from '../../model/request.ts';
 import type { Interval, Lease, Run } from '../lease.ts';
 import { suspendTime } from './overheads.ts';
 import { bookedIn, probe, stillFits } from './placement.ts';

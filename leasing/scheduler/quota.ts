@@ -1,7 +1,7 @@
 import type { Booked, Claim } from '../../embedder/load.ts';
-import type { Plan } from '../../embedder/plan.ts';
-import { POOL_MEASURES } from '../../reasoner/domain.ts';
-import type { Reason } from '../../reasoner/reason.ts';
+import { POOL_MEASURES } from '../../model/domain.ts';
+import type { Plan } from '../../model/plan.ts';
+import type { Reason } from '../../model/reason.ts';
 import type { Lease } from '../lease.ts';
 import { claimsBeyond } from './claims.ts';
 

@@ -1,7 +1,7 @@
 import { claimsOf } from '../../embedder/claims.ts';
 import type { Claim } from '../../embedder/load.ts';
-import type { Plan } from '../../embedder/plan.ts';
-import type { Request } from '../../reasoner/request.ts';
+import type { Plan } from '../../model/plan.ts';
+import type { Request } from '../../model/request.ts';
 import type { Interval, Lease } from '../lease.ts';
 import { type Fitter, fitterOf } from './fitter.ts';
 import { hasCoresFor } from './headroom.ts';

@@ -1,6 +1,6 @@
 import type { Claim } from '../../embedder/load.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
-import type { Request } from '../../reasoner/request.ts';
+import type { Request } from '../../model/request.ts';
 import { Calendar } from '../calendar/calendar.ts';
 import { earliestStart, latestEnd } from '../calendar/earliest.ts';
 import type { Interval, Lease } from '../lease.ts';

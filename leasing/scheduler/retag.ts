@@ -1,7 +1,7 @@
 import { claimsOf, overdrawn } from '../../embedder/claims.ts';
 import { Load } from '../../embedder/load.ts';
-import type { Refusal } from '../../embedder/plan.ts';
 import { retag } from '../../embedder/retag.ts';
+import type { Refusal } from '../../model/plan.ts';
 import type { Lease } from '../lease.ts';
 import { restOf } from './amend.ts';
 import { claimsBeyond, touches } from './claims.ts';

@@ -1,4 +1,4 @@
-import type { Request } from '../../reasoner/request.ts';
+import type { Request } from '../../model/request.ts';
 import { type Lease, remainingOf } from '../lease.ts';
 import type { Turn } from './turn.ts';
 

@@ -1,6 +1,6 @@
-import type { Reason } from '../../reasoner/reason.ts';
-import type { Request } from '../../reasoner/request.ts';
-import { formatTime } from '../../reasoner/units.ts';
+import type { Reason } from '../../model/reason.ts';
+import type { Request } from '../../model/request.ts';
+import { formatTime } from '../../model/units.ts';
 import type { Interval, LeaseKind } from '../lease.ts';
 import { MINUTE } from './policy.ts';
 

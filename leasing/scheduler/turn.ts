@@ -1,5 +1,5 @@
 import type { Substrate } from '../../embedder/substrate.ts';
-import type { Request } from '../../reasoner/request.ts';
+import type { Request } from '../../model/request.ts';
 import type { Lease } from '../lease.ts';
 import { type LeaseEvent, stateAfter } from '../states.ts';
 import type { Policy } from './policy.ts';

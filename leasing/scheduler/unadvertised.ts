@@ -1,8 +1,8 @@
-import { bookedPaths, portsOfHop } from '../../embedder/paths.ts';
-import type { Hop, Plan, RoutedLink } from '../../embedder/plan.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
-import type { Reason } from '../../reasoner/reason.ts';
-import { hasTag } from '../../reasoner/tags.ts';
+import { bookedPaths, portsOfHop } from '../../model/paths.ts';
+import type { Hop, Plan, RoutedLink } from '../../model/plan.ts';
+import type { Reason } from '../../model/reason.ts';
+import { hasTag } from '../../model/tags.ts';
 
 /** The pools, domains, ports, wires and tags of a plan that the advertisements no longer offer at all. */
 export function unadvertised(substrate: Substrate, { nodes, links }: Plan): Reason[] {

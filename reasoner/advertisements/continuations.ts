@@ -1,5 +1,5 @@
 import type { Quad } from 'n3';
-import { addTo, compareText, reachable } from '../collections.ts';
+import { addTo, compareText, reachable } from '../../model/collections.ts';
 import { type Document, type Ties, tiesOf } from './document.ts';
 import type { Members } from './group.ts';
 

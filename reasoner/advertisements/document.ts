@@ -1,7 +1,7 @@
+import { sortedSet } from '../../model/collections.ts';
 import type { Description, Graph } from '../../ontology/description.ts';
 import { iri, irisOf } from '../../ontology/terms.ts';
 import { isDefinedTerm } from '../../ontology/vocabulary.ts';
-import { sortedSet } from '../collections.ts';
 import { isAxiom, schemaOf } from '../inference/schema.ts';
 import { type DocumentKind, kindOf } from '../kind.ts';
 import { expandAdvertisement } from '../short-forms/advertisement.ts';

@@ -1,5 +1,5 @@
+import type { Domain } from '../../model/domain.ts';
 import type { Graph } from '../../ontology/description.ts';
-import type { Domain } from '../domain.ts';
 import { blankIdsOf, renamed } from '../short-forms/blank-names.ts';
 import { bundledQuery, termsIn } from '../sparql/bundled-queries.ts';
 import { FactStore } from '../sparql/fact-store.ts';

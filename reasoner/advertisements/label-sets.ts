@@ -1,8 +1,5 @@
-import { iri } from '../../ontology/terms.ts';
-import { compact } from '../collections.ts';
-import type { NodeKind, Pool } from '../domain.ts';
-import { RESOURCE_TYPES } from '../resource-types.ts';
-import { type Fields, numberIn, resourcesOf } from '../sparql/fields.ts';
+import { compact } from '../../model/collections.ts';
+import type { NodeKind, Pool } from '../../model/domain.ts';
 import {
   ALL_TAGS,
   countTags,
@@ -13,7 +10,10 @@ import {
   subtractTags,
   type TagSet,
   tagsOfRanges,
-} from '../tags.ts';
+} from '../../model/tags.ts';
+import { iri } from '../../ontology/terms.ts';
+import { RESOURCE_TYPES } from '../resource-types.ts';
+import { type Fields, numberIn, resourcesOf } from '../sparql/fields.ts';
 import { caution, type Finding } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 

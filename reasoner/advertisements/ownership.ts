@@ -1,4 +1,4 @@
-import { reachable } from '../collections.ts';
+import { reachable } from '../../model/collections.ts';
 import type { Fields } from '../sparql/fields.ts';
 import { namespaceOf } from '../validation/names.ts';
 

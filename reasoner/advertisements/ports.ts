@@ -1,5 +1,5 @@
-import { addTo, compact, reachable, sortedSet } from '../collections.ts';
-import type { Port } from '../domain.ts';
+import { addTo, compact, reachable, sortedSet } from '../../model/collections.ts';
+import type { Port } from '../../model/domain.ts';
 import { type Fields, numberIn } from '../sparql/fields.ts';
 import { caution, type Finding } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';

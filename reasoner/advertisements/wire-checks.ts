@@ -1,5 +1,5 @@
-import type { Domain, Port } from '../domain.ts';
-import { ALL_TAGS, formatTags, intersectTags, type TagSet, tagRange } from '../tags.ts';
+import type { Domain, Port } from '../../model/domain.ts';
+import { ALL_TAGS, formatTags, intersectTags, type TagSet, tagRange } from '../../model/tags.ts';
 import { caution, type Finding } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 

@@ -1,10 +1,19 @@
+import { addTo } from '../../model/collections.ts';
+import {
+  countTags,
+  formatTags,
+  parseTags,
+  rangesOf,
+  type TagSet,
+  tagRange,
+  tagsOfRanges,
+  uniteTags,
+} from '../../model/tags.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { literal } from '../../ontology/graph-builder.ts';
 import { iri, localName } from '../../ontology/terms.ts';
-import { addTo } from '../collections.ts';
 import { membersOf, oldest, resizeGroup } from '../modify/groups.ts';
 import { partOf, Rewrite } from '../short-forms/rewrite.ts';
-import { countTags, formatTags, parseTags, rangesOf, type TagSet, tagRange, tagsOfRanges, uniteTags } from '../tags.ts';
 import { caution, type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 

@@ -1,4 +1,4 @@
-import type { Bound, Bounds } from './application.ts';
+import type { Bound, Bounds } from '../../model/application.ts';
 
 /** A lone `*`: as many as allowed. */
 export const MOST = '*';

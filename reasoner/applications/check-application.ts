@@ -1,8 +1,8 @@
-import type { RequestNode } from '../request.ts';
+import type { Application, ChannelEnd } from '../../model/application.ts';
+import type { RequestNode } from '../../model/request.ts';
 import { dependencyCycles } from '../requests/dependency-cycles.ts';
 import { type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
-import type { Application, ChannelEnd } from './application.ts';
 
 /** Sources times targets, over all channels and facet ports. Rewiring keeps a byte for each pair. */
 const MAX_PAIRS = 25_000_000;

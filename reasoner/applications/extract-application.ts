@@ -1,11 +1,11 @@
+import type { Application, FacetInstance, FacetPort } from '../../model/application.ts';
+import { compact, sortedSet } from '../../model/collections.ts';
+import type { Request, RequestNode } from '../../model/request.ts';
+import { eachTag, intersectTags, parseTags, tagsOfRanges } from '../../model/tags.ts';
 import { iri } from '../../ontology/terms.ts';
-import { compact, sortedSet } from '../collections.ts';
-import type { Request, RequestNode } from '../request.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
 import { numberIn } from '../sparql/fields.ts';
-import { eachTag, intersectTags, parseTags, tagsOfRanges } from '../tags.ts';
 import type { Finding } from '../validation/findings.ts';
-import type { Application, FacetInstance, FacetPort } from './application.ts';
 import { checkApplication } from './check-application.ts';
 import { extractChannels } from './extract-channels.ts';
 import { extractExperiment } from './extract-experiment.ts';

@@ -1,9 +1,9 @@
-import { addTo, compact } from '../collections.ts';
-import type { Request, RequestLink } from '../request.ts';
+import type { Bound, Bounds, Channel, ChannelEnd } from '../../model/application.ts';
+import { addTo, compact } from '../../model/collections.ts';
+import type { Request, RequestLink } from '../../model/request.ts';
 import { booleanIn } from '../sparql/fields.ts';
 import { caution, type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
-import type { Bound, Bounds, Channel, ChannelEnd } from './application.ts';
 import { ANY, boundOf, formatBound, highOf, MOST, overlap, PATTERNS } from './bounds.ts';
 import { type Part, type Parts, partsOfClass } from './parts.ts';
 

@@ -1,11 +1,11 @@
 import { unescape as percentDecode } from 'node:querystring';
+import type { Application, Barrier, Process, Software } from '../../model/application.ts';
+import { compact, sortedSet } from '../../model/collections.ts';
 import { iri } from '../../ontology/terms.ts';
-import { compact, sortedSet } from '../collections.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
 import { booleanIn, type Fields, numberIn } from '../sparql/fields.ts';
 import { type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
-import type { Application, Barrier, Process, Software } from './application.ts';
 import { type Part, type Parts, partsOfClass } from './parts.ts';
 
 /** Linux takes no longer argument. */

@@ -1,6 +1,6 @@
-import { addTo } from '../collections.ts';
+import { addTo } from '../../model/collections.ts';
+import { countTags, parseTags } from '../../model/tags.ts';
 import type { Rewrite } from '../short-forms/rewrite.ts';
-import { countTags, parseTags } from '../tags.ts';
 import { type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 

@@ -1,5 +1,5 @@
+import { compareText } from '../../model/collections.ts';
 import { iri, type TermName } from '../../ontology/terms.ts';
-import { compareText } from '../collections.ts';
 import type { Fields } from '../sparql/fields.ts';
 
 type ChannelField = 'from' | 'to' | 'pattern' | 'ordered' | 'targets' | 'sources' | 'narrowing' | 'owner';

@@ -1,8 +1,8 @@
 import { DataFactory, type NamedNode, type Quad } from 'n3';
+import { addTo, reachable } from '../../model/collections.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { iri } from '../../ontology/terms.ts';
 import { isDefinedTerm, vocabulary } from '../../ontology/vocabulary.ts';
-import { addTo, reachable } from '../collections.ts';
 
 const SUBCLASS = iri('rdfs:subClassOf');
 const SUBPROPERTY = iri('rdfs:subPropertyOf');

@@ -1,5 +1,5 @@
+import { readBoolean, readNumber } from '../../model/scalars.ts';
 import type { TermName } from '../../ontology/terms.ts';
-import { readBoolean, readNumber } from '../scalars.ts';
 import type { Rewrite } from '../short-forms/rewrite.ts';
 import { type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';

@@ -1,8 +1,8 @@
 import type { Quad } from 'n3';
+import { readNumber } from '../../model/scalars.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { iri, irisOf } from '../../ontology/terms.ts';
 import { vocabularyIndex } from '../../ontology/vocabulary.ts';
-import { readNumber } from '../scalars.ts';
 import type { Rewrite } from '../short-forms/rewrite.ts';
 import { type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';

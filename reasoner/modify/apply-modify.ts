@@ -1,9 +1,9 @@
+import type { Reason } from '../../model/reason.ts';
+import { memberId, type Request } from '../../model/request.ts';
 import type { Description, Graph } from '../../ontology/description.ts';
 import { checkFacetChanges } from '../applications/modify-parts.ts';
 import { kindOf } from '../kind.ts';
 import { type Invalid, readRequest } from '../read-request.ts';
-import type { Reason } from '../reason.ts';
-import { memberId, type Request } from '../request.ts';
 import { memberAddress } from '../requests/addresses.ts';
 import { blankIdsOf, renamed } from '../short-forms/blank-names.ts';
 import { expandRequest } from '../short-forms/request.ts';

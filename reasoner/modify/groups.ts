@@ -1,5 +1,3 @@
-import { literal } from '../../ontology/graph-builder.ts';
-import type { Rewrite } from '../short-forms/rewrite.ts';
 import {
   countTags,
   formatTags,
@@ -10,7 +8,9 @@ import {
   tagRange,
   tagsOfRanges,
   uniteTags,
-} from '../tags.ts';
+} from '../../model/tags.ts';
+import { literal } from '../../ontology/graph-builder.ts';
+import type { Rewrite } from '../short-forms/rewrite.ts';
 
 export function membersOf(slice: Rewrite, group: string): TagSet {
   const listed = parseTags(slice.text(group, 'sv:members') ?? '');

@@ -1,7 +1,7 @@
+import { addTo } from '../../model/collections.ts';
+import { hasTag } from '../../model/tags.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { dependentsIn, isPlaceholder, resizeInstance } from '../applications/modify-parts.ts';
-import { addTo } from '../collections.ts';
-import { hasTag } from '../tags.ts';
 import { MAX_SUGGESTIONS } from '../validation/apply-rules.ts';
 import { type Finding, violation } from '../validation/findings.ts';
 import { didYouMean, shown } from '../validation/names.ts';

@@ -1,5 +1,5 @@
+import { addTo, reachable } from '../../model/collections.ts';
 import type { Graph } from '../../ontology/description.ts';
-import { addTo, reachable } from '../collections.ts';
 import { Rewrite } from '../short-forms/rewrite.ts';
 import { ELEMENTS } from './actions.ts';
 

@@ -1,5 +1,5 @@
-import { addTo } from '../collections.ts';
-import type { LinkEnd, Request, RequestLink } from '../request.ts';
+import { addTo } from '../../model/collections.ts';
+import type { LinkEnd, Request, RequestLink } from '../../model/request.ts';
 import { caution, type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 import { formatAddress, hostRange, parseAddress, subnetSize } from './ipv4.ts';

@@ -1,4 +1,4 @@
-import type { RequestNode } from '../request.ts';
+import type { RequestNode } from '../../model/request.ts';
 import { type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 

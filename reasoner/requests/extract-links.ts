@@ -1,9 +1,9 @@
+import { addTo, compact, compareText } from '../../model/collections.ts';
+import type { Affinity, LinkConstraints, LinkEnd, RequestLink, StitchPort } from '../../model/request.ts';
+import { NO_TAGS, parseTags, type TagSet } from '../../model/tags.ts';
 import { iri } from '../../ontology/terms.ts';
-import { addTo, compact, compareText } from '../collections.ts';
-import type { Affinity, LinkConstraints, LinkEnd, RequestLink, StitchPort } from '../request.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
 import { type Fields, numberIn } from '../sparql/fields.ts';
-import { NO_TAGS, parseTags, type TagSet } from '../tags.ts';
 import { formatAddress, maskOfPrefix } from './ipv4.ts';
 
 const CONSTRAINTS = ['via', 'avoid', 'tags', 'portTags', 'maxHops', 'backup', 'Together', 'Apart'] as const;

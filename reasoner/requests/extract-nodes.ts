@@ -1,9 +1,9 @@
-import { compact } from '../collections.ts';
-import type { NodeKind } from '../domain.ts';
-import { type Group, memberId, type RequestLink, type RequestNode } from '../request.ts';
+import { compact } from '../../model/collections.ts';
+import type { NodeKind } from '../../model/domain.ts';
+import { type Group, memberId, type RequestLink, type RequestNode } from '../../model/request.ts';
+import { countTags, eachTag, parseTags, tagRange } from '../../model/tags.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
 import { booleanIn, type Fields, numberIn, resourcesOf } from '../sparql/fields.ts';
-import { countTags, eachTag, parseTags, tagRange } from '../tags.ts';
 import { type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 

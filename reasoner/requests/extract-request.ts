@@ -1,5 +1,5 @@
-import { byId, compact } from '../collections.ts';
-import type { Request, Term } from '../request.ts';
+import { byId, compact } from '../../model/collections.ts';
+import type { Request, Term } from '../../model/request.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
 import { booleanIn, type Fields } from '../sparql/fields.ts';
 import type { Finding } from '../validation/findings.ts';

@@ -1,7 +1,7 @@
+import { reachable } from '../../model/collections.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { iri, type TermName } from '../../ontology/terms.ts';
 import { isDefinedTerm } from '../../ontology/vocabulary.ts';
-import { reachable } from '../collections.ts';
 import { Rewrite } from '../short-forms/rewrite.ts';
 
 /** What a manifest appends to the domain in which it placed something. */

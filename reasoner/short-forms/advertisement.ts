@@ -1,9 +1,9 @@
+import { readBoolean } from '../../model/scalars.ts';
+import { countTags, rangesOf, type TagSet, tagsOfRanges } from '../../model/tags.ts';
 import type { Graph } from '../../ontology/description.ts';
 import type { Statements } from '../../ontology/graph-builder.ts';
 import { iri, PREFIXES, type TermName } from '../../ontology/terms.ts';
-import { readBoolean } from '../scalars.ts';
 import { readTags } from '../sparql/literals.ts';
-import { countTags, rangesOf, type TagSet, tagsOfRanges } from '../tags.ts';
 import { nameAdvertisedBlanks } from './blank-names.ts';
 import { expandBandwidths } from './quantities.ts';
 import { partOf, Rewrite } from './rewrite.ts';

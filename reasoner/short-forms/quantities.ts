@@ -1,5 +1,5 @@
 import { DataFactory, type Quad_Object } from 'n3';
-import { MAGNITUDE } from '../scalars.ts';
+import { MAGNITUDE } from '../../model/scalars.ts';
 import type { Rewrite } from './rewrite.ts';
 
 const BIT_RATE = new RegExp(String.raw`^(\+?${MAGNITUDE})\s*([kmgtKMGT]?)(?:b/s|bps|[bB]its?(?:/s)?)?$`);

@@ -1,9 +1,9 @@
 import { DataFactory, type Quad, type Quad_Object, type Quad_Subject, termFromId } from 'n3';
+import { addTo } from '../../model/collections.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { GraphBuilder, type Statements } from '../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../ontology/graph-index.ts';
 import { iri, type TermName } from '../../ontology/terms.ts';
-import { addTo } from '../collections.ts';
 import { type Schema, schemaOf } from '../inference/schema.ts';
 
 /** A set of edits to a graph. Look-ups see the graph as it was. */

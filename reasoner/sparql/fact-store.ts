@@ -1,4 +1,4 @@
-import { sortedSet } from '../collections.ts';
+import { sortedSet } from '../../model/collections.ts';
 import { bundledQuery } from './bundled-queries.ts';
 import { openStore, type Store } from './engine.ts';
 import type { Facts } from './facts.ts';

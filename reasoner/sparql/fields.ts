@@ -1,5 +1,5 @@
-import { compact } from '../collections.ts';
-import type { Resources } from '../domain.ts';
+import { compact } from '../../model/collections.ts';
+import type { Resources } from '../../model/domain.ts';
 
 /** The distinct values of one variable, sorted. Undefined if it is never bound. */
 type Values = readonly string[] | undefined;

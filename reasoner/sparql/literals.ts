@@ -1,7 +1,7 @@
+import { readBoolean, readNumber } from '../../model/scalars.ts';
+import { ALL_TAGS, formatTags, parseTags, subtractTags, type TagSet } from '../../model/tags.ts';
 import { iri } from '../../ontology/terms.ts';
 import { spellBound, spellPattern } from '../applications/bounds.ts';
-import { readBoolean, readNumber } from '../scalars.ts';
-import { ALL_TAGS, formatTags, parseTags, subtractTags, type TagSet } from '../tags.ts';
 
 const DATE_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?$/i;
 

@@ -1,10 +1,10 @@
 import { DataFactory } from 'n3';
+import type { Suggestion } from '../../model/reason.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { literal, type Stated } from '../../ontology/graph-builder.ts';
 import { iri, type TermName } from '../../ontology/terms.ts';
 import { resizeGroup } from '../modify/groups.ts';
 import type { ValidRequest } from '../read-request.ts';
-import type { Suggestion } from '../reason.ts';
 import { asResource } from '../short-forms/quantities.ts';
 import { partOf, Rewrite } from '../short-forms/rewrite.ts';
 

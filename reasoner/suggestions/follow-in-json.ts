@@ -1,6 +1,6 @@
 import { applyEdits, findNodeAtLocation, getNodePath, modify, type Node, parseTree } from 'jsonc-parser';
+import { formatBandwidth } from '../../model/units.ts';
 import { localName } from '../../ontology/terms.ts';
-import { formatBandwidth } from '../units.ts';
 import type { Advice } from './follow-in-graph.ts';
 
 /** Each guess is read back by the caller, which takes time. */

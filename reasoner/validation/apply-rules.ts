@@ -1,6 +1,6 @@
+import { SLIVER_TYPE, sliverTypes } from '../../formats/rspec/sliver-types.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { isDefinedTerm, vocabularyIndex } from '../../ontology/vocabulary.ts';
-import { SLIVER_TYPE, sliverTypes } from '../rspec/sliver-types.ts';
 import type { FactStore, Row } from '../sparql/fact-store.ts';
 import { BLANK } from '../sparql/facts.ts';
 import type { Finding } from './findings.ts';

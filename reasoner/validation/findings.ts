@@ -1,6 +1,6 @@
+import { compact, compareText } from '../../model/collections.ts';
+import type { Reason } from '../../model/reason.ts';
 import type { Description } from '../../ontology/description.ts';
-import { compact, compareText } from '../collections.ts';
-import type { Reason } from '../reason.ts';
 
 /** A reason to refuse a document, or a warning about it. */
 export interface Finding extends Reason {

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
+import { SLIVER_TYPE } from '../../formats/rspec/sliver-types.ts';
 import { localName, PREFIXES } from '../../ontology/terms.ts';
-import { SLIVER_TYPE } from '../rspec/sliver-types.ts';
 import { BLANK } from '../sparql/facts.ts';
 
 const LONGEST_SHOWN = 120;

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
-import { LOCAL_OPERATOR } from '../../api/caller.ts';
-import { Service } from '../../api/service.ts';
-import { expandBootScripts } from '../../embedder/manifest/boot-scripts.ts';
-import { circuitParts } from '../../embedder/manifest/circuit-parts.ts';
+import { expandBootScripts } from '../../formats/boot-scripts/boot-scripts.ts';
+import { circuitParts } from '../../formats/manifest/circuit-parts.ts';
+import { LOCAL_OPERATOR } from '../../service/caller.ts';
+import { Service } from '../../service/service.ts';
 import { checkPlan } from '../support/plan-checker.js';
 import { describeWithShared, sharedFile } from '../support/requirements.js';
 

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, it } from 'vitest';
+import { byId } from '../../model/collections.ts';
+import { formatTags, parseTags } from '../../model/tags.ts';
 import { localName } from '../../ontology/terms.ts';
-import { byId } from '../../reasoner/collections.ts';
 import { kindOf } from '../../reasoner/kind.ts';
 import { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
 import { applyModify } from '../../reasoner/modify/apply-modify.ts';
 import { readRequest } from '../../reasoner/read-request.ts';
-import { formatTags, parseTags } from '../../reasoner/tags.ts';
 import { loadRules } from '../../reasoner/validation/rules.ts';
 import { describeWithShared, sharedFile } from '../support/requirements.js';
 import { file, folder, knowledgeOf } from './support/documents.js';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { embed } from '../../embedder/embed.ts';
-import { manifestOf } from '../../embedder/manifest/manifest.ts';
 import { Substrate } from '../../embedder/substrate.ts';
+import { manifestOf } from '../../formats/manifest/manifest.ts';
 import { ORCA } from '../../ontology/terms.ts';
 import { readRequest } from '../../reasoner/read-request.ts';
 import { memberAddress } from '../../reasoner/requests/addresses.ts';

@@ -1,7 +1,7 @@
 // From documents to what the embedder takes, by the product's own readers.
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { readDescription } from '../../reasoner/formats.ts';
+import { readDescription } from '../../formats/read-description.ts';
 import { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
 
 export const describeText = (content, name = 'document') => readDescription({ name, content });

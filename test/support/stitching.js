@@ -1,7 +1,7 @@
 import { embed } from '../../embedder/embed.ts';
 import { IDLE } from '../../embedder/load.ts';
-import { computePaths } from '../../embedder/rspec/stitching/compute-paths.ts';
 import { Substrate } from '../../embedder/substrate.ts';
+import { computePaths } from '../../formats/rspec/stitching/compute-paths.ts';
 import { advertisement, link, node, port, rspec } from './rspec/documents.js';
 import { domainsOf } from './rspec/pipeline.js';
 

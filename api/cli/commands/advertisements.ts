@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { styleText } from 'node:util';
 import type { Command } from 'commander';
 import { counted } from '../../../embedder/refusal/wording.ts';
-import type { Advertisement, Impact, Published } from '../../advertisements/advertisements.ts';
+import type { Advertisement, Impact, Published } from '../../../service/advertisements/advertisements.ts';
 import { Client, type ServerOptions } from '../client.ts';
 import { print, printJson, UsageError } from '../io.ts';
 import { clientCommand, formatOption } from '../options.ts';
@@ -20,7 +20,7 @@ export function addAdvertisementCommands(program: Command): void {
     .addOption(formatOption(['text', 'json']))
     .action(async (file: string, { name, owner, ...options }: Options & { name?: string; owner?: string }) => {
       if (file === '-' && !name) throw new UsageError('an advertisement from standard input needs a --name');
-      const source = await (await import('../../files.ts')).readSource(file);
+      const source = await (await import('../../../service/files.ts')).readSource(file);
       const path = ['advertisements', name ?? basename(file)];
       const published = await new Client(options).json<Published>('PUT', path, { source, query: { owner } });
       report(published.created ? 'Published' : 'Replaced', published, options);

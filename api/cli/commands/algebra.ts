@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Source } from '../../../ontology/description.ts';
 import type { RdfFormat } from '../../../ontology/write.ts';
-import type { Calculation } from '../../algebra.ts';
-import { ALGEBRA_FORMATS } from '../../algebra-formats.ts';
+import type { Calculation } from '../../../service/algebra.ts';
+import { ALGEBRA_FORMATS } from '../../../service/algebra-formats.ts';
 import { EXIT_REFUSED, note, print, printJson, UsageError } from '../io.ts';
 import { adsOption, budgetOption, formatOption, rulesOption } from '../options.ts';
 
@@ -24,7 +24,7 @@ function fraction(text: string): number {
 }
 
 async function sources(paths: readonly string[]): Promise<Source[]> {
-  const found = await (await import('../../files.ts')).readSources(paths);
+  const found = await (await import('../../../service/files.ts')).readSources(paths);
   if (found.length === 0) throw new UsageError(`There is no advertisement in ${paths.join(' or ')}.`);
   return found;
 }
@@ -37,7 +37,7 @@ function readsInputOnce(paths: readonly string[]): void {
 type Inputs<Each = Calculation> = Each extends unknown ? Omit<Each, 'format'> : never;
 
 async function run(inputs: Inputs, { format, rules, budget }: Options): Promise<void> {
-  const { calculate } = await import('../../algebra.ts');
+  const { calculate } = await import('../../../service/algebra.ts');
   const { loadRules } = await import('../../../reasoner/validation/rules.ts');
   const options = { rules: loadRules(rules === undefined ? [] : [rules]), budget };
   const answer = await calculate({ ...inputs, format: format as RdfFormat }, options);
@@ -71,7 +71,7 @@ export function addAlgebraCommand(program: Command): void {
       .addOption(budgetOption())
       .action(async (path: string, options: Options) => {
         readsInputOnce([path, ...options.ads]);
-        const part = await (await import('../../files.ts')).readSource(path);
+        const part = await (await import('../../../service/files.ts')).readSource(path);
         await run({ operation: name, ads: await sources(options.ads), part }, options);
       });
   }

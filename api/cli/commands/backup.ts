@@ -24,7 +24,7 @@ async function exportTo(location: LedgerLocation): Promise<void> {
 
 async function importFrom(path: string, location: LedgerLocation): Promise<void> {
   const { importLedger } = await import('../../../leasing/ledger/backup.ts');
-  const { systemProblem } = await import('../../files.ts');
+  const { systemProblem } = await import('../../../service/files.ts');
   const { readLines } = await import('../../../ontology/text.ts');
   const name = path === '-' ? 'standard input' : path;
   const unreadable = (error: NodeJS.ErrnoException): never => {

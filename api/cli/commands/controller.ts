@@ -45,7 +45,7 @@ async function run(config: string, options: ServerOptions): Promise<void> {
 
 async function check(config: string, request: string, options: FederationOptions): Promise<void> {
   const settings = await (await import('../controller-config.ts')).loadControllerConfig(config);
-  const source = await (await import('../../files.ts')).readSource(request);
+  const source = await (await import('../../../service/files.ts')).readSource(request);
   const planner = await (await import('../open-planner.ts')).openPlanner(options);
   const result = await planner.plan(source);
   if (result.outcome !== 'embedded') return reportRefusal(result, 'text', source.name);
@@ -65,7 +65,7 @@ async function check(config: string, request: string, options: FederationOptions
 
 async function keygen(file: string): Promise<void> {
   const { privateKey, publicKey } = (await import('../../../controller/labels/keys.ts')).generateLabelKeys();
-  const { systemProblem } = await import('../../files.ts');
+  const { systemProblem } = await import('../../../service/files.ts');
   await writeFile(file, `${privateKey}\n`, { flag: 'wx', mode: 0o600 }).catch((error: unknown) => {
     throw new UsageError(`${file}: ${systemProblem(error)}`);
   });

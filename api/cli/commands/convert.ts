@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { DOCUMENT_FORMATS, type DocumentFormat } from '../../formats.ts';
+import { DOCUMENT_FORMATS, type DocumentFormat } from '../../../service/formats.ts';
 import { print } from '../io.ts';
 
 export function addConvertCommand(program: Command): void {
@@ -9,8 +9,8 @@ export function addConvertCommand(program: Command): void {
     .argument('<file>', 'a document in any format, or - for standard input')
     .addOption(new Option('--to <format>', 'the format to write').choices(DOCUMENT_FORMATS).makeOptionMandatory())
     .action(async (path: string, { to }: { to: DocumentFormat }) => {
-      const source = await (await import('../../files.ts')).readSource(path);
-      const { convert } = await import('../../work/writing.ts');
+      const source = await (await import('../../../service/files.ts')).readSource(path);
+      const { convert } = await import('../../../service/work/writing.ts');
       print(await convert({ source, to }));
     });
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { MANIFEST_FORMATS, type ManifestFormat } from '../../formats.ts';
+import { MANIFEST_FORMATS, type ManifestFormat } from '../../../service/formats.ts';
 import { reportRefusal } from '../failure.ts';
 import { note, print, printJson } from '../io.ts';
 import type { FederationOptions } from '../open-planner.ts';
@@ -23,7 +23,7 @@ export function addEmbedCommand(program: Command): void {
 }
 
 async function embedFile(path: string, { format, ...options }: Options): Promise<void> {
-  const source = await (await import('../../files.ts')).readSource(path);
+  const source = await (await import('../../../service/files.ts')).readSource(path);
   const planner = await (await import('../open-planner.ts')).openPlanner(options);
   const result = await planner.plan(source);
   if (result.outcome !== 'embedded') return reportRefusal(result, format, source.name);

@@ -1,10 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { isFinal } from '../../../leasing/states.ts';
+import type { Repairs } from '../../../service/provisioning/failures.ts';
+import type { Operation } from '../../../service/provisioning/provisioning.ts';
 import type { FailureView } from '../../http/routes/provisioning.ts';
 import type { SliceView } from '../../http/views/slice.ts';
-import type { Repairs } from '../../provisioning/failures.ts';
-import type { Operation } from '../../provisioning/provisioning.ts';
 import { Client, type ServerOptions } from '../client.ts';
 import { EXIT_REFUSED, note, print, printable, printJson } from '../io.ts';
 import { clientCommand, formatOption } from '../options.ts';

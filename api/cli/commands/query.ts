@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import type { Source } from '../../../ontology/description.ts';
 import type { Recipe } from '../../../reasoner/cookbook.ts';
-import { GRAPH_FORMATS, type ResultFormat } from '../../sparql/formats.ts';
-import { QueryError } from '../../sparql/query-error.ts';
-import { querySettings } from '../../sparql/settings.ts';
+import { GRAPH_FORMATS, type ResultFormat } from '../../../service/sparql/formats.ts';
+import { QueryError } from '../../../service/sparql/query-error.ts';
+import { querySettings } from '../../../service/sparql/settings.ts';
 import { EXIT_REFUSED, note, print, UsageError } from '../io.ts';
 import type { FederationOptions } from '../open-planner.ts';
 import { adsOption, formatOption, repeated, rulesOption } from '../options.ts';
@@ -45,8 +45,8 @@ async function query(sparql: string | undefined, { format, set = [], ...options 
   const settings = querySettings(querySettingsOf(options));
   const source = await sourceOf(sparql, set);
   const { federation } = await (await import('../open-planner.ts')).openPlanner(options);
-  const { LOCAL_OPERATOR } = await import('../../caller.ts');
-  const queries = new (await import('../../sparql/queries.ts')).Queries(settings, federation.knowledge);
+  const { LOCAL_OPERATOR } = await import('../../../service/caller.ts');
+  const queries = new (await import('../../../service/sparql/queries.ts')).Queries(settings, federation.knowledge);
   try {
     const result = await queries.run(LOCAL_OPERATOR, source, { format: (offered) => resultFormat(format, offered) });
     if (format !== 'table' && format !== 'csv') return print(result.text);
@@ -73,7 +73,8 @@ async function sourceOf(sparql: string, settings: readonly string[]): Promise<So
   if (recipe) return { name: sparql, content: queryWith(recipe, new Map(settings.map((s) => parameterOf(s, recipe)))) };
   if (settings.length > 0) throw new UsageError('--set is only for a cookbook entry');
   const looksLikePath = !/[{<\n]/.test(sparql) && /[/\\]|\.(rq|sparql)$/.test(sparql);
-  if (sparql === '-' || looksLikePath || existsSync(sparql)) return (await import('../../files.ts')).readSource(sparql);
+  if (sparql === '-' || looksLikePath || existsSync(sparql))
+    return (await import('../../../service/files.ts')).readSource(sparql);
   if (/^[\w.-]+$/.test(sparql)) {
     throw new UsageError(`${sparql} is neither a file nor in the cookbook, which \`selvedge query\` alone lists`);
   }

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Logger } from 'pino';
 import type { Settings } from '../../../controller/settings.ts';
+import type { Service, ServiceOptions } from '../../../service/service.ts';
 import type { GeniOptions } from '../../geni/aggregate/door/options.ts';
-import type { Service, ServiceOptions } from '../../service.ts';
 import { print, stopSignal, UsageError } from '../io.ts';
 import {
   adsOption,
@@ -95,7 +95,7 @@ function geniOptionsOf({
 
 async function serve({ host, port, allowHost, logLevel, controller, ...options }: Options): Promise<void> {
   const geni = geniOptionsOf(options);
-  const { Service } = await import('../../service.ts');
+  const { Service } = await import('../../../service/service.ts');
   const { default: pino } = await import('pino');
   const log = pino({ level: logLevel, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
   const { ticketLife, preemption, suspendRate, transferRate, data, database } = options;

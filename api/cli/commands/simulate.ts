@@ -25,7 +25,7 @@ export function addSimulateCommand(program: Command): void {
     .addOption(formatOption(['text', 'json']))
     .action(async (path: string, options: Options) => {
       const [{ readSource }, { readText }] = await Promise.all([
-        import('../../files.ts'),
+        import('../../../service/files.ts'),
         import('../../../ontology/text.ts'),
       ]);
       const document = readText(await readSource(path));
@@ -41,9 +41,9 @@ async function simulate(document: Text, options: Options): Promise<{ report: obj
     throw new UsageError(`${document.name} is no workload: it is neither JSON nor LWF.`);
   if (document.syntax === 'xml') {
     if (options.plot) throw new UsageError('--plot is for embedding workloads, and this is a lease trace.');
-    return (await import('../../simulation/leases.ts')).simulateLeases(document, options);
+    return (await import('../../../simulation/leases.ts')).simulateLeases(document, options);
   }
-  const { simulateEmbeddings } = await import('../../simulation/embeddings.ts');
+  const { simulateEmbeddings } = await import('../../../simulation/embeddings.ts');
   const simulation = simulateEmbeddings(document, {
     budget: options.budget,
     onProgress: process.stderr.isTTY ? showProgress : undefined,

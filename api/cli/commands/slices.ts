@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { LEASE_STATES } from '../../../leasing/states.ts';
-import { MANIFEST_FORMATS, type ManifestFormat } from '../../formats.ts';
+import { MANIFEST_FORMATS, type ManifestFormat } from '../../../service/formats.ts';
 import type { EventView, SliceSummary, SliceView } from '../../http/views/slice.ts';
 import { Client, type ServerOptions } from '../client.ts';
 import { print, printJson, UsageError } from '../io.ts';
@@ -56,7 +56,7 @@ async function sendDocument(
   file: string,
   { format, key, ticket, ...server }: Options & { key?: string; ticket?: true },
 ): Promise<void> {
-  const source = await (await import('../../files.ts')).readSource(file);
+  const source = await (await import('../../../service/files.ts')).readSource(file);
   const headers = key === undefined ? undefined : { 'idempotency-key': key };
   const slice = await new Client(server).json<SliceView>(method, path, { source, query: { ticket }, headers });
   if (format === 'json') printJson(slice);

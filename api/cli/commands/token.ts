@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { LedgerLocation } from '../../../leasing/ledger/open.ts';
-import { formatSeconds } from '../../../reasoner/units.ts';
-import type { Access } from '../../access.ts';
-import { OWNER_NAME, ROLES, type Role } from '../../caller.ts';
+import { formatSeconds } from '../../../model/units.ts';
+import type { Access } from '../../../service/access.ts';
+import { OWNER_NAME, ROLES, type Role } from '../../../service/caller.ts';
 import { note, print, printJson } from '../io.ts';
 import { openNamedLedger } from '../open-ledger.ts';
 import { databaseOption, dataOption, formatOption } from '../options.ts';
@@ -61,7 +61,7 @@ async function withAccess<T>(
   const { Broker } = await import('../../../leasing/broker.ts');
   const { Substrate } = await import('../../../embedder/substrate.ts');
   const { embed } = await import('../../../embedder/embed.ts');
-  const { Access } = await import('../../access.ts');
+  const { Access } = await import('../../../service/access.ts');
   const search = async (...call: Parameters<typeof embed>) => embed(...call);
   const broker = await Broker.open({ ledger, passive: true, substrate: () => new Substrate([]), search });
   try {

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import type { Validation } from '../../validation.ts';
+import type { Validation } from '../../../service/validation.ts';
 import { EXIT_REFUSED, print, printJson } from '../io.ts';
 import type { FederationOptions } from '../open-planner.ts';
 import { adsOption, formatOption, rulesOption } from '../options.ts';
@@ -25,9 +25,9 @@ export function addValidateCommand(program: Command): void {
 }
 
 async function validateFile(path: string, options: FederationOptions): Promise<Validation> {
-  const source = await (await import('../../files.ts')).readSource(path);
+  const source = await (await import('../../../service/files.ts')).readSource(path);
   const planner = await (await import('../open-planner.ts')).openPlanner(options);
-  const { validate } = await import('../../validation.ts');
+  const { validate } = await import('../../../service/validation.ts');
   return validate(planner, source, path === '-' ? undefined : basename(path));
 }
 

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
-import type { Plan } from '../../../embedder/plan.ts';
-import type { Step } from '../../../embedder/workflow.ts';
+import type { Plan } from '../../../model/plan.ts';
+import type { Step } from '../../../model/workflow.ts';
 import { printable } from '../io.ts';
 import { shortName } from './layout.ts';
 

@@ -1,8 +1,8 @@
 import { styleText } from 'node:util';
-import type { Path, PlacedNode, Plan, RoutedLink } from '../../../embedder/plan.ts';
 import { counted, portLabel } from '../../../embedder/refusal/wording.ts';
-import { groupBy } from '../../../reasoner/collections.ts';
-import { formatBandwidth } from '../../../reasoner/units.ts';
+import { groupBy } from '../../../model/collections.ts';
+import type { Path, PlacedNode, Plan, RoutedLink } from '../../../model/plan.ts';
+import { formatBandwidth } from '../../../model/units.ts';
 import { printable } from '../io.ts';
 import { channelRows, facetRows } from './application.ts';
 import { headlineText, paragraphs, shortName, table } from './layout.ts';

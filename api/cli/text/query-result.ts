@@ -1,8 +1,8 @@
 import type { Term } from 'n3';
 import { PREFIXES } from '../../../ontology/terms.ts';
-import type { QueryResult } from '../../sparql/queries.ts';
-import { QUERY_PREFIXES } from '../../sparql/text/prefixes.ts';
-import { graphOf } from '../../work/triples.ts';
+import type { QueryResult } from '../../../service/sparql/queries.ts';
+import { QUERY_PREFIXES } from '../../../service/sparql/text/prefixes.ts';
+import { graphOf } from '../../../service/work/triples.ts';
 import { printable } from '../io.ts';
 import { table } from './layout.ts';
 

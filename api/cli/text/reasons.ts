@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import { counted } from '../../../embedder/refusal/wording.ts';
-import type { Reason } from '../../../reasoner/reason.ts';
+import type { Reason } from '../../../model/reason.ts';
 import { printable } from '../io.ts';
 import { headlineText, paragraphs } from './layout.ts';
 

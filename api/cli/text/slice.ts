@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { formatSeconds } from '../../../reasoner/units.ts';
+import { formatSeconds } from '../../../model/units.ts';
 import type { EventView, SliceSummary, SliceView } from '../../http/views/slice.ts';
 import { printable } from '../io.ts';
 import { paragraphs, shortName, table } from './layout.ts';

@@ -1,9 +1,9 @@
 import { styleText } from 'node:util';
-import { stagesOf } from '../../../embedder/manifest/stages.ts';
-import type { Plan } from '../../../embedder/plan.ts';
 import { counted } from '../../../embedder/refusal/wording.ts';
-import type { Step } from '../../../embedder/workflow.ts';
-import { groupBy } from '../../../reasoner/collections.ts';
+import { stagesOf } from '../../../formats/manifest/stages.ts';
+import { groupBy } from '../../../model/collections.ts';
+import type { Plan } from '../../../model/plan.ts';
+import type { Step } from '../../../model/workflow.ts';
 import { workText } from './application.ts';
 import { shortName, table } from './layout.ts';
 

@@ -1,8 +1,8 @@
 import type { X509Certificate } from 'node:crypto';
 import { deflateSync } from 'node:zlib';
 import { z } from 'zod';
-import { parseUrn } from '../../../reasoner/rspec/urn.ts';
-import type { Service } from '../../service.ts';
+import { parseUrn } from '../../../formats/rspec/urn.ts';
+import type { Service } from '../../../service/service.ts';
 import type { Value } from '../../xmlrpc/values.ts';
 import { timeOf } from '../times.ts';
 import { CallError } from './codes.ts';

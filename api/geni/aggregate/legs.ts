@@ -1,5 +1,5 @@
-import type { Request } from '../../../reasoner/request.ts';
-import { aggregateOf } from '../../../reasoner/rspec/urn.ts';
+import { aggregateOf } from '../../../formats/rspec/urn.ts';
+import type { Request } from '../../../model/request.ts';
 import type { Reservation } from './reservations.ts';
 
 /*

@@ -1,6 +1,6 @@
 import { LedgerError } from '../../../leasing/ledger/ledger-error.ts';
 import { UnreadableError } from '../../../ontology/unreadable.ts';
-import { ServiceError } from '../../errors.ts';
+import { ServiceError } from '../../../service/errors.ts';
 import type { Methods } from '../../xmlrpc/calls.ts';
 import type { Struct, Value } from '../../xmlrpc/values.ts';
 import type { Context, Result } from './call.ts';

@@ -1,9 +1,9 @@
+import { parseUrn } from '../../../formats/rspec/urn.ts';
 import type { Slice } from '../../../leasing/slice.ts';
 import { isFinal } from '../../../leasing/states.ts';
-import { parseUrn } from '../../../reasoner/rspec/urn.ts';
-import type { Caller } from '../../caller.ts';
-import { readIntent } from '../../provisioning/intent.ts';
-import type { Service } from '../../service.ts';
+import type { Caller } from '../../../service/caller.ts';
+import { readIntent } from '../../../service/provisioning/intent.ts';
+import type { Service } from '../../../service/service.ts';
 import type { Context } from './call.ts';
 import { CallError } from './codes.ts';
 import { authorize, type Offered, PRIVILEGES } from './credentials/authorize.ts';

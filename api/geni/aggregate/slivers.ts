@@ -1,14 +1,14 @@
+import type { ManifestOrder } from '../../../formats/rspec/aggregate/manifest.ts';
+import { parseUrn } from '../../../formats/rspec/urn.ts';
 import { termOf } from '../../../leasing/lease.ts';
 import type { Slice } from '../../../leasing/slice.ts';
-import { addTo } from '../../../reasoner/collections.ts';
-import { parseUrn } from '../../../reasoner/rspec/urn.ts';
-import { formatSeconds } from '../../../reasoner/units.ts';
-import { readIntent } from '../../provisioning/intent.ts';
-import type { Progress, StepProgress } from '../../provisioning/progress.ts';
-import { readRoster } from '../../provisioning/roster.ts';
-import type { Service } from '../../service.ts';
+import { addTo } from '../../../model/collections.ts';
+import { formatSeconds } from '../../../model/units.ts';
+import { readIntent } from '../../../service/provisioning/intent.ts';
+import type { Progress, StepProgress } from '../../../service/provisioning/progress.ts';
+import { readRoster } from '../../../service/provisioning/roster.ts';
+import type { Service } from '../../../service/service.ts';
 import { CallError } from './codes.ts';
-import type { ManifestOrder } from './documents/manifest.ts';
 import { isShutDown, type Reservation } from './reservations.ts';
 import { type OperationalState, operationalState, stateNote } from './states.ts';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { readText } from '../../../ontology/text.ts';
-import { advertisementSource } from '../../federation.ts';
-import { DOCUMENT_FORMATS } from '../../formats.ts';
-import type { Service } from '../../service.ts';
-import { writeDescription } from '../../work/writing.ts';
+import { advertisementSource } from '../../../service/federation.ts';
+import { DOCUMENT_FORMATS } from '../../../service/formats.ts';
+import type { Service } from '../../../service/service.ts';
+import { writeDescription } from '../../../service/work/writing.ts';
 import { acceptedFormat, formatSchema, mediaTypesOf, sendAs } from '../negotiate.ts';
 import { granted } from '../problem.ts';
 import { type Route, route } from '../route.ts';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Source } from '../../../ontology/description.ts';
 import type { RdfFormat } from '../../../ontology/write.ts';
-import type { Calculation } from '../../algebra.ts';
-import { ALGEBRA_FORMATS } from '../../algebra-formats.ts';
-import type { Service } from '../../service.ts';
+import type { Calculation } from '../../../service/algebra.ts';
+import { ALGEBRA_FORMATS } from '../../../service/algebra-formats.ts';
+import type { Service } from '../../../service/service.ts';
 import { acceptedFormat, formatSchema, mediaTypesOf, sendAs } from '../negotiate.ts';
 import { refusalProblem } from '../problem.ts';
 import { type Route, route } from '../route.ts';

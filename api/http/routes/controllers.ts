@@ -7,9 +7,9 @@ import {
   type StepRecord,
 } from '../../../controller/control-plane.ts';
 import { outcomeSchema } from '../../../controller/handlers/answers.ts';
-import { reasonSchema } from '../../../embedder/manifest/schemas.ts';
-import { ServiceError } from '../../errors.ts';
-import type { Service } from '../../service.ts';
+import { reasonSchema } from '../../../formats/manifest/schemas.ts';
+import { ServiceError } from '../../../service/errors.ts';
+import type { Service } from '../../../service/service.ts';
 import { callProblem } from '../problem.ts';
 import { type Route, route } from '../route.ts';
 import { reasonsSchema } from '../schemas.ts';

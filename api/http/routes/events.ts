@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { z } from 'zod';
-import { maySeeSlice } from '../../caller.ts';
-import type { Service } from '../../service.ts';
-import { followEvents } from '../../slices/events.ts';
+import { maySeeSlice } from '../../../service/caller.ts';
+import type { Service } from '../../../service/service.ts';
+import { followEvents } from '../../../service/slices/events.ts';
 import type { Authenticator } from '../authenticate.ts';
 import { type Route, route } from '../route.ts';
 import { eventOf } from '../views/slice.ts';

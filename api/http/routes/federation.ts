@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Service } from '../../service.ts';
+import type { Service } from '../../../service/service.ts';
 import { type Route, route } from '../route.ts';
 import { momentSchema } from '../schemas.ts';
 import { federationSchema, federationView } from '../views/federation.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Service } from '../../service.ts';
+import type { Service } from '../../../service/service.ts';
 import type { Metrics } from '../metrics.ts';
 import { openApiOf } from '../openapi.ts';
 import { type Route, route } from '../route.ts';

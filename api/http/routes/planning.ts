@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { planSchema } from '../../../embedder/manifest/schemas.ts';
-import { DOCUMENT_FORMATS, MANIFEST_FORMATS } from '../../formats.ts';
-import type { Service } from '../../service.ts';
+import { planSchema } from '../../../formats/manifest/schemas.ts';
+import { DOCUMENT_FORMATS, MANIFEST_FORMATS } from '../../../service/formats.ts';
+import type { Service } from '../../../service/service.ts';
 import { mediaTypesOf, planFormat, planFormatSchema, sendAs } from '../negotiate.ts';
 import { refusalProblem } from '../problem.ts';
 import { type Route, route } from '../route.ts';

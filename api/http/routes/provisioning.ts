@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { formatTime } from '../../../reasoner/units.ts';
-import { OPERATIONS } from '../../provisioning/provisioning.ts';
-import type { Service } from '../../service.ts';
+import { formatTime } from '../../../model/units.ts';
+import { OPERATIONS } from '../../../service/provisioning/provisioning.ts';
+import type { Service } from '../../../service/service.ts';
 import { granted } from '../problem.ts';
 import { type Route, route } from '../route.ts';
 import { reasonsSchema } from '../schemas.ts';

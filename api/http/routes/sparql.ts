@@ -3,16 +3,16 @@ import { z } from 'zod';
 import type { Source } from '../../../ontology/description.ts';
 import { writeRdf } from '../../../ontology/write.ts';
 import { cookbook } from '../../../reasoner/cookbook.ts';
-import type { Caller } from '../../caller.ts';
-import { ServiceError } from '../../errors.ts';
-import type { Service } from '../../service.ts';
-import { RESULT_TYPES } from '../../sparql/formats.ts';
-import { acceptedResult, DIRECT, FORM, operationOf } from '../../sparql/http/protocol.ts';
-import { serviceDescription } from '../../sparql/http/service-description.ts';
-import { QueryError, type QueryErrorCode } from '../../sparql/query-error.ts';
-import { QUERY_PREFIXES } from '../../sparql/text/prefixes.ts';
+import type { Caller } from '../../../service/caller.ts';
+import { ServiceError } from '../../../service/errors.ts';
+import type { Service } from '../../../service/service.ts';
+import { RESULT_TYPES } from '../../../service/sparql/formats.ts';
+import { QueryError, type QueryErrorCode } from '../../../service/sparql/query-error.ts';
+import { QUERY_PREFIXES } from '../../../service/sparql/text/prefixes.ts';
 import { callProblem } from '../problem.ts';
 import { type Route, route } from '../route.ts';
+import { acceptedResult, DIRECT, FORM, operationOf } from '../sparql/protocol.ts';
+import { serviceDescription } from '../sparql/service-description.ts';
 
 const STATUSES: Record<QueryErrorCode, number> = {
   'read-only': 400,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { suggestionSchema } from '../../../embedder/manifest/schemas.ts';
-import { DOCUMENT_FORMATS } from '../../formats.ts';
-import type { Service } from '../../service.ts';
+import { suggestionSchema } from '../../../formats/manifest/schemas.ts';
+import { DOCUMENT_FORMATS } from '../../../service/formats.ts';
+import type { Service } from '../../../service/service.ts';
 import { mediaTypesOf, sendAs } from '../negotiate.ts';
 import { refusalProblem } from '../problem.ts';
 import { type Route, route } from '../route.ts';

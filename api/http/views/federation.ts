@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Booked } from '../../../embedder/load.ts';
-import { type Domain, POOL_MEASURES, type Pool, type Port } from '../../../reasoner/domain.ts';
-import { formatTags } from '../../../reasoner/tags.ts';
-import { formatTime } from '../../../reasoner/units.ts';
-import type { Federation } from '../../federation.ts';
+import { type Domain, POOL_MEASURES, type Pool, type Port } from '../../../model/domain.ts';
+import { formatTags } from '../../../model/tags.ts';
+import { formatTime } from '../../../model/units.ts';
+import type { Federation } from '../../../service/federation.ts';
 
 const names = z.array(z.string()).readonly();
 const tags = z.string().describe('VLAN tags, such as 100-199,300.');

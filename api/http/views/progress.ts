@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { STEP_STATES } from '../../../controller/control-plane.ts';
-import type { Progress } from '../../provisioning/progress.ts';
+import type { Progress } from '../../../service/provisioning/progress.ts';
 
 const stepSchema = z.object({
   id: z.string(),

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { planSchema } from '../../../embedder/manifest/schemas.ts';
-import type { Plan } from '../../../embedder/plan.ts';
+import { planSchema } from '../../../formats/manifest/schemas.ts';
 import { type Interval, termOf } from '../../../leasing/lease.ts';
 import type { Slice, SliceEvent } from '../../../leasing/slice.ts';
 import { LEASE_STATES } from '../../../leasing/states.ts';
-import { formatTime } from '../../../reasoner/units.ts';
-import { progressOf } from '../../provisioning/progress.ts';
-import type { Service } from '../../service.ts';
+import type { Plan } from '../../../model/plan.ts';
+import { formatTime } from '../../../model/units.ts';
+import { progressOf } from '../../../service/provisioning/progress.ts';
+import type { Service } from '../../../service/service.ts';
 import { reasonsSchema } from '../schemas.ts';
 import { progressSchema } from './progress.ts';
 

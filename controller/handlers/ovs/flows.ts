@@ -1,4 +1,4 @@
-import { sortedSet } from '../../../reasoner/collections.ts';
+import { sortedSet } from '../../../model/collections.ts';
 import { digest } from '../../digest.ts';
 import type { Layout } from './layout.ts';
 

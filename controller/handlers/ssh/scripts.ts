@@ -1,5 +1,5 @@
+import type { Command } from '../../../model/application.ts';
 import { localName } from '../../../ontology/terms.ts';
-import type { Command } from '../../../reasoner/applications/application.ts';
 import { digest } from '../../digest.ts';
 import { type Finding, HandlerError, type Task } from '../handler.ts';
 

@@ -1,4 +1,4 @@
-import { POOL_MEASURES, type PoolMeasure } from '../../../reasoner/domain.ts';
+import { POOL_MEASURES, type PoolMeasure } from '../../../model/domain.ts';
 import type { Offer } from '../../substrate.ts';
 import type { Books } from '../books.ts';
 import type { Part, Unit } from '../problem.ts';

@@ -1,4 +1,4 @@
-import { subtractTags } from '../../../reasoner/tags.ts';
+import { subtractTags } from '../../../model/tags.ts';
 import { type Holding, keyOf } from '../backjump.ts';
 import type { SearchState } from '../state.ts';
 import type { Route } from './trail.ts';

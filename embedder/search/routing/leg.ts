@@ -1,5 +1,5 @@
-import { addTo } from '../../../reasoner/collections.ts';
-import { countTags } from '../../../reasoner/tags.ts';
+import { addTo } from '../../../model/collections.ts';
+import { countTags } from '../../../model/tags.ts';
 import { Conflict, type Decision, type Holding } from '../backjump.ts';
 import type { Books } from '../books.ts';
 import type { Leg } from '../problem.ts';

@@ -1,5 +1,5 @@
+import type { Path } from '../../../model/plan.ts';
 import { adopt, endOf, isStar } from '../../formulation/kept.ts';
-import type { Path } from '../../plan.ts';
 import { backjump, Conflict, type Decision, type Task } from '../backjump.ts';
 import { type Layout, type Leg, type Net, type Part, prebuiltTag } from '../problem.ts';
 import type { SearchState } from '../state.ts';

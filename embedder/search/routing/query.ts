@@ -1,5 +1,5 @@
-import { addTo } from '../../../reasoner/collections.ts';
-import { ALL_TAGS, intersectTags, subtractTags, type TagSet } from '../../../reasoner/tags.ts';
+import { addTo } from '../../../model/collections.ts';
+import { ALL_TAGS, intersectTags, subtractTags, type TagSet } from '../../../model/tags.ts';
 import type { Gate } from '../../substrate.ts';
 import type { Holding } from '../backjump.ts';
 import type { Books } from '../books.ts';

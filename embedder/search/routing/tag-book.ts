@@ -1,4 +1,4 @@
-import { countTags, eachTag, NO_TAGS, subtractTags, type TagSet, tagRange, uniteTags } from '../../../reasoner/tags.ts';
+import { countTags, eachTag, NO_TAGS, subtractTags, type TagSet, tagRange, uniteTags } from '../../../model/tags.ts';
 import type { Budget } from '../budget.ts';
 import type { Stretch } from './trail.ts';
 

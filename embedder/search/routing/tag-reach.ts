@@ -1,4 +1,4 @@
-import { ALL_TAGS, intersectTags, NO_TAGS, subtractTags, type TagSet, uniteTags } from '../../../reasoner/tags.ts';
+import { ALL_TAGS, intersectTags, NO_TAGS, subtractTags, type TagSet, uniteTags } from '../../../model/tags.ts';
 import type { Budget } from '../budget.ts';
 import type { ArcFilter } from './field.ts';
 import type { RouteQuery } from './query.ts';

@@ -1,4 +1,4 @@
-import { ALL_TAGS, intersectTags, type TagSet } from '../../../reasoner/tags.ts';
+import { ALL_TAGS, intersectTags, type TagSet } from '../../../model/tags.ts';
 import type { Gate } from '../../substrate.ts';
 import type { RouteQuery, Stitch, Terminal } from './query.ts';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { MEDIA_TYPES } from '../../../api/formats.ts';
+import { MEDIA_TYPES } from '../../../service/formats.ts';
 import { projectFile } from '../../support/requirements.js';
 import { request } from '../support/documents.js';
 import { running } from '../support/running.js';

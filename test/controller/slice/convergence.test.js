@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { LOCAL_OPERATOR } from '../../../api/caller.ts';
+import { LOCAL_OPERATOR } from '../../../service/caller.ts';
 import { idOf, request } from '../../support/builders.js';
 import { checkPlan } from '../../support/plan-checker.js';
 import { memoryProvider } from '../support/provider.js';

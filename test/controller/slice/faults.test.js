@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { LOCAL_OPERATOR } from '../../../api/caller.ts';
 import { HandlerError } from '../../../controller/index.ts';
+import { LOCAL_OPERATOR } from '../../../service/caller.ts';
 import { memoryProvider } from '../support/provider.js';
 import { eventually, openStage, takeEffects } from '../support/stage.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { LOCAL_OPERATOR } from '../../../api/caller.ts';
+import { LOCAL_OPERATOR } from '../../../service/caller.ts';
 import { federation, request } from '../../support/builders.js';
 import { memoryProvider } from '../support/provider.js';
 import { dumbbell, eventually, openStage, takeEffects } from '../support/stage.js';

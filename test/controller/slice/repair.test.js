@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { LOCAL_OPERATOR } from '../../../api/caller.ts';
 import { HandlerError } from '../../../controller/index.ts';
+import { LOCAL_OPERATOR } from '../../../service/caller.ts';
 import { idOf, request } from '../../support/builders.js';
 import { memoryProvider } from '../support/provider.js';
 import { dumbbell, eventually, openStage, takeEffects } from '../support/stage.js';

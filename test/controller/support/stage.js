@@ -1,12 +1,12 @@
 import { expect, onTestFinished } from 'vitest';
-import { LOCAL_OPERATOR } from '../../../api/caller.ts';
-import { Provisioning } from '../../../api/provisioning/provisioning.ts';
-import { Slices } from '../../../api/slices/slices.ts';
 import { runController } from '../../../controller/index.ts';
 import { embed } from '../../../embedder/embed.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
 import { Broker } from '../../../leasing/broker.ts';
 import { openLedger } from '../../../leasing/ledger/open.ts';
+import { LOCAL_OPERATOR } from '../../../service/caller.ts';
+import { Provisioning } from '../../../service/provisioning/provisioning.ts';
+import { Slices } from '../../../service/slices/slices.ts';
 import { federation, request } from '../../support/builders.js';
 
 export const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 10 });

@@ -2,8 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { add, fits, merge, split, subtract } from '../../../embedder/algebra/algebra.ts';
 import { embed } from '../../../embedder/embed.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
+import { countTags } from '../../../model/tags.ts';
 import { advertisementGraph } from '../../../reasoner/advertisement-graph.ts';
-import { countTags } from '../../../reasoner/tags.ts';
 import { federation, request } from '../../support/builders.js';
 import { domainsOf } from '../../support/descriptions.js';
 

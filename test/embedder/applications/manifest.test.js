@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { manifestOf } from '../../../embedder/manifest/manifest.ts';
-import { readManifest } from '../../../embedder/manifest/read-manifest.ts';
-import { planSchema } from '../../../embedder/manifest/schemas.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
+import { manifestOf } from '../../../formats/manifest/manifest.ts';
+import { readManifest } from '../../../formats/manifest/read-manifest.ts';
+import { planSchema } from '../../../formats/manifest/schemas.ts';
 import { writeRdf } from '../../../ontology/write.ts';
 import { readRequest } from '../../../reasoner/read-request.ts';
 import { describeText, domainsOf } from '../../support/descriptions.js';

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { bundlesOf, wiresOf } from '../../../embedder/wiring/bundles.ts';
 import { degreesOf } from '../../../embedder/wiring/degrees.ts';
 import { wire } from '../../../embedder/wiring/wire.ts';
-import { eachTag, tagsOfRanges } from '../../../reasoner/tags.ts';
+import { eachTag, tagsOfRanges } from '../../../model/tags.ts';
 
 const range = (length) => Array.from({ length }, (_, index) => index);
 const ones = (mask) => (mask === 0 ? 0 : 1 + ones(mask & (mask - 1)));

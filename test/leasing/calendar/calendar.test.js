@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Calendar } from '../../../leasing/calendar/calendar.ts';
 import { earliestStart, latestEnd } from '../../../leasing/calendar/earliest.ts';
-import { eachTag } from '../../../reasoner/tags.ts';
+import { eachTag } from '../../../model/tags.ts';
 
 const interval = fc.tuple(fc.nat(40), fc.integer({ min: 1, max: 15 })).map(([start, n]) => ({ start, end: start + n }));
 const holds = fc.array(

@@ -1,11 +1,11 @@
 // RSpecs taken through the product: read, embedded and written again.
 import { readdirSync, readFileSync } from 'node:fs';
 import { embed } from '../../../embedder/embed.ts';
-import { manifestOf } from '../../../embedder/manifest/manifest.ts';
-import { manifestRspec } from '../../../embedder/rspec/manifest.ts';
-import { writeRspec } from '../../../embedder/rspec/write.ts';
+import { manifestOf } from '../../../formats/manifest/manifest.ts';
+import { readDescription } from '../../../formats/read-description.ts';
+import { manifestRspec } from '../../../formats/rspec/manifest/write.ts';
+import { writeRspec } from '../../../formats/rspec/write.ts';
 import { writeRdf } from '../../../ontology/write.ts';
-import { readDescription } from '../../../reasoner/formats.ts';
 import { KnowledgeBase } from '../../../reasoner/knowledge-base.ts';
 import { readRequest } from '../../../reasoner/read-request.ts';
 import { sharedFile } from '../requirements.js';

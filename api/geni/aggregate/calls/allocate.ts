@@ -1,10 +1,10 @@
 import { type Denial, isDenial } from '../../../../leasing/denial.ts';
 import type { Slice } from '../../../../leasing/slice.ts';
 import { isFinal } from '../../../../leasing/states.ts';
-import { compact } from '../../../../reasoner/collections.ts';
-import type { Term } from '../../../../reasoner/request.ts';
-import { bookingOf } from '../../../slices/slices.ts';
-import { explained } from '../../../work/reading.ts';
+import { compact } from '../../../../model/collections.ts';
+import type { Term } from '../../../../model/request.ts';
+import { bookingOf } from '../../../../service/slices/slices.ts';
+import { explained } from '../../../../service/work/reading.ts';
 import type { Context, Options } from '../call.ts';
 import { CallError } from '../codes.ts';
 import { isNextLeg, legOf } from '../legs.ts';

@@ -1,8 +1,8 @@
 import type { Login } from '../../../../controller/handlers/handler.ts';
 import { isDenial } from '../../../../leasing/denial.ts';
 import { isFinal } from '../../../../leasing/states.ts';
-import { formatSeconds } from '../../../../reasoner/units.ts';
-import type { Service } from '../../../service.ts';
+import { formatSeconds } from '../../../../model/units.ts';
+import type { Service } from '../../../../service/service.ts';
 import { CallError } from '../codes.ts';
 import { accepted } from '../refusals.ts';
 import { type Permit, present, type Reservation, refuseIfShutDown, writeNote } from '../reservations.ts';

@@ -1,7 +1,7 @@
-import { BOOT_SCRIPT, RSPEC, SELVEDGE, SHARED_VLAN, STITCHING } from '../../../../reasoner/rspec/namespaces.ts';
-import { formatSeconds } from '../../../../reasoner/units.ts';
-import { VERSION } from '../../../version.ts';
-import { snapshotOf } from '../../../work/booked-snapshot.ts';
+import { BOOT_SCRIPT, RSPEC, SELVEDGE, SHARED_VLAN, STITCHING } from '../../../../formats/rspec/namespaces.ts';
+import { formatSeconds } from '../../../../model/units.ts';
+import { VERSION } from '../../../../service/version.ts';
+import { snapshotOf } from '../../../../service/work/booked-snapshot.ts';
 import type { Struct } from '../../../xmlrpc/values.ts';
 import { type Call, call, rspecPacker } from '../call.ts';
 import { authorize, PRIVILEGES } from '../credentials/authorize.ts';

@@ -1,7 +1,7 @@
 import type { X509Certificate } from 'node:crypto';
+import { parseUrn } from '../../../../formats/rspec/urn.ts';
+import { formatSeconds } from '../../../../model/units.ts';
 import { childOf, childrenOf, textOf } from '../../../../ontology/xml.ts';
-import { parseUrn } from '../../../../reasoner/rspec/urn.ts';
-import { formatSeconds } from '../../../../reasoner/units.ts';
 import { timeOf } from '../../times.ts';
 import { CallError } from '../codes.ts';
 import { type Chain, isAuthorityOver, nameOf, trustedUrn, urnOf } from './certificates.ts';

@@ -1,7 +1,7 @@
 import type { X509Certificate } from 'node:crypto';
 import { UnreadableError } from '../../../../ontology/unreadable.ts';
-import { ServiceError } from '../../../errors.ts';
-import { readSources } from '../../../files.ts';
+import { ServiceError } from '../../../../service/errors.ts';
+import { readSources } from '../../../../service/files.ts';
 import { certificatesIn, isAuthorityOver } from '../credentials/certificates.ts';
 
 /** Every certificate in these files and folders that is an authority's. */

@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
-import { LOCAL_OPERATOR } from '../../../../api/caller.ts';
+import { LOCAL_OPERATOR } from '../../../../service/caller.ts';
 import { describeWithShared } from '../../../support/requirements.js';
 import { link, node, rspec } from '../../../support/rspec/documents.js';
 import { find, parse, pathsIn } from '../../../support/rspec/inspect.js';

@@ -1,0 +1,32 @@
+import type { Plan } from '../../model/plan.ts';
+import type { Reason } from '../../model/reason.ts';
+import type { Request } from '../../model/request.ts';
+import { localName } from '../../ontology/terms.ts';
+import type { SliceFacts } from '../manifest/slice-facts.ts';
+
+export interface BootScripts {
+  /** By the id of each placed node that has a script. */
+  readonly scripts: ReadonlyMap<string, string>;
+  readonly warnings: readonly Reason[];
+}
+
+/** A requested node or group, and the placed nodes that run its script. */
+export interface ScriptJob {
+  readonly element: string;
+  readonly template: string;
+  readonly nodes: string[];
+}
+
+/** Expands each node's Velocity template with the slice's own values. What does not resolve stays as text. */
+export async function expandBootScripts(request: Request, plan: Plan, slice: SliceFacts = {}): Promise<BootScripts> {
+  const jobs = new Map<string, ScriptJob>();
+  for (const { id, bootScript } of request.nodes) {
+    if (bootScript !== undefined) jobs.set(id, { element: id, template: bootScript, nodes: [] });
+  }
+  if (jobs.size === 0) return { scripts: new Map(), warnings: [] };
+  for (const { id, group } of plan.nodes) jobs.get(group ?? id)?.nodes.push(id);
+  const { expandJobs } = await import('./expand.ts');
+  // A reservation is often named by its namespace alone, as `<uuid>#`.
+  const sliceName = slice.name ?? localName(request.id.replace(/#$/, ''));
+  return expandJobs([...jobs.values()], plan, { sliceName, sliceID: slice.id });
+}

@@ -1,0 +1,120 @@
+import { DataFactory, type Quad_Subject, termFromId } from 'n3';
+import type { PlacedNode } from '../../model/plan.ts';
+import type { LinkEnd, RequestNode } from '../../model/request.ts';
+import { type GraphBuilder, literal, type Statements } from '../../ontology/graph-builder.ts';
+import type { GraphIndex } from '../../ontology/graph-index.ts';
+import { iri, term } from '../../ontology/terms.ts';
+import { UnreadableError } from '../../ontology/unreadable.ts';
+import { RESOURCE_TYPES } from '../../reasoner/resource-types.ts';
+import { typedDomain } from './typed-domain.ts';
+
+export interface NodeContext {
+  readonly graph: GraphBuilder;
+  readonly asked: GraphIndex;
+  readonly reservation: string;
+  readonly scripts: ReadonlyMap<string, string>;
+}
+
+export const CHARGES = {
+  units: 'sv:chargedUnits',
+  cores: 'sv:chargedCores',
+  memory: 'sv:chargedMemory',
+  disk: 'sv:chargedDisk',
+} as const;
+
+/** What a group says of itself as a whole. Its members inherit all else: size, image, colours, order, extensions. */
+const NOT_INHERITED = new Set(
+  (
+    [
+      'rdf:type',
+      'rdfs:label',
+      'layer:numCE',
+      'topology:splittable',
+      'topology:hasInterface',
+      'topology:hasGUID',
+      'topology:hasName',
+      'request:groupName',
+      'request:inDomain',
+      'request:postBootScript',
+      'sv:members',
+      'sv:nextMember',
+      'sv:endpoint',
+      'sv:perInstance',
+    ] as const
+  ).map(iri),
+);
+
+const MOST_REPEATED_BYTES = 256 * 2 ** 20;
+const BYTES_PER_TRIPLE = 200;
+
+/** A short request can ask for a huge manifest, because each member repeats what its group says. */
+export function refuseHugeGroups({ asked, scripts }: NodeContext, nodes: readonly PlacedNode[]): void {
+  let bytes = 0;
+  for (const { id, group } of nodes) {
+    bytes += scripts.get(id)?.length ?? 0;
+    for (const { predicate, object } of asked.about(group)) {
+      if (!NOT_INHERITED.has(predicate.id)) bytes += BYTES_PER_TRIPLE + object.id.length;
+    }
+    if (bytes <= MOST_REPEATED_BYTES) continue;
+    const problem = `its groups' members would repeat more than ${MOST_REPEATED_BYTES / 2 ** 20} MiB; ask for the plan as JSON`;
+    throw new UnreadableError('the manifest', problem, undefined, 'too-large');
+  }
+}
+
+export function describeNode(context: NodeContext, node: PlacedNode, wanted: RequestNode, extra: Statements): void {
+  const { graph, asked, scripts } = context;
+  const script = scripts.get(node.id);
+  if (node.group !== undefined) {
+    const member = termFromId(node.id) as Quad_Subject;
+    for (const { predicate, object } of asked.about(node.group)) {
+      if (!NOT_INHERITED.has(predicate.id)) graph.quads.push(DataFactory.quad(member, predicate, object));
+    }
+  }
+  graph.describe(node.id, {
+    ...extra,
+    'rdf:type': term(node.kind === 'volume' ? 'storage:ISCSI' : 'compute:ComputeElement'),
+    'domain:hasResourceType': asked.resource(wanted.id, 'domain:hasResourceType')
+      ? undefined
+      : term(RESOURCE_TYPES[node.kind]),
+    'request:inDomain': typedDomain(node.domain, node.kind),
+    'compute:hasRequestGroupURL': literal(node.group),
+    'compute:diskImage': defaultImage(context, wanted),
+    'request:postBootScript': literal(script),
+    'sv:bootTemplate':
+      node.group === undefined && script !== wanted.bootScript ? literal(wanted.bootScript) : undefined,
+    'sv:fromPool': node.pool,
+    [CHARGES.units]: node.charge.units,
+    [CHARGES.cores]: node.charge.cores,
+    [CHARGES.memory]: node.charge.memory,
+    [CHARGES.disk]: node.charge.disk,
+    'topology:hasInterface': node.interfaces.map((end, position) =>
+      graph.describe(end.id, {
+        'rdf:type': term('topology:Interface'),
+        'sv:interfaceNumber': position,
+        'ethernet:macAddress': literal(end.mac),
+        'ip4:localIPAddress': describeAddress(context, end.id, end),
+      }),
+    ),
+  });
+}
+
+/** The reservation's image, for a node that takes it for want of its own. */
+function defaultImage({ asked, reservation }: NodeContext, { id, image }: RequestNode): string | undefined {
+  return image && !asked.resource(id, 'compute:diskImage')
+    ? asked.resource(reservation, 'compute:diskImage')
+    : undefined;
+}
+
+/** Restates an interface's address in plain dotted form, however the request wrote it. */
+export function describeAddress(
+  { graph, asked }: Pick<NodeContext, 'graph' | 'asked'>,
+  id: string,
+  { address, netmask }: Pick<LinkEnd, 'address' | 'netmask'>,
+): string | undefined {
+  if (address === undefined) return undefined;
+  return graph.describe(asked.resource(id, 'ip4:localIPAddress') ?? `${id}/address`, {
+    'rdf:type': term('ip4:IPAddress'),
+    'layer:label_ID': literal(address),
+    'ip4:netmask': literal(netmask),
+  });
+}

@@ -1,0 +1,66 @@
+import { type NodeKind, POOL_MEASURES } from '../../model/domain.ts';
+import type { PlacedInterface, PlacedNode } from '../../model/plan.ts';
+import type { GraphIndex } from '../../ontology/graph-index.ts';
+import { iri } from '../../ontology/terms.ts';
+import { RESOURCE_TYPES } from '../../reasoner/resource-types.ts';
+import { CHARGES } from './describe-nodes.ts';
+import { inOrder } from './ordered.ts';
+import { typedDomain, untypedDomain } from './typed-domain.ts';
+
+export function readNodes(
+  graph: GraphIndex,
+  nodes: readonly string[],
+  links: readonly string[],
+  isOurs: boolean,
+): PlacedNode[] {
+  // ORCA gives an interface several names, tied by `owl:sameAs` to the one in the request.
+  const requested = (id: string): string => (isOurs ? id : (graph.resource(id, 'owl:sameAs') ?? id));
+  const linkOf = new Map(
+    links.flatMap((link) => graph.resources(link, 'topology:hasInterface').map((id) => [requested(id), link] as const)),
+  );
+
+  function readInterfaces(node: string): PlacedInterface[] {
+    const stated = inOrder(graph, graph.resources(node, 'topology:hasInterface'), 'sv:interfaceNumber').filter(
+      (id) => !isOurs || graph.text(id, 'sv:interfaceNumber'),
+    );
+    const own = new Set(stated);
+    return stated.flatMap((id) => {
+      const link = linkOf.get(requested(id));
+      if (link === undefined || (requested(id) !== id && own.has(requested(id)))) return [];
+      const holder = [id, requested(id)]
+        .map((name) => graph.resource(name, 'ip4:localIPAddress'))
+        .find((candidate) => graph.text(candidate, 'layer:label_ID'));
+      const address = graph.text(holder, 'layer:label_ID')?.replace(/\/\d+$/, '');
+      const netmask = graph.text(holder, 'ip4:netmask');
+      const mac = graph.text(id, 'ethernet:macAddress') ?? graph.text(holder, 'ethernet:macAddress') ?? '';
+      return { id, link, mac, ...(address !== undefined && { address }), ...(netmask !== undefined && { netmask }) };
+    });
+  }
+
+  return nodes.map((id) => {
+    const stated = graph.resource(id, 'request:inDomain') ?? '';
+    const domain = untypedDomain(stated);
+    const kind = kindOf(graph, id, stated);
+    const group = graph.text(id, 'compute:hasRequestGroupURL');
+    const charges = POOL_MEASURES.map((measure) => [measure, graph.number(id, CHARGES[measure])] as const);
+    return {
+      id,
+      kind,
+      domain,
+      pool: graph.resource(id, 'sv:fromPool') ?? typedDomain(domain, kind),
+      charge: Object.fromEntries(charges.filter(([, amount]) => amount !== undefined)),
+      ...(group !== undefined && group !== id && { group }),
+      interfaces: readInterfaces(id),
+    };
+  });
+}
+
+function kindOf(graph: GraphIndex, id: string, statedDomain: string): NodeKind {
+  const kinds = Object.keys(RESOURCE_TYPES) as NodeKind[];
+  const type = graph.resource(id, 'domain:hasResourceType');
+  return (
+    kinds.find((kind) => typedDomain(untypedDomain(statedDomain), kind) === statedDomain) ??
+    kinds.find((kind) => iri(RESOURCE_TYPES[kind]) === type) ??
+    'vm'
+  );
+}

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import type { Domain, Port } from '../../model/domain.ts';
+import { unquoted } from '../../model/scalars.ts';
+import { ALL_TAGS, intersectTags, type TagSet, tagsOfRanges } from '../../model/tags.ts';
+import { readJsonAs } from '../../ontology/checked-json.ts';
+import type { Description } from '../../ontology/description.ts';
+import type { Text } from '../../ontology/text.ts';
+import { advertisementGraph } from '../../reasoner/advertisement-graph.ts';
+import { asIri, networkDomain, networkPort, smallest, UNTAGGED } from '../network.ts';
+
+const BITS_PER_MEGABIT = 1e6;
+
+const urn = z.string().trim().min(1);
+const megabits = z.preprocess(unquoted, z.number().min(0)).nullish();
+const tag = z.preprocess(unquoted, z.int());
+const degrees = z.union([z.string(), z.number()]).nullish();
+const vlans = z
+  .array(
+    z.object({ floor: tag, ceiling: tag }).refine(({ floor, ceiling }) => floor <= ceiling, 'floor is above ceiling'),
+  )
+  .nullish();
+const end = z.object({ port: urn });
+
+const portSchema = z.object({
+  urn,
+  capabilities: z.array(z.string()).nullish(),
+  reservableBw: megabits,
+  reservableIngressBw: megabits,
+  reservableEgressBw: megabits,
+  reservableVlans: vlans,
+});
+const deviceSchema = z.object({
+  urn,
+  latitude: degrees,
+  longitude: degrees,
+  reservableVlans: vlans,
+  ports: z.array(portSchema),
+});
+const topologySchema = z.object({
+  devices: z.array(deviceSchema).min(1),
+  adjcies: z.array(z.object({ a: end, z: end })),
+});
+
+const idOf = (name: string): string => `urn:oscars:topology#${asIri(name).replaceAll('#', '%23')}`;
+
+/** Reads the topology that OSCARS exports. Each device is a domain, and each adjacency a wire. */
+export function readOscars({ name, text }: Pick<Text, 'name' | 'text'>): Description {
+  const { value: data, faultAt } = readJsonAs(topologySchema, { name, content: text });
+  const seen = new Set<string>();
+  for (const [number, device] of data.devices.entries()) {
+    for (const [index, { urn }] of [device, ...device.ports].entries()) {
+      if (seen.has(urn))
+        throw faultAt(['devices', number, ...(index > 0 ? ['ports', index - 1] : [])], `${urn} is listed twice`);
+      seen.add(urn);
+    }
+  }
+  const peers = new Map<string, Set<string>>();
+  for (const { a, z } of data.adjcies) {
+    peers.set(a.port, (peers.get(a.port) ?? new Set<string>()).add(idOf(z.port)));
+    peers.set(z.port, (peers.get(z.port) ?? new Set<string>()).add(idOf(a.port)));
+  }
+  return { name, graph: advertisementGraph(data.devices.map((device) => domainOf(device, peers))) };
+}
+
+function tagsOf(ranges: z.infer<typeof vlans>): TagSet | undefined {
+  if (!ranges?.length) return undefined;
+  return intersectTags(tagsOfRanges(ranges.map(({ floor, ceiling }) => [floor, ceiling])), ALL_TAGS);
+}
+
+function domainOf(device: z.infer<typeof deviceSchema>, peers: ReadonlyMap<string, ReadonlySet<string>>): Domain {
+  // A switch has one VLAN table. A router has none: it maps each port's tags onto pseudowires.
+  const table = tagsOf(device.reservableVlans);
+  const [latitude, longitude] = [Number(device.latitude), Number(device.longitude)];
+  const portOf = (port: z.infer<typeof portSchema>): Port => {
+    const megabits = smallest([port.reservableBw, port.reservableIngressBw, port.reservableEgressBw]);
+    const tags = tagsOf(port.reservableVlans) ?? table ?? [];
+    return networkPort({
+      id: idOf(port.urn),
+      aliases: [port.urn],
+      linkTo: [...(peers.get(port.urn) ?? [])],
+      bandwidth: megabits === undefined ? undefined : Math.round(megabits * BITS_PER_MEGABIT),
+      tags: port.capabilities?.includes('UNTAGGED') ? UNTAGGED : intersectTags(tags, table ?? ALL_TAGS),
+    });
+  };
+  return networkDomain({
+    id: idOf(device.urn),
+    name: device.urn,
+    aliases: [],
+    translates: table === undefined,
+    ports: device.ports.map(portOf),
+    // OSCARS writes 0, 0 for an unknown place.
+    ...(Number.isFinite(latitude + longitude) &&
+      (latitude !== 0 || longitude !== 0) && { location: { latitude, longitude } }),
+  });
+}

@@ -1,0 +1,136 @@
+import { readBoolean, readCount } from '../../../model/scalars.ts';
+import {
+  NO_TAGS,
+  parseTags,
+  subtractTags,
+  type TagSet,
+  tagRange,
+  tagsOfRanges,
+  uniteTags,
+} from '../../../model/tags.ts';
+import { type GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
+import { iri } from '../../../ontology/terms.ts';
+import { all, type Draft, first, type Name } from '../mapping/draft.ts';
+import type { Rule } from '../mapping/rule.ts';
+import { SELVEDGE, SHARED_VLAN } from '../namespaces.ts';
+import { STITCHING_ROOT, vlanText } from '../stitching/extension.ts';
+import { componentOfUrn, domainOfUrn, parseUrn } from '../urn.ts';
+import { linksOf, matrixOf } from './aggregates.ts';
+import { ATTACHED, describeHostPools, describePool, poolKindOf } from './pools.ts';
+import { describePorts } from './ports.ts';
+import { describeTagSet } from './tag-sets.ts';
+
+export const DOMAIN: Name = [SELVEDGE, 'domain'];
+
+/** What an advertisement lists under one manager. */
+export interface Listing {
+  readonly manager: string;
+  readonly nodes: Draft[];
+  readonly aggregates: Draft[];
+}
+
+/** An RSpec has no element for a domain: one is implied for each manager, as one switch with pools and ports. */
+export const DOMAINS: Rule = {
+  read(xml, _, reading) {
+    const listings = new Map<string, Listing>();
+    const listingOf = (manager: string): Listing => {
+      const id = domainOfUrn(manager);
+      return listings.get(id) ?? (listings.set(id, { manager, nodes: [], aggregates: [] }).get(id) as Listing);
+    };
+    for (const aggregate of all(first(xml, STITCHING_ROOT), 'aggregate')) {
+      if (aggregate.attributes.id) listingOf(aggregate.attributes.id).aggregates.push(aggregate);
+    }
+    for (const node of all(xml, 'node')) {
+      const { component_id: component, component_manager_id: manager } = node.attributes;
+      if (component && manager) listingOf(manager).nodes.push(node);
+    }
+    const shared = sharedTagsOf(xml);
+    for (const [id, listing] of listings) {
+      reading.lines.set(id, (listing.aggregates[0] ?? listing.nodes[0])?.line ?? 1);
+      describeDomain(reading, id, listing, shared);
+    }
+    describePorts(reading, xml, listings);
+  },
+  write() {},
+};
+
+function describeDomain(
+  graph: GraphBuilder,
+  id: string,
+  { manager, nodes, aggregates }: Listing,
+  shared: TagSet,
+): void {
+  const devices = new Map(nodes.map((node) => [componentOfUrn(node.attributes.component_id ?? ''), node]));
+  const pools = [...devices].flatMap(([device, node]) => {
+    const kind = poolKindOf(node);
+    return kind ? describePool(graph, `${device}/availableLabelSet`, node, kind) : [];
+  });
+  const holders = [...devices].flatMap(([device, node]) => {
+    const ports = all(node, ATTACHED).map(({ attributes }) => componentOfUrn(attributes.port ?? ''));
+    const holding = { 'topology:hasInterface': ports, 'layer:availableLabelSet': `${device}/availableLabelSet` };
+    return ports.length > 0
+      ? graph.describe(`${device}/attached`, { 'rdf:type': iri('topology:Device'), ...holding })
+      : [];
+  });
+  pools.push(
+    ...describeHostPools(
+      graph,
+      id,
+      nodes.filter((node) => !poolKindOf(node)),
+    ),
+  );
+
+  const links = aggregates.flatMap(linksOf);
+  const stated = nodes.map((node) => first(node, DOMAIN)).find(Boolean)?.attributes;
+  const onPorts = links.map((link) => parseTags(vlanText(link, 'vlanRangeAvailability') ?? '') ?? NO_TAGS);
+  const localTags = stated ? parseTags(stated.local_tags ?? '') : pools.length > 0 ? spareTags(onPorts) : NO_TAGS;
+  const sharedTags = stated ? parseTags(stated.shared_tags ?? '') : pools.length > 0 ? shared : NO_TAGS;
+  const service = graph.describe(`${id}/service`, {
+    'rdf:type': iri('domain:NetworkService'),
+    'layer:availableLabelSet': pools,
+    'layer:hasCastType': readBoolean(stated?.multipoint) ? iri('layer:Multicast') : undefined,
+    'ethernet:availableVLANSet': [
+      localTags?.length ? describeTagSet(graph, `${id}/local-tags`, localTags) : undefined,
+      sharedTags?.length
+        ? graph.describe(describeTagSet(graph, `${id}/shared-tags`, sharedTags), { 'domain:isAllocatable': false })
+        : undefined,
+    ],
+  });
+  const backplane = graph.describe(`${id}/switch`, {
+    'rdf:type': iri('topology:Device'),
+    'topology:hasInterface': links
+      .map(({ attributes }) => attributes.id && componentOfUrn(attributes.id))
+      .filter(Boolean),
+    'topology:hasSwitchMatrix': graph.describe(matrixOf(id), {
+      'rdf:type': iri('ethernet:EthernetSwitchingMatrix'),
+      'layer:switchingCapability': iri('ethernet:EthernetNetworkElement'),
+    }),
+  });
+  const located = [...devices].find(([, node]) => first(node, 'location')?.attributes.latitude);
+  graph.describe(id, {
+    'rdf:type': iri('topology:NetworkDomain'),
+    'topology:hasName': literal(stated?.name ?? parseUrn(manager)?.authority.replace(/^exogeni\.net:/, '')),
+    'topology:hasURN': aggregates.length === 0 ? literal(manager) : undefined,
+    'domain:hasService': service,
+    'collections:element': graph.describe(`${id}/pop`, {
+      'rdf:type': iri('collections:Set'),
+      'collections:element': [backplane, ...holders, ...devices.keys()],
+      'location:locatedAt': located && `${located[0]}/locatedAt`,
+    }),
+  });
+}
+
+/** RSpec does not advertise the VLANs inside a site, so it is given those that none of its ports offers. */
+function spareTags(onPorts: readonly TagSet[]): TagSet {
+  const usable = tagRange(2, 4094);
+  const spare = subtractTags(usable, onPorts.reduce(uniteTags, NO_TAGS));
+  return spare.length > 0 ? spare : usable;
+}
+
+/** The shared VLANs whose tags are stated. */
+function sharedTagsOf(rspec: Draft): TagSet {
+  const tags = all(first(rspec, [SHARED_VLAN, 'rspec_shared_vlan']), 'available').flatMap(
+    ({ attributes }) => readCount(attributes.localTag ?? attributes.name) ?? [],
+  );
+  return tagsOfRanges(tags.map((tag) => [tag, tag]));
+}

@@ -1,0 +1,162 @@
+import type { Domain, Pool, Port } from '../../../model/domain.ts';
+import { formatTags, NO_TAGS, subtractTags } from '../../../model/tags.ts';
+import { iri } from '../../../ontology/terms.ts';
+import { formatCapacity } from '../capacity.ts';
+import { directions } from '../mapping/capacities.ts';
+import { create, type Draft, setAttribute } from '../mapping/draft.ts';
+import { RSPEC, STITCHING } from '../namespaces.ts';
+import { sliverTypes } from '../sliver-types.ts';
+import { descriptor, leaf, stitchingElement } from '../stitching/extension.ts';
+import { componentUrn, domainOfUrn, interfaceUrn, managerOf, managerUrn, parseUrn, portUrn } from '../urn.ts';
+import { DOMAIN } from './domains.ts';
+import { ATTACHED, NODE_TYPE, POOL, POOL_KINDS, TRANSIT_NODE } from './pools.ts';
+import { PORT } from './ports.ts';
+
+export interface AdvertisementOptions {
+  /** Where a domain's aggregate manager listens. */
+  urlOf?(domain: Domain): string | undefined;
+  /** The URN of an interface that none of the domains has. */
+  farUrnOf?(id: string): string | undefined;
+}
+
+const CORE = { uri: RSPEC };
+const STITCH = { uri: STITCHING[0] };
+
+/** Domains in ExoGENI's manner: a node for each pool and one for the switch, with every port in the stitching extension. */
+export function draftAdvertisement(domains: readonly Domain[], { urlOf, farUrnOf }: AdvertisementOptions = {}): Draft {
+  const ports = new Map(domains.flatMap((domain) => domain.ports.map((port) => [port.id, { port, domain }] as const)));
+  const urnOf = (id: string): string => {
+    const known = ports.get(id);
+    return known ? portUrn(known.port) : (farUrnOf?.(id) ?? interfaceUrn(id));
+  };
+  const farEndOf = ({ id, linkTo }: Port): string | undefined => {
+    const far = linkTo.find((other) => ports.get(other)?.port.linkTo.includes(id)) ?? linkTo[0];
+    return far && urnOf(far);
+  };
+  const managers = new Map([...ports.values()].map(({ port, domain }) => [portUrn(port), managerOf(domain)]));
+  const wires = new Map<string, Draft[]>();
+  for (const { port } of ports.values()) {
+    const [near, far] = [portUrn(port), farEndOf(port)];
+    if (far && !wires.has(`${far} ${near}`)) wires.set(`${near} ${far}`, wire(near, far, port, managers));
+  }
+  const aggregates = domains.map((domain) => aggregate(domain, urlOf?.(domain) ?? '', farEndOf));
+  const children = [...domains.flatMap(nodes), ...[...wires.values()].flat(), stitchingElement(aggregates)];
+  return create(CORE, 'rspec', { type: 'advertisement' }, children);
+}
+
+function nodes(domain: Domain): Draft[] {
+  const manager = managerOf(domain);
+  const unlisted = new Set(domain.ports);
+  const node = (name: string, exclusive: boolean, children: Draft[]): Draft => {
+    const names = {
+      component_id: componentUrn(manager, 'node', name),
+      component_manager_id: manager,
+      component_name: name,
+    };
+    const location = domain.location ? [create(CORE, 'location', { country: 'Unspecified', ...domain.location })] : [];
+    return create(CORE, 'node', { ...names, exclusive }, [...location, ...children]);
+  };
+  const pools = domain.pools.map((pool) => {
+    const attachments = domain.ports
+      .filter((port) => port.pools.includes(pool.id))
+      .map((port) =>
+        unlisted.delete(port) ? interfaceElement(port) : create(CORE, ATTACHED, { port: portUrn(port) }),
+      );
+    return node(poolName(domain, pool), pool.kind === 'bare-metal', [...poolElements(pool), ...attachments]);
+  });
+  const facts = {
+    name: domain.name,
+    local_tags: formatTags(domain.localTags) || undefined,
+    shared_tags: formatTags(domain.sharedTags) || undefined,
+    multipoint: domain.multipoint || undefined,
+  };
+  const transit = [create(CORE, 'hardware_type', { name: TRANSIT_NODE }), create(CORE, 'available', { now: true })];
+  return [
+    ...pools,
+    node(TRANSIT_NODE, true, [...transit, ...[...unlisted].map(interfaceElement), create(CORE, DOMAIN, facts)]),
+  ];
+}
+
+/** A second pool of one kind is numbered. */
+export function poolName({ pools }: Domain, pool: Pool): string {
+  const number = pools.filter(({ kind }) => kind === pool.kind).indexOf(pool) + 1;
+  return POOL_KINDS[pool.kind].name + (number > 1 ? `-${number}` : '');
+}
+
+function poolElements({ kind, types, capacity, unit }: Pool): Draft[] {
+  const fits = (['cores', 'memory', 'disk'] as const).flatMap((measure) =>
+    unit?.[measure] && capacity[measure] !== undefined ? Math.floor(capacity[measure] / unit[measure]) : [],
+  );
+  const slots = capacity.units ?? (fits.length > 0 ? Math.min(...fits) : undefined);
+  const sizes = new Map([...sliverTypes().values()].toReversed().map((type) => [`${type.kind} ${type.size}`, type]));
+  const offered = [...sizes.values()].filter((type) => type.kind === kind).reverse();
+  return [
+    ...offered.map(({ name }) => create(CORE, 'sliver_type', { name })),
+    create(CORE, 'hardware_type', { name: POOL_KINDS[kind].name }, [create(CORE, NODE_TYPE, { type_slots: slots })]),
+    create(CORE, 'available', { now: slots !== 0 }),
+    create(CORE, POOL, {
+      type: types[0] === iri(POOL_KINDS[kind].type) ? undefined : types[0],
+      ...unit,
+      capacity: kind === 'volume' ? capacity.disk : undefined,
+    }),
+  ];
+}
+
+function interfaceElement(port: Port): Draft {
+  const facts = {
+    binds_wire: port.tags && !port.bindsWire ? false : undefined,
+    fixed_tag: port.fixedTag,
+    openflow: port.openflow || undefined,
+  };
+  const extension = Object.values(facts).some((value) => value !== undefined) ? [create(CORE, PORT, facts)] : [];
+  return create(CORE, 'interface', { component_id: portUrn(port), role: 'experimental' }, extension);
+}
+
+function wire(near: string, far: string, { bandwidth }: Port, managers: ReadonlyMap<string, string>): Draft[] {
+  const farManager = managers.get(far) ?? (parseUrn(far) && managerUrn(domainOfUrn(far)));
+  const name = [near, far].map((urn) => parseUrn(urn)?.name ?? urn).join('_');
+  const link = create(CORE, 'link', { component_id: componentUrn(managers.get(near) ?? '', 'link', name) }, [
+    ...[near, far].map((component_id) => create(CORE, 'interface_ref', { component_id })),
+    ...[managers.get(near), farManager].flatMap((manager) =>
+      manager ? create(CORE, 'component_manager', { name: manager }) : [],
+    ),
+    create(CORE, 'link_type', { name: 'ethernet' }),
+  ]);
+  for (const property of bandwidth === undefined ? [] : directions(link, 'component_id')) {
+    setAttribute(property, 'capacity', formatCapacity(bandwidth ?? 0));
+    link.children.push(property);
+  }
+  return managers.has(far)
+    ? [link]
+    : [create(CORE, 'external_ref', { component_id: far, component_manager_id: farManager }), link];
+}
+
+export function capabilitiesOf({ producesLabels, acceptsLabels }: Domain): string[] {
+  return [...(acceptsLabels ? ['consumer'] : []), ...(producesLabels || !acceptsLabels ? ['producer'] : [])];
+}
+
+function aggregate(domain: Domain, url: string, farEndOf: (port: Port) => string | undefined): Draft {
+  const manager = managerOf(domain);
+  const capabilities = capabilitiesOf(domain);
+  const ports = domain.ports.map((port) => {
+    const [id, far] = [portUrn(port), farEndOf(port)];
+    const capacity = (): Draft[] =>
+      port.bandwidth === undefined ? [] : [leaf(STITCH, 'capacity', formatCapacity(port.bandwidth))];
+    const link = create(STITCH, 'link', { id }, [
+      ...(far ? [leaf(STITCH, 'remoteLinkId', far)] : []),
+      ...capacity(),
+      descriptor(STITCH, {
+        // The schema has room for one, and an aggregate that states none is taken to have both.
+        capability: capabilities.length === 1 ? capabilities[0] : undefined,
+        vlanRangeAvailability: port.tags && formatTags(subtractTags(port.tags, port.usedTags ?? NO_TAGS)),
+        vlanTranslation: domain.translates,
+      }),
+    ]);
+    return create(STITCH, 'port', { id: id.replace('+interface+', '+stitchport+') }, [...capacity(), link]);
+  });
+  const traits = { aggregatetype: 'orca', stitchingmode: 'tree', scheduledservices: true, negotiatedservices: false };
+  return create(STITCH, 'aggregate', { id: manager, url }, [
+    ...Object.entries(traits).map(([local, text]) => leaf(STITCH, local, text)),
+    create(STITCH, 'node', { id: componentUrn(manager, 'node', TRANSIT_NODE) }, ports),
+  ]);
+}

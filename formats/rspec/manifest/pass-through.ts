@@ -1,0 +1,106 @@
+import { reachable } from '../../../model/collections.ts';
+import type { Description } from '../../../ontology/description.ts';
+import { GraphBuilder } from '../../../ontology/graph-builder.ts';
+import { GraphIndex } from '../../../ontology/graph-index.ts';
+import { iri, irisOf, type TermName } from '../../../ontology/terms.ts';
+import type { Draft } from '../mapping/draft.ts';
+import { keepRemainder } from '../mapping/parts.ts';
+import { isA } from '../request/classes.ts';
+import { isWildcard } from '../request/paths.ts';
+import { endAt, hopsOf, leadingFrom, withoutImpliedEnds } from '../request/stitch-ends.ts';
+import { documentsIn, draftRspec } from '../request/write.ts';
+
+/** What a node or link has to itself. */
+const OWN_PARTS = ['topology:hasInterface', 'ip4:localIPAddress', 'domain:hasService', 'layer:label'] as const;
+
+/** What still places a carried element in its document. */
+const PLACING = irisOf('sv:rspecPosition', 'sv:clientId', 'sv:rspecHop');
+
+/**
+ * The part of a request that one aggregate reserves. Nodes bound elsewhere, and links that never come here, are carried
+ * as XML that no rule looks into. A stitched link ends at the ports by which its path leaves. `isLocal` is asked about
+ * domains and ports.
+ */
+export function localPart(description: Description, isLocal: (place: string) => boolean): Description {
+  const part = new Part(description);
+  const { stated } = part;
+  const elements = stated.resources(part.reservation, 'collections:element');
+  const sites = new Map<string, string>();
+  for (const node of elements.filter((id) => isA(id, 'compute:ComputeElement', stated))) {
+    const site = stated.text(node, 'request:inDomain');
+    if (site === undefined) continue;
+    for (const end of stated.resources(node, 'topology:hasInterface')) sites.set(end, site);
+    if (!isLocal(site)) part.carry(node, 'sv:ForeignNode');
+  }
+
+  for (const link of elements.filter((id) => isA(id, 'topology:Link', stated))) {
+    const ends = stated.resources(link, 'topology:hasInterface');
+    const isAway = (end: string): boolean => sites.has(end) && !isLocal(sites.get(end) ?? '');
+    const [away, kept] = [ends.filter(isAway), ends.filter((end) => !isAway(end))];
+    const hops = leadingFrom(sites.get(kept[0] ?? ''), hopsOf(stated, link));
+    const here = hops.filter(({ port }) => !isWildcard(port) && isLocal(port));
+    if (away.length > 0 && kept.length === 0 && here.length < 2) {
+      part.carry(link, 'sv:ForeignLink');
+      continue;
+    }
+    const elsewhere = hops.length > 0 ? stated.resources(link, 'sv:via').filter((place) => !isLocal(place)) : [];
+    part.drop(link, 'sv:via', elsewhere);
+    part.drop(
+      link,
+      'sv:portTags',
+      hops.filter((hop) => !here.includes(hop)).map(({ id }) => id),
+    );
+    part.drop(link, 'topology:hasInterface', away);
+    part.added.describe(link, { 'sv:foreignEnd': away });
+
+    const exits = [here.at(-1), here[0]].slice(0, Math.max(0, 2 - kept.length)).filter((hop) => hop !== undefined);
+    for (const hop of exits) endAt(part.added, part.reservation, link, hop);
+    if (away.length > 0 && kept.length + exits.length !== 2) {
+      part.drop(link, 'rdf:type', [iri('topology:NetworkConnection')]);
+      part.added.describe(link, { 'rdf:type': iri('topology:BroadcastConnection') });
+    }
+  }
+  return part.result();
+}
+
+/** A request, and the changes that are being made to it. */
+class Part {
+  readonly stated: GraphIndex;
+  readonly reservation: string;
+  readonly added = new GraphBuilder();
+  readonly #whole: Description;
+  readonly #dropped = new Set<string>();
+  readonly #carried = new Set<string>();
+  #elements: ReadonlyMap<string, Draft> | undefined;
+
+  constructor(description: Description) {
+    this.#whole = { ...description, graph: withoutImpliedEnds(description.graph) };
+    this.stated = new GraphIndex(this.#whole.graph);
+    this.reservation = documentsIn(this.#whole.graph, 'request')[0] ?? '';
+  }
+
+  drop(id: string, property: TermName, values: readonly string[]): void {
+    for (const value of values) this.#dropped.add(`${id} ${iri(property)} ${value}`);
+  }
+
+  carry(id: string, type: TermName): void {
+    this.#elements ??= draftRspec(this.#whole, 'request').writing.elements;
+    keepRemainder(this.#elements.get(id) as Draft, id, this.added);
+    this.drop(this.reservation, 'collections:element', [id]);
+    this.added.describe(this.reservation, { 'sv:carries': this.added.describe(id, { 'rdf:type': iri(type) }) });
+    const partsOf = (whole: string): string[] => [
+      ...OWN_PARTS.flatMap((property) => this.stated.resources(whole, property)),
+      ...this.stated.resources(whole, 'compute:diskImage').filter((image) => image.startsWith(`${whole}/`)),
+    ];
+    for (const own of reachable([id], partsOf)) this.#carried.add(own);
+  }
+
+  result(): Description {
+    const kept = this.#whole.graph.filter(({ subject, predicate, object }) =>
+      this.#carried.has(subject.id)
+        ? PLACING.has(predicate.id)
+        : !this.#dropped.has(`${subject.id} ${predicate.id} ${object.id}`),
+    );
+    return { ...this.#whole, graph: kept.concat(this.added.quads) };
+  }
+}

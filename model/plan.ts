@@ -1,0 +1,100 @@
+import type { NodeKind, Resources } from './domain.ts';
+import type { Reason } from './reason.ts';
+import type { Workflow } from './workflow.ts';
+
+/** Where everything goes. Plain JSON; every id is a full IRI. */
+export interface Plan {
+  readonly outcome: 'embedded';
+  readonly nodes: readonly PlacedNode[];
+  readonly links: readonly RoutedLink[];
+  /** Only where the request has channels, and facet instances. */
+  readonly channels?: readonly WiredChannel[];
+  readonly facets?: readonly PlacedFacet[];
+  readonly workflow: Workflow;
+  readonly warnings: readonly Reason[];
+}
+
+export interface Refusal {
+  /** `infeasible` is proven; `undecided` means that the search budget ended first. */
+  readonly outcome: 'invalid' | 'infeasible' | 'undecided';
+  readonly reasons: readonly Reason[];
+  readonly warnings: readonly Reason[];
+}
+
+export type Embedding = Plan | Refusal;
+
+export interface PlacedNode {
+  readonly id: string;
+  readonly kind: NodeKind;
+  readonly domain: string;
+  readonly pool: string;
+  /** What the pool is charged. */
+  readonly charge: Resources;
+  readonly group?: string;
+  readonly interfaces: readonly PlacedInterface[];
+}
+
+export interface PlacedInterface {
+  /** The request's interface; for a group's member `n`, `<interface IRI>/<n>`. */
+  readonly id: string;
+  readonly link: string;
+  readonly mac: string;
+  readonly address?: string;
+  readonly netmask?: string;
+}
+
+export interface RoutedLink {
+  readonly id: string;
+  readonly bandwidth: number;
+  /** One path, or the branches of a star, each from the multipoint domain. A shared VLAN has one hop in each site. */
+  readonly paths: readonly Path[];
+  /** The tag of a link that uses no port. */
+  readonly tag?: number;
+  /** Set on shared and storage VLANs, which exist already and use up no tag. */
+  readonly prebuilt?: true;
+  /** Booked with the link, and provisioned only when it takes over. */
+  readonly backup?: Path;
+}
+
+/** Which instance talks to which. A plain node is member 0. A facet's channel is listed once for each facet instance. */
+export interface WiredChannel {
+  readonly id: string;
+  readonly instance?: string;
+  /** The facet port that the channel leads from, whose binding is then the source. */
+  readonly port?: string;
+  /** The node or group of the sources, and of the targets. */
+  readonly from: string;
+  readonly to: string;
+  readonly link?: string;
+  readonly wires: readonly Bundle[];
+  /** By the member number of each wired target. */
+  readonly addresses: Readonly<Record<string, string>>;
+}
+
+/** Each of the sources is wired to each of the targets. Both are member numbers, such as `0,2-4`. */
+export interface Bundle {
+  readonly sources: string;
+  readonly targets: string;
+}
+
+export interface PlacedFacet {
+  readonly id: string;
+  /** The shared node on which each facet port is bound. */
+  readonly bindings: readonly { readonly port: string; readonly node: string }[];
+  /** The nodes that it brought. */
+  readonly nodes: readonly string[];
+}
+
+export type Path = readonly Hop[];
+
+/** `in` and `out` are null where the path ends at nodes or at the root of a star. At a stitch port they name it. */
+export interface Hop {
+  readonly domain: string;
+  readonly in: TaggedPort | null;
+  readonly out: TaggedPort | null;
+}
+
+export interface TaggedPort {
+  readonly port: string;
+  readonly tag: number;
+}

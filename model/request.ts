@@ -1,0 +1,115 @@
+import type { Application } from './application.ts';
+import type { NodeKind, Resources } from './domain.ts';
+import type { TagSet } from './tags.ts';
+
+/** A valid request as plain data. Lists are sorted by IRI, so the order of a document's triples never matters. */
+export interface Request {
+  readonly id: string;
+  readonly nodes: readonly RequestNode[];
+  readonly stitchPorts: readonly StitchPort[];
+  readonly links: readonly RequestLink[];
+  readonly affinities: readonly Affinity[];
+  readonly term: Term;
+  readonly openflow: boolean;
+  readonly application?: Application;
+}
+
+/** A machine, a volume, or a group of like machines. */
+export interface RequestNode {
+  readonly id: string;
+  readonly kind: NodeKind;
+  /** A resource type narrower than the kind, which the pool must offer. */
+  readonly type?: string;
+  /** `sv:drawnFrom`: resource types of a directory's hosts, any of which will do. */
+  readonly drawnFrom?: readonly string[];
+  /** Cores, memory and disk of one member. What is absent is that of the pool's unit server. */
+  readonly size?: Resources;
+  /** The binding, as written; the embedder resolves its spellings. */
+  readonly domain?: string;
+  /** `sv:avoid`: domains that must not host it. */
+  readonly avoid?: readonly string[];
+  readonly group?: Group;
+  /** Nodes or groups that must be provisioned first. */
+  readonly dependsOn: readonly string[];
+  /** Absent means the site's default. `size` (`sv:imageSize`) is in MB. */
+  readonly image?: { readonly url: string; readonly hash?: string; readonly size?: number };
+  /** A Velocity template. */
+  readonly bootScript?: string;
+}
+
+export interface Group {
+  /** Member `n` is `<group IRI>/<n>`. A new group counts from 0; a modified one may have gaps (`sv:members`). */
+  readonly members: readonly number[];
+  readonly splittable?: boolean;
+}
+
+/** An end of a circuit at an advertised port, with no compute behind it. */
+export interface StitchPort {
+  readonly id: string;
+  /** The port's IRI or one of its aliases, as written. */
+  readonly port: string;
+  /** One tag or a choice of them. Absent means any. */
+  readonly tags?: TagSet;
+}
+
+export interface RequestLink {
+  readonly id: string;
+  readonly ends: readonly LinkEnd[];
+  /** In bit/s; 0 is best effort. */
+  readonly bandwidth: number;
+  /** The tag of the pre-built VLAN that the link joins. */
+  readonly sharedTag?: number;
+  readonly constraints: LinkConstraints;
+}
+
+export interface LinkEnd {
+  readonly interface: string;
+  /** The node, group or stitch port that has the interface. */
+  readonly element: string;
+  /** Dotted, never in CIDR form. On a group it is member 0's, and member `n` has the `n`th after it. */
+  readonly address?: string;
+  /** By member number, the addresses of those members for which the run has no room. See `memberAddress`. */
+  readonly moved?: Readonly<Record<number, string>>;
+  readonly netmask?: string;
+  readonly mac?: string;
+}
+
+export interface LinkConstraints {
+  /** `sv:via`: domains or ports to pass, in any order. */
+  readonly via?: readonly string[];
+  /** `sv:avoid`: domains or ports to stay out of. */
+  readonly avoid?: readonly string[];
+  /** `sv:tags`: every stretch carries one of these. */
+  readonly tags?: TagSet;
+  /** `sv:portTags [ sv:port; sv:tags ]`: a path that uses the port carries one of the tags there. */
+  readonly portTags?: readonly { readonly port: string; readonly tags: TagSet }[];
+  /** `sv:maxHops`: the most domains on a path, its ends included. */
+  readonly maxHops?: number;
+  /** `sv:backup sv:WireDisjoint` or `sv:DomainDisjoint`: what a second path may not share with the first. */
+  readonly backup?: 'wires' | 'domains';
+}
+
+/** An `sv:Together` or `sv:Apart` set: all its machines, group members included, on one site or each on its own. */
+export interface Affinity {
+  readonly id: string;
+  readonly kind: 'together' | 'apart';
+  readonly nodes: readonly string[];
+}
+
+/** As stated, in milliseconds (since 1970 for instants). What is absent is filled in against a clock. */
+export interface Term {
+  readonly start?: number;
+  readonly end?: number;
+  readonly duration?: number;
+  /** `sv:bestEffort`: wait in the queue rather than be refused. */
+  readonly bestEffort?: boolean;
+  /** `sv:preemptible`: may be suspended for a reservation. */
+  readonly preemptible?: boolean;
+  /** `sv:autoRenew`: renewed for as long as its controller runs. */
+  readonly autoRenew?: boolean;
+  /** `sv:movable`: until it starts, a reservation may be placed elsewhere to make room. */
+  readonly movable?: boolean;
+}
+
+/** The id of a group's member, given the group's id; or of a member's interface, given that of the group's. */
+export const memberId = (id: string, member: number | string): string => `${id}/${member}`;

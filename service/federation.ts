@@ -1,0 +1,86 @@
+import { basename } from 'node:path';
+import { Substrate } from '../embedder/substrate.ts';
+import { readDescription } from '../formats/read-description.ts';
+import type { Description, Source } from '../ontology/description.ts';
+import { localName } from '../ontology/terms.ts';
+import type { Changes } from '../reasoner/advertisements/catalogue.ts';
+import { type Document, documentOf } from '../reasoner/advertisements/document.ts';
+import { extractGroups } from '../reasoner/advertisements/extract-groups.ts';
+import { KnowledgeBase, type Publication } from '../reasoner/knowledge-base.ts';
+import type { Rules } from '../reasoner/validation/rules.ts';
+import { packGroup, unpackDocument } from './work/advertisements.ts';
+import type { RunTask } from './work/tasks.ts';
+
+/** Past either of these, an advertisement takes long enough for other callers to notice. */
+const MOST_INLINE_BYTES = 128 * 1024;
+const MOST_INLINE_TRIPLES = 3000;
+
+/** The advertisements in force: what they say, and the index that the embedder searches. */
+export class Federation {
+  readonly knowledge: KnowledgeBase;
+  #substrate: Substrate | undefined;
+
+  constructor(
+    private readonly rules: Rules,
+    private readonly inWorker?: RunTask,
+  ) {
+    this.knowledge = new KnowledgeBase(rules);
+  }
+
+  /** Reads what may be published as `key`; in a worker, if it is long. */
+  async read(key: string, source: Source): Promise<Document> {
+    if (!this.inWorker || source.content.length <= MOST_INLINE_BYTES) {
+      return documentOf(key, await readAdvertisement(key, source));
+    }
+    return unpackDocument(await this.inWorker('readAdvertisement', { key, source: advertisementSource(key, source) }));
+  }
+
+  /** Extracts the domains that the changes touch; in a worker, if their documents are large. */
+  prepare(changes: Changes, { inline = false } = {}): Promise<() => Publication> {
+    return this.knowledge.prepareAhead(changes, async (groups) => {
+      const triples = groups.flatMap(({ graphs }) => graphs).reduce((sum, { length }) => sum + length, 0);
+      if (inline || !this.inWorker || triples <= MOST_INLINE_TRIPLES) return extractGroups(groups, this.rules);
+      return this.inWorker('extract', groups.map(packGroup));
+    });
+  }
+
+  /** Indexed on the first use after a change, so a run of publications costs one index. */
+  get substrate(): Substrate {
+    const { domains } = this.knowledge;
+    if (this.#substrate?.domains !== domains) this.#substrate = new Substrate(domains);
+    return this.#substrate;
+  }
+
+  /** What people call a domain, also one that has been withdrawn. */
+  nameOf(id: string): string {
+    return this.substrate.findDomain(id)?.name ?? localName(id);
+  }
+}
+
+/** Relative IRIs resolve as if all advertisements lay in one folder, wherever they are kept. */
+export function advertisementSource(name: string, source: Source): Source {
+  return { base: `selvedge:/${encodeURIComponent(name)}`, ...source };
+}
+
+export function readAdvertisement(name: string, source: Source): Promise<Description> {
+  return readDescription(advertisementSource(name, source));
+}
+
+/** Files are published under their own names; a second of one name becomes `2-name`. */
+export function byFileName(sources: readonly Source[]): Map<string, Source> {
+  const named = new Map<string, Source>();
+  const uses = new Map<string, number>();
+  for (const source of sources) {
+    const fileName = basename(source.name);
+    let name = fileName;
+    for (let use = uses.get(fileName) ?? 1; named.has(name); uses.set(fileName, use)) name = `${++use}-${fileName}`;
+    named.set(name, source);
+  }
+  return named;
+}
+
+export async function readAdvertisements(sources: ReadonlyMap<string, Source>): Promise<Map<string, Description>> {
+  const descriptions = new Map<string, Description>();
+  for (const [name, source] of sources) descriptions.set(name, await readAdvertisement(name, source));
+  return descriptions;
+}

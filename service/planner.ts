@@ -1,0 +1,161 @@
+import type { Conversion } from '../api/geni/conversions.ts';
+import { DEFAULT_BUDGET, type EmbedOptions, embed, QUICK_BUDGET } from '../embedder/embed.ts';
+import type { Substrate } from '../embedder/substrate.ts';
+import type { SliceFacts } from '../formats/manifest/slice-facts.ts';
+import type { Slice } from '../leasing/slice.ts';
+import type { Embedding, Plan, Refusal } from '../model/plan.ts';
+import type { Reason } from '../model/reason.ts';
+import type { Request } from '../model/request.ts';
+import type { Source } from '../ontology/description.ts';
+import { loadRules, type Rules } from '../reasoner/validation/rules.ts';
+import type { Answer, Calculation } from './algebra.ts';
+import { Federation } from './federation.ts';
+import type { DocumentFormat, ManifestFormat } from './formats.ts';
+import { requireSource } from './source.ts';
+import { snapshotOf } from './work/booked-snapshot.ts';
+import { explained, type Reading } from './work/reading.ts';
+import { runTask, type TaskInput, type TaskName, type TaskResult } from './work/tasks.ts';
+import type { Workers } from './work/workers.ts';
+import type { Planned } from './work/writing.ts';
+
+/** Past either of these, a job takes long enough for other callers to notice. */
+const MOST_INLINE_BYTES = 48 * 1024;
+const MOST_INLINE_ELEMENTS = 150;
+
+export type DryRun = (Planned & { readonly outcome: 'embedded' }) | Refusal;
+
+export interface PlannerOptions {
+  /** A folder of the operator's own validation rules. */
+  readonly rules?: string;
+  /** Search steps before a request is left `undecided`. */
+  readonly budget?: number;
+  /** False runs everything on the calling thread, which suits a program with one caller. */
+  readonly workers?: boolean;
+}
+
+/** Reads, embeds and writes, and books nothing. Small jobs run inline; large or hard ones go to a worker thread. */
+export class Planner {
+  readonly federation: Federation;
+  readonly #rules: Rules;
+  readonly #budget: number;
+  readonly #usesWorkers: boolean;
+  #workers: Promise<Workers> | undefined;
+
+  constructor({ rules, budget = DEFAULT_BUDGET, workers = true }: PlannerOptions) {
+    this.#rules = loadRules(rules === undefined ? [] : [rules]);
+    this.#budget = budget;
+    this.#usesWorkers = workers;
+    this.federation = new Federation(this.#rules, workers ? (name, input) => this.#run(name, input, true) : undefined);
+  }
+
+  async read(source: Source): Promise<Reading> {
+    requireSource(source);
+    return this.#run('read', { source }, isLong(source.content));
+  }
+
+  readModified(source: Source, { id, document, plan }: Slice): Promise<Reading> {
+    const isHeavy = isLong(source.content) || isLong(document);
+    return this.#run('readModified', { source, triples: document, plan, id }, isHeavy);
+  }
+
+  /** The steps that a request may search for on this thread; none, if it is large. */
+  quickBudget(request: Request): number {
+    return isLarge(request) ? 0 : Math.min(QUICK_BUDGET, this.#budget);
+  }
+
+  /** The search with the whole budget, for what the quick one leaves undecided. */
+  search(substrate: Substrate, request: Request, { booked, ...options }: EmbedOptions = {}): Promise<Embedding> {
+    const input = { ...options, request, budget: this.#budget, booked: booked && snapshotOf(substrate, booked) };
+    return this.#run('search', input, true, substrate);
+  }
+
+  /** Reads a request and embeds it: on the idle federation, unless `embedder` knows what is booked. */
+  async plan(
+    source: Source,
+    embedder = (request: Request): Promise<Embedding> => this.#embedIdle(request),
+  ): Promise<DryRun> {
+    const reading = await this.read(source);
+    if (reading.outcome === 'invalid') return explained(reading);
+    const { request, triples } = reading;
+    const embedding = await embedder(request);
+    if (embedding.outcome !== 'embedded') return explained(embedding, reading);
+    const warnings = [...reading.warnings, ...embedding.warnings, ...(await this.checkScripts(request, embedding))];
+    return { outcome: 'embedded', request, triples, plan: { ...embedding, warnings } };
+  }
+
+  async checkScripts(request: Request, plan: Plan, slice?: SliceFacts): Promise<readonly Reason[]> {
+    if (!request.nodes.some(({ bootScript }) => bootScript)) return [];
+    return this.#run('checkScripts', { request, plan, slice }, isLarge(request));
+  }
+
+  manifest(planned: Planned, format: ManifestFormat): Promise<string> {
+    const substrate = format === 'rspec' ? this.federation.substrate : undefined;
+    return this.#run('manifest', { ...planned, format }, hasLongManifest(planned), substrate);
+  }
+
+  async convert(source: Source, to: DocumentFormat): Promise<string> {
+    requireSource(source);
+    return this.#run('convert', { source, to }, isLong(source.content));
+  }
+
+  convertForOrca(conversion: Conversion): Promise<string> {
+    return this.#run('convertForOrca', conversion, isLong(conversion.text));
+  }
+
+  readLocalPart(order: TaskInput<'readLocalPart'>): Promise<TaskResult<'readLocalPart'>> {
+    return this.#run('readLocalPart', order, isLong(order.rspec), this.federation.substrate);
+  }
+
+  sliverManifest(order: TaskInput<'sliverManifest'>): Promise<TaskResult<'sliverManifest'>> {
+    return this.#run('sliverManifest', order, hasLongManifest(order), this.federation.substrate);
+  }
+
+  advertisementRspec(order: TaskInput<'advertisementRspec'>): Promise<string> {
+    const { substrate } = this.federation;
+    return this.#run('advertisementRspec', order, substrate.domains.length > MOST_INLINE_ELEMENTS, substrate);
+  }
+
+  follow(following: TaskInput<'follow'>): Promise<TaskResult<'follow'>> {
+    return this.#run('follow', following, isLong(following.document));
+  }
+
+  calculate(calculation: Calculation): Promise<Answer> {
+    return this.#run('calculate', { calculation, budget: this.#budget }, true);
+  }
+
+  async close(): Promise<void> {
+    await (await this.#workers)?.close();
+  }
+
+  /** The same two searches as the broker makes, so that both give the same plan. */
+  async #embedIdle(request: Request): Promise<Embedding> {
+    const { substrate } = this.federation;
+    const budget = this.quickBudget(request);
+    const quick = budget > 0 ? embed(substrate, request, { budget }) : undefined;
+    return quick && quick.outcome !== 'undecided' ? quick : this.search(substrate, request);
+  }
+
+  async #run<Name extends TaskName>(
+    name: Name,
+    input: TaskInput<Name>,
+    isHeavy: boolean,
+    substrate?: Substrate,
+  ): Promise<TaskResult<Name>> {
+    if (!(isHeavy && this.#usesWorkers)) return runTask(name, input, { rules: this.#rules, substrate });
+    this.#workers ??= import('./work/workers.ts').then(({ Workers }) => new Workers(this.#rules));
+    return (await this.#workers).run(name, input, substrate);
+  }
+}
+
+function isLong({ length }: Source['content']): boolean {
+  return length > MOST_INLINE_BYTES;
+}
+
+function hasLongManifest({ request, triples }: Planned): boolean {
+  return isLarge(request) || (typeof triples === 'string' && isLong(triples));
+}
+
+/** A few lines can ask for a group of thousands. */
+function isLarge({ nodes, links }: Request): boolean {
+  return nodes.reduce((count, { group }) => count + (group?.members.length ?? 1), links.length) > MOST_INLINE_ELEMENTS;
+}

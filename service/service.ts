@@ -1,0 +1,131 @@
+import type { ListenOptions, RunningServer } from '../api/http/server.ts';
+import { Broker } from '../leasing/broker.ts';
+import { isDenial } from '../leasing/denial.ts';
+import { openLedger } from '../leasing/ledger/open.ts';
+import type { Policy } from '../leasing/scheduler/policy.ts';
+import type { Embedding } from '../model/plan.ts';
+import type { Source } from '../ontology/description.ts';
+import { Access } from './access.ts';
+import { Advertisements } from './advertisements/advertisements.ts';
+import { Mirror } from './advertisements/mirror.ts';
+import type { Caller } from './caller.ts';
+import { RefusedError } from './errors.ts';
+import { byFileName, type Federation } from './federation.ts';
+import { readSources } from './files.ts';
+import type { DocumentFormat, ManifestFormat } from './formats.ts';
+import { type DryRun, Planner, type PlannerOptions } from './planner.ts';
+import { Provisioning } from './provisioning/provisioning.ts';
+import { Slices } from './slices/slices.ts';
+import { Queries, type QueryOptions, type QueryResult } from './sparql/queries.ts';
+import { type QuerySettings, querySettings } from './sparql/settings.ts';
+import { type Validation, validate } from './validation.ts';
+import type { Planned } from './work/writing.ts';
+
+export interface ServiceOptions extends PlannerOptions {
+  /** Files or folders of advertisements. They replace the files of an earlier start on the same ledger. */
+  readonly ads?: readonly string[];
+  /** A folder for the ledger, in SQLite. With neither this nor `database`, the ledger is in memory. */
+  readonly data?: string;
+  /** The URL of a PostgreSQL database, which several services can share. */
+  readonly database?: string;
+  /** How tickets lapse and leases are preempted. */
+  readonly policy?: Partial<Policy>;
+  /** The limits of SPARQL queries, and the endpoints that they may call. */
+  readonly queries?: Partial<QuerySettings>;
+  /** Told of trouble that fails no call, such as a database that is down for a while. */
+  readonly onError?: (error: unknown) => void;
+}
+
+/** All of Selvedge behind one object. The command line, HTTP and XML-RPC are thin doors onto it. */
+export class Service {
+  readonly federation: Federation;
+  readonly advertisements: Advertisements;
+  readonly slices: Slices;
+  readonly provisioning: Provisioning;
+  readonly access: Access;
+  readonly #queries: Queries;
+
+  private constructor(
+    readonly planner: Planner,
+    readonly broker: Broker,
+    mirror: Mirror,
+    readonly querySettings: QuerySettings,
+  ) {
+    this.federation = planner.federation;
+    this.advertisements = new Advertisements(broker, planner.federation, mirror);
+    this.slices = new Slices(broker, planner);
+    this.provisioning = new Provisioning(broker, this.slices);
+    this.access = new Access(broker.tokens);
+    this.#queries = new Queries(querySettings, planner.federation.knowledge, broker);
+  }
+
+  /** Throws `UnreadableError` for a file that cannot be read, and `RefusedError` for invalid advertisements. */
+  static async open(options: ServiceOptions = {}): Promise<Service> {
+    const { ads, data, database, policy, onError = () => {} } = options;
+    const queries = querySettings(options.queries);
+    const files = ads && byFileName(await readSources(ads));
+    const planner = new Planner(options);
+    const mirror = new Mirror(planner.federation.knowledge, onError);
+    const broker = await Broker.open({
+      ledger: await openLedger({ data, database }),
+      substrate: () => planner.federation.substrate,
+      quickBudget: (request) => planner.quickBudget(request),
+      search: (substrate, request, searchOptions) => planner.search(substrate, request, searchOptions),
+      onAdvertisements: (changes) => mirror.apply(changes),
+      onError,
+      policy,
+    });
+    const service = new Service(planner, broker, mirror, queries);
+    try {
+      const overruled = files ? await service.advertisements.adoptFiles(files) : [];
+      if (isDenial(overruled)) throw new RefusedError(overruled);
+      for (const name of overruled)
+        onError(new Error(`The file ${name} is not used: a caller replaced or withdrew it.`));
+      return service;
+    } catch (error) {
+      await service.close();
+      throw error;
+    }
+  }
+
+  /** Checks a request, or an advertisement as if it were published under `name`. */
+  async validate(source: Source, name?: string): Promise<Validation> {
+    await this.broker.sync();
+    return validate(this.planner, source, name && (await this.advertisements.resolve(name)));
+  }
+
+  /** Plans a request around what is booked, and books nothing. */
+  async embed(source: Source): Promise<Embedding> {
+    const result = await this.plan(source);
+    return result.outcome === 'embedded' ? result.plan : result;
+  }
+
+  /** As `embed`, and keeps what `manifest` needs to write the plan as a document. */
+  plan(source: Source): Promise<DryRun> {
+    return this.planner.plan(source, (request) => this.broker.plan(request));
+  }
+
+  convert(source: Source, to: DocumentFormat): Promise<string> {
+    return this.planner.convert(source, to);
+  }
+
+  manifest(planned: Planned, format: ManifestFormat): Promise<string> {
+    return this.planner.manifest(planned, format);
+  }
+
+  /** Answers a SPARQL query over what the caller may see. */
+  query(caller: Caller, sparql: Source | string, options?: QueryOptions): Promise<QueryResult> {
+    return this.#queries.run(caller, sparql, options);
+  }
+
+  /** Opens the HTTP door. */
+  async listen(options?: ListenOptions): Promise<RunningServer> {
+    return (await import('../api/http/server.ts')).serveHttp(this, options);
+  }
+
+  async close(): Promise<void> {
+    await this.#queries.close();
+    await this.broker.stop();
+    await this.planner.close();
+  }
+}

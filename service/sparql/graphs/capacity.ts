@@ -1,0 +1,35 @@
+import type { Booked, Measure } from '../../../embedder/load.ts';
+import type { Substrate } from '../../../embedder/substrate.ts';
+import { countTags, formatTags, subtractTags } from '../../../model/tags.ts';
+import type { Graph } from '../../../ontology/description.ts';
+import { GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
+import { offeredTags } from './federation.ts';
+
+/** What nobody holds in one domain. Where nothing limits a measure, nothing is said of it. */
+export function freeCapacity(substrate: Substrate, site: number, booked: Booked): Graph {
+  const graph = new GraphBuilder();
+  const free = (total: number | undefined, measure: Measure, on: string): number | undefined =>
+    total === undefined || total === Infinity ? undefined : Math.max(0, total - booked.amount(measure, on));
+  const domain = substrate.domain(site);
+  const localTags = subtractTags(domain.localTags, booked.tags(domain.id));
+  graph.describe(domain.id, { 'sv:freeTags': literal(formatTags(localTags)), 'sv:freeTagCount': countTags(localTags) });
+  for (const { id, capacity } of domain.pools) {
+    graph.describe(id, {
+      'sv:freeUnits': free(capacity.units, 'units', id),
+      'sv:freeCores': free(capacity.cores, 'cores', id),
+      'sv:freeMemory': free(capacity.memory, 'memory', id),
+      'sv:freeDisk': free(capacity.disk, 'disk', id),
+    });
+  }
+  for (const gate of substrate.gatesAt(site)) {
+    const { id, bandwidth } = gate.port;
+    const tags = subtractTags(offeredTags(gate), booked.tags(substrate.scopeId(gate.scope)));
+    graph.describe(id, {
+      'sv:freeBandwidth': free(bandwidth, 'bandwidth', id),
+      'sv:freeTags': literal(formatTags(tags)),
+      // A circuit uses up a place in a translator's inner pool, also when its tag is from outside the pool.
+      'sv:freeTagCount': free(gate.circuits, 'circuits', id) ?? countTags(tags),
+    });
+  }
+  return graph.quads;
+}

@@ -1,0 +1,78 @@
+import type { Gate, Substrate } from '../../../embedder/substrate.ts';
+import { typedDomain } from '../../../formats/manifest/typed-domain.ts';
+import type { Pool } from '../../../model/domain.ts';
+import { countTags, formatTags, intersectTags, rangesOf, type TagSet, tagRange } from '../../../model/tags.ts';
+import type { Graph } from '../../../ontology/description.ts';
+import { GraphBuilder, literal, type Statements } from '../../../ontology/graph-builder.ts';
+import { localName, term } from '../../../ontology/terms.ts';
+import { advertisementGraphName } from './names.ts';
+
+/**
+ * One domain as the embedder reads it, with adaptation chains followed and wires confirmed. It uses none of NDL-OWL's
+ * terms, so that a query in those gives the same answer with it as without.
+ */
+export function domainSummary(substrate: Substrate, site: number, advertisements: readonly string[]): Graph {
+  const graph = new GraphBuilder();
+  const domain = substrate.domain(site);
+  const peers = new Map<number, Gate[]>(substrate.gatesAt(site).map(({ index }) => [index, []]));
+  const neighbours = new Set<string>();
+  for (let arc = substrate.firstArc[site] ?? 0; arc < (substrate.firstArc[site + 1] ?? 0); arc++) {
+    const peer = substrate.gate(substrate.arcEntry[arc]);
+    peers.get(substrate.arcExit[arc] ?? -1)?.push(peer);
+    neighbours.add(substrate.domain(peer.site).id);
+  }
+  graph.describe(domain.id, {
+    'rdf:type': term('sv:Domain'),
+    'sv:name': literal(domain.name),
+    'sv:advertisedIn': advertisements.map(advertisementGraphName),
+    'sv:boundAs': [...domain.pools.map(({ kind }) => kind), 'circuit' as const].map((kind) =>
+      typedDomain(domain.id, kind),
+    ),
+    'sv:translates': domain.translates,
+    'sv:multipoint': domain.multipoint,
+    'sv:producesLabels': domain.producesLabels,
+    'sv:acceptsLabels': domain.acceptsLabels,
+    'sv:neighbour': [...neighbours],
+    'sv:sharedTags': literal(formatTags(domain.sharedTags) || undefined),
+    'sv:pool': domain.pools.map((pool) => describePool(graph, pool)),
+    'sv:hasPort': substrate.gatesAt(site).map((gate) => describePort(graph, gate, peers.get(gate.index) ?? [])),
+    ...tagStatements(graph, domain.id, domain.localTags),
+  });
+  return graph.quads;
+}
+
+/** The tags that a port offers: those that may pass, a translator's inner pool, or the one of a pre-built VLAN. */
+export const offeredTags = ({ port, tags, inner }: Gate): TagSet =>
+  port.fixedTag === undefined ? intersectTags(tags, inner) : tagRange(port.fixedTag);
+
+function describePool(graph: GraphBuilder, { id, kind, capacity }: Pool): string {
+  return graph.describe(id, {
+    'sv:poolKind': literal(kind),
+    'sv:totalUnits': capacity.units,
+    'sv:totalCores': capacity.cores,
+    'sv:totalMemory': capacity.memory,
+    'sv:totalDisk': capacity.disk,
+  });
+}
+
+function describePort(graph: GraphBuilder, gate: Gate, peers: readonly Gate[]): string {
+  const { id, bandwidth, linkTo } = gate.port;
+  return graph.describe(id, {
+    'sv:name': literal(localName(id)),
+    'sv:wiredTo': peers.map(({ port }) => port.id),
+    'sv:unansweredLink': peers.length === 0 ? linkTo : undefined,
+    'sv:totalBandwidth': bandwidth,
+    'sv:binds': gate.binds,
+    ...tagStatements(graph, id, offeredTags(gate)),
+  });
+}
+
+function tagStatements(graph: GraphBuilder, holder: string, tags: TagSet): Statements {
+  return {
+    'sv:offeredTags': literal(formatTags(tags)),
+    'sv:totalTagCount': countTags(tags),
+    'sv:tagRange': rangesOf(tags).map(([first, last]) =>
+      graph.describe(`${holder}/offered/${first}`, { 'sv:firstTag': first, 'sv:lastTag': last }),
+    ),
+  };
+}

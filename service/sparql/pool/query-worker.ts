@@ -1,0 +1,113 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { packageFile } from '../../../ontology/package-file.ts';
+import { type Caller, maySeeSlice } from '../../caller.ts';
+import { ServiceError } from '../../errors.ts';
+import { type Change, errorOf, type Question, type Reply } from '../messages.ts';
+import { outOfMemory, QueryError } from '../query-error.ts';
+import type { Snapshot } from '../snapshot.ts';
+import { changesBetween, type Holding } from './changes.ts';
+
+const WASM_PAGES_PER_MIB = 16;
+
+/** Callers with the same view may see the same slices. */
+const viewOf = ({ role, name }: Caller): string => (role === 'user' ? `user ${name}` : role);
+
+/**
+ * A process with a copy of what one caller may see, and nothing else, so no query can reach another's slice.
+ * It is not a thread, because only a process can be given a limit on WebAssembly's memory.
+ */
+export class QueryWorker {
+  readonly #process: ChildProcess;
+  readonly #exited: Promise<unknown>;
+  #holding: Holding = { slices: new Map() };
+  #view: string | undefined;
+  #pending: { resolve(reply: Reply): void; reject(error: unknown): void } | undefined;
+  #ending: { error: unknown } | undefined;
+
+  constructor(memoryLimit: number) {
+    this.#process = fork(packageFile('dist/service/sparql/worker/main.js'), [`${memoryLimit}`], {
+      execArgv: [`--wasm-max-mem-pages=${memoryLimit * WASM_PAGES_PER_MIB}`, `--max-old-space-size=${memoryLimit}`],
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    });
+    this.#process.on('message', (reply: Reply) => this.#pending?.resolve(reply));
+    this.#process.on('error', () => this.stop());
+    this.#process.on('exit', (_, signal) => this.stop(signal === 'SIGABRT' ? outOfMemory(memoryLimit) : undefined));
+    this.#exited = new Promise((resolve) => this.#process.on('close', resolve));
+  }
+
+  get isAlive(): boolean {
+    return !this.#ending;
+  }
+
+  /** How many slices it would have to forget before it could serve this caller. */
+  foreignSlices(caller: Caller): number {
+    return this.#view === viewOf(caller) ? 0 : this.#holding.slices.size;
+  }
+
+  async update(snapshot: Snapshot, caller: Caller): Promise<void> {
+    if (snapshot === this.#holding.snapshot && this.#view === viewOf(caller)) return;
+    const visible = snapshot.slices.filter(({ owner }) => maySeeSlice(caller, owner));
+    const wanted = { snapshot, slices: new Map(visible.map((slice) => [slice.id, slice])) };
+    try {
+      for (const change of changesBetween(this.#holding, wanted)) {
+        const { failure } = await this.#send(change);
+        if (failure) throw errorOf(failure);
+      }
+    } catch (error) {
+      // Nobody knows what it holds now.
+      this.stop();
+      throw error;
+    }
+    [this.#holding, this.#view] = [wanted, viewOf(caller)];
+  }
+
+  async ask(question: Question, signal?: AbortSignal): Promise<string> {
+    signal?.throwIfAborted();
+    const { timeLimit } = question.settings;
+    const message = `The query ran for longer than ${timeLimit / 1000} s.`;
+    const timer = setTimeout(() => this.stop(new QueryError('query-time-limit', message)), timeLimit);
+    const abandon = (): void => this.stop(signal?.reason);
+    signal?.addEventListener('abort', abandon);
+    try {
+      const { text = '', failure, isSpent } = await this.#send(question);
+      if (isSpent) this.stop();
+      if (failure) throw errorOf(failure);
+      return text;
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', abandon);
+    }
+  }
+
+  /** Ends it at once. What it is doing fails with `error`. */
+  stop(error: unknown = new ServiceError('unavailable', 'The query worker has stopped.')): void {
+    this.#ending ??= { error };
+    this.#process.kill('SIGKILL');
+    this.#pending?.reject(this.#ending.error);
+  }
+
+  async close(): Promise<void> {
+    this.stop();
+    this.#process.ref();
+    await this.#exited;
+  }
+
+  /** Only while it works does it keep the program from ending. */
+  async #send(message: Change | Question): Promise<Reply> {
+    if (this.#ending) throw this.#ending.error;
+    this.#process.ref();
+    this.#process.channel?.ref();
+    try {
+      return await new Promise((resolve, reject) => {
+        this.#pending = { resolve, reject };
+        // A message can fail only because the process has ended, and its exit tells why.
+        this.#process.send(message, () => {});
+      });
+    } finally {
+      this.#pending = undefined;
+      this.#process.unref();
+      this.#process.channel?.unref();
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import type { Claim } from '../../embedder/load.ts';
+import type { Broker } from '../../leasing/broker.ts';
+import type { Slice } from '../../leasing/slice.ts';
+import type { Domain } from '../../model/domain.ts';
+import type { Description } from '../../ontology/description.ts';
+import type { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
+
+/** The advertisements in force, and what they mean. */
+export interface Advertised {
+  readonly documents: ReadonlyMap<string, Description>;
+  readonly domains: readonly Domain[];
+  /** For each domain in turn, the names of its documents. */
+  readonly sources: readonly (readonly string[])[];
+}
+
+/** All that can be queried at one moment. What has not changed is the same object as in the snapshot before. */
+export interface Snapshot {
+  readonly advertised: Advertised;
+  readonly claims: readonly Claim[];
+  readonly slices: readonly Slice[];
+}
+
+/** Takes snapshots only when a query asks, so writes cost the same whether anyone queries or not. */
+export class Snapshots {
+  #last: { snapshot: Snapshot; version: number | undefined; until: number } | undefined;
+
+  constructor(
+    private readonly knowledge: KnowledgeBase,
+    private readonly broker?: Broker,
+  ) {}
+
+  /** As of every write that any server has acknowledged. */
+  async current(): Promise<Snapshot> {
+    const { broker, knowledge } = this;
+    await broker?.sync();
+    const [last, now, version] = [this.#last, broker?.now() ?? 0, broker?.version];
+    const isAdvertised = last?.snapshot.advertised.domains === knowledge.domains;
+    if (isAdvertised && last.version === version && now < last.until) return last.snapshot;
+
+    const slices = [...(broker?.liveSlices() ?? [])];
+    const snapshot = {
+      advertised: isAdvertised ? last.snapshot.advertised : advertisedIn(knowledge),
+      claims: broker?.claimsDuring({ start: now, end: now + 1 }) ?? [],
+      slices,
+    };
+    // A ticket's term can begin with no write, and what is free changes then.
+    const until = slices.reduce(
+      (first, { run }) => (run && run.start > now ? Math.min(first, run.start) : first),
+      Infinity,
+    );
+    this.#last = { snapshot, version, until };
+    return snapshot;
+  }
+}
+
+function advertisedIn(knowledge: KnowledgeBase): Advertised {
+  const { names, domains } = knowledge;
+  return {
+    documents: new Map(names.map((name) => [name, knowledge.description(name) as Description])),
+    domains,
+    sources: domains.map(({ id }) => knowledge.documentsOf(id)),
+  };
+}

@@ -1,0 +1,83 @@
+import { availableParallelism } from 'node:os';
+import { serialize } from 'node:v8';
+import { Piscina } from 'piscina';
+import { gate } from '../../controller/waiting.ts';
+import type { Substrate } from '../../embedder/substrate.ts';
+import { packageFile } from '../../ontology/package-file.ts';
+import { UnreadableError } from '../../ontology/unreadable.ts';
+import type { Rules } from '../../reasoner/validation/rules.ts';
+import { ServiceError } from '../errors.ts';
+import type { TaskInput, TaskName, TaskResult } from './tasks.ts';
+import { portable } from './triples.ts';
+import type { Job, PackedDomains, Reply } from './worker.ts';
+
+const THREADS = Math.max(2, availableParallelism() - 1);
+const MOST_WAITING = 256;
+const HEAP_MIB = 2048;
+const IDLE_MS = 60_000;
+
+/** Threads for the jobs that would hold up other callers. They start on need and end when idle. */
+export class Workers {
+  readonly #pool: Piscina<Job, Reply>;
+  readonly #packed = new WeakMap<Substrate, PackedDomains>();
+  /** Jobs wait here and not in Piscina, which strands its queue when every thread has run out of memory. */
+  readonly #inTurn = gate(THREADS);
+  #jobs = 0;
+  #versions = 0;
+  #isClosed = false;
+
+  constructor(
+    rules: Rules,
+    private readonly heapMib = HEAP_MIB,
+  ) {
+    this.#pool = new Piscina({
+      filename: packageFile('dist/service/work/worker.js'),
+      workerData: rules,
+      minThreads: 0,
+      maxThreads: THREADS,
+      idleTimeout: IDLE_MS,
+      resourceLimits: { maxOldGenerationSizeMb: heapMib },
+    });
+    // A thread that fails between jobs is replaced on need. Unheard, it would end the process.
+    this.#pool.on('error', () => {});
+  }
+
+  async run<Name extends TaskName>(
+    name: Name,
+    input: TaskInput<Name>,
+    substrate?: Substrate,
+  ): Promise<TaskResult<Name>> {
+    if (this.#jobs >= THREADS + MOST_WAITING) {
+      throw new ServiceError('unavailable', `${MOST_WAITING} large or hard requests are waiting already.`);
+    }
+    const job = { name, input: portable(input), domains: substrate && this.#pack(substrate) };
+    this.#jobs++;
+    const reply = await this.#inTurn(() => this.#start(job)).finally(() => this.#jobs--);
+    if ('unreadable' in reply) throw new UnreadableError(...reply.unreadable);
+    return reply.result as TaskResult<Name>;
+  }
+
+  close(): Promise<void> {
+    this.#isClosed = true;
+    return this.#pool.destroy();
+  }
+
+  async #start(job: Job): Promise<Reply> {
+    if (this.#isClosed) throw new ServiceError('unavailable', 'The service is closing.');
+    return this.#pool.run(job).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+      throw new UnreadableError('request', `it needs more than ${this.heapMib} MiB of memory`, undefined, 'too-large');
+    });
+  }
+
+  #pack(substrate: Substrate): PackedDomains {
+    let packed = this.#packed.get(substrate);
+    if (!packed) {
+      const bytes = serialize(substrate.domains);
+      packed = { version: ++this.#versions, bytes: new Uint8Array(new SharedArrayBuffer(bytes.length)) };
+      packed.bytes.set(bytes);
+      this.#packed.set(substrate, packed);
+    }
+    return packed;
+  }
+}

@@ -1,0 +1,40 @@
+import type { Substrate } from '../../embedder/substrate.ts';
+import type { SliceFacts } from '../../formats/manifest/slice-facts.ts';
+import { readDescription } from '../../formats/read-description.ts';
+import type { Plan } from '../../model/plan.ts';
+import type { Request } from '../../model/request.ts';
+import type { Description, Source } from '../../ontology/description.ts';
+import { writeRdf } from '../../ontology/write.ts';
+import type { DocumentFormat, ManifestFormat } from '../formats.ts';
+import { graphOf, type Triples } from './triples.ts';
+
+/** What a manifest is written from. */
+export interface Planned {
+  readonly request: Request;
+  readonly triples: Triples;
+  readonly plan: Plan;
+  readonly slice?: SliceFacts;
+}
+
+export async function convert({ source, to }: { source: Source; to: DocumentFormat }): Promise<string> {
+  return writeDescription(await readDescription(source), to);
+}
+
+export async function writeDescription(description: Description, format: DocumentFormat): Promise<string> {
+  if (format !== 'rspec') return writeRdf(description.graph, format);
+  const { writeRspec } = await import('../../formats/rspec/write.ts');
+  return writeRspec(description);
+}
+
+export async function writeManifest(
+  { request, triples, plan, slice }: Planned,
+  format: ManifestFormat,
+  substrate: Substrate | undefined,
+): Promise<string> {
+  if (format === 'dot') return (await import('../../formats/manifest/workflow-dot.ts')).workflowDot(plan.workflow);
+  const { manifestOf } = await import('../../formats/manifest/manifest.ts');
+  const graph = await manifestOf(graphOf(triples), request, plan, slice);
+  if (format !== 'rspec') return writeRdf(graph, format);
+  const { manifestRspec } = await import('../../formats/rspec/manifest/write.ts');
+  return manifestRspec({ name: 'manifest', graph }, { substrate });
+}

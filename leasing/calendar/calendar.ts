@@ -1,4 +1,5 @@
 import type { Booked, Claim, Measure } from '../../embedder/load.ts';
+import { fromBaseUnits, toBaseUnits } from '../../model/amounts.ts';
 import { eachTag, NO_TAGS, type TagSet } from '../../model/tags.ts';
 import type { Interval } from '../lease.ts';
 import { SortedList } from './sorted-list.ts';
@@ -42,7 +43,7 @@ export class Calendar {
   during(window: Interval): Booked {
     const tags = new Map<string, TagSet>();
     return {
-      amount: (measure, on) => this.#amounts.get(on)?.[measure]?.peak(window) ?? 0,
+      amount: (measure, on) => fromBaseUnits(measure, this.#amounts.get(on)?.[measure]?.peak(window) ?? 0),
       tags: (on) => {
         const held = tags.get(on) ?? this.#tags.get(on)?.during(window) ?? NO_TAGS;
         tags.set(on, held);
@@ -53,14 +54,14 @@ export class Calendar {
 
   /** The most cores that are held at one moment, over all pools. */
   coresDuring(window: Interval): number {
-    return this.#allCores.peak(window);
+    return fromBaseUnits('cores', this.#allCores.peak(window));
   }
 
   /** All that is held in the window, each amount at its peak. */
   *claimsDuring(window: Interval): Generator<Claim> {
     for (const [on, timelines] of this.#amounts) {
       for (const [measure, timeline] of Object.entries(timelines) as [Measure, Timeline][]) {
-        const amount = timeline.peak(window);
+        const amount = fromBaseUnits(measure, timeline.peak(window));
         if (amount > 0) yield { measure, on, amount };
       }
     }
@@ -73,7 +74,7 @@ export class Calendar {
     let cores = 0;
     for (const claim of claims) {
       this.#change(interval, claim, sign);
-      if (claim.measure === 'cores') cores += claim.amount;
+      if (claim.measure === 'cores') cores += toBaseUnits('cores', claim.amount);
     }
     if (cores > 0) this.#allCores.change(interval, cores, sign);
   }
@@ -88,6 +89,6 @@ export class Calendar {
     const timelines = this.#amounts.get(claim.on) ?? {};
     this.#amounts.set(claim.on, timelines);
     timelines[claim.measure] ??= new Timeline();
-    timelines[claim.measure]?.change(interval, claim.amount, sign);
+    timelines[claim.measure]?.change(interval, toBaseUnits(claim.measure, claim.amount), sign);
   }
 }

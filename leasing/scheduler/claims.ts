@@ -1,4 +1,5 @@
 import { type Claim, Load } from '../../embedder/load.ts';
+import { leftOf } from '../../model/amounts.ts';
 import { hasTag } from '../../model/tags.ts';
 
 /** What `claims` hold over and above `others`. Each list names a resource once. */
@@ -6,7 +7,7 @@ export function claimsBeyond(claims: readonly Claim[], others: readonly Claim[])
   const held = new Load(others);
   return claims.flatMap((claim): Claim[] => {
     if (claim.measure === 'tag') return hasTag(held.tags(claim.on), claim.tag) ? [] : [claim];
-    const amount = claim.amount - held.amount(claim.measure, claim.on);
+    const amount = leftOf(claim.measure, claim.amount, held.amount(claim.measure, claim.on));
     return amount > 0 ? [{ ...claim, amount }] : [];
   });
 }

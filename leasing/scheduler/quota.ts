@@ -1,4 +1,5 @@
 import type { Booked, Claim } from '../../embedder/load.ts';
+import { fits, leftOf, plus } from '../../model/amounts.ts';
 import { POOL_MEASURES } from '../../model/domain.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
@@ -20,7 +21,7 @@ export function usageOf(owner: string, { nodes, links }: Plan): Usage[] {
     amount:
       measure === 'bandwidth'
         ? links.reduce((sum, link) => sum + link.bandwidth, 0)
-        : nodes.reduce((sum, node) => sum + (node.charge[measure] ?? 0), 0),
+        : nodes.reduce((sum, node) => plus(measure, sum, node.charge[measure] ?? 0), 0),
   })).filter(({ amount }) => amount > 0);
 }
 
@@ -32,8 +33,8 @@ export function grows({ owner, plan: old }: Lease, plan: Plan): boolean {
 export function overQuota(quota: Quota, accounts: Booked, usage: readonly Usage[], element: string): Reason[] {
   return usage.flatMap(({ measure, on, amount }) => {
     const limit = quota[measure] ?? Infinity;
-    const free = Math.max(0, limit - accounts.amount(measure, on));
-    return amount <= free ? [] : [quotaReason(on, measure, { needed: amount, free, limit }, element)];
+    const free = leftOf(measure, limit, accounts.amount(measure, on));
+    return fits(measure, amount, free) ? [] : [quotaReason(on, measure, { needed: amount, free, limit }, element)];
   });
 }
 
@@ -44,5 +45,5 @@ export function quotaReason(
   element: string,
 ): Reason {
   const message = `The quota of ${owner} for ${measure} is ${limit}. This slice needs ${needed}, and the others leave ${free}.`;
-  return { code: 'quota-exceeded', message, element, needed, free, retryable: needed <= limit };
+  return { code: 'quota-exceeded', message, element, needed, free, retryable: fits(measure, needed, limit) };
 }

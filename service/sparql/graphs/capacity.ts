@@ -1,5 +1,6 @@
 import type { Booked, Measure } from '../../../embedder/load.ts';
 import type { Substrate } from '../../../embedder/substrate.ts';
+import { leftOf } from '../../../model/amounts.ts';
 import { countTags, formatTags, subtractTags } from '../../../model/tags.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
@@ -9,7 +10,7 @@ import { offeredTags } from './federation.ts';
 export function freeCapacity(substrate: Substrate, site: number, booked: Booked): Graph {
   const graph = new GraphBuilder();
   const free = (total: number | undefined, measure: Measure, on: string): number | undefined =>
-    total === undefined || total === Infinity ? undefined : Math.max(0, total - booked.amount(measure, on));
+    total === undefined || total === Infinity ? undefined : leftOf(measure, total, booked.amount(measure, on));
   const domain = substrate.domain(site);
   const localTags = subtractTags(domain.localTags, booked.tags(domain.id));
   graph.describe(domain.id, { 'sv:freeTags': literal(formatTags(localTags)), 'sv:freeTagCount': countTags(localTags) });

@@ -4,8 +4,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { digest } from '../dist/controller/digest.js';
 import { httpPlane, runController } from '../dist/controller/index.js';
+import { digest } from '../dist/model/digest.js';
 import { PREFIXES as VOCABULARIES } from '../dist/ontology/terms.js';
 import { startServer } from '../test/support/server.js';
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type ControlPlane, type Cursor, RejectedError } from './control-plane.ts';
+import { type ControlPlane, type Cursor, RejectedError } from '../model/control-plane.ts';
 import { describeError, type Notice } from './notice.ts';
 import { backoff, DEFAULT_SETTINGS, type Settings } from './settings.ts';
 import { Keeper } from './slice/keeper.ts';

@@ -1,5 +1,3 @@
-import type { Reason } from '../model/reason.ts';
-import { jsonIn } from '../ontology/plain-json.ts';
 import {
   type Assignment,
   type Claim,
@@ -7,7 +5,9 @@ import {
   type ControlPlane,
   RejectedError,
   type Work,
-} from './control-plane.ts';
+} from '../model/control-plane.ts';
+import type { Reason } from '../model/reason.ts';
+import { jsonIn } from '../ontology/plain-json.ts';
 import { describeError } from './notice.ts';
 import { sharedAbort, withTimeout } from './waiting.ts';
 

@@ -1,5 +1,6 @@
+export * from '../model/control-plane.ts';
+export type * from '../model/task.ts';
 export { readConfig } from './config/read-config.ts';
-export * from './control-plane.ts';
 export { type ControllerOptions, runController } from './controller.ts';
 export { type CommandOptions, commandHandler } from './handlers/command.ts';
 export { type ContractCheck, type ContractSample, handlerContract } from './handlers/contract.ts';

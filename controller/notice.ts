@@ -1,4 +1,4 @@
-import type { TaskStep } from './handlers/handler.ts';
+import type { TaskStep } from '../model/task.ts';
 
 /** One line of a controller's progress. */
 export interface Notice {

@@ -1,6 +1,6 @@
 import type { Plan } from '../model/plan.ts';
 import type { Reason } from '../model/reason.ts';
-import type { TaskStep } from './handlers/handler.ts';
+import type { TaskStep } from '../model/task.ts';
 import { drive } from './model/drive.ts';
 import type { Direction } from './model/model.ts';
 import type { Settings } from './settings.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { MAX_CLAIM_SECONDS } from '../../model/control-plane.ts';
 import { STEP_KINDS } from '../../model/workflow.ts';
-import { MAX_CLAIM_SECONDS } from '../control-plane.ts';
 import { PLAIN_DIRECTORY } from '../handlers/ssh/ssh.ts';
 
 const name = z.string().min(1);

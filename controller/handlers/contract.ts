@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import { hasTag, NO_TAGS, parseTags } from '../../model/tags.ts';
-import type { Call, Handler, Outcome, Task } from './handler.ts';
+import type { Outcome, Task } from '../../model/task.ts';
+import type { Call, Handler } from './handler.ts';
 
 /** A check throws if the handler breaks the contract, and tears down what it made either way. */
 export interface ContractCheck {

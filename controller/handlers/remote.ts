@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import type { Task } from '../../model/task.ts';
 import { jsonIn } from '../../ontology/plain-json.ts';
 import { checkedAnswer, findingSchema, outcomeSchema, quote } from './answers.ts';
-import { type Action, type Call, type Handler, HandlerError, type Task } from './handler.ts';
+import { type Action, type Call, type Handler, HandlerError } from './handler.ts';
 
 const MAX_REPLY_BYTES = 2 ** 20;
 

@@ -1,5 +1,5 @@
 import { errors, importJWK, type JWTPayload, jwtVerify, SignJWT } from 'jose';
-import type { Label, Produced, Task } from '../handlers/handler.ts';
+import type { Label, Produced, Task } from '../../model/task.ts';
 import { ALGORITHMS, type SigningKey } from './keys.ts';
 
 const TYPE = 'selvedge-label+jwt';

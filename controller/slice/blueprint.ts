@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { peerFinder } from '../../embedder/applications/peers.ts';
+import type { Assignment } from '../../model/control-plane.ts';
+import { digest } from '../../model/digest.ts';
 import type { RoutedLink } from '../../model/plan.ts';
+import type { Label, Task, TaskStep } from '../../model/task.ts';
 import type { ConsumedLabel, ProducedLabel, Step } from '../../model/workflow.ts';
-import type { Assignment } from '../control-plane.ts';
-import { digest } from '../digest.ts';
-import type { Label, Task, TaskStep } from '../handlers/handler.ts';
 import type { Component } from '../settings.ts';
 
 /** A step that should be up. Until its producers have answered, the tags that its task consumes are the booked ones. */

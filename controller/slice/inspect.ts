@@ -1,4 +1,4 @@
-import type { StepRecord } from '../control-plane.ts';
+import type { StepRecord } from '../../model/control-plane.ts';
 import { HandlerError } from '../handlers/handler.ts';
 import type { Pass } from './pass.ts';
 

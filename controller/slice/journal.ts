@@ -1,4 +1,4 @@
-import type { Claim, ControlPlane, Entry, StepRecord } from '../control-plane.ts';
+import type { Claim, ControlPlane, Entry, StepRecord } from '../../model/control-plane.ts';
 import { batched } from '../waiting.ts';
 
 /** Well within what the service takes in one call. */

@@ -1,4 +1,4 @@
-import { type Assignment, ClaimLostError } from '../control-plane.ts';
+import { type Assignment, ClaimLostError } from '../../model/control-plane.ts';
 import { describeError } from '../notice.ts';
 import { backoff } from '../settings.ts';
 import { pause, sharedAbort } from '../waiting.ts';

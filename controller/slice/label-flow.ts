@@ -1,6 +1,7 @@
+import type { StepRecord } from '../../model/control-plane.ts';
 import { hasTag, NO_TAGS, parseTags } from '../../model/tags.ts';
-import type { StepRecord } from '../control-plane.ts';
-import { HandlerError, type IssuedLabel, type Label, type Outcome, type Task } from '../handlers/handler.ts';
+import type { IssuedLabel, Label, Outcome, Task } from '../../model/task.ts';
+import { HandlerError } from '../handlers/handler.ts';
 import { checkLabel, signLabel } from '../labels/tokens.ts';
 import type { Pass } from './pass.ts';
 

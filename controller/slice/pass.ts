@@ -1,7 +1,8 @@
+import type { Assignment, ControlPlane, DomainFacts } from '../../model/control-plane.ts';
 import type { Reason } from '../../model/reason.ts';
-import type { Assignment, ControlPlane, DomainFacts } from '../control-plane.ts';
+import type { Task } from '../../model/task.ts';
 import { checkedAnswer, findingSchema, outcomeSchema } from '../handlers/answers.ts';
-import { type Action, type Call, type Handler, HandlerError, type Task } from '../handlers/handler.ts';
+import { type Action, type Call, type Handler, HandlerError } from '../handlers/handler.ts';
 import { describeError, type Notice } from '../notice.ts';
 import type { Settings } from '../settings.ts';
 import { type Gate, withTimeout } from '../waiting.ts';

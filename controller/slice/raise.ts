@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { StepRecord } from '../control-plane.ts';
-import { HandlerError, type Outcome, type Task } from '../handlers/handler.ts';
+import type { StepRecord } from '../../model/control-plane.ts';
+import type { Outcome, Task } from '../../model/task.ts';
+import { HandlerError } from '../handlers/handler.ts';
 import { backoff } from '../settings.ts';
 import { pause } from '../waiting.ts';
 import { asksTheSame, type Part } from './blueprint.ts';

@@ -1,4 +1,4 @@
-import type { StepRecord } from '../control-plane.ts';
+import type { StepRecord } from '../../model/control-plane.ts';
 import { findCycle } from '../model/deadlock.ts';
 import { drive } from '../model/drive.ts';
 import type { Part } from './blueprint.ts';

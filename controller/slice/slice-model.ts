@@ -1,6 +1,7 @@
+import type { DomainFacts } from '../../model/control-plane.ts';
 import type { Reason } from '../../model/reason.ts';
-import type { DomainFacts } from '../control-plane.ts';
-import type { Handler, TaskStep } from '../handlers/handler.ts';
+import type { TaskStep } from '../../model/task.ts';
+import type { Handler } from '../handlers/handler.ts';
 import { type Deadlock, findDeadlock } from '../model/deadlock.ts';
 import { type Dependency, inOrder, type Model } from '../model/model.ts';
 import type { Selector, Settings } from '../settings.ts';

@@ -1,8 +1,8 @@
-import type { Assignment, Claim, DomainFacts } from '../../controller/control-plane.ts';
 import { expandBootScripts } from '../../formats/boot-scripts/boot-scripts.ts';
 import type { Broker } from '../../leasing/broker.ts';
 import { type Interval, termOf } from '../../leasing/lease.ts';
 import type { Slice } from '../../leasing/slice.ts';
+import type { Assignment, Claim, DomainFacts } from '../../model/control-plane.ts';
 import { formatTime } from '../../model/units.ts';
 import { failuresIn } from './failures.ts';
 import { desiredOf, type Intent, readIntent, revisionOf } from './intent.ts';

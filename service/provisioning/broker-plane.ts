@@ -1,3 +1,8 @@
+import type { ControllerClaim } from '../../leasing/broker/provisioning.ts';
+import type { Broker } from '../../leasing/broker.ts';
+import { type Denial, isDenial } from '../../leasing/denial.ts';
+import { elementsOf } from '../../leasing/scheduler/placement.ts';
+import type { Slice } from '../../leasing/slice.ts';
 import {
   type Assignment,
   type Claim,
@@ -6,12 +11,7 @@ import {
   type Entry,
   type Poll,
   type Work,
-} from '../../controller/control-plane.ts';
-import type { ControllerClaim } from '../../leasing/broker/provisioning.ts';
-import type { Broker } from '../../leasing/broker.ts';
-import { type Denial, isDenial } from '../../leasing/denial.ts';
-import { elementsOf } from '../../leasing/scheduler/placement.ts';
-import type { Slice } from '../../leasing/slice.ts';
+} from '../../model/control-plane.ts';
 import type { Reason } from '../../model/reason.ts';
 import { assignmentOf } from './assignment.ts';
 import { failNode, failShared, failuresIn, readNodeFailure } from './failures.ts';

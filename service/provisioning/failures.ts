@@ -1,9 +1,9 @@
-import { digest } from '../../controller/digest.ts';
 import type { Failure } from '../../leasing/broker/records.ts';
 import type { Broker } from '../../leasing/broker.ts';
 import { isDenial } from '../../leasing/denial.ts';
 import { elementsOf } from '../../leasing/scheduler/placement.ts';
 import type { Slice } from '../../leasing/slice.ts';
+import { digest } from '../../model/digest.ts';
 import type { Reason } from '../../model/reason.ts';
 import { type Intent, readIntent, withNodesAnew } from './intent.ts';
 

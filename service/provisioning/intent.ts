@@ -1,9 +1,9 @@
-import type { Desired } from '../../controller/control-plane.ts';
-import { digest } from '../../controller/digest.ts';
-import type { Login } from '../../controller/handlers/handler.ts';
 import { termOf } from '../../leasing/lease.ts';
 import type { Reader } from '../../leasing/ledger/reader.ts';
 import type { Slice } from '../../leasing/slice.ts';
+import type { Desired } from '../../model/control-plane.ts';
+import { digest } from '../../model/digest.ts';
+import type { Login } from '../../model/task.ts';
 
 /** What is wanted of a slice besides what its lease says. */
 export interface Intent {

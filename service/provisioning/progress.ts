@@ -1,8 +1,8 @@
-import type { Desired, StepRecord } from '../../controller/control-plane.ts';
-import type { TaskStep } from '../../controller/handlers/handler.ts';
 import type { Broker } from '../../leasing/broker.ts';
 import type { Slice } from '../../leasing/slice.ts';
 import { compareText } from '../../model/collections.ts';
+import type { Desired, StepRecord } from '../../model/control-plane.ts';
+import type { TaskStep } from '../../model/task.ts';
 import { failuresIn } from './failures.ts';
 import { desiredOf, readIntent, revisionOf } from './intent.ts';
 import { readRecords } from './records.ts';

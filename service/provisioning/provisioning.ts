@@ -1,9 +1,9 @@
-import type { ControlPlane } from '../../controller/control-plane.ts';
 import { changeSlice } from '../../leasing/broker/change-slice.ts';
 import type { Failure } from '../../leasing/broker/records.ts';
 import type { Broker } from '../../leasing/broker.ts';
 import { type Denial, deny, isDenial } from '../../leasing/denial.ts';
 import { isFinal } from '../../leasing/states.ts';
+import type { ControlPlane } from '../../model/control-plane.ts';
 import { type Caller, requireRole } from '../caller.ts';
 import { ServiceError } from '../errors.ts';
 import type { Slices } from '../slices/slices.ts';

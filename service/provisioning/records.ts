@@ -1,6 +1,6 @@
-import type { StepRecord } from '../../controller/control-plane.ts';
 import type { ControllerClaim } from '../../leasing/broker/provisioning.ts';
 import type { Broker } from '../../leasing/broker.ts';
+import type { StepRecord } from '../../model/control-plane.ts';
 
 /** Stored beside the steps, whose keys are hexadecimal: the revision that was reached, until a step changes again. */
 export const REACHED = 'reached';

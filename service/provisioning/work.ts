@@ -1,7 +1,7 @@
-import type { Poll, Work } from '../../controller/control-plane.ts';
 import { pause } from '../../controller/waiting.ts';
 import type { Broker } from '../../leasing/broker.ts';
 import type { SliceEvent } from '../../leasing/slice.ts';
+import type { Poll, Work } from '../../model/control-plane.ts';
 import { needsController } from './intent.ts';
 import { attend } from './roster.ts';
 

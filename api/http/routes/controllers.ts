@@ -1,13 +1,13 @@
 import { z } from 'zod';
+import { outcomeSchema } from '../../../controller/handlers/answers.ts';
+import { reasonSchema } from '../../../formats/manifest/schemas.ts';
 import {
   type Claim,
   ClaimLostError,
   MAX_CLAIM_SECONDS,
   STEP_STATES,
   type StepRecord,
-} from '../../../controller/control-plane.ts';
-import { outcomeSchema } from '../../../controller/handlers/answers.ts';
-import { reasonSchema } from '../../../formats/manifest/schemas.ts';
+} from '../../../model/control-plane.ts';
 import { ServiceError } from '../../../service/errors.ts';
 import type { Service } from '../../../service/service.ts';
 import { callProblem } from '../problem.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { STEP_STATES } from '../../../controller/control-plane.ts';
+import { STEP_STATES } from '../../../model/control-plane.ts';
 import type { Progress } from '../../../service/provisioning/progress.ts';
 
 const stepSchema = z.object({

@@ -1,5 +1,5 @@
 import { sortedSet } from '../../../model/collections.ts';
-import { digest } from '../../digest.ts';
+import { digest } from '../../../model/digest.ts';
 import type { Layout } from './layout.ts';
 
 interface Member {

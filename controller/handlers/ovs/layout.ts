@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
-import { digest } from '../../digest.ts';
-import { HandlerError, type Label, type Task } from '../handler.ts';
+import { digest } from '../../../model/digest.ts';
+import type { Label, Task } from '../../../model/task.ts';
+import { HandlerError } from '../handler.ts';
 
 /** Where one task is on this machine. Every name is a digest, so no user's text reaches a command. */
 export interface Layout {

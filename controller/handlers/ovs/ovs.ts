@@ -1,8 +1,9 @@
 import { mkdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import { digest } from '../../digest.ts';
+import { digest } from '../../../model/digest.ts';
+import type { Outcome, Task } from '../../../model/task.ts';
 import { batched } from '../../waiting.ts';
-import { type Call, type Finding, type Handler, HandlerError, type Outcome, type Task } from '../handler.ts';
+import { type Call, type Finding, type Handler, HandlerError } from '../handler.ts';
 import { build } from './build.ts';
 import { type Layout, layoutOf } from './layout.ts';
 import { type Device, listDevices, listNamespaces } from './namespaces.ts';

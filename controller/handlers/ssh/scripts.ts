@@ -1,7 +1,8 @@
 import type { Command } from '../../../model/application.ts';
+import { digest } from '../../../model/digest.ts';
+import type { Task } from '../../../model/task.ts';
 import { localName } from '../../../ontology/terms.ts';
-import { digest } from '../../digest.ts';
-import { type Finding, HandlerError, type Task } from '../handler.ts';
+import { type Finding, HandlerError } from '../handler.ts';
 
 /** Of each of a process's two streams, the end that is collected. */
 const KEPT_OUTPUT_BYTES = 16 * 1024;

@@ -1,7 +1,8 @@
 import { Readable } from 'node:stream';
+import type { Task } from '../../../model/task.ts';
 import { type Login, loginOf, readLogin } from '../../../reasoner/applications/hosts.ts';
 import { type Gate, gate, pause } from '../../waiting.ts';
-import { type Call, type Finding, type Handler, HandlerError, type Task } from '../handler.ts';
+import { type Call, type Finding, type Handler, HandlerError } from '../handler.ts';
 import { fetchPackage } from './packages.ts';
 import { Scripts } from './scripts.ts';
 import { type Credentials, runOver, UnreachableError } from './session.ts';

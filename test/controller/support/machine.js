@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { onTestFinished } from 'vitest';
-import { digest } from '../../../controller/digest.ts';
 import { deleteNamespace, listNamespaces } from '../../../controller/handlers/ovs/namespaces.ts';
+import { digest } from '../../../model/digest.ts';
 import { describeWith } from '../../support/requirements.js';
 
 const works = (program, ...args) => spawnSync(program, args).status === 0;

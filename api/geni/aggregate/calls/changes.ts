@@ -1,6 +1,6 @@
-import type { Login } from '../../../../controller/handlers/handler.ts';
 import { isDenial } from '../../../../leasing/denial.ts';
 import { isFinal } from '../../../../leasing/states.ts';
+import type { Login } from '../../../../model/task.ts';
 import { formatSeconds } from '../../../../model/units.ts';
 import type { Service } from '../../../../service/service.ts';
 import { CallError } from '../codes.ts';

@@ -1,6 +1,6 @@
-import type { Plan } from '../model/plan.ts';
-import type { Reason } from '../model/reason.ts';
-import type { Boot, Outcome, Task } from './handlers/handler.ts';
+import type { Plan } from './plan.ts';
+import type { Reason } from './reason.ts';
+import type { Boot, Outcome, Task } from './task.ts';
 
 /** All that a controller asks of the service. A call with a claim throws `ClaimLostError` once it is fenced out. */
 export interface ControlPlane {

@@ -4,6 +4,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
+    globalSetup: 'test/support/build-first.js',
     // Many suites wait on servers, so none of the cores needs to be kept back.
     maxWorkers: availableParallelism(),
     testTimeout: 180_000,

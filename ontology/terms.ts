@@ -1,4 +1,3 @@
-import { unescape as percentDecode } from 'node:querystring';
 import { DataFactory, type NamedNode } from 'n3';
 
 /** Where ORCA's vocabularies and advertisements have their names. Nothing is ever fetched from it. */
@@ -56,10 +55,4 @@ export function iri(name: TermName): string {
 
 export const irisOf = (...names: TermName[]): Set<string> => new Set(names.map(iri));
 
-/** What people call the thing: the IRI's fragment, which ORCA form-encodes, or else its last segment. */
-export function localName(id: string): string {
-  const hash = id.indexOf('#');
-  const fragment = id.slice(hash + 1);
-  if (hash >= 0) return /[%+]/.test(fragment) ? percentDecode(fragment.replaceAll('+', ' ')) : fragment || id;
-  return id.slice(Math.max(id.lastIndexOf('/'), id.lastIndexOf(':')) + 1) || id;
-}
+export { localName } from '../model/names.ts';

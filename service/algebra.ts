@@ -14,7 +14,7 @@ import type { Refusal } from '../model/plan.ts';
 import type { Description, Graph, Source } from '../ontology/description.ts';
 import { readText } from '../ontology/text.ts';
 import { type RdfFormat, writeRdf } from '../ontology/write.ts';
-import { byFileName, readAdvertisements } from './federation.ts';
+import { byFileName, readAdvertisements } from './advertisements/sources.ts';
 
 /** One operation of the algebra on documents, as the command and HTTP take it. */
 export type Calculation = { readonly format: RdfFormat } & (

@@ -1,13 +1,12 @@
-import { basename } from 'node:path';
 import { Substrate } from '../embedder/substrate.ts';
-import { readDescription } from '../formats/read-description.ts';
-import type { Description, Source } from '../ontology/description.ts';
+import type { Source } from '../ontology/description.ts';
 import { localName } from '../ontology/terms.ts';
 import type { Changes } from '../reasoner/advertisements/catalogue.ts';
 import { type Document, documentOf } from '../reasoner/advertisements/document.ts';
 import { extractGroups } from '../reasoner/advertisements/extract-groups.ts';
 import { KnowledgeBase, type Publication } from '../reasoner/knowledge-base.ts';
 import type { Rules } from '../reasoner/validation/rules.ts';
+import { advertisementSource, readAdvertisement } from './advertisements/sources.ts';
 import { packGroup, unpackDocument } from './work/advertisements.ts';
 import type { RunTask } from './work/tasks.ts';
 
@@ -55,32 +54,4 @@ export class Federation {
   nameOf(id: string): string {
     return this.substrate.findDomain(id)?.name ?? localName(id);
   }
-}
-
-/** Relative IRIs resolve as if all advertisements lay in one folder, wherever they are kept. */
-export function advertisementSource(name: string, source: Source): Source {
-  return { base: `selvedge:/${encodeURIComponent(name)}`, ...source };
-}
-
-export function readAdvertisement(name: string, source: Source): Promise<Description> {
-  return readDescription(advertisementSource(name, source));
-}
-
-/** Files are published under their own names; a second of one name becomes `2-name`. */
-export function byFileName(sources: readonly Source[]): Map<string, Source> {
-  const named = new Map<string, Source>();
-  const uses = new Map<string, number>();
-  for (const source of sources) {
-    const fileName = basename(source.name);
-    let name = fileName;
-    for (let use = uses.get(fileName) ?? 1; named.has(name); uses.set(fileName, use)) name = `${++use}-${fileName}`;
-    named.set(name, source);
-  }
-  return named;
-}
-
-export async function readAdvertisements(sources: ReadonlyMap<string, Source>): Promise<Map<string, Description>> {
-  const descriptions = new Map<string, Description>();
-  for (const [name, source] of sources) descriptions.set(name, await readAdvertisement(name, source));
-  return descriptions;
 }

@@ -1,4 +1,3 @@
-import type { ListenOptions, RunningServer } from '../api/http/server.ts';
 import { Broker } from '../leasing/broker.ts';
 import { isDenial } from '../leasing/denial.ts';
 import { openLedger } from '../leasing/ledger/open.ts';
@@ -8,9 +7,10 @@ import type { Source } from '../ontology/description.ts';
 import { Access } from './access.ts';
 import { Advertisements } from './advertisements/advertisements.ts';
 import { Mirror } from './advertisements/mirror.ts';
+import { byFileName } from './advertisements/sources.ts';
 import type { Caller } from './caller.ts';
 import { RefusedError } from './errors.ts';
-import { byFileName, type Federation } from './federation.ts';
+import type { Federation } from './federation.ts';
 import { readSources } from './files.ts';
 import type { DocumentFormat, ManifestFormat } from './formats.ts';
 import { type DryRun, Planner, type PlannerOptions } from './planner.ts';
@@ -45,7 +45,7 @@ export class Service {
   readonly access: Access;
   readonly #queries: Queries;
 
-  private constructor(
+  constructor(
     readonly planner: Planner,
     readonly broker: Broker,
     mirror: Mirror,
@@ -60,7 +60,14 @@ export class Service {
   }
 
   /** Throws `UnreadableError` for a file that cannot be read, and `RefusedError` for invalid advertisements. */
-  static async open(options: ServiceOptions = {}): Promise<Service> {
+  static open(options?: ServiceOptions): Promise<Service> {
+    return Service.openAs(Service, options);
+  }
+
+  protected static async openAs<Kind extends Service>(
+    kind: new (...parts: ConstructorParameters<typeof Service>) => Kind,
+    options: ServiceOptions = {},
+  ): Promise<Kind> {
     const { ads, data, database, policy, onError = () => {} } = options;
     const queries = querySettings(options.queries);
     const files = ads && byFileName(await readSources(ads));
@@ -75,7 +82,7 @@ export class Service {
       onError,
       policy,
     });
-    const service = new Service(planner, broker, mirror, queries);
+    const service = new kind(planner, broker, mirror, queries);
     try {
       const overruled = files ? await service.advertisements.adoptFiles(files) : [];
       if (isDenial(overruled)) throw new RefusedError(overruled);
@@ -116,11 +123,6 @@ export class Service {
   /** Answers a SPARQL query over what the caller may see. */
   query(caller: Caller, sparql: Source | string, options?: QueryOptions): Promise<QueryResult> {
     return this.#queries.run(caller, sparql, options);
-  }
-
-  /** Opens the HTTP door. */
-  async listen(options?: ListenOptions): Promise<RunningServer> {
-    return (await import('../api/http/server.ts')).serveHttp(this, options);
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
+import { byFileName, readAdvertisements } from '../../service/advertisements/sources.ts';
 import { RefusedError } from '../../service/errors.ts';
-import { byFileName, readAdvertisements } from '../../service/federation.ts';
 import { readSources } from '../../service/files.ts';
 import { Planner } from '../../service/planner.ts';
 import { UsageError } from './io.ts';

@@ -1,21 +1,8 @@
 import type { Plan } from '../../model/plan.ts';
-import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import { localName } from '../../ontology/terms.ts';
 import type { SliceFacts } from '../manifest/slice-facts.ts';
-
-export interface BootScripts {
-  /** By the id of each placed node that has a script. */
-  readonly scripts: ReadonlyMap<string, string>;
-  readonly warnings: readonly Reason[];
-}
-
-/** A requested node or group, and the placed nodes that run its script. */
-export interface ScriptJob {
-  readonly element: string;
-  readonly template: string;
-  readonly nodes: string[];
-}
+import type { BootScripts, ScriptJob } from './expand.ts';
 
 /** Expands each node's Velocity template with the slice's own values. What does not resolve stays as text. */
 export async function expandBootScripts(request: Request, plan: Plan, slice: SliceFacts = {}): Promise<BootScripts> {

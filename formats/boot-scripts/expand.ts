@@ -2,12 +2,24 @@ import { setImmediate } from 'node:timers/promises';
 import type { Plan } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import { localName } from '../../ontology/terms.ts';
-import type { BootScripts, ScriptJob } from './boot-scripts.ts';
 import { variablesOf } from './islands.ts';
 import { MAX_SCRIPT_STEPS, MAX_SLICE_STEPS, Meter, OverBudgetError } from './meter.ts';
 import { Renderer } from './renderer.ts';
 import { type Piece, parseTemplate, type Report } from './template.ts';
 import { valuesOf } from './values.ts';
+
+export interface BootScripts {
+  /** By the id of each placed node that has a script. */
+  readonly scripts: ReadonlyMap<string, string>;
+  readonly warnings: readonly Reason[];
+}
+
+/** A requested node or group, and the placed nodes that run its script. */
+export interface ScriptJob {
+  readonly element: string;
+  readonly template: string;
+  readonly nodes: string[];
+}
 
 const MAX_WARNINGS_PER_SCRIPT = 20;
 const STEPS_BETWEEN_YIELDS = 100_000;

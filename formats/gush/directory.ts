@@ -1,7 +1,8 @@
+import { hostDomain, readLogin } from '../../model/login.ts';
 import { literal } from '../../ontology/graph-builder.ts';
 import { iri } from '../../ontology/terms.ts';
 import { childrenOf, type XmlElement } from '../../ontology/xml.ts';
-import { hostDomain, hostGroup, POOLED_HOST, readLogin } from '../../reasoner/applications/hosts.ts';
+import { hostGroup, POOLED_HOST } from '../../reasoner/applications/hosts.ts';
 import { shown } from '../../reasoner/validation/names.ts';
 import type { GushDocument } from './document.ts';
 

@@ -1,7 +1,7 @@
 import type { Description } from '../../ontology/description.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import type { KnowledgeBase, Publication } from '../../reasoner/knowledge-base.ts';
-import { readAdvertisement } from '../federation.ts';
+import { readAdvertisement } from './sources.ts';
 import { type Change, isInForce } from './stored.ts';
 
 /** Keeps the knowledge base in step with the ledger's advertisements, whichever server wrote them. */

@@ -1,7 +1,7 @@
 import type { Source } from '../../ontology/description.ts';
 import { readText } from '../../ontology/text.ts';
 import { type Document, documentOf } from '../../reasoner/advertisements/document.ts';
-import { readAdvertisement } from '../federation.ts';
+import { readAdvertisement } from './sources.ts';
 
 export interface Stored {
   readonly name: string;

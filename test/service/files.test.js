@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { byFileName } from '../../service/federation.ts';
+import { byFileName } from '../../service/advertisements/sources.ts';
 import { readSource, readSources } from '../../service/files.ts';
 import { SITES } from '../api/support/documents.js';
 import { folderOf } from '../support/folders.js';

@@ -95,7 +95,7 @@ function geniOptionsOf({
 
 async function serve({ host, port, allowHost, logLevel, controller, ...options }: Options): Promise<void> {
   const geni = geniOptionsOf(options);
-  const { Service } = await import('../../../service/service.ts');
+  const { Service } = await import('../../library.ts');
   const { default: pino } = await import('pino');
   const log = pino({ level: logLevel, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
   const { ticketLife, preemption, suspendRate, transferRate, data, database } = options;

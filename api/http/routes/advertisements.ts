@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { readText } from '../../../ontology/text.ts';
-import { advertisementSource } from '../../../service/federation.ts';
+import { advertisementSource } from '../../../service/advertisements/sources.ts';
 import { DOCUMENT_FORMATS } from '../../../service/formats.ts';
 import type { Service } from '../../../service/service.ts';
 import { writeDescription } from '../../../service/work/writing.ts';

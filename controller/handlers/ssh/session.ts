@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { access, constants } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
-import type { Login } from '../../../reasoner/applications/hosts.ts';
+import type { Login } from '../../../model/login.ts';
 import { quote } from '../answers.ts';
 import { HandlerError } from '../handler.ts';
 import { run } from '../ovs/run.ts';

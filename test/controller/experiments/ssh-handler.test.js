@@ -3,7 +3,7 @@ import { userInfo } from 'node:os';
 import { describe, expect, it } from 'vitest';
 import { fetchPackage, isAllowed } from '../../../controller/handlers/ssh/packages.ts';
 import { handlerContract, readConfig, sshHandler } from '../../../controller/index.ts';
-import { hostDomain } from '../../../reasoner/applications/hosts.ts';
+import { hostDomain } from '../../../model/login.ts';
 import { request } from '../../support/builders.js';
 import { eventually, openStage } from '../support/stage.js';
 import { describeWithSshd, openLab, tarOf, webServer } from './lab.js';

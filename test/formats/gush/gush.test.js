@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { embed } from '../../../embedder/embed.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
-import { loginOf } from '../../../reasoner/applications/hosts.ts';
+import { loginOf } from '../../../model/login.ts';
 import { KnowledgeBase } from '../../../reasoner/knowledge-base.ts';
 import { readRequest } from '../../../reasoner/read-request.ts';
 import { fixture, planOf, site, stepOf } from '../../embedder/applications/support.js';

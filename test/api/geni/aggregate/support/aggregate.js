@@ -1,7 +1,7 @@
 import { request } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { inflateSync } from 'node:zlib';
-import { Service } from '../../../../../service/service.ts';
+import { Service } from '../../../../../api/library.ts';
 import { projectFile } from '../../../../support/requirements.js';
 import { link, node, rspec } from '../../../../support/rspec/documents.js';
 import { methodCall, resultOf } from '../../../../support/xmlrpc.js';

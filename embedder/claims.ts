@@ -55,7 +55,7 @@ function tagsOf(substrate: Substrate, link: RoutedLink): Map<string, number[]> {
   for (const path of bookedPaths(link)) {
     for (const hop of path) {
       if (tag !== undefined) hold(hop.domain, tag);
-      const translates = substrate.domains[substrate.siteOf(hop.domain) ?? -1]?.translates;
+      const translates = substrate.domains[substrate.domainIndexOf(hop.domain) ?? -1]?.translates;
       for (const end of [hop.in, hop.out]) if (end) hold(translates ? end.port : hop.domain, end.tag);
     }
   }
@@ -64,8 +64,8 @@ function tagsOf(substrate: Substrate, link: RoutedLink): Map<string, number[]> {
 
 /** How much is advertised: infinite where nothing limits it, and 0 of a pool or port that is unknown. */
 export function limitOf(substrate: Substrate, measure: Measure, on: string): number {
-  if (measure === 'bandwidth' || measure === 'circuits') return substrate.gateOf(on)?.[measure] ?? 0;
-  return substrate.offerOf(on)?.capacity[POOL_MEASURES.indexOf(measure)] ?? 0;
+  if (measure === 'bandwidth' || measure === 'circuits') return substrate.portOf(on)?.[measure] ?? 0;
+  return substrate.poolOf(on)?.capacity[POOL_MEASURES.indexOf(measure)] ?? 0;
 }
 
 /** The claims that do not fit on top of what is booked and of the claims before them. */
@@ -75,7 +75,7 @@ export function overdrawn(substrate: Substrate, booked: Booked, claims: readonly
     const { measure, on } = claim;
     const fits =
       measure === 'tag'
-        ? (substrate.siteOf(on) ?? substrate.gateOf(on)) !== undefined &&
+        ? (substrate.domainIndexOf(on) ?? substrate.portOf(on)) !== undefined &&
           !hasTag(booked.tags(on), claim.tag) &&
           !hasTag(earlier.tags(on), claim.tag)
         : booked.amount(measure, on) + earlier.amount(measure, on) + claim.amount <= limitOf(substrate, measure, on);

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { interfaceUrn, managerUrn } from '../formats/rspec/urn.ts';
 import type { Domain } from '../model/domain.ts';
-import type { Gate } from './substrate.ts';
+import type { IndexedPort } from './substrate.ts';
 
 /** What a manifest appends to a domain's IRI. */
 const RESOURCE_SUFFIX = /\/(vm|vlan|lun|\w*baremetalce)$/;
@@ -23,26 +23,28 @@ const fold = (name: string): string =>
 
 /** Finds domains and ports by their other spellings: aliases, short names, the wrong case. Never guesses between two. */
 export class Directory {
-  readonly #sites = new Map<string, number | null>();
-  readonly #gates = new Map<string, Gate | null>();
+  readonly #domains = new Map<string, number | null>();
+  readonly #ports = new Map<string, IndexedPort | null>();
 
   constructor(
     private readonly domains: readonly Domain[],
-    gates: readonly Gate[],
+    ports: readonly IndexedPort[],
   ) {
-    for (const [site, { id, name, aliases }] of domains.entries())
-      enter(this.#sites, [id, name, managerUrn(id), ...aliases], site);
-    for (const gate of gates) enter(this.#gates, [gate.id, interfaceUrn(gate.id), ...gate.port.aliases], gate);
+    for (const [domain, { id, name, aliases }] of domains.entries())
+      enter(this.#domains, [id, name, managerUrn(id), ...aliases], domain);
+    for (const port of ports) enter(this.#ports, [port.id, interfaceUrn(port.id), ...port.advertised.aliases], port);
   }
 
-  site(name: string): number | undefined {
+  domain(name: string): number | undefined {
     const folded = fold(name);
     const spellings = [folded, folded.replace(RESOURCE_SUFFIX, ''), NAME_BY_RULE.exec(folded)?.slice(1).join('')];
-    return spellings.map((spelling) => this.#sites.get(spelling ?? '')).find((site) => site !== undefined) ?? undefined;
+    return (
+      spellings.map((spelling) => this.#domains.get(spelling ?? '')).find((domain) => domain !== undefined) ?? undefined
+    );
   }
 
-  gate(name: string): Gate | undefined {
-    return this.#gates.get(fold(name)) ?? undefined;
+  port(name: string): IndexedPort | undefined {
+    return this.#ports.get(fold(name)) ?? undefined;
   }
 
   /** The domain or port whose name is nearest to a mistyped one, if any is near. */
@@ -51,12 +53,12 @@ export class Directory {
     let best: ReturnType<Directory['nearest']>;
     let least = Math.max(3, typed.length / 3);
     for (const kind of kinds) {
-      for (const [known, thing] of kind === 'domain' ? this.#sites : this.#gates) {
+      for (const [known, thing] of kind === 'domain' ? this.#domains : this.#ports) {
         if (thing === null || Math.abs(known.length - typed.length) >= least) continue;
         const edits = distance(typed, known);
         if (edits >= least) continue;
         least = edits;
-        best = { kind, id: typeof thing === 'number' ? (this.domains[thing] as Domain).id : thing.port.id };
+        best = { kind, id: typeof thing === 'number' ? (this.domains[thing] as Domain).id : thing.advertised.id };
       }
     }
     return best;

@@ -8,7 +8,7 @@ import { formulate } from './formulation/formulate.ts';
 import { type Kept, keptOf, NOTHING_KEPT } from './formulation/kept.ts';
 import { type Booked, combined, Load } from './load.ts';
 import { shortages } from './refusal/capacity.ts';
-import { Books } from './search/books.ts';
+import { Availability } from './search/availability.ts';
 import type { Budget } from './search/budget.ts';
 import { search } from './search/search.ts';
 import { SearchState } from './search/state.ts';
@@ -58,13 +58,13 @@ function solveAround(
 ): Solution | Failure {
   const held = { nodes: [...kept.nodes.values()], links: [...kept.settled.values(), ...kept.growing.values()] };
   const load = kept === NOTHING_KEPT ? booked : combined(booked, new Load(claimsOf(substrate, held)));
-  const books = new Books(substrate, load, failed);
-  const problem = formulate(books, request, kept);
+  const available = new Availability(substrate, load, failed);
+  const problem = formulate(available, request, kept);
   if (Array.isArray(problem)) return { outcome: 'infeasible', reasons: problem };
-  const reasons = shortages(books, problem);
+  const reasons = shortages(available, problem);
   if (reasons.length > 0) return { outcome: 'infeasible', reasons };
 
-  const state = new SearchState(problem, books, budget);
+  const state = new SearchState(problem, available, budget);
   const result = search(state, (): Solution => {
     const choices: TagChoices = new Map();
     return {

@@ -16,7 +16,7 @@ export interface Crossing {
 export function stretchesOf(substrate: Substrate, path: Path): Crossing[][] {
   const stretches: Crossing[][] = [[]];
   for (const [position, hop] of path.entries()) {
-    const domain = substrate.domains[substrate.siteOf(hop.domain) ?? -1];
+    const domain = substrate.domains[substrate.domainIndexOf(hop.domain) ?? -1];
     const cuts = hop.in && hop.out && (domain?.translates || hop.in.tag !== hop.out.tag);
     stretches.at(-1)?.push({ position, domain, ports: cuts && hop.in ? [hop.in] : portsOfHop(hop) });
     if (cuts && hop.out) stretches.push([{ position, domain, ports: [hop.out] }]);

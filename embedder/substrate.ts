@@ -11,13 +11,13 @@ export interface Wire {
   readonly bandwidth?: number;
 }
 
-/** A port with the rules of its domain worked in. Sites, gates and scopes are positions in the substrate's arrays. */
-export interface Gate {
+/** A port with the rules of its domain worked in. Domains, ports and scopes are positions in the substrate's arrays. */
+export interface IndexedPort {
   readonly index: number;
   readonly id: string;
-  readonly port: Port;
-  readonly site: number;
-  /** Where its tags are held: the site, or a scope of its own if the domain translates. */
+  readonly advertised: Port;
+  readonly domain: number;
+  /** Where its tags are held: the domain, or a scope of its own if the domain translates. */
   readonly scope: number;
   readonly bandwidth: number;
   /** The most circuits that a translator's inner pool lets it carry. */
@@ -30,9 +30,9 @@ export interface Gate {
 }
 
 /** A pool and its site. */
-export interface Offer {
+export interface IndexedPool {
   readonly index: number;
-  readonly pool: Pool;
+  readonly advertised: Pool;
   readonly site: number;
   /** In the order of `POOL_MEASURES`. */
   readonly capacity: readonly number[];
@@ -40,133 +40,133 @@ export interface Offer {
 
 /** The federation as an immutable index for searching. Each wire is two arcs, one in each direction. */
 export class Substrate {
-  readonly gates: Gate[] = [];
-  readonly offers: Offer[] = [];
+  readonly ports: IndexedPort[] = [];
+  readonly pools: IndexedPool[] = [];
   readonly wires: Wire[] = [];
-  readonly offersOfKind: Record<NodeKind, Offer[]> = { vm: [], 'bare-metal': [], volume: [] };
-  readonly multipointSites: number[] = [];
-  /** The arcs that leave site `s` are those from `firstArc[s]` up to `firstArc[s + 1]`. */
+  readonly poolsOfKind: Record<NodeKind, IndexedPool[]> = { vm: [], 'bare-metal': [], volume: [] };
+  readonly multipointDomains: number[] = [];
+  /** The arcs that leave domain `s` are those from `firstArc[s]` up to `firstArc[s + 1]`. */
   readonly firstArc: Int32Array;
-  readonly arcSite: Int32Array;
+  readonly arcHead: Int32Array;
   readonly arcExit: Int32Array;
   readonly arcEntry: Int32Array;
   readonly arcReverse: Int32Array;
   /** How many tags both ends of the wire let pass. */
   readonly arcTagCount: Int32Array;
-  readonly #gatesOfSite: Gate[][] = [];
-  readonly #offersOfSite: Offer[][] = [];
-  readonly #siteById = new Map<string, number>();
-  readonly #gateById = new Map<string, Gate>();
-  readonly #offerById = new Map<string, Offer>();
+  readonly #portsOfDomain: IndexedPort[][] = [];
+  readonly #poolsOfSite: IndexedPool[][] = [];
+  readonly #domainById = new Map<string, number>();
+  readonly #portById = new Map<string, IndexedPort>();
+  readonly #poolById = new Map<string, IndexedPool>();
   #directory: Directory | undefined;
 
   constructor(readonly domains: readonly Domain[]) {
-    for (const [site, domain] of domains.entries()) this.#index(domain, site);
-    const targets = this.gates.map((gate) => this.targetsOf(gate));
-    const exits: Gate[] = [];
-    const entries: Gate[] = [];
-    /** Where each gate's arcs begin. */
-    const firstOfGate: number[] = [];
+    for (const [position, domain] of domains.entries()) this.#index(domain, position);
+    const targets = this.ports.map((port) => this.targetsOf(port));
+    const exits: IndexedPort[] = [];
+    const entries: IndexedPort[] = [];
+    /** Where each port's arcs begin. */
+    const firstOfPort: number[] = [];
     this.firstArc = new Int32Array(domains.length + 1);
-    for (const [site, gates] of this.#gatesOfSite.entries()) {
-      for (const exit of gates) {
-        firstOfGate.push(exits.length);
+    for (const [domain, ports] of this.#portsOfDomain.entries()) {
+      for (const exit of ports) {
+        firstOfPort.push(exits.length);
         for (const entry of targets[exit.index] ?? []) {
-          const isMutual = entry.site !== site && targets[entry.index]?.includes(exit);
-          if (!isMutual || entries.includes(entry, firstOfGate[exit.index])) continue;
+          const isMutual = entry.domain !== domain && targets[entry.index]?.includes(exit);
+          if (!isMutual || entries.includes(entry, firstOfPort[exit.index])) continue;
           exits.push(exit);
           entries.push(entry);
           if (exit.index < entry.index) this.wires.push(this.#wire(exit, entry));
         }
       }
-      this.firstArc[site + 1] = exits.length;
+      this.firstArc[domain + 1] = exits.length;
     }
-    const perArc = (value: (exit: Gate, entry: Gate) => number): Int32Array =>
-      new Int32Array(exits.map((exit, arc) => value(exit, entries[arc] as Gate)));
-    this.arcSite = perArc((_, entry) => entry.site);
+    const perArc = (value: (exit: IndexedPort, entry: IndexedPort) => number): Int32Array =>
+      new Int32Array(exits.map((exit, arc) => value(exit, entries[arc] as IndexedPort)));
+    this.arcHead = perArc((_, entry) => entry.domain);
     this.arcExit = perArc((exit) => exit.index);
     this.arcEntry = perArc((_, entry) => entry.index);
-    this.arcReverse = perArc((exit, entry) => entries.indexOf(exit, firstOfGate[entry.index]));
+    this.arcReverse = perArc((exit, entry) => entries.indexOf(exit, firstOfPort[entry.index]));
     this.arcTagCount = perArc((exit, entry) => countTags(intersectTags(exit.tags, entry.tags)));
   }
 
   /** Every spelling by which a request may name a domain or a port. */
   get directory(): Directory {
-    this.#directory ??= new Directory(this.domains, this.gates);
+    this.#directory ??= new Directory(this.domains, this.ports);
     return this.#directory;
   }
 
   findDomain(name: string): Domain | undefined {
-    return this.domains[this.findSite(name) ?? -1];
+    return this.domains[this.findDomainIndex(name) ?? -1];
   }
 
   findPort(name: string): { domain: Domain; port: Port } | undefined {
-    const gate = this.findGate(name);
-    return gate && { domain: this.domain(gate.site), port: gate.port };
+    const port = this.resolvePort(name);
+    return port && { domain: this.domain(port.domain), port: port.advertised };
   }
 
-  findSite(name: string): number | undefined {
-    return this.siteOf(name) ?? this.directory.site(name);
+  findDomainIndex(name: string): number | undefined {
+    return this.domainIndexOf(name) ?? this.directory.domain(name);
   }
 
-  findGate(name: string): Gate | undefined {
-    return this.gateOf(name) ?? this.directory.gate(name);
+  resolvePort(name: string): IndexedPort | undefined {
+    return this.portOf(name) ?? this.directory.port(name);
   }
 
-  siteOf(id: string): number | undefined {
-    return this.#siteById.get(id);
+  domainIndexOf(id: string): number | undefined {
+    return this.#domainById.get(id);
   }
 
-  gateOf(id: string): Gate | undefined {
-    return this.#gateById.get(id);
+  portOf(id: string): IndexedPort | undefined {
+    return this.#portById.get(id);
   }
 
-  offerOf(id: string): Offer | undefined {
-    return this.#offerById.get(id);
+  poolOf(id: string): IndexedPool | undefined {
+    return this.#poolById.get(id);
   }
 
-  domain(site: number): Domain {
-    return this.domains[site] as Domain;
+  domain(domain: number): Domain {
+    return this.domains[domain] as Domain;
   }
 
-  gate(index: number | undefined): Gate {
-    return this.gates[index as number] as Gate;
+  port(index: number | undefined): IndexedPort {
+    return this.ports[index as number] as IndexedPort;
   }
 
-  gatesAt(site: number): readonly Gate[] {
-    return this.#gatesOfSite[site] ?? [];
+  portsAt(domain: number): readonly IndexedPort[] {
+    return this.#portsOfDomain[domain] ?? [];
   }
 
-  offersAt(site: number): readonly Offer[] {
-    return this.#offersOfSite[site] ?? [];
+  poolsAt(domain: number): readonly IndexedPool[] {
+    return this.#poolsOfSite[domain] ?? [];
   }
 
   /** The ports that a port states a link to: by IRI, or by URN as GENI does. */
-  targetsOf({ port }: Gate): Gate[] {
-    return port.linkTo
-      .map((id) => this.gateOf(id) ?? (id.startsWith('urn:publicid:') ? this.directory.gate(id) : undefined))
-      .filter((gate) => gate !== undefined);
+  targetsOf({ advertised }: IndexedPort): IndexedPort[] {
+    return advertised.linkTo
+      .map((id) => this.portOf(id) ?? (id.startsWith('urn:publicid:') ? this.directory.port(id) : undefined))
+      .filter((port) => port !== undefined);
   }
 
   /** The IRI on which a scope's tags are claimed. */
   scopeId(scope: number): string {
-    return scope < this.domains.length ? this.domain(scope).id : this.gate(scope - this.domains.length).id;
+    return scope < this.domains.length ? this.domain(scope).id : this.port(scope - this.domains.length).id;
   }
 
-  #index(domain: Domain, site: number): void {
-    this.#siteById.set(domain.id, site);
-    if (domain.multipoint) this.multipointSites.push(site);
+  #index(domain: Domain, position: number): void {
+    this.#domainById.set(domain.id, position);
+    if (domain.multipoint) this.multipointDomains.push(position);
     const prebuilt = prebuiltTags(domain);
-    const gates = domain.ports.map((port) => {
-      const index = this.gates.length;
+    const ports = domain.ports.map((port) => {
+      const index = this.ports.length;
       const stated = port.fixedTag === undefined ? port.tags : tagRange(port.fixedTag);
       const binds = stated !== undefined && (!domain.translates || port.bindsWire || port.fixedTag !== undefined);
-      const gate: Gate = {
+      const indexed: IndexedPort = {
         index,
         id: port.id,
-        port,
-        site,
-        scope: domain.translates ? this.domains.length + index : site,
+        advertised: port,
+        domain: position,
+        scope: domain.translates ? this.domains.length + index : position,
         bandwidth: port.bandwidth ?? Number.POSITIVE_INFINITY,
         circuits: stated && !binds ? countTags(stated) - (port.usedCircuits ?? 0) : Number.POSITIVE_INFINITY,
         tags: subtractTags(
@@ -176,30 +176,30 @@ export class Substrate {
         binds,
         inner: binds ? ALL_TAGS : (stated ?? ALL_TAGS),
       };
-      this.gates.push(gate);
-      this.#gateById.set(port.id, gate);
-      return gate;
+      this.ports.push(indexed);
+      this.#portById.set(port.id, indexed);
+      return indexed;
     });
-    const offers = domain.pools.map((pool) => {
+    const pools = domain.pools.map((pool) => {
       const capacity = POOL_MEASURES.map((measure) => pool.capacity[measure] ?? Number.POSITIVE_INFINITY);
-      const offer: Offer = { index: this.offers.length, pool, site, capacity };
-      this.offers.push(offer);
-      this.offersOfKind[pool.kind].push(offer);
-      this.#offerById.set(pool.id, offer);
-      return offer;
+      const indexed: IndexedPool = { index: this.pools.length, advertised: pool, site: position, capacity };
+      this.pools.push(indexed);
+      this.poolsOfKind[pool.kind].push(indexed);
+      this.#poolById.set(pool.id, indexed);
+      return indexed;
     });
-    this.#gatesOfSite.push(gates);
-    this.#offersOfSite.push(offers);
+    this.#portsOfDomain.push(ports);
+    this.#poolsOfSite.push(pools);
   }
 
-  #wire(a: Gate, b: Gate): Wire {
+  #wire(a: IndexedPort, b: IndexedPort): Wire {
     const bandwidth = Math.min(a.bandwidth, b.bandwidth);
-    const domains = [this.domain(a.site).id, this.domain(b.site).id] as const;
-    return { a: a.port.id, b: b.port.id, domains, ...(Number.isFinite(bandwidth) && { bandwidth }) };
+    const domains = [this.domain(a.domain).id, this.domain(b.domain).id] as const;
+    return { a: a.id, b: b.id, domains, ...(Number.isFinite(bandwidth) && { bandwidth }) };
   }
 }
 
-/** The fixed VLAN on which a site's volumes are reached. */
+/** The fixed VLAN on which a domain's volumes are reached. */
 export function storageTag({ pools, ports }: Domain): number | undefined {
   const volumes = pools.filter(({ kind }) => kind === 'volume');
   return ports.find((port) => port.fixedTag !== undefined && volumes.some(({ id }) => port.pools.includes(id)))

@@ -52,7 +52,10 @@ export function replayLeases(site: LeaseSite, requests: readonly LeaseRequest[],
     const { realDuration, duration } = outcome.request;
     const ended = pastRuns[outcome.runs.length];
     if (ended)
-      outcome.runs.push({ ...ended, hosts: plan.nodes.map(({ domain }) => (substrate.siteOf(domain) ?? 0) + 1) });
+      outcome.runs.push({
+        ...ended,
+        hosts: plan.nodes.map(({ domain }) => (substrate.domainIndexOf(domain) ?? 0) + 1),
+      });
     if (run && realDuration !== undefined && (note?.event === 'start' || note?.event === 'resume')) {
       const at = (run.resumedAt ?? run.start) + remainingOf(lease) - (duration - realDuration);
       earlyEnds.add({ at, id, runStart: run.start });

@@ -1,12 +1,12 @@
 import type { Refusal } from '../../model/plan.ts';
 import type { Description, Graph } from '../../ontology/description.ts';
 import * as arithmetic from './arithmetic.ts';
-import { type AlgebraOptions, holdingsOf, invalid, isRequest, type Part, stockOf } from './parts.ts';
+import { type AlgebraOptions, holdingsOf, invalid, isRequest, type Operand, stockOf } from './operands.ts';
 import { stockGraph } from './remaining.ts';
 import { split as splitStock } from './split.ts';
 import type { Stock } from './stock.ts';
 
-export type { AlgebraOptions, Part };
+export type { AlgebraOptions, Operand };
 
 /** The documents of one offer. A domain may span several of them. */
 export type Advertisements = readonly Description[];
@@ -22,7 +22,7 @@ function calculated(result: Stock | Refusal): Calculated {
 function withPart(
   operation: typeof arithmetic.add,
   ads: Advertisements,
-  part: Part,
+  part: Operand,
   options: AlgebraOptions,
 ): Stock | Refusal {
   const stock = stockOf(ads, options);
@@ -32,18 +32,18 @@ function withPart(
 }
 
 /** Whether all of `part` is free. */
-export function fits(ads: Advertisements, part: Part, options: AlgebraOptions = {}): Fit {
+export function fits(ads: Advertisements, part: Operand, options: AlgebraOptions = {}): Fit {
   const result = withPart(arithmetic.subtract, ads, part, options);
   return 'outcome' in result ? result : { outcome: 'fits' };
 }
 
 /** What remains once `part` is taken. */
-export function subtract(ads: Advertisements, part: Part, options: AlgebraOptions = {}): Calculated {
+export function subtract(ads: Advertisements, part: Operand, options: AlgebraOptions = {}): Calculated {
   return calculated(withPart(arithmetic.subtract, ads, part, options));
 }
 
 /** Releases what `subtract` or `split` took. */
-export function add(ads: Advertisements, part: Part, options: AlgebraOptions = {}): Calculated {
+export function add(ads: Advertisements, part: Operand, options: AlgebraOptions = {}): Calculated {
   if (isRequest(part)) {
     return invalid('not-a-part', part.name, 'A request does not say what it was given. Add its manifest or its plan.');
   }
@@ -61,7 +61,7 @@ export function split(ads: Advertisements, fraction: number, options: AlgebraOpt
 }
 
 /** One advertisement of all that several offer: different domains, or shares of the same ones. */
-export function merge(offers: readonly Advertisements[], options: AlgebraOptions = {}): Calculated {
+export function merge(pools: readonly Advertisements[], options: AlgebraOptions = {}): Calculated {
   // By halves, so that many offers do not cost their square.
   const mergeAll = (some: readonly Advertisements[]): Stock | Refusal => {
     if (some.length <= 1) return stockOf(some[0] ?? [], options);
@@ -70,10 +70,11 @@ export function merge(offers: readonly Advertisements[], options: AlgebraOptions
     const second = mergeAll(some.slice(some.length >> 1));
     return 'outcome' in second ? second : arithmetic.merge(first, second);
   };
-  return calculated(mergeAll(offers));
+  return calculated(mergeAll(pools));
 }
 
 /** Each domain as one switch with its pools and borders. Its inner devices and links are left out. */
 export function abstract(ads: Advertisements, options: AlgebraOptions = {}): Calculated {
   return calculated(stockOf(ads, options));
 }
+export type { Operand as Part };

@@ -93,12 +93,13 @@ export function merge(first: Stock, second: Stock): Stock | Refusal {
 }
 
 function absorb(base: Stock, other: Stock): Stock | Refusal {
-  const isCommon = ({ id }: { id: string }): boolean => base.whole.siteOf(id) !== undefined;
+  const isCommon = ({ id }: { id: string }): boolean => base.whole.domainIndexOf(id) !== undefined;
   const common = new Substrate(other.whole.domains.filter(isCommon));
   const sum = add(base, Holdings.ofStock({ whole: common, used: other.used }));
   if ('outcome' in sum) return sum;
   const added = other.whole.domains.filter((domain) => !isCommon(domain));
-  const isAdded = (on: string): boolean => (common.siteOf(on) ?? common.gateOf(on) ?? common.offerOf(on)) === undefined;
+  const isAdded = (on: string): boolean =>
+    (common.domainIndexOf(on) ?? common.portOf(on) ?? common.poolOf(on)) === undefined;
   return {
     whole: new Substrate([...base.whole.domains, ...added].sort(byId)),
     used: combined(sum.used, {

@@ -6,7 +6,7 @@ import { GraphIndex } from '../../ontology/graph-index.ts';
 import type { TermName } from '../../ontology/terms.ts';
 import { advertisementGraph } from '../../reasoner/advertisement-graph.ts';
 import type { Booked, Measure } from '../load.ts';
-import { type Gate, Substrate } from '../substrate.ts';
+import { type IndexedPort, Substrate } from '../substrate.ts';
 import { Holdings } from './holdings.ts';
 import { accountsOf, type Stock } from './stock.ts';
 
@@ -38,26 +38,26 @@ function mapResources(capacity: Resources, change: (amount: number, measure: key
 /** Domains that offer, when idle, just what the stock has free. */
 export function remainingDomains({ whole, used }: Stock): Domain[] {
   const less = (amount: number, measure: Measure, on: string): number => Math.max(0, amount - used.amount(measure, on));
-  const remainingPort = ({ port, site, scope, tags, circuits }: Gate): Port => {
+  const remainingPort = ({ advertised: port, domain, scope, tags, circuits }: IndexedPort): Port => {
     const usedTags = uniteTags(port.usedTags ?? NO_TAGS, intersectTags(tags, used.tags(whole.scopeId(scope))));
     const usedCircuits =
       (port.usedCircuits ?? 0) + (Number.isFinite(circuits) ? Math.min(circuits, used.amount('circuits', port.id)) : 0);
     return {
       ...port,
       ...(port.bandwidth !== undefined && { bandwidth: less(port.bandwidth, 'bandwidth', port.id) }),
-      ...(port.tags && setBinds(whole.domain(site), port) && { tags: subtractTags(port.tags, usedTags) }),
+      ...(port.tags && setBinds(whole.domain(domain), port) && { tags: subtractTags(port.tags, usedTags) }),
       ...(usedTags.length > 0 && { usedTags }),
       ...(usedCircuits > 0 && { usedCircuits }),
     };
   };
-  return whole.domains.map((domain, site) => ({
+  return whole.domains.map((domain, index) => ({
     ...domain,
     localTags: subtractTags(domain.localTags, used.tags(domain.id)),
     pools: domain.pools.map((pool) => ({
       ...pool,
       capacity: mapResources(pool.capacity, (amount, measure) => less(amount, measure, pool.id)),
     })),
-    ports: whole.gatesAt(site).map(remainingPort),
+    ports: whole.portsAt(index).map(remainingPort),
   }));
 }
 

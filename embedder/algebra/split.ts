@@ -39,7 +39,7 @@ export function split(stock: Stock, fraction: number): { share: Stock; rest: Sto
 function setsOnOffer({ whole, used }: Stock): TagSet[] {
   const sets = [
     ...whole.domains.map(({ id, localTags }) => subtractTags(localTags, used.tags(id))),
-    ...whole.gates.map(({ tags, inner, scope }) =>
+    ...whole.ports.map(({ tags, inner, scope }) =>
       subtractTags(intersectTags(tags, inner), used.tags(whole.scopeId(scope))),
     ),
   ];

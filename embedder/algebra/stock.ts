@@ -46,7 +46,7 @@ export function tagAccountsOf(whole: Substrate): TagAccount[] {
     accounts.set(on, { domain, on, tags: uniteTags(accounts.get(on)?.tags ?? NO_TAGS, tags) });
   };
   for (const domain of whole.domains) offer(domain, domain.id, domain.localTags);
-  for (const { site, scope, tags } of whole.gates) offer(whole.domain(site), whole.scopeId(scope), tags);
+  for (const { domain, scope, tags } of whole.ports) offer(whole.domain(domain), whole.scopeId(scope), tags);
   return [...accounts.values()];
 }
 

@@ -103,7 +103,7 @@ export class CircuitWriter {
   }
 
   #nameOf({ domain }: Hop): string {
-    return this.substrate.domains[this.substrate.siteOf(domain) ?? -1]?.name ?? localName(domain);
+    return this.substrate.domains[this.substrate.domainIndexOf(domain) ?? -1]?.name ?? localName(domain);
   }
 }
 

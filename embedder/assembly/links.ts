@@ -2,32 +2,32 @@ import type { Hop, Path, RoutedLink, TaggedPort } from '../../model/plan.ts';
 import type { Request } from '../../model/request.ts';
 import type { TagSet } from '../../model/tags.ts';
 import type { Kept } from '../formulation/kept.ts';
-import { type Leg, type Net, prebuiltTag } from '../search/problem.ts';
-import type { Route } from '../search/routing/trail.ts';
+import { type Leg, type PendingLink, prebuiltTag } from '../search/problem.ts';
+import type { Route } from '../search/routing/prefix.ts';
 import type { SearchState } from '../search/state.ts';
 
-/** For the first port of each new stretch, and for each new link inside a site: the tags that it could have had. */
+/** For the first port of each new stretch, and for each new link inside a domain: the tags that it could have had. */
 export type TagChoices = Map<TaggedPort | RoutedLink, TagSet>;
 
 export function routedLinks(state: SearchState, request: Request, kept: Kept, choices: TagChoices): RoutedLink[] {
-  const routed = new Map(state.problem.nets.map((net) => [net.link.id, linkOf(state, net, choices)]));
+  const routed = new Map(state.problem.links.map((link) => [link.requested.id, linkOf(state, link, choices)]));
   return request.links.map(({ id }) => (routed.get(id) ?? kept.settled.get(id)) as RoutedLink);
 }
 
-function linkOf(state: SearchState, net: Net, choices: TagChoices): RoutedLink {
+function linkOf(state: SearchState, link: PendingLink, choices: TagChoices): RoutedLink {
   const { substrate, tags } = state;
-  const { id, bandwidth } = net.link;
-  const insideSite = (site: number): Path => [{ domain: substrate.domain(site).id, in: null, out: null }];
-  const tag = prebuiltTag(substrate, net);
+  const { id, bandwidth } = link.requested;
+  const insideDomain = (domain: number): Path => [{ domain: substrate.domain(domain).id, in: null, out: null }];
+  const tag = prebuiltTag(substrate, link);
   if (tag !== undefined) {
-    const sites = new Set(net.anchors.map(({ offer }) => offer.site));
-    return { id, bandwidth, paths: [...sites].sort((a, b) => a - b).map(insideSite), tag, prebuilt: true };
+    const domains = new Set(link.anchors.map(({ pool }) => pool.site));
+    return { id, bandwidth, paths: [...domains].sort((a, b) => a - b).map(insideDomain), tag, prebuilt: true };
   }
-  const { keptPaths = [], legs = [] } = net.layout ?? {};
+  const { keptPaths = [], legs = [] } = link.layout ?? {};
   const [main, second] = legs;
-  const local = main?.route?.stretches.find(({ gates }) => gates.length === 0);
+  const local = main?.route?.stretches.find(({ ports }) => ports.length === 0);
   if (main && local) {
-    const link = { id, bandwidth, paths: [insideSite(main.from.site)], tag: tags.tagOf(local) };
+    const link = { id, bandwidth, paths: [insideDomain(main.from.domain)], tag: tags.tagOf(local) };
     choices.set(link, tags.choicesFor(local));
     return link;
   }
@@ -35,7 +35,7 @@ function linkOf(state: SearchState, net: Net, choices: TagChoices): RoutedLink {
     const path = pathOf(state, main, choices);
     return { id, bandwidth, paths: [path], backup: withEndsOf(path, pathOf(state, second, choices), state) };
   }
-  return { ...net.kept, id, bandwidth, paths: [...keptPaths, ...legs.map((leg) => pathOf(state, leg, choices))] };
+  return { ...link.kept, id, bandwidth, paths: [...keptPaths, ...legs.map((leg) => pathOf(state, leg, choices))] };
 }
 
 function pathOf({ substrate, tags }: SearchState, { route, from }: Leg, choices: TagChoices): Path {
@@ -44,12 +44,12 @@ function pathOf({ substrate, tags }: SearchState, { route, from }: Leg, choices:
   for (const stretch of stretches) {
     const tag = tags.tagOf(stretch);
     const first = ports.length;
-    for (const { port } of stretch.gates) ports.push({ port: port.id, tag });
+    for (const { id } of stretch.ports) ports.push({ port: id, tag });
     choices.set(ports[first] as TaggedPort, tags.choicesFor(stretch));
   }
-  const sites = [from.site, ...arcs.map((arc) => substrate.arcSite[arc] as number)];
-  return sites.map((site, hop) => ({
-    domain: substrate.domain(site).id,
+  const domains = [from.domain, ...arcs.map((arc) => substrate.arcHead[arc] as number)];
+  return domains.map((domain, hop) => ({
+    domain: substrate.domain(domain).id,
     in: ports[2 * hop] ?? null,
     out: ports[2 * hop + 1] ?? null,
   }));

@@ -3,8 +3,8 @@ import type { PlacedInterface, PlacedNode } from '../../model/plan.ts';
 import { type LinkEnd, memberId, type Request, type RequestNode } from '../../model/request.ts';
 import { memberAddress } from '../../reasoner/requests/addresses.ts';
 import { type Kept, memberIds } from '../formulation/kept.ts';
-import { chargeOf } from '../search/placing/parts.ts';
-import type { Part, Unit } from '../search/problem.ts';
+import { chargeOf } from '../search/placing/room.ts';
+import type { Placement, Unit } from '../search/problem.ts';
 import type { SearchState } from '../search/state.ts';
 
 type Place = Pick<PlacedNode, 'domain' | 'pool' | 'charge'>;
@@ -27,17 +27,21 @@ export function placedNodes(state: SearchState, request: Request, kept: Kept): P
 }
 
 function* newPlaces({ substrate }: SearchState, unit: Unit): Generator<Place, undefined> {
-  for (const part of unit.parts) {
-    if (part.isKept) continue;
-    const place = { domain: substrate.domain(part.offer.site).id, pool: part.offer.pool.id, charge: resourcesOf(part) };
-    for (let member = 0; member < part.count; member++) yield place;
+  for (const placement of unit.placements) {
+    if (placement.isKept) continue;
+    const place = {
+      domain: substrate.domain(placement.pool.site).id,
+      pool: placement.pool.advertised.id,
+      charge: resourcesOf(placement),
+    };
+    for (let member = 0; member < placement.count; member++) yield place;
   }
 }
 
-function resourcesOf({ unit, offer }: Part): Resources {
+function resourcesOf({ unit, pool }: Placement): Resources {
   const resources: Partial<Record<PoolMeasure, number>> = {};
   for (const [index, measure] of POOL_MEASURES.entries()) {
-    const amount = chargeOf(unit, offer, index);
+    const amount = chargeOf(unit, pool, index);
     if (amount > 0) resources[measure] = amount;
   }
   return resources;

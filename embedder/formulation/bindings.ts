@@ -5,7 +5,7 @@ import { ALL_TAGS, intersectTags, type TagSet } from '../../model/tags.ts';
 import { localName } from '../../ontology/terms.ts';
 import type { Holding } from '../search/backjump.ts';
 import { type Limits, NO_LIMITS } from '../search/routing/query.ts';
-import type { Gate, Substrate } from '../substrate.ts';
+import type { IndexedPort, Substrate } from '../substrate.ts';
 
 /** Every domain and port that the request names and no advertisement has. */
 export function unknownNames(
@@ -14,8 +14,8 @@ export function unknownNames(
 ): Reason[] {
   const reasons: Reason[] = [];
   const check = (element: string, name: string, kinds: readonly ('domain' | 'port')[], verb: string): void => {
-    if (kinds.includes('domain') && substrate.findSite(name) !== undefined) return;
-    if (kinds.includes('port') && substrate.findGate(name)) return;
+    if (kinds.includes('domain') && substrate.findDomainIndex(name) !== undefined) return;
+    if (kinds.includes('port') && substrate.resolvePort(name)) return;
     // Comparing names is slow in a large federation, and a few examples make the point.
     const match = reasons.length < 20 ? substrate.directory.nearest(name, kinds) : undefined;
     const nearest = match?.id;
@@ -38,24 +38,25 @@ export function unknownNames(
 }
 
 export function boundSite(substrate: Substrate, { domain }: RequestNode): number | undefined {
-  return domain === undefined ? undefined : substrate.findSite(domain);
+  return domain === undefined ? undefined : substrate.findDomainIndex(domain);
 }
 
 export function limitsOf(substrate: Substrate, { bandwidth, constraints }: RequestLink): Limits {
   const { via = [], avoid = [], portTags = [], tags = ALL_TAGS, maxHops = Number.POSITIVE_INFINITY } = constraints;
-  const sitesIn = (names: readonly string[]): number[] => names.flatMap((name) => substrate.findSite(name) ?? []);
-  const gatesIn = (names: readonly string[]): Gate[] =>
-    names.flatMap((name) => (substrate.findSite(name) === undefined && substrate.findGate(name)) || []);
+  const domainsIn = (names: readonly string[]): number[] =>
+    names.flatMap((name) => substrate.findDomainIndex(name) ?? []);
+  const portsIn = (names: readonly string[]): IndexedPort[] =>
+    names.flatMap((name) => (substrate.findDomainIndex(name) === undefined && substrate.resolvePort(name)) || []);
   const limits = { ...NO_LIMITS, bandwidth, tags, maxWires: maxHops - 1 };
   if (via.length + avoid.length + portTags.length === 0) return limits;
-  const gateTags = new Map<number, TagSet>();
+  const tagsByPort = new Map<number, TagSet>();
   for (const { port, tags } of portTags) {
-    const gate = substrate.findGate(port);
-    if (gate) gateTags.set(gate.index, intersectTags(tags, gateTags.get(gate.index) ?? tags));
+    const index = substrate.resolvePort(port)?.index;
+    if (index !== undefined) tagsByPort.set(index, intersectTags(tags, tagsByPort.get(index) ?? tags));
   }
   const bans: Holding[] = [
-    ...sitesIn(avoid).map((site) => ({ site })),
-    ...gatesIn(avoid).map(({ index }) => ({ gate: index })),
+    ...domainsIn(avoid).map((domain) => ({ domain })),
+    ...portsIn(avoid).map(({ index }) => ({ port: index })),
   ];
-  return { ...limits, gateTags, viaSites: sitesIn(via), viaGates: gatesIn(via), bans };
+  return { ...limits, portTags: tagsByPort, viaDomains: domainsIn(via), viaPorts: portsIn(via), bans };
 }

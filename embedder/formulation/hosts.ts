@@ -5,7 +5,7 @@ import { formatTags, hasTag } from '../../model/tags.ts';
 import { localName } from '../../ontology/terms.ts';
 import { POOLED_HOST } from '../../reasoner/applications/hosts.ts';
 import { KIND_NAMES } from '../refusal/wording.ts';
-import type { Offer, Substrate } from '../substrate.ts';
+import type { IndexedPool, Substrate } from '../substrate.ts';
 import { boundSite } from './bindings.ts';
 
 /** What a node needs of a site, beyond what it says itself. */
@@ -16,16 +16,16 @@ export interface Needs {
 }
 
 /** The pools that could host the node if they had room, or why there is none. */
-export function hostsFor(substrate: Substrate, node: RequestNode, needs: Needs): readonly Offer[] | Reason {
+export function hostsFor(substrate: Substrate, node: RequestNode, needs: Needs): readonly IndexedPool[] | Reason {
   const site = boundSite(substrate, node);
   const domain = site === undefined ? undefined : substrate.domain(site);
-  let offers =
+  let pools =
     site === undefined
-      ? substrate.offersOfKind[node.kind]
-      : substrate.offersAt(site).filter(({ pool }) => pool.kind === node.kind);
-  const narrow = (keep: (offer: Offer) => boolean): boolean => {
-    offers = offers.filter(keep);
-    return offers.length > 0;
+      ? substrate.poolsOfKind[node.kind]
+      : substrate.poolsAt(site).filter(({ advertised: pool }) => pool.kind === node.kind);
+  const narrow = (keep: (pool: IndexedPool) => boolean): boolean => {
+    pools = pools.filter(keep);
+    return pools.length > 0;
   };
   const refuse = (code: string, lack: string, more?: Partial<Reason>): Reason => ({
     code,
@@ -39,19 +39,19 @@ export function hostsFor(substrate: Substrate, node: RequestNode, needs: Needs):
 
   const { type, drawnFrom, size, avoid } = node;
   const wanted = drawnFrom ? `hosts of ${drawnFrom.map(localName).join(' or ')}` : KIND_NAMES[node.kind];
-  if (offers.length === 0) return refuse('resource-not-offered', `offer ${wanted}`);
-  if (type && !narrow(({ pool }) => pool.types.includes(type)))
+  if (pools.length === 0) return refuse('resource-not-offered', `offer ${wanted}`);
+  if (type && !narrow(({ advertised: pool }) => pool.types.includes(type)))
     return refuse('resource-not-offered', `offer ${localName(type)}`);
   // A host of a directory is a login on a running machine, so it goes only to those who ask for one.
-  const isWanted = ({ pool }: Offer): boolean =>
+  const isWanted = ({ advertised: pool }: IndexedPool): boolean =>
     drawnFrom ? drawnFrom.some((group) => pool.types.includes(group)) : !pool.types.includes(POOLED_HOST);
   if (node.kind === 'bare-metal' && !narrow(isWanted)) return refuse('resource-not-offered', `offer ${wanted}`);
   if (node.kind === 'bare-metal' && size) {
-    const holds = ({ pool }: Offer): boolean =>
+    const holds = ({ advertised: pool }: IndexedPool): boolean =>
       POOL_MEASURES.every((measure) => (size[measure] ?? 0) <= (pool.unit?.[measure] ?? Number.POSITIVE_INFINITY));
     if (!narrow(holds)) return refuse('resource-not-offered', 'offer a machine that large');
   }
-  const avoided = avoid?.map((name) => substrate.findSite(name));
+  const avoided = avoid?.map((name) => substrate.findDomainIndex(name));
   if (avoided && !narrow(({ site }) => !avoided.includes(site)))
     return refuse('constraint-unmet', 'satisfy its sv:avoid');
   if (needs.openflow && !narrow(({ site }) => substrate.domain(site).ports.some(({ openflow }) => openflow))) {
@@ -68,5 +68,5 @@ export function hostsFor(substrate: Substrate, node: RequestNode, needs: Needs):
   if (needs.failed.size > 0 && !narrow(({ site }) => !needs.failed.has(substrate.domain(site).id))) {
     return refuse('domain-failed', 'work at present');
   }
-  return offers;
+  return pools;
 }

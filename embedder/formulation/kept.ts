@@ -23,8 +23,8 @@ export function memberIds({ id, group }: RequestNode): string[] {
   return group ? group.members.map((member) => memberId(id, member)) : [id];
 }
 
-export function endOf(substrate: Substrate, { site, stitch }: Terminal): End {
-  return stitch ? { port: stitch.gate.id, tags: stitch.tags } : { domain: substrate.domain(site).id };
+export function endOf(substrate: Substrate, { domain, stitch }: Terminal): End {
+  return stitch ? { port: stitch.port.id, tags: stitch.tags } : { domain: substrate.domain(domain).id };
 }
 
 export const isStar = (link: RoutedLink): boolean => link.paths.length > 1;
@@ -43,7 +43,7 @@ export function keptOf(substrate: Substrate, request: Request, plan: Plan, faile
     endsOf.set(node.id, ends);
   }
   for (const { id, port, tags } of request.stitchPorts) {
-    endsOf.set(id, [{ port: substrate.findGate(port)?.port.id ?? port, tags }]);
+    endsOf.set(id, [{ port: substrate.resolvePort(port)?.advertised.id ?? port, tags }]);
   }
 
   const routed = new Map(plan.links.map((link) => [link.id, link]));
@@ -70,7 +70,7 @@ function keepsConstraints(
   { paths, tag, prebuilt }: RoutedLink,
 ): boolean {
   const { via = [], avoid = [], portTags = [], tags, maxHops = Number.POSITIVE_INFINITY, backup } = constraints;
-  const idOf = (name: string): string => substrate.findDomain(name)?.id ?? substrate.findGate(name)?.id ?? name;
+  const idOf = (name: string): string => substrate.findDomain(name)?.id ?? substrate.resolvePort(name)?.id ?? name;
   const keptBy = (path: Path): boolean => {
     const ends = path.flatMap(portsOfHop);
     const passed = new Set([...path.map(({ domain }) => domain), ...ends.map(({ port }) => port)]);

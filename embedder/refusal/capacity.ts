@@ -2,33 +2,33 @@ import { groupBy } from '../../model/collections.ts';
 import { POOL_MEASURES } from '../../model/domain.ts';
 import type { Reason } from '../../model/reason.ts';
 import { localName } from '../../ontology/terms.ts';
-import type { Books } from '../search/books.ts';
-import { chargeOf, headroom, type Shortfall } from '../search/placing/parts.ts';
+import type { Availability } from '../search/availability.ts';
+import { chargeOf, headroom, type Shortfall } from '../search/placing/room.ts';
 import { isFree, type Problem, type Rule, type Unit } from '../search/problem.ts';
-import type { Offer, Substrate } from '../substrate.ts';
+import type { IndexedPool, Substrate } from '../substrate.ts';
 import { amountOf, counted, KIND_NAMES } from './wording.ts';
 
 /** Refusals that counting proves, where a search would have to try every arrangement first. */
-export function shortages(books: Books, { units }: Problem): Reason[] {
+export function shortages(available: Availability, { units }: Problem): Reason[] {
   const placing = units.filter(({ pending }) => pending.length > 0);
   const bySite = groupBy(
     placing.filter((unit) => !isFree(unit)),
-    ({ node, offers }) => `${node.kind} ${offers[0]?.site}`,
+    ({ node, pools }) => `${node.kind} ${pools[0]?.site}`,
   );
-  const inSites = bySite.flatMap((rivals) => shortage(books, rivals) ?? []);
+  const inSites = bySite.flatMap((rivals) => shortage(available, rivals) ?? []);
   if (inSites.length > 0) return inSites;
   const byKind = groupBy(placing, ({ node }) => node.kind).filter((rivals) => rivals.some(isFree));
   const rules = new Set(placing.flatMap((unit) => unit.rules.filter(({ kind }) => kind === 'apart')));
   return [
-    ...byKind.flatMap((rivals) => shortage(books, rivals) ?? []),
+    ...byKind.flatMap((rivals) => shortage(available, rivals) ?? []),
     ...[...rules].flatMap((rule) => tooFewSites(rule) ?? []),
   ];
 }
 
 /** The pools that any of the units could use. Most share one list. */
-function offersOf(units: readonly Unit[]): readonly Offer[] {
-  const lists = [...new Set(units.map(({ offers }) => offers))];
-  return lists.length === 1 ? (lists[0] as readonly Offer[]) : [...new Set(lists.flat())];
+function poolsOf(units: readonly Unit[]): readonly IndexedPool[] {
+  const lists = [...new Set(units.map(({ pools }) => pools))];
+  return lists.length === 1 ? (lists[0] as readonly IndexedPool[]) : [...new Set(lists.flat())];
 }
 
 const membersOf = (units: readonly Unit[]): number => units.reduce((count, { pending }) => count + pending.length, 0);
@@ -36,16 +36,16 @@ const membersOf = (units: readonly Unit[]): number => units.reduce((count, { pen
 /** How many of its members must share a site. */
 const blockOf = ({ node, pending }: Unit): number => (node.group?.splittable === false ? pending.length : 1);
 
-function blocksThatFit(books: Books, unit: Unit, offers: readonly Offer[]): number {
+function blocksThatFit(available: Availability, unit: Unit, pools: readonly IndexedPool[]): number {
   const rooms = new Map<number, number>();
-  for (const offer of offers)
-    rooms.set(offer.site, (rooms.get(offer.site) ?? 0) + Math.floor(headroom(books, unit, offer)));
+  for (const pool of pools)
+    rooms.set(pool.site, (rooms.get(pool.site) ?? 0) + Math.floor(headroom(available, unit, pool)));
   return [...rooms.values()].reduce((blocks, room) => blocks + Math.floor(room / blockOf(unit)), 0);
 }
 
-function shortage(books: Books, units: readonly Unit[]): Reason | undefined {
-  const offers = offersOf(units);
-  const [first] = offers;
+function shortage(available: Availability, units: readonly Unit[]): Reason | undefined {
+  const pools = poolsOf(units);
+  const [first] = pools;
   if (!first) return undefined;
   const sizes = groupBy(units, ({ size }) => size.join());
   const refuse = (
@@ -56,7 +56,7 @@ function shortage(books: Books, units: readonly Unit[]): Reason | undefined {
     ending = '',
   ): Reason => {
     const largest = among.reduce((a, b) => (b.pending.length > a.pending.length ? b : a));
-    const site = offers.every((offer) => offer.site === first.site) ? books.substrate.domain(first.site) : undefined;
+    const site = pools.every((pool) => pool.site === first.site) ? available.substrate.domain(first.site) : undefined;
     const who =
       among.length > 1
         ? `${counted(membersOf(among), 'node')}, ${localName(largest.node.id)} among them, need`
@@ -74,18 +74,18 @@ function shortage(books: Books, units: readonly Unit[]): Reason | undefined {
 
   for (const [index, measure] of POOL_MEASURES.entries()) {
     if (first.capacity[index] === Number.POSITIVE_INFINITY) continue;
-    const free = offers.reduce((sum, offer) => sum + books.free(offer, index), 0);
+    const free = pools.reduce((sum, pool) => sum + available.free(pool, index), 0);
     const leastCharge = (unit: Unit): number =>
       unit.size[index] ??
-      offers.reduce((least, offer) => Math.min(least, chargeOf(unit, offer, index)), Number.POSITIVE_INFINITY);
+      pools.reduce((least, pool) => Math.min(least, chargeOf(unit, pool, index)), Number.POSITIVE_INFINITY);
     const needed = sizes.reduce((sum, alike) => sum + membersOf(alike) * leastCharge(alike[0] as Unit), 0);
     if (needed - free > 1e-6)
-      return refuse(units, needed, free, (amount) => amountOf(amount, measure, first.pool.kind), ' free');
+      return refuse(units, needed, free, (amount) => amountOf(amount, measure, first.advertised.kind), ' free');
   }
   for (const alike of groupBy(units, (unit) => `${unit.size} ${blockOf(unit)}`)) {
     const [unit] = alike as [Unit];
     const needed = membersOf(alike) / blockOf(unit);
-    const room = needed > 1 ? blocksThatFit(books, unit, offers) : needed;
+    const room = needed > 1 ? blocksThatFit(available, unit, pools) : needed;
     if (room < needed)
       return refuse(
         alike,
@@ -97,10 +97,10 @@ function shortage(books: Books, units: readonly Unit[]): Reason | undefined {
   return undefined;
 }
 
-function tooFewSites({ id, units, parts }: Rule): Reason | undefined {
-  const needed = membersOf(units) + parts.length;
-  const sites = new Set(parts.map(({ offer }) => offer.site));
-  for (const { site } of offersOf(units)) if (sites.add(site).size >= needed) return undefined;
+function tooFewSites({ id, units, placements }: Rule): Reason | undefined {
+  const needed = membersOf(units) + placements.length;
+  const sites = new Set(placements.map(({ pool }) => pool.site));
+  for (const { site } of poolsOf(units)) if (sites.add(site).size >= needed) return undefined;
   const message = `${localName(id)} keeps ${needed} nodes apart, but only ${counted(sites.size, 'site')} could host them.`;
   return { code: 'affinity-unmet', message, element: id, needed, free: sites.size };
 }
@@ -113,8 +113,8 @@ export function unplaced(substrate: Substrate, unit: Unit, shortfall: Shortfall 
     const message = `No site with ${KIND_NAMES[kind]} is left for ${localName(id)}${rules && ` under ${rules}`}.`;
     return { code: rules ? 'affinity-unmet' : 'insufficient-capacity', message, element: id };
   }
-  const { offer, measure, needed, free } = shortfall;
-  const { name, id: domain } = substrate.domain(offer.site);
+  const { pool, measure, needed, free } = shortfall;
+  const { name, id: domain } = substrate.domain(pool.site);
   const site = isFree(unit) ? `the roomiest site that could host it, ${name},` : name;
   const message = `${localName(id)} needs ${amountOf(needed, measure, kind)} in one site, but ${site} has ${amountOf(free, measure, kind)} left.`;
   return { code: 'insufficient-capacity', message, element: id, domain, needed, free };

@@ -4,7 +4,7 @@ import type { Request } from '../../model/request.ts';
 import { localName } from '../../ontology/terms.ts';
 import { IDLE } from '../load.ts';
 import { Budget } from '../search/budget.ts';
-import { isFree, type Net } from '../search/problem.ts';
+import { isFree, type PendingLink } from '../search/problem.ts';
 import type { DeadEnd, SearchState } from '../search/state.ts';
 import { type Circumstances, type Failure, solve } from '../solve.ts';
 import { unplaced } from './capacity.ts';
@@ -86,12 +86,12 @@ function reasonFor(state: SearchState, deadEnd: DeadEnd, budget: Budget): Reason
       return unplaced(state.substrate, deadEnd.unit, deadEnd.shortfall);
     case 'leg':
       return whyStuck(state, deadEnd, budget);
-    case 'net':
-      return noShape(deadEnd.net);
+    case 'link':
+      return noShape(deadEnd.link);
   }
 }
 
-function noShape({ link }: Net): Reason {
+function noShape({ requested: link }: PendingLink): Reason {
   const opening = `${localName(link.id)} has more than two ends in different places`;
   return link.constraints.backup
     ? { code: 'no-disjoint-path', message: `${opening}, and only a single path can have a backup.`, element: link.id }

@@ -2,8 +2,8 @@ import type { Reason } from '../../model/reason.ts';
 import { countTags, formatTags } from '../../model/tags.ts';
 import { formatBandwidth } from '../../model/units.ts';
 import type { Budget } from '../search/budget.ts';
-import { isFree, isUnit, type Net } from '../search/problem.ts';
-import type { Route } from '../search/routing/trail.ts';
+import { isFree, isUnit, type PendingLink } from '../search/problem.ts';
+import type { Route } from '../search/routing/prefix.ts';
 import type { DeadEnd, SearchState } from '../search/state.ts';
 import { between, firstRoute, nameOf, type Query, tightest, whyUnroutable } from './route.ts';
 import { counted, located, portName } from './wording.ts';
@@ -12,34 +12,34 @@ type StuckLeg = DeadEnd & { kind: 'leg' };
 
 /** Why a leg found no route: on its own, or because the request's other links need the same things. */
 export function whyStuck(state: SearchState, stuck: StuckLeg, budget: Budget): Reason {
-  const { books, substrate } = state;
+  const { available, substrate } = state;
   const { leg, crowded, clash } = stuck;
-  const query: Query = { books, from: leg.from, to: leg.to, limits: leg.net.limits };
+  const query: Query = { available, from: leg.from, to: leg.to, limits: leg.link.limits };
   const alone = firstRoute(query, budget);
-  if (!alone) return whyUnroutable(books, leg, budget);
+  if (!alone) return whyUnroutable(available, leg, budget);
   if (leg.protects && !clash && crowded.length === 0) return noDisjointPath(query, stuck, alone, budget);
 
-  const element = leg.net.link.id;
-  const contenders = [leg.net, ...laterTwins(state, stuck)];
-  const onRoute = crowded.find(({ gate }) => alone.gates.includes(gate));
+  const element = leg.link.requested.id;
+  const contenders = [leg.link, ...laterTwins(state, stuck)];
+  const onRoute = crowded.find(({ port }) => alone.ports.includes(port));
   const crowding = onRoute ?? (clash ? undefined : crowded[0]);
   if (crowding) {
-    const gate = substrate.gate(crowding.gate);
-    const nets = [...crowding.rivals.map(({ net }) => net), ...contenders];
-    const who = `${counted(nets.length, 'circuit')}, ${nameOf(leg)} among them, need`;
-    const needed = nets.reduce((sum, { limits }) => sum + limits.bandwidth, 0);
-    const free = books.spare(gate.index);
+    const port = substrate.port(crowding.port);
+    const links = [...crowding.rivals.map(({ link }) => link), ...contenders];
+    const who = `${counted(links.length, 'circuit')}, ${nameOf(leg)} among them, need`;
+    const needed = links.reduce((sum, { limits }) => sum + limits.bandwidth, 0);
+    const free = available.spare(port.index);
     if (needed > free) {
-      const message = `${who} ${formatBandwidth(needed)} at ${portName(substrate, gate)}, which has ${formatBandwidth(free)} free.`;
-      return { code: 'insufficient-bandwidth', message, element, ...located(substrate, gate), needed, free };
+      const message = `${who} ${formatBandwidth(needed)} at ${portName(substrate, port)}, which has ${formatBandwidth(free)} free.`;
+      return { code: 'insufficient-bandwidth', message, element, ...located(substrate, port), needed, free };
     }
-    const message = `${who} a tag each from the pool of ${portName(substrate, gate)}, which has ${crowding.rivals.length} free.`;
+    const message = `${who} a tag each from the pool of ${portName(substrate, port)}, which has ${crowding.rivals.length} free.`;
     return {
       code: 'tags-exhausted',
       message,
       element,
-      ...located(substrate, gate),
-      needed: nets.length,
+      ...located(substrate, port),
+      needed: links.length,
       free: crowding.rivals.length,
     };
   }
@@ -52,50 +52,50 @@ export function whyStuck(state: SearchState, stuck: StuckLeg, budget: Budget): R
   }
   const { scope, tags } = clash.saturated;
   const stretch = [...alone.stretches, ...clash.rivals].find(({ scopes }) => scopes.includes(scope));
-  const gate = stretch && tightest(books, stretch);
+  const port = stretch && tightest(available, stretch);
   const [needed, free] = [clash.rivals.length + contenders.length, countTags(tags)];
-  const place = gate ? `at ${portName(substrate, gate)}` : between(query);
+  const place = port ? `at ${portName(substrate, port)}` : between(query);
   const message = `${counted(needed, 'circuit')}, ${nameOf(leg)} among them, need a tag each ${place}, but ${free} ${free === 1 ? 'is' : 'are'} free (${formatTags(tags)}).`;
-  const where = gate ? located(substrate, gate) : { domain: substrate.scopeId(scope) };
+  const where = port ? located(substrate, port) : { domain: substrate.scopeId(scope) };
   return { code: 'tags-exhausted', message, element, ...where, needed, free };
 }
 
 /** The links that the search had not come to yet, and that are bound to the very same ends. */
-function laterTwins({ problem }: SearchState, { leg, routed }: StuckLeg): Net[] {
-  const endsOf = ({ ends }: Net): string => {
-    const sites = ends.map((end) =>
+function laterTwins({ problem }: SearchState, { leg, routed }: StuckLeg): PendingLink[] {
+  const endsOf = ({ ends }: PendingLink): string => {
+    const domains = ends.map((end) =>
       isUnit(end)
         ? isFree(end)
           ? `unit ${end.index}`
-          : (end.offers[0] ?? end.parts[0]?.offer)?.site
+          : (end.pools[0] ?? end.placements[0]?.pool)?.site
         : `port ${end.stitch?.id}`,
     );
-    return [...new Set(sites)].sort().join();
+    return [...new Set(domains)].sort().join();
   };
-  const ends = endsOf(leg.net);
-  return problem.nets.filter(
-    (net) => net !== leg.net && !routed.has(net) && net.link.sharedTag === undefined && endsOf(net) === ends,
+  const ends = endsOf(leg.link);
+  return problem.links.filter(
+    (link) => link !== leg.link && !routed.has(link) && link.requested.sharedTag === undefined && endsOf(link) === ends,
   );
 }
 
 function noDisjointPath(query: Query, { leg }: StuckLeg, { arcs }: Route, budget: Budget): Reason {
-  const { substrate } = query.books;
-  const isBridge = (ban: { gate: number } | { site: number }): boolean =>
+  const { substrate } = query.available;
+  const isBridge = (ban: { port: number } | { domain: number }): boolean =>
     !firstRoute({ ...query, limits: { ...query.limits, bans: [...query.limits.bans, ban] } }, budget);
-  const gates = arcs.map((arc) => substrate.gate(substrate.arcExit[arc]));
-  const gate = gates.find(({ index }) => isBridge({ gate: index }));
-  const site =
-    leg.net.link.constraints.backup === 'domains'
-      ? gates.slice(1).find(({ site }) => isBridge({ site }))?.site
+  const ports = arcs.map((arc) => substrate.port(substrate.arcExit[arc]));
+  const port = ports.find(({ index }) => isBridge({ port: index }));
+  const bridge =
+    leg.link.requested.constraints.backup === 'domains'
+      ? ports.slice(1).find(({ domain }) => isBridge({ domain }))?.domain
       : undefined;
-  const domain = site === undefined ? undefined : substrate.domain(site);
-  const shared = gate ? portName(substrate, gate) : domain?.name;
+  const domain = bridge === undefined ? undefined : substrate.domain(bridge);
+  const shared = port ? portName(substrate, port) : domain?.name;
   const why = shared ? `every path ${between(query)} passes ${shared}` : `no two paths ${between(query)} are disjoint`;
-  const where = gate ? located(substrate, gate) : domain && { domain: domain.id };
+  const where = port ? located(substrate, port) : domain && { domain: domain.id };
   return {
     code: 'no-disjoint-path',
     message: `${nameOf(leg)} asks for a backup, but ${why}.`,
-    element: leg.net.link.id,
+    element: leg.link.requested.id,
     ...where,
   };
 }

@@ -113,7 +113,7 @@ export class Adviser {
     const solution = this.trial(changed(this.request, element, { tags: undefined }));
     const link = solution?.links.find((link) => link.id === id);
     if (!solution || !link) return undefined;
-    const port = stitch && this.substrate.findGate(stitch.port)?.port.id;
+    const port = stitch && this.substrate.resolvePort(stitch.port)?.advertised.id;
     let tags = solution.choices.get(link) ?? NO_TAGS;
     for (const path of bookedPaths(link)) {
       let ofStretch = NO_TAGS;

@@ -2,7 +2,7 @@ import { parseUrn } from '../../formats/rspec/urn.ts';
 import type { NodeKind, PoolMeasure } from '../../model/domain.ts';
 import { localName } from '../../ontology/terms.ts';
 import type { Terminal } from '../search/routing/query.ts';
-import type { Gate, Substrate } from '../substrate.ts';
+import type { IndexedPort, Substrate } from '../substrate.ts';
 
 export const KIND_NAMES: Record<NodeKind, string> = {
   vm: 'virtual machines',
@@ -25,15 +25,15 @@ export function portLabel(id: string): string {
   return parseUrn(id)?.name ?? /^urn:ogf:network:[^:]+:\d+:(?:topology:|:)?(.+)/.exec(id)?.[1] ?? localName(id);
 }
 
-export function portName(substrate: Substrate, { port, site }: Gate): string {
-  return `port ${portLabel(port.id)} of ${substrate.domain(site).name}`;
+export function portName(substrate: Substrate, { id, domain }: IndexedPort): string {
+  return `port ${portLabel(id)} of ${substrate.domain(domain).name}`;
 }
 
-export function terminalName(substrate: Substrate, { site, stitch }: Terminal): string {
-  return stitch ? portName(substrate, stitch.gate) : substrate.domain(site).name;
+export function terminalName(substrate: Substrate, { domain, stitch }: Terminal): string {
+  return stitch ? portName(substrate, stitch.port) : substrate.domain(domain).name;
 }
 
 /** The fields by which a reason names a port. */
-export function located(substrate: Substrate, { port, site }: Gate): { domain: string; port: string } {
-  return { domain: substrate.domain(site).id, port: port.id };
+export function located(substrate: Substrate, { id, domain }: IndexedPort): { domain: string; port: string } {
+  return { domain: substrate.domain(domain).id, port: id };
 }

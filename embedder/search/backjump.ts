@@ -3,13 +3,13 @@ import type { Budget } from './budget.ts';
 
 /** Something that a route occupies, and that another route for the same leg could leave alone. */
 export type Holding =
-  { readonly gate: number } | { readonly site: number } | { readonly scope: number; readonly tags: TagSet };
+  { readonly port: number } | { readonly domain: number } | { readonly scope: number; readonly tags: TagSet };
 
 export function keyOf(holding: Holding): string {
-  return 'gate' in holding
-    ? `g${holding.gate}`
-    : 'site' in holding
-      ? `s${holding.site}`
+  return 'port' in holding
+    ? `p${holding.port}`
+    : 'domain' in holding
+      ? `d${holding.domain}`
       : `${holding.scope}:${holding.tags}`;
 }
 

@@ -31,14 +31,14 @@ export class Tariff {
     const typical =
       limited.reduce((sum, { bandwidth = 0 }) => sum + bandwidth, 0) / limited.length || Number.POSITIVE_INFINITY;
     this.#typical = typical;
-    const degree = (site: number): number => firstArc[site + 1]! - firstArc[site]!;
+    const degree = (domain: number): number => firstArc[domain + 1]! - firstArc[domain]!;
     this.#toll = new Float64Array(arcExit.length);
     this.#perBit = new Float64Array(arcExit.length);
     for (let arc = 0; arc < arcExit.length; arc++) {
-      const exit = substrate.gate(arcExit[arc]);
-      const entry = substrate.gate(arcEntry[arc]);
+      const exit = substrate.port(arcExit[arc]);
+      const entry = substrate.port(arcEntry[arc]);
       const tags = Math.min(arcTagCount[arc]!, exit.circuits, entry.circuits);
-      const centrality = Math.min(degree(exit.site), degree(entry.site), CORE_DEGREE) / CORE_DEGREE - 0.5;
+      const centrality = Math.min(degree(exit.domain), degree(entry.domain), CORE_DEGREE) / CORE_DEGREE - 0.5;
       this.#toll[arc] = CROSSING + ALL_OF_THE_TAGS / Math.max(1, tags);
       this.#perBit[arc] = (ALL_OF_THE_BANDWIDTH * (1 + CORE_PREMIUM * centrality)) / typical;
     }

@@ -3,13 +3,13 @@ import type { Advice } from './placing/choices.ts';
 import { placeUnit } from './placing/place.ts';
 import { sketchPlacement } from './placing/sketch.ts';
 import { isFree } from './problem.ts';
-import { routeReadyNets } from './routing/net.ts';
+import { routeReadyLinks } from './routing/link.ts';
 import type { SearchState } from './state.ts';
 
 /** Enough for an attempt that meets no trouble. */
 function ordinarySteps({ problem, substrate }: SearchState): number {
-  const decisions = problem.units.reduce((count, { pending }) => count + pending.length, problem.nets.length);
-  return 50_000 + decisions * (4_000 + 2 * substrate.arcSite.length + 10 * substrate.offers.length);
+  const decisions = problem.units.reduce((count, { pending }) => count + pending.length, problem.links.length);
+  return 50_000 + decisions * (4_000 + 2 * substrate.arcHead.length + 10 * substrate.pools.length);
 }
 
 /**
@@ -19,7 +19,7 @@ function ordinarySteps({ problem, substrate }: SearchState): number {
 export function search<T extends object>(state: SearchState, read: () => T): T | 'infeasible' | 'undecided' {
   const { problem, budget } = state;
   const sketch = budget.attempt(Number.POSITIVE_INFINITY, () => sketchPlacement(state));
-  const ready = routeReadyNets(state, problem.nets);
+  const ready = routeReadyLinks(state, problem.links);
   let steps = problem.units.some(isFree) ? ordinarySteps(state) : Number.POSITIVE_INFINITY;
   for (; sketch && !budget.isSpent; steps *= 2) {
     const advice: Advice = { hints: sketch.hints, penalties: penaltiesFor(state.trouble) };

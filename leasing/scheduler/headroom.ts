@@ -4,8 +4,8 @@ import type { Request } from '../../model/request.ts';
 import type { Interval, Lease } from '../lease.ts';
 import type { Turn } from './turn.ts';
 
-function totalCores({ offersOfKind }: Substrate): number {
-  return offersOfKind.vm.reduce((sum, { pool }) => sum + (pool.capacity.cores ?? Infinity), 0);
+function totalCores({ poolsOfKind }: Substrate): number {
+  return poolsOfKind.vm.reduce((sum, { advertised }) => sum + (advertised.capacity.cores ?? Infinity), 0);
 }
 
 /** Whether the federation as a whole has the cores that the request states, wherever they are. */

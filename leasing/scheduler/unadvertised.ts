@@ -7,7 +7,7 @@ import { hasTag } from '../../model/tags.ts';
 /** The pools, domains, ports, wires and tags of a plan that the advertisements no longer offer at all. */
 export function unadvertised(substrate: Substrate, { nodes, links }: Plan): Reason[] {
   const reasons = nodes
-    .filter(({ pool }) => !substrate.offerOf(pool))
+    .filter(({ pool }) => !substrate.poolOf(pool))
     .map(({ id, pool, domain }) => gone(`The pool ${pool}`, { element: id, domain }));
   for (const link of links) {
     for (const path of bookedPaths(link)) {
@@ -19,17 +19,17 @@ export function unadvertised(substrate: Substrate, { nodes, links }: Plan): Reas
 
 function faultOf(substrate: Substrate, link: RoutedLink, hop: Hop, next?: Hop): Reason | undefined {
   const where = { element: link.id, domain: hop.domain };
-  const site = substrate.siteOf(hop.domain);
+  const site = substrate.domainIndexOf(hop.domain);
   if (site === undefined) return gone(`The domain ${hop.domain}`, where);
   if (link.prebuilt) return undefined;
   const { localTags } = substrate.domain(site);
   if (link.tag !== undefined && !hasTag(localTags, link.tag)) return gone(`Tag ${link.tag} in ${hop.domain}`, where);
   for (const { port, tag } of portsOfHop(hop)) {
-    const gate = substrate.gateOf(port);
-    if (!gate) return gone(`The port ${port}`, { ...where, port });
-    if (gate.binds && !hasTag(gate.tags, tag)) return gone(`Tag ${tag} on ${port}`, { ...where, port });
+    const indexed = substrate.portOf(port);
+    if (!indexed) return gone(`The port ${port}`, { ...where, port });
+    if (indexed.binds && !hasTag(indexed.tags, tag)) return gone(`Tag ${tag} on ${port}`, { ...where, port });
   }
-  const [from, to] = [hop.out, next?.in].map((end) => (end ? substrate.gateOf(end.port)?.port : undefined));
+  const [from, to] = [hop.out, next?.in].map((end) => (end ? substrate.portOf(end.port)?.advertised : undefined));
   if (!from || !to || (from.linkTo.includes(to.id) && to.linkTo.includes(from.id))) return undefined;
   return gone(`The wire from ${from.id} to ${to.id}`, { ...where, port: from.id });
 }

@@ -16,7 +16,8 @@ export function* domainsTouched(
   graph: Graph,
 ): Generator<[domain: string | undefined, deed: string]> {
   const holderOf = (id: string): string | undefined =>
-    substrate.domains[substrate.siteOf(id) ?? (substrate.gateOf(id) ?? substrate.offerOf(id))?.site ?? -1]?.id;
+    substrate.domains[substrate.domainIndexOf(id) ?? substrate.portOf(id)?.domain ?? substrate.poolOf(id)?.site ?? -1]
+      ?.id;
 
   for (const id of publication.domains) yield [id, 'defines or adds to'];
   for (const { id, name, aliases, ports, pools } of publication.extracted) {

@@ -1,20 +1,20 @@
-import type { Offer } from '../../substrate.ts';
+import type { IndexedPool } from '../../substrate.ts';
 import { hostingPrice } from '../prices.ts';
 import type { Unit } from '../problem.ts';
 import type { SearchState } from '../state.ts';
-import { headroom, roomIn } from './parts.ts';
-import { offerAtHome } from './survey.ts';
+import { headroom, roomIn } from './room.ts';
+import { poolAtHome } from './survey.ts';
 
 /** What steers one attempt. Neither changes what can be found, only how soon. */
 export interface Advice {
   /** A good pool for each unit. It holds only while every earlier hint was followed. */
-  readonly hints: Map<Unit, Offer>;
+  readonly hints: Map<Unit, IndexedPool>;
   readonly penalties: ReadonlyMap<number, number>;
 }
 
 /** A pool in the one order in which a split takes them, so that no split is tried twice. */
 interface Queued {
-  readonly offer: Offer;
+  readonly pool: IndexedPool;
   readonly next: Queued | undefined;
   /** How many members it and those after it have room for: in all, and in any one of them. */
   readonly room: number;
@@ -29,7 +29,7 @@ export interface Remainder {
 }
 
 export interface Choice {
-  readonly offer: Offer;
+  readonly pool: IndexedPool;
   readonly count: number;
   readonly rest?: Remainder;
 }
@@ -37,52 +37,52 @@ export interface Choice {
 /** How many sites around its neighbours are priced for a unit's first choice. */
 const NEARBY = 64;
 
-export function offersOpenTo({ parts, offers }: Unit, { queue, maySpan }: Remainder): readonly Offer[] {
-  const queued: Offer[] = [];
-  for (let entry = queue; entry; entry = entry.next) queued.push(entry.offer);
-  const left = queue ? queued : offers;
-  if (maySpan || parts.length === 0) return left;
-  return left.filter(({ site }) => parts.some((part) => part.offer.site === site));
+export function poolsOpenTo({ placements, pools }: Unit, { queue, maySpan }: Remainder): readonly IndexedPool[] {
+  const queued: IndexedPool[] = [];
+  for (let entry = queue; entry; entry = entry.next) queued.push(entry.pool);
+  const left = queue ? queued : pools;
+  if (maySpan || placements.length === 0) return left;
+  return left.filter(({ site }) => placements.some((placement) => placement.pool.site === site));
 }
 
 /** The remainder whole in each pool that holds it, the cheapest first; then each way to begin a split. */
 export function* choicesFor(state: SearchState, unit: Unit, advice: Advice, remainder: Remainder): Generator<Choice> {
   const { count, queue } = remainder;
   if (queue && queue.mostInOne < count) return yield* splits(state, unit, remainder, queue);
-  const offers = offersOpenTo(unit, remainder);
-  const costOf = (offer: Offer, linkCost: number): number =>
-    linkCost + hostingPrice(count, headroom(state.books, unit, offer)) + (advice.penalties.get(offer.site) ?? 0);
-  const roomOf = (offer: Offer): number => roomIn(state.books, unit, offer);
+  const pools = poolsOpenTo(unit, remainder);
+  const costOf = (pool: IndexedPool, linkCost: number): number =>
+    linkCost + hostingPrice(count, headroom(state.available, unit, pool)) + (advice.penalties.get(pool.site) ?? 0);
+  const roomOf = (pool: IndexedPool): number => roomIn(state.available, unit, pool);
 
   // The likely answer comes first, since ranking every pool is slow in a large federation.
   const hint = advice.hints.get(unit);
-  const nearest = (): Offer | undefined =>
+  const nearest = (): IndexedPool | undefined =>
     state.survey
       .take(unit, NEARBY)
-      .cheapest(offers, (offer, linkCost, least) => (roomOf(offer) >= count ? costOf(offer, linkCost) : least));
+      .cheapest(pools, (pool, linkCost, least) => (roomOf(pool) >= count ? costOf(pool, linkCost) : least));
   const first =
-    (hint && offers.includes(hint) && roomOf(hint) >= count ? hint : undefined) ??
-    offerAtHome(state.books, unit, offers, count) ??
-    (offers.length > 1 ? nearest() : undefined);
-  if (first) yield { offer: first, count };
+    (hint && pools.includes(hint) && roomOf(hint) >= count ? hint : undefined) ??
+    poolAtHome(state.available, unit, pools, count) ??
+    (pools.length > 1 ? nearest() : undefined);
+  if (first) yield { pool: first, count };
   if (hint) advice.hints.clear();
 
-  state.budget.spend(10 * offers.length);
-  const survey = state.survey.take(unit, offers.length > 1 ? undefined : 0);
-  const ranked = offers
-    .map((offer) => ({ offer, room: roomOf(offer), cost: costOf(offer, survey.costAt(offer.site)) }))
+  state.budget.spend(10 * pools.length);
+  const survey = state.survey.take(unit, pools.length > 1 ? undefined : 0);
+  const ranked = pools
+    .map((pool) => ({ pool, room: roomOf(pool), cost: costOf(pool, survey.costAt(pool.site)) }))
     .filter(({ room }) => room > 0)
     .sort((a, b) => a.cost - b.cost);
-  for (const { offer, room } of ranked) if (room >= count && offer !== first) yield { offer, count };
+  for (const { pool, room } of ranked) if (room >= count && pool !== first) yield { pool, count };
   if (count === 1) return;
 
-  const weight = ({ offer, room }: (typeof ranked)[number]): number =>
-    Math.min(room, count) / (1 + (advice.penalties.get(offer.site) ?? 0));
+  const weight = ({ pool, room }: (typeof ranked)[number]): number =>
+    Math.min(room, count) / (1 + (advice.penalties.get(pool.site) ?? 0));
   const roomiestFirst = ranked
     .sort((a, b) => weight(b) - weight(a))
     .reduceRight<Queued | undefined>(
-      (next, { offer, room }) => ({
-        offer,
+      (next, { pool, room }) => ({
+        pool,
         next,
         room: room + (next?.room ?? 0),
         mostInOne: Math.max(room, next?.mostInOne ?? 0),
@@ -99,21 +99,22 @@ function* splits(
   queue: Queued | undefined,
 ): Generator<Choice> {
   for (let entry = queue; entry?.next && entry.room >= count; entry = entry.next) {
-    const { offer, next } = entry;
+    const { pool, next } = entry;
     state.budget.spend(10);
-    const isOpen = maySpan || unit.parts.length === 0 || unit.parts.some((part) => part.offer.site === offer.site);
-    const most = isOpen ? Math.min(roomIn(state.books, unit, offer), count - 1) : 0;
-    const roomAfter = maySpan ? next.room : roomBeside(state, unit, offer);
+    const isOpen =
+      maySpan || unit.placements.length === 0 || unit.placements.some((placement) => placement.pool.site === pool.site);
+    const most = isOpen ? Math.min(roomIn(state.available, unit, pool), count - 1) : 0;
+    const roomAfter = maySpan ? next.room : roomBeside(state, unit, pool);
     for (let taken = most; taken >= Math.max(1, count - roomAfter); taken--) {
-      yield { offer, count: taken, rest: { count: count - taken, maySpan, queue: next } };
+      yield { pool, count: taken, rest: { count: count - taken, maySpan, queue: next } };
     }
   }
 }
 
 /** The room in the site's other pools. */
-function roomBeside({ books, substrate }: SearchState, unit: Unit, offer: Offer): number {
+function roomBeside({ available, substrate }: SearchState, unit: Unit, pool: IndexedPool): number {
   const others = substrate
-    .offersAt(offer.site)
-    .filter((other) => other !== offer && other.pool.kind === offer.pool.kind);
-  return others.reduce((room, other) => room + roomIn(books, unit, other), 0);
+    .poolsAt(pool.site)
+    .filter((other) => other !== pool && other.advertised.kind === pool.advertised.kind);
+  return others.reduce((room, other) => room + roomIn(available, unit, other), 0);
 }

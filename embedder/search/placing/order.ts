@@ -1,4 +1,4 @@
-import { isFree, type Net, type Problem, staysApart, type Unit } from '../problem.ts';
+import { isFree, type PendingLink, type Problem, staysApart, type Unit } from '../problem.ts';
 
 /** Only the latest neighbours compete to be next. That keeps this linear, and keeps each site's share connected. */
 const WINDOW = 32;
@@ -9,17 +9,17 @@ const WINDOW = 32;
 const OWN_WEIGHT = { apart: 0.3, packed: -0.5 };
 const ORDERED = Number.NEGATIVE_INFINITY;
 
-const weightOf = (net: Net): number => 1 + net.limits.bandwidth;
+const weightOf = (link: PendingLink): number => 1 + link.limits.bandwidth;
 
 /**
  * The order in which to place units: those with no choice of site, then always the one most tied to what is placed.
  * Where nothing is tied, the hardest goes next. `chance` shakes the order.
  */
-export function placingOrder({ units, nets }: Problem, chance: () => number = () => 0): Unit[] {
+export function placingOrder({ units, links }: Problem, chance: () => number = () => 0): Unit[] {
   const order: Unit[] = [];
-  const load = units.map((unit) => unit.nets.reduce((all, net) => all + weightOf(net), 0) * (1 + chance()));
+  const load = units.map((unit) => unit.links.reduce((all, link) => all + weightOf(link), 0) * (1 + chance()));
   const ties = units.map((unit) => OWN_WEIGHT[staysApart(unit) ? 'apart' : 'packed'] * load[unit.index]!);
-  const isMet = nets.map(() => false);
+  const isMet = links.map(() => false);
   const frontier: Unit[] = [];
   const pull = (others: readonly Unit[], weight: number): void => {
     for (const other of others) {
@@ -28,15 +28,15 @@ export function placingOrder({ units, nets }: Problem, chance: () => number = ()
       if (other !== frontier.at(-1)) frontier.push(other);
     }
   };
-  const meet = (net: Net): void => {
-    if (!isMet[net.index]) pull(net.units, weightOf(net));
-    isMet[net.index] = true;
+  const meet = (link: PendingLink): void => {
+    if (!isMet[link.index]) pull(link.units, weightOf(link));
+    isMet[link.index] = true;
   };
   const append = (unit: Unit): void => {
     const wasPulled = ties[unit.index] === Number.POSITIVE_INFINITY;
     ties[unit.index] = ORDERED;
     if (unit.pending.length > 0) order.push(unit);
-    for (const net of unit.nets) meet(net);
+    for (const link of unit.links) meet(link);
     for (const rule of unit.rules)
       if (rule.kind === 'together' && !wasPulled) pull(rule.units, Number.POSITIVE_INFINITY);
   };
@@ -53,10 +53,10 @@ export function placingOrder({ units, nets }: Problem, chance: () => number = ()
   };
 
   for (const unit of units) if (!isFree(unit)) append(unit);
-  for (const net of nets) if (net.stitches.length > 0) meet(net);
+  for (const link of links) if (link.stitches.length > 0) meet(link);
   drain();
   const harderFirst = (a: Unit, b: Unit): number =>
-    b.pending.length - a.pending.length || a.offers.length - b.offers.length || load[b.index]! - load[a.index]!;
+    b.pending.length - a.pending.length || a.pools.length - b.pools.length || load[b.index]! - load[a.index]!;
   for (const root of units.filter(({ index }) => ties[index] !== ORDERED).sort(harderFirst)) {
     if (ties[root.index] !== ORDERED) append(root);
     drain();

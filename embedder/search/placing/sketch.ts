@@ -1,4 +1,4 @@
-import type { Offer } from '../../substrate.ts';
+import type { IndexedPool } from '../../substrate.ts';
 import { isFree, type Unit } from '../problem.ts';
 import type { SearchState } from '../state.ts';
 import { type Draft, Drafter } from './draft.ts';
@@ -7,7 +7,7 @@ import { placingOrder } from './order.ts';
 /** Where the search should begin: an order of units, and perhaps a pool for each. */
 export interface Sketch {
   readonly order: readonly Unit[];
-  readonly hints: Map<Unit, Offer>;
+  readonly hints: Map<Unit, IndexedPool>;
 }
 
 /** Finding any draft is worth more than improving on one. */
@@ -22,7 +22,7 @@ const MOST_UNITS = 64;
 export function sketchPlacement(state: SearchState): Sketch {
   const { problem, budget } = state;
   const plain = placingOrder(problem);
-  const linked = plain.filter((unit) => isFree(unit) && unit.nets.length > 0).length;
+  const linked = plain.filter((unit) => isFree(unit) && unit.links.length > 0).length;
   if (linked < 2 || plain.length > MOST_UNITS) return { order: plain, hints: new Map() };
 
   const drafter = new Drafter(state);
@@ -34,10 +34,10 @@ export function sketchPlacement(state: SearchState): Sketch {
     if (drafts >= effort.draftsPerUnit * linked || budget.spent - start >= effort.steps) break;
     best = drafter.draft(placingOrder(problem, chance), best?.cost ?? Number.POSITIVE_INFINITY, chance) ?? best;
   }
-  for (const { net, arc } of best?.crossings ?? []) net.drafted.push(arc, state.substrate.arcReverse[arc]!);
+  for (const { link, arc } of best?.crossings ?? []) link.drafted.push(arc, state.substrate.arcReverse[arc]!);
   return {
-    order: best?.parts.map(({ unit }) => unit) ?? plain,
-    hints: new Map(best?.parts.map(({ unit, offer }) => [unit, offer])),
+    order: best?.placements.map(({ unit }) => unit) ?? plain,
+    hints: new Map(best?.placements.map(({ unit, pool }) => [unit, pool])),
   };
 }
 

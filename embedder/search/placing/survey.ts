@@ -1,9 +1,9 @@
-import type { Offer } from '../../substrate.ts';
-import type { Books } from '../books.ts';
+import type { IndexedPool } from '../../substrate.ts';
+import type { Availability } from '../availability.ts';
 import type { Budget } from '../budget.ts';
-import type { Net, Unit } from '../problem.ts';
-import { Field } from '../routing/field.ts';
-import { roomIn } from './parts.ts';
+import type { PendingLink, Unit } from '../problem.ts';
+import { Distances } from '../routing/distances.ts';
+import { roomIn } from './room.ts';
 
 /** The cost of a site that one of the unit's links seems unable to reach. It ranks last; only routing rules it out. */
 const UNREACHABLE = 1e9;
@@ -12,95 +12,100 @@ const UNREACHABLE = 1e9;
 const MOST_FIELDS = 16;
 
 /** The site to which a link's new member is joined: where the link began. */
-export function hubOf({ stitches, anchors }: Net): number | undefined {
-  return stitches[0]?.site ?? anchors[0]?.offer.site;
+export function hubOf({ stitches, anchors }: PendingLink): number | undefined {
+  return stitches[0]?.domain ?? anchors[0]?.pool.site;
 }
 
 /** A pool with room in the one site that holds all the unit's placed members and neighbours, if there is such a site. */
-export function offerAtHome(books: Books, unit: Unit, offers: readonly Offer[], count: number): Offer | undefined {
-  const { nets, parts } = unit;
-  let home = parts[0]?.offer.site;
-  for (const { anchors } of nets) {
-    for (const { offer } of anchors) {
-      if (home !== undefined && home !== offer.site) return undefined;
-      home = offer.site;
+export function poolAtHome(
+  available: Availability,
+  unit: Unit,
+  pools: readonly IndexedPool[],
+  count: number,
+): IndexedPool | undefined {
+  const { links, placements } = unit;
+  let home = placements[0]?.pool.site;
+  for (const { anchors } of links) {
+    for (const { pool } of anchors) {
+      if (home !== undefined && home !== pool.site) return undefined;
+      home = pool.site;
     }
   }
   return home === undefined
     ? undefined
-    : offersBySite(offers)[home]?.find((offer) => roomIn(books, unit, offer) >= count);
+    : poolsBySite(pools)[home]?.find((pool) => roomIn(available, unit, pool) >= count);
 }
 
-const indexes = new WeakMap<readonly Offer[], (Offer[] | undefined)[]>();
+const indexes = new WeakMap<readonly IndexedPool[], (IndexedPool[] | undefined)[]>();
 
-/** Units that can go anywhere share one list of offers, and so one index. */
-function offersBySite(offers: readonly Offer[]): readonly (readonly Offer[] | undefined)[] {
-  let bySite = indexes.get(offers);
+/** Units that can go anywhere share one list of pools, and so one index. */
+function poolsBySite(pools: readonly IndexedPool[]): readonly (readonly IndexedPool[] | undefined)[] {
+  let bySite = indexes.get(pools);
   if (!bySite) {
     bySite = [];
-    for (const offer of offers) bySite[offer.site] = [...(bySite[offer.site] ?? []), offer];
-    indexes.set(offers, bySite);
+    for (const pool of pools) bySite[pool.site] = [...(bySite[pool.site] ?? []), pool];
+    indexes.set(pools, bySite);
   }
   return bySite;
 }
 
 /** What a unit's links to placed nodes would cost from each site, blind to tags. Each survey overwrites the last. */
 export class Survey {
-  readonly #fields: Field[] = [];
-  readonly #nets: Net[] = [];
+  readonly #distances: Distances[] = [];
+  readonly #links: PendingLink[] = [];
   #count = 0;
 
   constructor(
-    private readonly books: Books,
+    private readonly available: Availability,
     private readonly budget: Budget,
   ) {}
 
   /** Looks from each placed neighbour until it has seen `sites` sites. */
   take(unit: Unit, sites = Number.POSITIVE_INFINITY): this {
     this.#count = 0;
-    for (const net of unit.nets) {
-      const hub = hubOf(net);
+    for (const link of unit.links) {
+      const hub = hubOf(link);
       if (hub === undefined || this.#count === MOST_FIELDS) continue;
-      this.#fields[this.#count] ??= new Field(this.books, this.budget);
-      const field = this.#fields[this.#count]!.start(hub, net.limits.bandwidth).spread(-1, sites);
-      this.#nets[this.#count++] = net;
-      if (net.anchors.length > 1) for (const { offer } of net.anchors) field.price[offer.site] = 0;
+      this.#distances[this.#count] ??= new Distances(this.available, this.budget);
+      const distances = this.#distances[this.#count]!.start(hub, link.limits.bandwidth).spread(-1, sites);
+      this.#links[this.#count++] = link;
+      if (link.anchors.length > 1) for (const { pool } of link.anchors) distances.price[pool.site] = 0;
     }
     return this;
   }
 
   /**
-   * The offer of the least `costOf` near the unit's neighbours, looking further only while there is none. `costOf` is
+   * The pool of the least `costOf` near the unit's neighbours, looking further only while there is none. `costOf` is
    * given the cost of the links and the cost to beat.
    */
   cheapest(
-    offers: readonly Offer[],
-    costOf: (offer: Offer, linkCost: number, least: number) => number,
-  ): Offer | undefined {
-    let best: Offer | undefined;
+    pools: readonly IndexedPool[],
+    costOf: (pool: IndexedPool, linkCost: number, least: number) => number,
+  ): IndexedPool | undefined {
+    let best: IndexedPool | undefined;
     let least = UNREACHABLE;
-    const consider = (offer: Offer): void => {
-      const linkCost = this.costAt(offer.site, least);
-      const cost = linkCost < least ? costOf(offer, linkCost, least) : least;
+    const consider = (pool: IndexedPool): void => {
+      const linkCost = this.costAt(pool.site, least);
+      const cost = linkCost < least ? costOf(pool, linkCost, least) : least;
       if (cost >= least) return;
-      best = offer;
+      best = pool;
       least = cost;
     };
     do {
-      const nearest = this.#count > 0 ? this.#fields[0]! : undefined;
-      this.budget.spend(nearest?.size ?? offers.length);
-      if (!nearest) for (const offer of offers) consider(offer);
+      const nearest = this.#count > 0 ? this.#distances[0]! : undefined;
+      this.budget.spend(nearest?.size ?? pools.length);
+      if (!nearest) for (const pool of pools) consider(pool);
       else {
-        const bySite = offersBySite(offers);
-        for (let rank = 0; rank < nearest.size; rank++) bySite[nearest.siteAt(rank)]?.forEach(consider);
+        const bySite = poolsBySite(pools);
+        for (let rank = 0; rank < nearest.size; rank++) bySite[nearest.domainAt(rank)]?.forEach(consider);
       }
     } while (!best && this.#widen());
     return best;
   }
 
   #widen(): boolean {
-    const unfinished = this.#fields.slice(0, this.#count).filter(({ isComplete }) => !isComplete);
-    for (const field of unfinished) field.spread(-1, 2 * field.size);
+    const unfinished = this.#distances.slice(0, this.#count).filter(({ isComplete }) => !isComplete);
+    for (const distances of unfinished) distances.spread(-1, 2 * distances.size);
     return unfinished.length > 0;
   }
 
@@ -108,15 +113,15 @@ export class Survey {
   costAt(site: number, enough = UNREACHABLE): number {
     let cost = 0;
     for (let at = 0; at < this.#count && cost < enough; at++) {
-      const field = this.#fields[at]!;
-      if (!field.reaches(site)) return UNREACHABLE;
-      cost += field.price[site]!;
+      const distances = this.#distances[at]!;
+      if (!distances.reaches(site)) return UNREACHABLE;
+      cost += distances.price[site]!;
     }
     return cost;
   }
 
-  fieldOf(net: Net): Field | undefined {
-    const at = this.#nets.indexOf(net);
-    return at >= 0 && at < this.#count ? this.#fields[at] : undefined;
+  distancesOf(link: PendingLink): Distances | undefined {
+    const at = this.#links.indexOf(link);
+    return at >= 0 && at < this.#count ? this.#distances[at] : undefined;
   }
 }

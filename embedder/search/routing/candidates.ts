@@ -1,7 +1,7 @@
 import { subtractTags } from '../../../model/tags.ts';
 import { type Holding, keyOf } from '../backjump.ts';
 import type { SearchState } from '../state.ts';
-import type { Route } from './trail.ts';
+import type { Route } from './prefix.ts';
 
 export type Routes = Iterator<Route, undefined>;
 
@@ -87,9 +87,9 @@ export class Candidates {
     return branches.splice(best, 1)[0];
   }
 
-  #holds({ gates, arcs, stretches }: Route, holding: Holding): boolean {
-    if ('gate' in holding) return gates.includes(holding.gate);
-    if ('site' in holding) return arcs.some((arc) => this.state.substrate.arcSite[arc] === holding.site);
+  #holds({ ports, arcs, stretches }: Route, holding: Holding): boolean {
+    if ('port' in holding) return ports.includes(holding.port);
+    if ('domain' in holding) return arcs.some((arc) => this.state.substrate.arcHead[arc] === holding.domain);
     return stretches.some(
       ({ scopes, allowed }) => scopes.includes(holding.scope) && subtractTags(allowed, holding.tags).length === 0,
     );

@@ -1,14 +1,14 @@
 import { addTo } from '../../../model/collections.ts';
 import { countTags } from '../../../model/tags.ts';
+import type { Availability } from '../availability.ts';
 import { Conflict, type Decision, type Holding } from '../backjump.ts';
-import type { Books } from '../books.ts';
 import type { Leg } from '../problem.ts';
 import type { Crowding, SearchState } from '../state.ts';
 import { Candidates, type Routes } from './candidates.ts';
+import type { Route } from './prefix.ts';
 import { RouteQuery, type Terminal } from './query.ts';
 import { routesFor } from './routes.ts';
-import type { Clash } from './tag-book.ts';
-import type { Route } from './trail.ts';
+import type { Clash } from './tag-assignment.ts';
 
 /** Something that a leg cannot use, and the earlier legs that hold it. */
 interface Obstacle {
@@ -24,7 +24,9 @@ export function* routeLeg(state: SearchState, leg: Leg): Decision {
   const full = new Set<number>();
   const obstacles = obstaclesOfProtected(state, leg);
   const avoided = obstacles.map(({ holding }) => holding);
-  const candidates = new Candidates(state, (bans) => routesOf(state, state.books, leg, [...avoided, ...bans], full));
+  const candidates = new Candidates(state, (bans) =>
+    routesOf(state, state.available, leg, [...avoided, ...bans], full),
+  );
   /** Holdings that a later failure ruled out one by one; undefined once a failure was of any other kind. */
   let ruledOut: Holding[] | undefined = [];
   let firstClash: Clash | undefined;
@@ -56,41 +58,51 @@ export function* routeLeg(state: SearchState, leg: Leg): Decision {
   }
 
   const crowded = crowdingOf(state, full);
-  for (const { gate, rivals } of crowded) obstacles.push({ holding: { gate }, rivals });
+  for (const { port, rivals } of crowded) obstacles.push({ holding: { port }, rivals });
   for (const { holding, rivals } of ruledOut ? fewestObstacles(state, leg, obstacles, ruledOut) : obstacles) {
     for (const rival of rivals) conflict.blame(rival, holding);
   }
-  const sites = [leg.from.site, leg.to.site];
-  for (const site of sites) state.trouble.set(site, (state.trouble.get(site) ?? 0) + 1);
-  const routed = (): Set<Leg['net']> => new Set(state.routed.map(({ net }) => net));
-  state.noteDeadEnd(() => ({ kind: 'leg', leg, crowded, clash: firstClash, routed: routed() }), sites);
+  const domains = [leg.from.domain, leg.to.domain];
+  for (const domain of domains) state.trouble.set(domain, (state.trouble.get(domain) ?? 0) + 1);
+  const routed = (): Set<Leg['link']> => new Set(state.routed.map(({ link }) => link));
+  state.noteDeadEnd(() => ({ kind: 'leg', leg, crowded, clash: firstClash, routed: routed() }), domains);
   return conflict.blameAll(leg.grounds);
 }
 
-function routesOf(state: SearchState, books: Books, leg: Leg, bans: readonly Holding[], full: Set<number>): Routes {
+function routesOf(
+  state: SearchState,
+  available: Availability,
+  leg: Leg,
+  bans: readonly Holding[],
+  full: Set<number>,
+): Routes {
   state.budget.spend(STEPS_PER_SEARCH + bans.length);
-  const { limits } = leg.net;
+  const { limits } = leg.link;
   const all = bans.length === 0 ? limits : { ...limits, bans: [...limits.bans, ...bans] };
   const query = leg.protects
-    ? new RouteQuery(books, sharing(state, leg.from), sharing(state, leg.to), { ...all, viaSites: [], viaGates: [] })
-    : new RouteQuery(books, leg.from, leg.to, all);
-  return routesFor(query, state.budget, full, leg.net.drafted);
+    ? new RouteQuery(available, sharing(state, leg.from), sharing(state, leg.to), {
+        ...all,
+        viaDomains: [],
+        viaPorts: [],
+      })
+    : new RouteQuery(available, leg.from, leg.to, all);
+  return routesFor(query, state.budget, full, leg.link.drafted);
 }
 
 /** A backup ends at the same stitch port, and on the same tag wherever the domain makes that possible. */
 function sharing({ substrate }: SearchState, end: Terminal): Terminal {
   if (!end.stitch) return end;
-  const sameTag = substrate.domain(end.site).translates || (end.stitch.tags && countTags(end.stitch.tags) === 1);
+  const sameTag = substrate.domain(end.domain).translates || (end.stitch.tags && countTags(end.stitch.tags) === 1);
   return { ...end, stitch: { ...end.stitch, shared: sameTag ? 'tag' : 'port' } };
 }
 
-function obstaclesOfProtected({ substrate }: SearchState, { protects, net }: Leg): Obstacle[] {
+function obstaclesOfProtected({ substrate }: SearchState, { protects, link }: Leg): Obstacle[] {
   if (!protects) return [];
   const { arcs } = protects.route!;
-  const gates = arcs.flatMap((arc) => [{ gate: substrate.arcExit[arc]! }, { gate: substrate.arcEntry[arc]! }]);
-  const transit = net.link.constraints.backup === 'domains' ? arcs.slice(0, -1) : [];
-  const sites = transit.map((arc) => ({ site: substrate.arcSite[arc]! }));
-  return [...gates, ...sites].map((holding) => ({ holding, rivals: [protects] }));
+  const ports = arcs.flatMap((arc) => [{ port: substrate.arcExit[arc]! }, { port: substrate.arcEntry[arc]! }]);
+  const transit = link.requested.constraints.backup === 'domains' ? arcs.slice(0, -1) : [];
+  const domains = transit.map((arc) => ({ domain: substrate.arcHead[arc]! }));
+  return [...ports, ...domains].map((holding) => ({ holding, rivals: [protects] }));
 }
 
 /**
@@ -105,7 +117,7 @@ function fewestObstacles(
 ): readonly Obstacle[] {
   const blocks = (some: readonly Obstacle[]): boolean => {
     const bans = [...ruledOut, ...some.map(({ holding }) => holding)];
-    return routesOf(state, state.untouchedBooks, leg, bans, new Set()).next().done === true;
+    return routesOf(state, state.untouched, leg, bans, new Set()).next().done === true;
   };
   if (obstacles.length === 0 || blocks([])) return [];
   return obstacles.reduceRight((needed, obstacle) => {
@@ -122,7 +134,7 @@ function hold(state: SearchState, leg: Leg, route: Route): Clash | undefined {
     for (const added of route.stretches) state.tags.remove(added);
     return clash;
   }
-  for (const gate of route.gates) state.books.carry(gate, leg.net.limits.bandwidth, 1);
+  for (const port of route.ports) state.available.carry(port, leg.link.limits.bandwidth, 1);
   leg.route = route;
   state.routed.push(leg);
   return undefined;
@@ -130,7 +142,7 @@ function hold(state: SearchState, leg: Leg, route: Route): Clash | undefined {
 
 function release(state: SearchState, leg: Leg, route: Route): void {
   state.routed.pop();
-  for (const gate of route.gates) state.books.carry(gate, leg.net.limits.bandwidth, -1);
+  for (const port of route.ports) state.available.carry(port, leg.link.limits.bandwidth, -1);
   for (const stretch of route.stretches) state.tags.remove(stretch);
 }
 
@@ -139,7 +151,7 @@ function crowdingOf({ routed, budget }: SearchState, full: ReadonlySet<number>):
   budget.spend(4 * routed.length);
   const rivals = new Map<number, Leg[]>();
   for (const leg of routed) {
-    for (const gate of leg.route!.gates) if (full.has(gate)) addTo(rivals, gate, leg);
+    for (const port of leg.route!.ports) if (full.has(port)) addTo(rivals, port, leg);
   }
-  return [...rivals].map(([gate, legs]) => ({ gate, rivals: legs }));
+  return [...rivals].map(([port, legs]) => ({ port, rivals: legs }));
 }

@@ -1,20 +1,20 @@
 import { addTo } from '../../../model/collections.ts';
 import { ALL_TAGS, intersectTags, subtractTags, type TagSet } from '../../../model/tags.ts';
-import type { Gate } from '../../substrate.ts';
+import type { IndexedPort } from '../../substrate.ts';
+import type { Availability } from '../availability.ts';
 import type { Holding } from '../backjump.ts';
-import type { Books } from '../books.ts';
 
-/** One end of a route: nodes in a site, the root of a star, or a stitch port. */
+/** One end of a route: nodes in a domain, the root of a star, or a stitch port. */
 export interface Terminal {
-  readonly site: number;
-  /** The gates through which its nodes attach. Absent means any. */
-  readonly gates?: ReadonlySet<number> | undefined;
+  readonly domain: number;
+  /** The ports through which its nodes attach. Absent means any. */
+  readonly ports?: ReadonlySet<number> | undefined;
   readonly stitch?: Stitch;
 }
 
 export interface Stitch {
   readonly id: string;
-  readonly gate: Gate;
+  readonly port: IndexedPort;
   readonly tags: TagSet | undefined;
   /** On a backup: the path that it protects has booked the port, and perhaps the very tag. */
   readonly shared?: 'port' | 'tag';
@@ -24,9 +24,9 @@ export interface Stitch {
 export interface Limits {
   readonly bandwidth: number;
   readonly tags: TagSet;
-  readonly gateTags: ReadonlyMap<number, TagSet>;
-  readonly viaSites: readonly number[];
-  readonly viaGates: readonly Gate[];
+  readonly portTags: ReadonlyMap<number, TagSet>;
+  readonly viaDomains: readonly number[];
+  readonly viaPorts: readonly IndexedPort[];
   readonly maxWires: number;
   readonly bans: readonly Holding[];
 }
@@ -34,65 +34,65 @@ export interface Limits {
 export const NO_LIMITS: Limits = {
   bandwidth: 0,
   tags: ALL_TAGS,
-  gateTags: new Map(),
-  viaSites: [],
-  viaGates: [],
+  portTags: new Map(),
+  viaDomains: [],
+  viaPorts: [],
   maxWires: Number.POSITIVE_INFINITY,
   bans: [],
 };
 
 /** What one route may use, given its ends, its limits and what other slices hold. */
 export class RouteQuery {
-  readonly #bannedGates = new Set<number>();
-  readonly #bannedSites = new Set<number>();
+  readonly #bannedPorts = new Set<number>();
+  readonly #bannedDomains = new Set<number>();
   readonly #bannedTags = new Map<number, TagSet[]>();
 
   constructor(
-    readonly books: Books,
+    readonly available: Availability,
     readonly from: Terminal,
     readonly to: Terminal,
     readonly limits: Limits,
   ) {
     for (const ban of limits.bans) {
-      if ('gate' in ban) this.#bannedGates.add(ban.gate);
-      else if ('site' in ban) this.#bannedSites.add(ban.site);
+      if ('port' in ban) this.#bannedPorts.add(ban.port);
+      else if ('domain' in ban) this.#bannedDomains.add(ban.domain);
       else addTo(this.#bannedTags, ban.scope, ban.tags);
     }
   }
 
   get allowsEnds(): boolean {
     return [this.from, this.to].every(
-      ({ site, stitch }) =>
-        !this.#bannedSites.has(site) && !(stitch && !stitch.shared && this.#bannedGates.has(stitch.gate.index)),
+      ({ domain, stitch }) =>
+        !this.#bannedDomains.has(domain) && !(stitch && !stitch.shared && this.#bannedPorts.has(stitch.port.index)),
     );
   }
 
   readonly allows = (arc: number): boolean => {
-    const { arcSite, arcExit, arcEntry, arcReverse } = this.books.substrate;
-    const tail = arcSite[arcReverse[arc]!]!;
-    const head = arcSite[arc]!;
+    const { arcHead, arcExit, arcEntry, arcReverse } = this.available.substrate;
+    const tail = arcHead[arcReverse[arc]!]!;
+    const head = arcHead[arc]!;
     const exit = arcExit[arc]!;
     const entry = arcEntry[arc]!;
-    if (tail === this.to.site || head === this.from.site) return false;
-    if (tail === this.from.site && !attaches(this.from, exit)) return false;
-    if (head === this.to.site && !attaches(this.to, entry)) return false;
+    if (tail === this.to.domain || head === this.from.domain) return false;
+    if (tail === this.from.domain && !attaches(this.from, exit)) return false;
+    if (head === this.to.domain && !attaches(this.to, entry)) return false;
     if (this.limits.bans.length === 0) return true;
     return !(
-      this.#bannedSites.has(tail) ||
-      this.#bannedSites.has(head) ||
-      this.#bannedGates.has(exit) ||
-      this.#bannedGates.has(entry)
+      this.#bannedDomains.has(tail) ||
+      this.#bannedDomains.has(head) ||
+      this.#bannedPorts.has(exit) ||
+      this.#bannedPorts.has(entry)
     );
   };
 
-  tagsAt(gate: Gate): TagSet {
-    const tags = this.#permitted(this.books.freeTags(gate), gate.scope);
-    return intersectTags(tags, this.limits.gateTags.get(gate.index) ?? tags);
+  tagsAt(port: IndexedPort): TagSet {
+    const tags = this.#permitted(this.available.freeTags(port), port.scope);
+    return intersectTags(tags, this.limits.portTags.get(port.index) ?? tags);
   }
 
   /** The tags for a route that uses no port at all. */
   get localTags(): TagSet {
-    return this.#permitted(this.books.freeLocalTags(this.from.site), this.from.site);
+    return this.#permitted(this.available.freeLocalTags(this.from.domain), this.from.domain);
   }
 
   #permitted(free: TagSet, scope: number): TagSet {
@@ -101,6 +101,6 @@ export class RouteQuery {
   }
 }
 
-function attaches({ gates, stitch }: Terminal, gate: number): boolean {
-  return stitch ? stitch.gate.index !== gate : (gates?.has(gate) ?? true);
+function attaches({ ports, stitch }: Terminal, port: number): boolean {
+  return stitch ? stitch.port.index !== port : (ports?.has(port) ?? true);
 }

@@ -1,25 +1,25 @@
 import type { Budget } from '../budget.ts';
-import { Field } from './field.ts';
+import { Distances } from './distances.ts';
 import { onTheWay } from './on-the-way.ts';
+import { crossArc, finishPrefix, hasTagToGive, type Route, type RoutePrefix, startPrefix } from './prefix.ts';
 import type { RouteQuery } from './query.ts';
 import { TagReach } from './tag-reach.ts';
-import { crossArc, finishTrail, hasTagToGive, type Route, startTrail, type Trail } from './trail.ts';
 import { passesVias, Vias } from './vias.ts';
 
-/** A way to go on from the end of a trail. */
+/** A way to go on from the end of a prefix. */
 interface Move {
   readonly arc: number;
-  readonly trail: Trail;
+  readonly prefix: RoutePrefix;
   readonly price: number;
 }
 
-/** The field grows by levels of at most this many sites at first, and then in step with the search's own work. */
+/** The field grows by levels of at most this many domains at first, and then in step with the search's own work. */
 const FIRST_FRONTIER = 64;
-const STEPS_PER_FRONTIER_SITE = 40;
+const STEPS_PER_FRONTIER_DOMAIN = 40;
 const STEPS_PER_MOVE = 16;
 
 /**
- * Every route that the query allows, the shortest first and among those the cheap ones early. The gates that lacked
+ * Every route that the query allows, the shortest first and among those the cheap ones early. The ports that lacked
  * bandwidth on the way are added to `full`. Arcs that are `preferred` count as free.
  */
 export function* routesFor(
@@ -28,24 +28,24 @@ export function* routesFor(
   full: Set<number>,
   preferred: readonly number[] = [],
 ): Generator<Route, undefined> {
-  const { from, to, books, limits } = query;
+  const { from, to, available, limits } = query;
   for (const { stitch } of [from, to]) {
-    if (stitch && !stitch.shared && books.spare(stitch.gate.index) < limits.bandwidth) {
-      full.add(stitch.gate.index);
+    if (stitch && !stitch.shared && available.spare(stitch.port.index) < limits.bandwidth) {
+      full.add(stitch.port.index);
       return;
     }
   }
-  const start = query.allowsEnds && limits.maxWires >= 0 ? startTrail(query) : undefined;
+  const start = query.allowsEnds && limits.maxWires >= 0 ? startPrefix(query) : undefined;
   if (!start || !hasTagToGive(query, from) || !hasTagToGive(query, to)) return;
-  if (limits.viaGates.some((gate) => query.tagsAt(gate).length === 0)) return;
-  if (from.site !== to.site) return yield* new RouteSearch(query, budget, full, preferred).routesFrom(start);
-  const route = finishTrail(query, start, []);
-  if (route && passesVias(query, route, new Set([from.site]))) yield route;
+  if (limits.viaPorts.some((port) => query.tagsAt(port).length === 0)) return;
+  if (from.domain !== to.domain) return yield* new RouteSearch(query, budget, full, preferred).routesFrom(start);
+  const route = finishPrefix(query, start, []);
+  if (route && passesVias(query, route, new Set([from.domain]))) yield route;
 }
 
-/** Iterative deepening (IDA*) over trails. Its lower bound starts cheap, and sharpens as the search proves hard. */
+/** Iterative deepening (IDA*) over prefixes. Its lower bound starts cheap, and sharpens as the search proves hard. */
 class RouteSearch {
-  readonly #field: Field;
+  readonly #distances: Distances;
   readonly #vias: Vias | undefined;
   #tagReach: TagReach | undefined;
   #work = 0;
@@ -58,65 +58,68 @@ class RouteSearch {
     full: Set<number>,
     private readonly preferred: readonly number[],
   ) {
-    const { books, from, to, limits, allows } = query;
-    const fieldTo = (site: number): Field => new Field(books, budget, full).start(site, limits.bandwidth, allows);
-    this.#field = fieldTo(to.site).spreadWithin(FIRST_FRONTIER, from.site);
-    if (limits.viaSites.length + limits.viaGates.length > 0) this.#vias = new Vias(query, this.#field, fieldTo);
+    const { available, from, to, limits, allows } = query;
+    const distancesTo = (domain: number): Distances =>
+      new Distances(available, budget, full).start(domain, limits.bandwidth, allows);
+    this.#distances = distancesTo(to.domain).spreadWithin(FIRST_FRONTIER, from.domain);
+    if (limits.viaDomains.length + limits.viaPorts.length > 0)
+      this.#vias = new Vias(query, this.#distances, distancesTo);
   }
 
-  *routesFrom(start: Trail): Generator<Route, undefined> {
+  *routesFrom(start: RoutePrefix): Generator<Route, undefined> {
     if (this.#vias && !this.#vias.canBePassed(this.#isUsable, this.budget)) return;
     const { from, limits } = this.query;
-    for (let length = this.#field.wiresFrom(from.site); length <= limits.maxWires; length = this.#nextLength) {
+    for (let length = this.#distances.wiresFrom(from.domain); length <= limits.maxWires; length = this.#nextLength) {
       if (!Number.isFinite(length)) return;
       this.#nextLength = Number.POSITIVE_INFINITY;
       yield* this.#routesOfLength(start, length);
     }
   }
 
-  *#routesOfLength(start: Trail, length: number): Generator<Route, undefined> {
-    const { from, to, books } = this.query;
-    const { arcSite } = books.substrate;
-    const sites = new Set([from.site]);
+  *#routesOfLength(start: RoutePrefix, length: number): Generator<Route, undefined> {
+    const { from, to, available } = this.query;
+    const { arcHead } = available.substrate;
+    const domains = new Set([from.domain]);
     const arcs: number[] = [];
-    const untried = [this.#movesFrom(from.site, start, sites, length)];
+    const untried = [this.#movesFrom(from.domain, start, domains, length)];
     for (let moves = untried.at(-1); moves; moves = untried.at(-1)) {
       const move = moves.pop();
       if (!move) {
         untried.pop();
-        sites.delete(arcSite[arcs.pop()!]!);
+        domains.delete(arcHead[arcs.pop()!]!);
         continue;
       }
-      const site = arcSite[move.arc]!;
+      const domain = arcHead[move.arc]!;
       arcs.push(move.arc);
-      sites.add(site);
+      domains.add(domain);
       // A shorter route came in an earlier round.
-      const route = site === to.site && arcs.length === length && finishTrail(this.query, move.trail, [...arcs]);
-      if (route && passesVias(this.query, route, sites)) yield route;
-      untried.push(site === to.site ? [] : this.#movesFrom(site, move.trail, sites, length));
+      const route = domain === to.domain && arcs.length === length && finishPrefix(this.query, move.prefix, [...arcs]);
+      if (route && passesVias(this.query, route, domains)) yield route;
+      untried.push(domain === to.domain ? [] : this.#movesFrom(domain, move.prefix, domains, length));
     }
   }
 
   /** The moves that may still lead to a route of this length, the cheapest last. */
-  #movesFrom(site: number, before: Trail, visited: ReadonlySet<number>, length: number): Move[] {
+  #movesFrom(domain: number, before: RoutePrefix, visited: ReadonlySet<number>, length: number): Move[] {
     const { query } = this;
-    const { firstArc, arcSite, arcTagCount } = query.books.substrate;
+    const { firstArc, arcHead, arcTagCount } = query.available.substrate;
     const { bandwidth } = query.limits;
-    const field = this.#field;
+    const distances = this.#distances;
     const moves: Move[] = [];
-    let steps = STEPS_PER_MOVE + firstArc[site + 1]! - firstArc[site]!;
-    for (let arc = firstArc[site]!; arc < firstArc[site + 1]!; arc++) {
-      const next = arcSite[arc]!;
+    let steps = STEPS_PER_MOVE + firstArc[domain + 1]! - firstArc[domain]!;
+    for (let arc = firstArc[domain]!; arc < firstArc[domain + 1]!; arc++) {
+      const next = arcHead[arc]!;
       if (arcTagCount[arc] === 0 || visited.has(next)) continue;
-      const wiresLeft = this.#vias?.wiresFrom(next, visited) ?? field.wiresFrom(next);
+      const wiresLeft = this.#vias?.wiresFrom(next, visited) ?? distances.wiresFrom(next);
       if (!this.#isWithin(length, visited.size + wiresLeft) || !this.#isUsable(arc)) continue;
-      if (this.#vias?.areMissedBy(site, before, arc)) continue;
+      if (this.#vias?.areMissedBy(domain, before, arc)) continue;
       steps += STEPS_PER_MOVE;
-      const trail = crossArc(query, before, arc);
-      if (!trail || !this.#isWithin(length, visited.size + (this.#tagReach?.wiresAfter(arc, trail) ?? 0))) continue;
+      const prefix = crossArc(query, before, arc);
+      if (!prefix || !this.#isWithin(length, visited.size + (this.#tagReach?.wiresAfter(arc, prefix) ?? 0))) continue;
       const price =
-        query.books.tariff.price(arc, bandwidth, field.spareOn(arc)) + (field.reaches(next) ? field.price[next]! : 0);
-      moves.push({ arc, trail, price: this.preferred.includes(arc) ? 0 : price });
+        query.available.tariff.price(arc, bandwidth, distances.spareOn(arc)) +
+        (distances.reaches(next) ? distances.price[next]! : 0);
+      moves.push({ arc, prefix, price: this.preferred.includes(arc) ? 0 : price });
     }
     this.#spend(steps);
     return moves.sort((a, b) => b.price - a.price || b.arc - a.arc);
@@ -128,15 +131,15 @@ class RouteSearch {
   }
 
   readonly #isUsable = (arc: number): boolean =>
-    this.query.allows(arc) && this.#field.spareOn(arc) >= this.query.limits.bandwidth;
+    this.query.allows(arc) && this.#distances.spareOn(arc) >= this.query.limits.bandwidth;
 
   /** Spends about as much on the bound as the search has already cost, so neither can dominate. */
   #spend(steps: number): void {
     this.budget.spend(steps);
     this.#work += steps;
-    if (this.#work < FIRST_FRONTIER * STEPS_PER_FRONTIER_SITE) return;
-    this.#field.spreadWithin(this.#work / STEPS_PER_FRONTIER_SITE, -1);
-    if (!this.#tagReach && this.#work > 4 * this.query.books.substrate.arcSite.length) {
+    if (this.#work < FIRST_FRONTIER * STEPS_PER_FRONTIER_DOMAIN) return;
+    this.#distances.spreadWithin(this.#work / STEPS_PER_FRONTIER_DOMAIN, -1);
+    if (!this.#tagReach && this.#work > 4 * this.query.available.substrate.arcHead.length) {
       this.#tagReach = new TagReach(this.query, onTheWay(this.query, this.#isUsable, this.budget), this.budget);
     }
   }

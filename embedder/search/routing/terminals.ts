@@ -1,58 +1,58 @@
-import type { Offer, Substrate } from '../../substrate.ts';
-import { isUnit, type Net, type Part } from '../problem.ts';
+import type { IndexedPool, Substrate } from '../../substrate.ts';
+import { isUnit, type PendingLink, type Placement } from '../problem.ts';
 import type { SearchState } from '../state.ts';
 import type { Terminal } from './query.ts';
 
 /** A terminal, and the placements that put it there. */
 export interface Grounded extends Terminal {
-  readonly grounds: readonly Part[];
+  readonly grounds: readonly Placement[];
 }
 
-/** Where a link ends as things stand: once in each site that holds a member, and at each stitch port. */
-export function terminalsOf(state: SearchState, net: Net): Grounded[] {
+/** Where a link ends as things stand: once in each domain that holds a member, and at each stitch port. */
+export function terminalsOf(state: SearchState, link: PendingLink): Grounded[] {
   const terminals: Grounded[] = [];
   const seen = new Set<number>();
-  for (const end of net.ends) {
+  for (const end of link.ends) {
     if (!isUnit(end)) terminals.push({ ...end, grounds: [] });
     else {
-      for (const { offer } of end.parts) {
-        if (!seen.has(offer.site)) terminals.push(terminalAt(state, net, offer.site));
-        seen.add(offer.site);
+      for (const { pool } of end.placements) {
+        if (!seen.has(pool.site)) terminals.push(terminalAt(state, link, pool.site));
+        seen.add(pool.site);
       }
     }
   }
   return terminals;
 }
 
-export function terminalAt({ substrate, problem }: SearchState, net: Net, site: number): Grounded {
-  const grounds = net.anchors.filter(({ offer }) => offer.site === site);
-  const choices = grounds.map(({ offer }) => attachmentsOf(substrate, offer, problem.openflow));
-  return { site, gates: anyOf(choices), grounds };
+export function terminalAt({ substrate, problem }: SearchState, link: PendingLink, domain: number): Grounded {
+  const grounds = link.anchors.filter(({ pool }) => pool.site === domain);
+  const choices = grounds.map(({ pool }) => attachmentsOf(substrate, pool, problem.openflow));
+  return { domain, ports: anyOf(choices), grounds };
 }
 
 type Attachments = ReadonlySet<number> | undefined;
 
 function anyOf(choices: readonly Attachments[]): Attachments {
   if (choices.length === 1) return choices[0];
-  return choices.includes(undefined) ? undefined : new Set(choices.flatMap((gates) => [...gates!]));
+  return choices.includes(undefined) ? undefined : new Set(choices.flatMap((ports) => [...ports!]));
 }
 
-const known = [new WeakMap<Offer, Attachments>(), new WeakMap<Offer, Attachments>()] as const;
+const known = [new WeakMap<IndexedPool, Attachments>(), new WeakMap<IndexedPool, Attachments>()] as const;
 
-/** The gates through which a pool's nodes reach other domains; undefined if that is all of the site's. */
-function attachmentsOf(substrate: Substrate, offer: Offer, openflow: boolean): Attachments {
+/** The ports through which a pool's nodes reach other domains; undefined if that is all of the domain's. */
+function attachmentsOf(substrate: Substrate, pool: IndexedPool, openflow: boolean): Attachments {
   const cache = known[openflow ? 1 : 0];
-  if (cache.has(offer)) return cache.get(offer);
+  if (cache.has(pool)) return cache.get(pool);
   const { firstArc, arcExit } = substrate;
-  const wired = [...new Set(arcExit.subarray(firstArc[offer.site], firstArc[offer.site + 1]))].map((gate) =>
-    substrate.gate(gate),
+  const wired = [...new Set(arcExit.subarray(firstArc[pool.site], firstArc[pool.site + 1]))].map((port) =>
+    substrate.port(port),
   );
-  // A device with no wire of its own hangs behind the site's switch, whose ports hold no pool.
-  const own = wired.filter(({ port }) => port.pools.includes(offer.pool.id));
-  const reachable = own.length > 0 ? own : wired.filter(({ port }) => port.pools.length === 0);
+  // A device with no wire of its own hangs behind the domain's switch, whose ports hold no pool.
+  const own = wired.filter(({ advertised }) => advertised.pools.includes(pool.advertised.id));
+  const reachable = own.length > 0 ? own : wired.filter(({ advertised }) => advertised.pools.length === 0);
   const candidates = reachable.length > 0 ? reachable : wired;
-  const matching = candidates.filter(({ port }) => port.openflow === openflow);
-  const gates = matching.length > 0 || openflow ? matching : candidates;
-  cache.set(offer, gates.length === wired.length ? undefined : new Set(gates.map(({ index }) => index)));
-  return cache.get(offer);
+  const matching = candidates.filter(({ advertised }) => advertised.openflow === openflow);
+  const ports = matching.length > 0 || openflow ? matching : candidates;
+  cache.set(pool, ports.length === wired.length ? undefined : new Set(ports.map(({ index }) => index)));
+  return cache.get(pool);
 }

@@ -1,7 +1,7 @@
 import { limitsOf } from '../../../embedder/formulation/bindings.ts';
 import type { Booked } from '../../../embedder/load.ts';
 import { stretchesOf } from '../../../embedder/stretches.ts';
-import type { Gate, Substrate } from '../../../embedder/substrate.ts';
+import type { IndexedPort, Substrate } from '../../../embedder/substrate.ts';
 import type { Domain } from '../../../model/domain.ts';
 import type { Path } from '../../../model/plan.ts';
 import type { RequestLink } from '../../../model/request.ts';
@@ -35,21 +35,23 @@ export function stretchesOfPath(network: Substrate, link: RequestLink, path: Pat
   };
   return stretchesOf(network, path).flatMap((crossings) => {
     const ends = crossings.flatMap(({ position, ports }) =>
-      ports.map((end) => ({ position, end, gate: network.gateOf(end.port) as Gate })),
+      ports.map((end) => ({ position, end, indexed: network.portOf(end.port) as IndexedPort })),
     );
     const tag = ends[0]?.end.tag;
-    const gates = ends.map(({ gate }) => gate);
-    const isBound = gates.some(({ binds }) => binds);
-    const allowed = gates.flatMap((gate) => [
-      gate.tags,
-      isBound ? ALL_TAGS : gate.inner,
-      limits.gateTags.get(gate.index) ?? ALL_TAGS,
+    const crossed = ends.map(({ indexed }) => indexed);
+    const isBound = crossed.some(({ binds }) => binds);
+    const allowed = crossed.flatMap((indexed) => [
+      indexed.tags,
+      isBound ? ALL_TAGS : indexed.inner,
+      limits.portTags.get(indexed.index) ?? ALL_TAGS,
     ]);
-    const taken = gates.flatMap(({ scope }) => held.map((booked) => booked.tags(network.scopeId(scope))));
-    const hops = ends.flatMap(({ position, end, gate }) => {
+    const taken = crossed.flatMap(({ scope }) => held.map((booked) => booked.tags(network.scopeId(scope))));
+    const hops = ends.flatMap(({ position, end, indexed }) => {
       const aggregate = aggregateAt(position) as string;
       const isInner = aggregate === aggregateAt(position + (end === path[position]?.in ? -1 : 1));
-      return isInner ? [] : { port: end.port, urn: portUrn(gate.port), domain: network.domain(gate.site), aggregate };
+      return isInner
+        ? []
+        : { port: end.port, urn: portUrn(indexed.advertised), domain: network.domain(indexed.domain), aggregate };
     });
     if (tag === undefined || hops.length === 0) return [];
     const free = taken.reduce(subtractTags, allowed.reduce(intersectTags, limits.tags));

@@ -62,5 +62,5 @@ function portsNamed(substrate: Substrate, urn: string): string[] {
   const exact = substrate.findPort(PLACE.read(urn));
   if (exact) return [exact.port.id];
   const start = `${urn.replace('+node+', '+interface+')}:`;
-  return substrate.gates.flatMap(({ port }) => (portUrn(port).startsWith(start) ? port.id : []));
+  return substrate.ports.flatMap(({ advertised: port }) => (portUrn(port).startsWith(start) ? port.id : []));
 }

@@ -7,11 +7,11 @@ import { GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
 import { offeredTags } from './federation.ts';
 
 /** What nobody holds in one domain. Where nothing limits a measure, nothing is said of it. */
-export function freeCapacity(substrate: Substrate, site: number, booked: Booked): Graph {
+export function freeCapacity(substrate: Substrate, index: number, booked: Booked): Graph {
   const graph = new GraphBuilder();
   const free = (total: number | undefined, measure: Measure, on: string): number | undefined =>
     total === undefined || total === Infinity ? undefined : leftOf(measure, total, booked.amount(measure, on));
-  const domain = substrate.domain(site);
+  const domain = substrate.domain(index);
   const localTags = subtractTags(domain.localTags, booked.tags(domain.id));
   graph.describe(domain.id, { 'sv:freeTags': literal(formatTags(localTags)), 'sv:freeTagCount': countTags(localTags) });
   for (const { id, capacity } of domain.pools) {
@@ -22,14 +22,14 @@ export function freeCapacity(substrate: Substrate, site: number, booked: Booked)
       'sv:freeDisk': free(capacity.disk, 'disk', id),
     });
   }
-  for (const gate of substrate.gatesAt(site)) {
-    const { id, bandwidth } = gate.port;
-    const tags = subtractTags(offeredTags(gate), booked.tags(substrate.scopeId(gate.scope)));
+  for (const port of substrate.portsAt(index)) {
+    const { id, bandwidth } = port.advertised;
+    const tags = subtractTags(offeredTags(port), booked.tags(substrate.scopeId(port.scope)));
     graph.describe(id, {
       'sv:freeBandwidth': free(bandwidth, 'bandwidth', id),
       'sv:freeTags': literal(formatTags(tags)),
       // A circuit uses up a place in a translator's inner pool, also when its tag is from outside the pool.
-      'sv:freeTagCount': free(gate.circuits, 'circuits', id) ?? countTags(tags),
+      'sv:freeTagCount': free(port.circuits, 'circuits', id) ?? countTags(tags),
     });
   }
   return graph.quads;

@@ -1,4 +1,4 @@
-import type { Gate, Substrate } from '../../../embedder/substrate.ts';
+import type { IndexedPort, Substrate } from '../../../embedder/substrate.ts';
 import { typedDomain } from '../../../formats/manifest/typed-domain.ts';
 import type { Pool } from '../../../model/domain.ts';
 import { countTags, formatTags, intersectTags, rangesOf, type TagSet, tagRange } from '../../../model/tags.ts';
@@ -11,15 +11,15 @@ import { advertisementGraphName } from './names.ts';
  * One domain as the embedder reads it, with adaptation chains followed and wires confirmed. It uses none of NDL-OWL's
  * terms, so that a query in those gives the same answer with it as without.
  */
-export function domainSummary(substrate: Substrate, site: number, advertisements: readonly string[]): Graph {
+export function domainSummary(substrate: Substrate, index: number, advertisements: readonly string[]): Graph {
   const graph = new GraphBuilder();
-  const domain = substrate.domain(site);
-  const peers = new Map<number, Gate[]>(substrate.gatesAt(site).map(({ index }) => [index, []]));
+  const domain = substrate.domain(index);
+  const peers = new Map<number, IndexedPort[]>(substrate.portsAt(index).map(({ index }) => [index, []]));
   const neighbours = new Set<string>();
-  for (let arc = substrate.firstArc[site] ?? 0; arc < (substrate.firstArc[site + 1] ?? 0); arc++) {
-    const peer = substrate.gate(substrate.arcEntry[arc]);
+  for (let arc = substrate.firstArc[index] ?? 0; arc < (substrate.firstArc[index + 1] ?? 0); arc++) {
+    const peer = substrate.port(substrate.arcEntry[arc]);
     peers.get(substrate.arcExit[arc] ?? -1)?.push(peer);
-    neighbours.add(substrate.domain(peer.site).id);
+    neighbours.add(substrate.domain(peer.domain).id);
   }
   graph.describe(domain.id, {
     'rdf:type': term('sv:Domain'),
@@ -35,14 +35,14 @@ export function domainSummary(substrate: Substrate, site: number, advertisements
     'sv:neighbour': [...neighbours],
     'sv:sharedTags': literal(formatTags(domain.sharedTags) || undefined),
     'sv:pool': domain.pools.map((pool) => describePool(graph, pool)),
-    'sv:hasPort': substrate.gatesAt(site).map((gate) => describePort(graph, gate, peers.get(gate.index) ?? [])),
+    'sv:hasPort': substrate.portsAt(index).map((port) => describePort(graph, port, peers.get(port.index) ?? [])),
     ...tagStatements(graph, domain.id, domain.localTags),
   });
   return graph.quads;
 }
 
 /** The tags that a port offers: those that may pass, a translator's inner pool, or the one of a pre-built VLAN. */
-export const offeredTags = ({ port, tags, inner }: Gate): TagSet =>
+export const offeredTags = ({ advertised: port, tags, inner }: IndexedPort): TagSet =>
   port.fixedTag === undefined ? intersectTags(tags, inner) : tagRange(port.fixedTag);
 
 function describePool(graph: GraphBuilder, { id, kind, capacity }: Pool): string {
@@ -55,15 +55,15 @@ function describePool(graph: GraphBuilder, { id, kind, capacity }: Pool): string
   });
 }
 
-function describePort(graph: GraphBuilder, gate: Gate, peers: readonly Gate[]): string {
-  const { id, bandwidth, linkTo } = gate.port;
+function describePort(graph: GraphBuilder, port: IndexedPort, peers: readonly IndexedPort[]): string {
+  const { id, bandwidth, linkTo } = port.advertised;
   return graph.describe(id, {
     'sv:name': literal(localName(id)),
-    'sv:wiredTo': peers.map(({ port }) => port.id),
+    'sv:wiredTo': peers.map(({ id }) => id),
     'sv:unansweredLink': peers.length === 0 ? linkTo : undefined,
     'sv:totalBandwidth': bandwidth,
-    'sv:binds': gate.binds,
-    ...tagStatements(graph, id, offeredTags(gate)),
+    'sv:binds': port.binds,
+    ...tagStatements(graph, id, offeredTags(port)),
   });
 }
 

@@ -21,7 +21,7 @@ import type { Change } from '../messages.ts';
 import type { QuadStore } from './quad-store.ts';
 
 type ChangeOf<Kind> = Extract<Change, { kind: Kind }>;
-type Part = readonly [key: string, part: Graph];
+type KeyedGraph = readonly [key: string, part: Graph];
 
 /** Keeps a store's graphs in step with the changes that the service sends. */
 export class Contents {
@@ -51,9 +51,11 @@ export class Contents {
   #setDomains({ domains, sources }: ChangeOf<'domains'>): void {
     const substrate = new Substrate(domains);
     const gone = this.#substrate.domains
-      .filter(({ id }) => substrate.siteOf(id) === undefined)
-      .map(({ id }): Part => [id, []]);
-    const summaries = domains.map(({ id }, site): Part => [id, domainSummary(substrate, site, sources[site] ?? [])]);
+      .filter(({ id }) => substrate.domainIndexOf(id) === undefined)
+      .map(({ id }): KeyedGraph => [id, []]);
+    const summaries = domains.map(
+      ({ id }, site): KeyedGraph => [id, domainSummary(substrate, site, sources[site] ?? [])],
+    );
     this.quads.patch(FEDERATION_GRAPH, gone.concat(summaries));
     this.quads.patch(CAPACITY_GRAPH, gone);
     this.#substrate = substrate;
@@ -65,9 +67,9 @@ export class Contents {
     const bySite = new Map<number | undefined, Claim[]>();
     for (const claim of claims) {
       const { on } = claim;
-      addTo(bySite, substrate.siteOf(on) ?? (substrate.gateOf(on) ?? substrate.offerOf(on))?.site, claim);
+      addTo(bySite, substrate.domainIndexOf(on) ?? substrate.portOf(on)?.domain ?? substrate.poolOf(on)?.site, claim);
     }
-    const parts: Part[] = [];
+    const parts: KeyedGraph[] = [];
     for (const [site, { id }] of substrate.domains.entries()) {
       const held = bySite.get(site) ?? [];
       const signature = JSON.stringify(held);
@@ -79,7 +81,7 @@ export class Contents {
 
   async #setSlices({ slices }: ChangeOf<'slices'>): Promise<void> {
     const { sliceGraphs } = await import('../graphs/slice.ts');
-    const entries: Part[] = [];
+    const entries: KeyedGraph[] = [];
     for (const [id, slice] of slices) {
       const { entry = [], request, manifest } = slice ? await sliceGraphs(slice) : {};
       this.quads.replace(requestGraphName(id), request && infer(request));

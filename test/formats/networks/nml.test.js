@@ -94,7 +94,7 @@ describeWithShared('the NML topologies of research networks', () => {
   }, 60_000);
 
   it('have every port, and a wire wherever two of them name each other', () => {
-    expect([substrate.domains.length, substrate.gates.length, substrate.wires.length]).toEqual([23, 279, 25]);
+    expect([substrate.domains.length, substrate.ports.length, substrate.wires.length]).toEqual([23, 279, 25]);
   });
 
   it.each([

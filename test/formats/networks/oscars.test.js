@@ -84,7 +84,7 @@ describeWithShared('ESnet', () => {
   }, 60_000);
 
   it('has every device and port, and every adjacency whose ports exist', () => {
-    expect([substrate.domains.length, substrate.gates.length, substrate.wires.length]).toEqual([80, 1209, 252]);
+    expect([substrate.domains.length, substrate.ports.length, substrate.wires.length]).toEqual([80, 1209, 252]);
   });
 
   it('carries circuits between edge ports over the fewest routers that have the bandwidth', async () => {

@@ -18,7 +18,7 @@ import { readStock, remainingDomains } from './remaining.ts';
 import type { Stock } from './stock.ts';
 
 /** What can be taken from an advertisement: a request, a manifest, a plan, or another advertisement. */
-export type Part = Description | Plan;
+export type Operand = Description | Plan;
 
 export interface AlgebraOptions {
   readonly rules?: Rules;
@@ -53,12 +53,12 @@ export function stockOf(advertisements: readonly Description[], { rules }: Algeb
   );
 }
 
-export function isRequest(part: Part): part is Description {
+export function isRequest(part: Operand): part is Description {
   return 'graph' in part && kindOf(part.graph) === 'request';
 }
 
 /** What a part holds of a stock. A request holds what its plan would. */
-export function holdingsOf(stock: Stock, part: Part, options: AlgebraOptions): Holdings | Refusal {
+export function holdingsOf(stock: Stock, part: Operand, options: AlgebraOptions): Holdings | Refusal {
   if (!('graph' in part)) return holdingsOfPlan(stock.whole, part);
   const kind = kindOf(part.graph);
   if (kind === 'manifest') return holdingsOfPlan(stock.whole, readManifest(part));
@@ -85,12 +85,12 @@ function holdingsOfPlan(whole: Substrate, plan: Plan): Holdings | Refusal {
       element,
     });
   };
-  for (const { id, pool } of plan.nodes) if (!whole.offerOf(pool)) lacks(id, `the pool ${pool}`);
+  for (const { id, pool } of plan.nodes) if (!whole.poolOf(pool)) lacks(id, `the pool ${pool}`);
   for (const link of plan.links) {
     for (const { port, tag } of bookedPaths(link).flat().flatMap(portsOfHop)) {
-      const gate = whole.gateOf(port);
-      if (!gate) lacks(link.id, `the port ${port}`);
-      else if (!link.prebuilt && !hasTag(gate.tags, tag)) lacks(link.id, `tag ${tag} on ${port}`);
+      const offered = whole.portOf(port);
+      if (!offered) lacks(link.id, `the port ${port}`);
+      else if (!link.prebuilt && !hasTag(offered.tags, tag)) lacks(link.id, `tag ${tag} on ${port}`);
     }
   }
   return reasons.size > 0 ? infeasible([...reasons.values()]) : Holdings.ofClaims(claimsOf(whole, plan));

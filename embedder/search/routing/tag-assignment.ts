@@ -1,6 +1,6 @@
 import { countTags, eachTag, NO_TAGS, subtractTags, type TagSet, tagRange, uniteTags } from '../../../model/tags.ts';
 import type { Budget } from '../budget.ts';
-import type { Stretch } from './trail.ts';
+import type { Stretch } from './prefix.ts';
 
 /** Why a stretch cannot be given a tag beside those that have one. */
 export interface Clash {
@@ -20,7 +20,7 @@ const STEPS_PER_TAG = 8;
  * Gives the stretches of one request tags that differ wherever they share a scope. No tag is final: when a new stretch
  * finds none, the others move over if they can, so the search over routes never has to guess tags.
  */
-export class TagBook {
+export class TagAssignment {
   readonly #scopes = new Map<number, Scope>();
   readonly #tags = new Map<Stretch, number>();
 

@@ -1,4 +1,4 @@
-import type { Books } from '../books.ts';
+import type { Availability } from '../availability.ts';
 import type { Budget } from '../budget.ts';
 import { scratchFloats, scratchInts } from '../scratch.ts';
 
@@ -9,10 +9,10 @@ export const EVERY_WIRE = -1;
 export type ArcFilter = (arc: number) => boolean;
 
 /**
- * For each site, the fewest wires to a goal and the price of the cheapest such way, blind to tags. It spreads from the
+ * For each domain, the fewest wires to a goal and the price of the cheapest such way, blind to tags. It spreads from the
  * goal level by level and only as far as asked, so in a large federation it meets a search halfway.
  */
-export class Field {
+export class Distances {
   /** One more than the number of wires, so that 0 is "not reached". */
   readonly #depth: Int32Array;
   readonly price: Float64Array;
@@ -25,16 +25,16 @@ export class Field {
   #filter: ArcFilter | undefined;
 
   constructor(
-    private readonly books: Books,
+    private readonly available: Availability,
     private readonly budget: Budget,
-    /** Collects the gates that lacked the bandwidth. */
+    /** Collects the ports that lacked the bandwidth. */
     private readonly full?: Set<number>,
   ) {
-    const sites = books.substrate.domains.length;
-    this.price = scratchFloats(sites);
-    this.#depth = scratchInts(sites);
-    this.nextArc = scratchInts(sites);
-    this.#queue = scratchInts(sites);
+    const domains = available.substrate.domains.length;
+    this.price = scratchFloats(domains);
+    this.#depth = scratchInts(domains);
+    this.nextArc = scratchInts(domains);
+    this.#queue = scratchInts(domains);
   }
 
   start(goal: number, bandwidth: number, filter?: ArcFilter): this {
@@ -49,15 +49,15 @@ export class Field {
     return this;
   }
 
-  /** Adds whole levels until `site` is reached or `size` sites are. */
-  spread(site = -1, size = Number.POSITIVE_INFINITY): this {
-    while (!this.isComplete && this.#reached < size && !this.reaches(site)) this.#addLevel();
+  /** Adds whole levels until `domain` is reached or `size` domains are. */
+  spread(domain = -1, size = Number.POSITIVE_INFINITY): this {
+    while (!this.isComplete && this.#reached < size && !this.reaches(domain)) this.#addLevel();
     return this;
   }
 
-  /** Adds whole levels, as long as each has at most this many sites to look out from. */
-  spreadWithin(frontier: number, site: number): this {
-    while (!this.isComplete && this.#reached - this.#expanded <= frontier && !this.reaches(site)) this.#addLevel();
+  /** Adds whole levels, as long as each has at most this many domains to look out from. */
+  spreadWithin(frontier: number, domain: number): this {
+    while (!this.isComplete && this.#reached - this.#expanded <= frontier && !this.reaches(domain)) this.#addLevel();
     return this;
   }
 
@@ -69,29 +69,29 @@ export class Field {
     return this.#reached;
   }
 
-  /** The sites that it has reached, the nearest first. */
-  siteAt(rank: number): number {
+  /** The domains that it has reached, the nearest first. */
+  domainAt(rank: number): number {
     return this.#queue[rank]!;
   }
 
-  reaches(site: number): boolean {
-    return site >= 0 && this.#depth[site]! > 0;
+  reaches(domain: number): boolean {
+    return domain >= 0 && this.#depth[domain]! > 0;
   }
 
-  /** Never more than the number of wires from the site to the goal, and exactly that where the field has reached. */
-  wiresFrom(site: number): number {
-    const depth = this.#depth[site]!;
+  /** Never more than the number of wires from the domain to the goal, and exactly that where the field has reached. */
+  wiresFrom(domain: number): number {
+    const depth = this.#depth[domain]!;
     if (depth > 0) return depth - 1;
     return this.isComplete ? Number.POSITIVE_INFINITY : this.#depth[this.#queue[this.#expanded]!]!;
   }
 
   /** The bandwidth that both ends of an arc can spare, noting an end that cannot spare enough. */
   spareOn(arc: number): number {
-    const { books, full } = this;
-    const exit = books.substrate.arcExit[arc]!;
-    const entry = books.substrate.arcEntry[arc]!;
-    const atExit = books.spare(exit);
-    const atEntry = books.spare(entry);
+    const { available, full } = this;
+    const exit = available.substrate.arcExit[arc]!;
+    const entry = available.substrate.arcEntry[arc]!;
+    const atExit = available.spare(exit);
+    const atEntry = available.spare(entry);
     if (full && atExit < this.#bandwidth) full.add(exit);
     else if (full && atEntry < this.#bandwidth) full.add(entry);
     return Math.min(atExit, atEntry);
@@ -99,9 +99,9 @@ export class Field {
 
   /** The innermost loop of the embedder. A wire's two arcs have the same spare bandwidth and price. */
   #addLevel(): void {
-    const { books, price, nextArc, full } = this;
-    const { firstArc, arcSite, arcExit, arcEntry, arcReverse, arcTagCount } = books.substrate;
-    const { tariff, spares } = books;
+    const { available, price, nextArc, full } = this;
+    const { firstArc, arcHead, arcExit, arcEntry, arcReverse, arcTagCount } = available.substrate;
+    const { tariff, spares } = available;
     const depths = this.#depth;
     const queue = this.#queue;
     const bandwidth = this.#bandwidth;
@@ -111,12 +111,12 @@ export class Field {
     let reached = levelEnd;
     let steps = 0;
     for (let at = this.#expanded; at < levelEnd; at++) {
-      const site = queue[at]!;
-      const priceSoFar = price[site]!;
-      const end = firstArc[site + 1]!;
-      steps += end - firstArc[site]!;
-      for (let outward = firstArc[site]!; outward < end; outward++) {
-        const neighbour = arcSite[outward]!;
+      const domain = queue[at]!;
+      const priceSoFar = price[domain]!;
+      const end = firstArc[domain + 1]!;
+      steps += end - firstArc[domain]!;
+      for (let outward = firstArc[domain]!; outward < end; outward++) {
+        const neighbour = arcHead[outward]!;
         const known = depths[neighbour]!;
         if (known !== 0 && known !== depth) continue;
         if (arcTagCount[outward] === 0 && bandwidth !== EVERY_WIRE) continue;

@@ -1,0 +1,123 @@
+import { ALL_TAGS, intersectTags, type TagSet } from '../../../model/tags.ts';
+import type { IndexedPort } from '../../substrate.ts';
+import type { RouteQuery, Stitch, Terminal } from './query.ts';
+
+/** A part of a route that carries one tag, which may be any of `allowed`. */
+export interface Stretch {
+  readonly allowed: TagSet;
+  readonly ports: readonly IndexedPort[];
+  /** Where the tag is held. */
+  readonly scopes: readonly number[];
+}
+
+export interface Route {
+  readonly arcs: readonly number[];
+  readonly stretches: readonly Stretch[];
+  /** The ports on which it takes bandwidth. */
+  readonly ports: readonly number[];
+}
+
+/** The beginning of a route, up to and including one port. This file is the design's rules for stretches. */
+export interface RoutePrefix {
+  readonly before: RoutePrefix | undefined;
+  readonly port: IndexedPort | undefined;
+  /** Whether the port is the first of its stretch. */
+  readonly opens: boolean;
+  /** The tags that are still possible on the stretch. */
+  readonly tags: TagSet;
+  /** The translators' own pools, until a set on the stretch binds. */
+  readonly inner: TagSet | undefined;
+  /** How many domains on the stretch pick their own tag. */
+  readonly pickers: number;
+}
+
+const allowedOn = ({ tags, inner }: RoutePrefix): TagSet =>
+  inner && inner !== ALL_TAGS ? intersectTags(tags, inner) : tags;
+
+const picks = (query: RouteQuery, domain: number): number =>
+  query.available.substrate.domain(domain).acceptsLabels ? 0 : 1;
+
+/** Undefined, here and below, means that no tag stitches. */
+export function startPrefix(query: RouteQuery, { domain, stitch }: Terminal = query.from): RoutePrefix | undefined {
+  const start = {
+    before: undefined,
+    port: undefined,
+    opens: true,
+    tags: ALL_TAGS,
+    inner: ALL_TAGS,
+    pickers: picks(query, domain),
+  };
+  return stitch ? pinned(pass(query, start, stitch.port, true, start.pickers), stitch) : start;
+}
+
+/** Whether an end has a tag to give. If not, every route would be followed to its last port only to fail there. */
+export function hasTagToGive(query: RouteQuery, end: Terminal): boolean {
+  const prefix = startPrefix(query, end);
+  const isWholeStretch = query.available.substrate.domain(end.domain).translates;
+  return prefix !== undefined && (!isWholeStretch || allowedOn(prefix).length > 0);
+}
+
+export function crossArc(query: RouteQuery, prefix: RoutePrefix, arc: number): RoutePrefix | undefined {
+  const { substrate } = query.available;
+  const left = leave(query, prefix, substrate.port(substrate.arcExit[arc]));
+  const entry = substrate.port(substrate.arcEntry[arc]);
+  const entered = left && pass(query, left, entry, false, left.pickers + picks(query, entry.domain));
+  return entered && substrate.domain(entry.domain).translates && allowedOn(entered).length === 0 ? undefined : entered;
+}
+
+export function finishPrefix(query: RouteQuery, prefix: RoutePrefix, arcs: readonly number[]): Route | undefined {
+  const { domain, stitch } = query.to;
+  const last = stitch ? pinned(leave(query, prefix, stitch.port), stitch) : prefix;
+  if (!last) return undefined;
+  const stretches = last.port ? stretchesOf(query, last) : [{ allowed: query.localTags, ports: [], scopes: [domain] }];
+  if (stretches.some(({ allowed }) => allowed.length === 0)) return undefined;
+  const shared = [query.from.stitch, stitch].map((end) => end?.shared && end.port);
+  const ports: number[] = [];
+  for (const stretch of stretches) for (const port of stretch.ports) if (!shared.includes(port)) ports.push(port.index);
+  return { arcs, stretches, ports };
+}
+
+function leave(query: RouteQuery, prefix: RoutePrefix, exit: IndexedPort): RoutePrefix | undefined {
+  if (prefix.port === exit) return undefined;
+  const opens = !prefix.port || query.available.substrate.domain(exit.domain).translates;
+  return pass(query, prefix, exit, opens, opens ? picks(query, exit.domain) : prefix.pickers);
+}
+
+function pass(
+  query: RouteQuery,
+  before: RoutePrefix,
+  port: IndexedPort,
+  opens: boolean,
+  pickers: number,
+): RoutePrefix | undefined {
+  if (pickers > 1) return undefined;
+  const tags = opens ? query.tagsAt(port) : intersectTags(before.tags, query.tagsAt(port));
+  if (tags.length === 0) return undefined;
+  const pools = opens ? ALL_TAGS : before.inner;
+  const inner = port.binds || !pools ? undefined : intersectTags(pools, port.inner);
+  return { before, port, opens, tags, inner, pickers };
+}
+
+/** A tag asked for at a stitch port is what is on that wire, so it binds. */
+function pinned(prefix: RoutePrefix | undefined, stitch: Stitch): RoutePrefix | undefined {
+  if (!prefix || !stitch.tags) return prefix;
+  const tags = intersectTags(prefix.tags, stitch.tags);
+  return tags.length === 0 ? undefined : { ...prefix, tags, inner: undefined };
+}
+
+function stretchesOf({ from, to }: RouteQuery, last: RoutePrefix): Stretch[] {
+  const sharedScopes = [from.stitch, to.stitch].map((stitch) => stitch?.shared === 'tag' && stitch.port.scope);
+  const stretches: Stretch[] = [];
+  let stretch: { allowed: TagSet; ports: IndexedPort[]; scopes: number[] } | undefined;
+  for (let prefix: RoutePrefix | undefined = last; prefix?.port; prefix = prefix.before) {
+    stretch ??= { allowed: allowedOn(prefix), ports: [], scopes: [] };
+    const { scope } = prefix.port;
+    stretch.ports.push(prefix.port);
+    if (stretch.scopes.at(-1) !== scope && !sharedScopes.includes(scope)) stretch.scopes.push(scope);
+    if (!prefix.opens) continue;
+    stretch.ports.reverse();
+    stretches.push(stretch);
+    stretch = undefined;
+  }
+  return stretches.reverse();
+}

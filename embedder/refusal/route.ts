@@ -20,7 +20,13 @@ export function firstRoute({ available, from, to, limits }: Query, budget: Budge
   return routesFor(new RouteQuery(available, from, to, limits), budget, new Set()).next().value;
 }
 
-/** Why a leg has no route even on its own: lifts one demand after another, and blames the one that lets a route through. */
+/**
+ * Why a leg has no route, even with the request's other links out of the way.
+ *
+ * It searches again and again, each time with one more demand lifted: the bandwidth, the hop limit, the tags asked for,
+ * other slices' bookings, and last the vias and avoids. The demand whose lifting first lets a route through is the
+ * cause, and that route shows where it bites. If none does, the two ends can never be joined.
+ */
 export function whyUnroutable(available: Availability, leg: Leg, budget: Budget): Reason {
   const asked: Query = { available, from: leg.from, to: leg.to, limits: leg.link.limits };
   const unpinned = (end: Terminal): Terminal =>

@@ -13,8 +13,11 @@ interface Branch {
 }
 
 /**
- * The routes still worth trying for one leg, the shortest first. When a set of holdings is known to fail, the routes
- * that have them all are not listed one by one: the search branches, with each holding banned in turn.
+ * The routes still worth trying for one leg, the shortest first.
+ *
+ * A route usually fails because of a few things that it holds, such as a full port, and countless other routes hold
+ * them too. So instead of listing those, the search splits into branches that each ban one of the things. Every route
+ * that could still succeed is in at least one branch.
  */
 export class Candidates {
   readonly #branches: Branch[] = [];

@@ -9,8 +9,11 @@ export const EVERY_WIRE = -1;
 export type ArcFilter = (arc: number) => boolean;
 
 /**
- * For each domain, the fewest wires to a goal and the price of the cheapest such way, blind to tags. It spreads from the
- * goal level by level and only as far as asked, so in a large federation it meets a search halfway.
+ * For each domain, the fewest wires to a goal and the price of the cheapest such way, ignoring tags.
+ *
+ * This is a breadth-first search from the goal that stops and resumes, so a large federation is explored only as far as
+ * needed. It always stops after a whole level. A domain not yet reached is therefore at least one level further away,
+ * which makes `wiresFrom` a lower bound everywhere.
  */
 export class Distances {
   /** One more than the number of wires, so that 0 is "not reached". */
@@ -78,7 +81,7 @@ export class Distances {
     return domain >= 0 && this.#depth[domain]! > 0;
   }
 
-  /** Never more than the number of wires from the domain to the goal, and exactly that where the field has reached. */
+  /** Never more than the number of wires from the domain to the goal, and exactly that for one already reached. */
   wiresFrom(domain: number): number {
     const depth = this.#depth[domain]!;
     if (depth > 0) return depth - 1;

@@ -16,9 +16,16 @@ interface Obstacle {
   readonly rivals: readonly Leg[];
 }
 
+/** An estimate of the fixed work of setting up one search, in steps. It only decides how fast the budget runs out. */
 const STEPS_PER_SEARCH = 400;
 
-/** Chooses a leg's route, the shortest first, and learns from each failure which other routes would fail too. */
+/**
+ * Chooses a leg's route. It books the shortest route and lets the search go on. If a later choice fails because of this
+ * route, the failure names what the route held, and the next route must give one of those things up.
+ *
+ * When no route is left, the conflict that it returns names every earlier choice that could change that. The search may
+ * jump back past all the others, so blaming too few would make a refusal wrong.
+ */
 export function* routeLeg(state: SearchState, leg: Leg): Decision {
   const conflict = new Conflict();
   const full = new Set<number>();

@@ -13,7 +13,11 @@ export function routeReadyLinks(state: SearchState, links: readonly PendingLink[
   return links.filter(({ waiting }) => waiting === 0).map((link) => () => routeLink(state, link));
 }
 
-/** Lays out a link whose members all have a place: inside one domain, as a path between two terminals, or as a star. */
+/**
+ * Lays out a link whose members all have a place: inside one site, as a path between two terminals, or as a star. This
+ * only decides which legs the link needs. Each leg is then a decision of its own, so one can be routed again without
+ * the others.
+ */
 function* routeLink(state: SearchState, link: PendingLink): Decision {
   const terminals = terminalsOf(state, link);
   state.budget.spend(link.ends.length);

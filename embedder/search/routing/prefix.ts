@@ -17,7 +17,13 @@ export interface Route {
   readonly ports: readonly number[];
 }
 
-/** The beginning of a route, up to and including one port. This file is the design's rules for stretches. */
+/**
+ * The beginning of a route, up to and including one port.
+ *
+ * A route is built one port at a time, and each port narrows the tags that its stretch can still carry. A prefix exists
+ * only while some tag remains and at most one domain on the stretch picks its own. Prefixes never change, so the search
+ * backtracks by dropping one.
+ */
 export interface RoutePrefix {
   readonly before: RoutePrefix | undefined;
   readonly port: IndexedPort | undefined;

@@ -41,7 +41,10 @@ export const NO_LIMITS: Limits = {
   bans: [],
 };
 
-/** What one route may use, given its ends, its limits and what other slices hold. */
+/**
+ * What one route may use, given its ends, its limits and what other slices hold. The search and all of its bounds ask
+ * this one object, so that a bound can never rule out a route that the search would accept.
+ */
 export class RouteQuery {
   readonly #bannedPorts = new Set<number>();
   readonly #bannedDomains = new Set<number>();

@@ -13,9 +13,14 @@ interface Move {
   readonly price: number;
 }
 
-/** The field grows by levels of at most this many domains at first, and then in step with the search's own work. */
+/**
+ * Distances first grow only while a level has at most this many domains, and later by one domain for every
+ * `STEPS_PER_FRONTIER_DOMAIN` steps of the search. Both were tuned for speed on the 10,000 domains of `bench/paths.js`.
+ * Neither affects how long the route is.
+ */
 const FIRST_FRONTIER = 64;
 const STEPS_PER_FRONTIER_DOMAIN = 40;
+/** An estimate of the work of intersecting tag sets for one move, in steps. */
 const STEPS_PER_MOVE = 16;
 
 /**
@@ -43,7 +48,11 @@ export function* routesFor(
   if (route && passesVias(query, route, new Set([from.domain]))) yield route;
 }
 
-/** Iterative deepening (IDA*) over prefixes. Its lower bound starts cheap, and sharpens as the search proves hard. */
+/**
+ * Iterative deepening (IDA*). Each round lists the routes of one length, depth first, and drops a prefix as soon as a
+ * lower bound shows that it cannot finish within that length. No bound ever overestimates, so no route is missed and
+ * the shortest comes first. Most searches are easy, so the costlier bounds are built only once this one proves hard.
+ */
 class RouteSearch {
   readonly #distances: Distances;
   readonly #vias: Vias | undefined;

@@ -14,11 +14,15 @@ interface Scope {
   readonly holders: Map<number, Stretch>;
 }
 
+/** An estimate of the work of trying one tag, in steps. */
 const STEPS_PER_TAG = 8;
 
 /**
- * Gives the stretches of one request tags that differ wherever they share a scope. No tag is final: when a new stretch
- * finds none, the others move over if they can, so the search over routes never has to guess tags.
+ * Gives the stretches of one request their tags. Two stretches that share a scope (a port of a translator, or a whole
+ * domain that does not translate) always have different tags.
+ *
+ * No tag is final. When a new stretch finds none vacant, the others move over if they can, as in a bipartite matching.
+ * So `add` fails only if no assignment exists, and the search for routes never has to guess tags.
  */
 export class TagAssignment {
   readonly #scopes = new Map<number, Scope>();

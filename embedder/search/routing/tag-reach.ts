@@ -19,11 +19,15 @@ interface Relay {
   forAll: TagSet;
 }
 
+/** An estimate of the work of one operation on tag sets, in steps. */
 const STEPS_PER_SET = 4;
 
 /**
- * A lower bound on the wires left to the goal that respects tags and producers. It drops only the rule that no domain
- * comes twice (bar turning straight back), which leaves a polynomial search that proves most dead ends dead.
+ * A lower bound on the wires left to the goal that respects tags and producers.
+ *
+ * It works backwards from the goal, and records for each arc which tags can still get there and how soon. It lets a way
+ * pass a domain twice, though not turn straight back. Every real route is such a way, so the bound is safe, and without
+ * that one rule the work is polynomial.
  */
 export class TagReach {
   readonly #ways = new Map<number, Way[]>();

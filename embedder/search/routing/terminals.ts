@@ -8,7 +8,10 @@ export interface Grounded extends Terminal {
   readonly grounds: readonly Placement[];
 }
 
-/** Where a link ends as things stand: once in each domain that holds a member, and at each stitch port. */
+/**
+ * Where a link ends as things stand: once in each site that holds a member, and at each stitch port. Each terminal
+ * remembers the placements that put it there, so that a route that fails can blame them.
+ */
 export function terminalsOf(state: SearchState, link: PendingLink): Grounded[] {
   const terminals: Grounded[] = [];
   const seen = new Set<number>();

@@ -12,10 +12,14 @@ export function passesVias({ limits }: RouteQuery, { stretches }: Route, domains
   );
 }
 
-/** Pairs of vias sharpen the bound, at a cost that is quadratic in their number. */
+/** Pairs of vias sharpen the bound, at a cost that is quadratic in their number. Four is a judgement, not a fit. */
 const MOST_PAIRED = 4;
 
-/** Prunes a search for a route that must pass some domains and ports. */
+/**
+ * Prunes a search for a route that must pass some domains and ports. Such a route is at least as long as the shortest
+ * way to a via plus the shortest way on from it. Every test here drops only prefixes that cannot succeed; `passesVias`
+ * has the last word on a finished route.
+ */
 export class Vias {
   readonly #ports: readonly IndexedPort[];
   readonly #domains: readonly { domain: number; distances: Distances }[];

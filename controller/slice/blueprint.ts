@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { peerFinder } from '../../embedder/applications/peers.ts';
 import type { Assignment } from '../../model/control-plane.ts';
 import { digest } from '../../model/digest.ts';
+import { peerFinder } from '../../model/peers.ts';
 import type { RoutedLink } from '../../model/plan.ts';
 import type { Label, Task, TaskStep } from '../../model/task.ts';
 import type { ConsumedLabel, ProducedLabel, Step } from '../../model/workflow.ts';

@@ -1,8 +1,8 @@
+import { Instances } from '../../model/instances.ts';
+import { holderKey } from '../../model/peers.ts';
 import type { PlacedNode } from '../../model/plan.ts';
 import type { Binding, Step } from '../../model/workflow.ts';
 import { type Names, nodeName } from '../assembly/names.ts';
-import { Instances } from './instances.ts';
-import { holderKey } from './peers.ts';
 
 /** A step whose order is still being worked out. */
 export type OpenStep = Omit<Step, 'after'> & { readonly after: string[] };

@@ -1,12 +1,13 @@
 import type { Application, ChannelEnd } from '../../model/application.ts';
 import { addTo, compact } from '../../model/collections.ts';
+import { Instances, memberNumber } from '../../model/instances.ts';
 import type { PlacedFacet, PlacedNode, Plan, WiredChannel } from '../../model/plan.ts';
 import { memberId, type RequestNode } from '../../model/request.ts';
 import { NO_TAGS, tagRange } from '../../model/tags.ts';
 import { bundlesOf, wiresOf } from '../wiring/bundles.ts';
 import type { Degrees } from '../wiring/degrees.ts';
 import { wire } from '../wiring/wire.ts';
-import { Instances, memberNumber } from './instances.ts';
+import { addressesOf } from './addresses.ts';
 import { degreesAt, degreesIn, membershipOf, portAt, scopesOf, tenantsOf } from './scopes.ts';
 
 export type Wiring = Pick<Plan, 'channels' | 'facets'>;
@@ -45,7 +46,7 @@ export function wireApplication(
       link,
       wires,
     });
-    return { ...wired, addresses: instances.addressesOf(wired) };
+    return { ...wired, addresses: addressesOf(instances, wired) };
   });
   const facets = application.instances.map(({ id, members }) => ({
     id,

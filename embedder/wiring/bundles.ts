@@ -1,15 +1,14 @@
 import { addTo, firstIndex } from '../../model/collections.ts';
+import { numbersIn } from '../../model/instances.ts';
 import type { Bundle } from '../../model/plan.ts';
-import { eachTag, formatTags, NO_TAGS, parseTags, rangesOf, type TagSet, tagsOfRanges } from '../../model/tags.ts';
-import type { Wires } from './wire.ts';
+import { formatTags, NO_TAGS, parseTags, rangesOf, type TagSet, tagsOfRanges } from '../../model/tags.ts';
+import type { Wires } from './degrees.ts';
 
 /** The sorted member numbers of a channel's two ends. The solver knows an instance by its position in these. */
 export interface Members {
   readonly sources: readonly number[];
   readonly targets: readonly number[];
 }
-
-export const numbersIn = (ranges: string): number[] => [...eachTag(parseTags(ranges) ?? NO_TAGS)];
 
 /** Sources with the same targets share a bundle, so that a million wires may take one line. */
 export function bundlesOf(wires: Wires, { sources, targets }: Members): Bundle[] {

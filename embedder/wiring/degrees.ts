@@ -1,5 +1,9 @@
 import type { Bounds } from '../../model/application.ts';
+import type { TagSet } from '../../model/tags.ts';
 import { highOf } from '../../reasoner/applications/bounds.ts';
+
+/** For each source, the positions of its targets. */
+export type Wires = readonly TagSet[];
 
 /** One end of a channel: how many instances it has, and how many wires each may have. */
 export interface Side {

@@ -1,6 +1,5 @@
 import { rangesOf } from '../../model/tags.ts';
-import type { Degrees } from './degrees.ts';
-import type { Wires } from './wire.ts';
+import type { Degrees, Wires } from './degrees.ts';
 
 /** The bits of a pair of source and target. */
 const WIRED = 1;

@@ -1,8 +1,7 @@
 import { sum } from '../../model/collections.ts';
 import { countTags, rangesOf, type TagSet } from '../../model/tags.ts';
-import type { Degrees, Side } from './degrees.ts';
+import type { Degrees, Side, Wires } from './degrees.ts';
 import { WireNetwork } from './network.ts';
-import type { Wires } from './wire.ts';
 
 /**
  * The least change to `old` that meets the bounds, as a flow of least cost. The old wires cost nothing. Each instance

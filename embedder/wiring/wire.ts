@@ -1,9 +1,6 @@
-import { type TagSet, tagRange, uniteTags } from '../../model/tags.ts';
-import type { Degrees } from './degrees.ts';
+import { tagRange, uniteTags } from '../../model/tags.ts';
+import type { Degrees, Wires } from './degrees.ts';
 import { rewire } from './rewire.ts';
-
-/** For each source, the positions of its targets. */
-export type Wires = readonly TagSet[];
 
 /** Wires that meet the bounds, and differ from the `old` ones in as few as can be. */
 export function wire(degrees: Degrees, old?: Wires): Wires {

@@ -1,6 +1,7 @@
-import { type PeerFinder, type Peers, peerFinder } from '../../embedder/applications/peers.ts';
 import { nodeName } from '../../embedder/assembly/names.ts';
+import { type PeerFinder, peerFinder } from '../../model/peers.ts';
 import type { PlacedInterface, PlacedNode, Plan } from '../../model/plan.ts';
+import type { Peers } from '../../model/task.ts';
 import { localName } from '../../ontology/terms.ts';
 import type { Meter } from './meter.ts';
 

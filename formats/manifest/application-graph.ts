@@ -1,6 +1,7 @@
-import { Instances } from '../../embedder/applications/instances.ts';
+import { addressesOf } from '../../embedder/applications/addresses.ts';
 import type { Wiring } from '../../embedder/applications/wire-application.ts';
 import { compact, unlessEmpty } from '../../model/collections.ts';
+import { Instances } from '../../model/instances.ts';
 import type { PlacedNode } from '../../model/plan.ts';
 import type { Step } from '../../model/workflow.ts';
 import { type GraphBuilder, literal, type Statements } from '../../ontology/graph-builder.ts';
@@ -54,7 +55,7 @@ export function readWiring(graph: GraphIndex, manifest: string, nodes: readonly 
         targets: value(bundle, 'sv:targetMembers'),
       })),
     });
-    return { ...channel, addresses: instances.addressesOf(channel) };
+    return { ...channel, addresses: addressesOf(instances, channel) };
   });
   const facets = listed(graph, manifest, 'sv:facetPlacement').map((id) => ({
     id: value(id, 'sv:ofInstance'),

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { peerFinder } from '../../../embedder/applications/peers.ts';
 import { expandBootScripts } from '../../../formats/boot-scripts/boot-scripts.ts';
+import { peerFinder } from '../../../model/peers.ts';
 import { readRequest } from '../../../reasoner/read-request.ts';
 import { followInGraph } from '../../../reasoner/suggestions/follow-in-graph.ts';
 import { codesOf, groups, pairsOf, planned, planOf, site, stepOf } from './support.js';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { peerFinder } from '../../../embedder/applications/peers.ts';
+import { peerFinder } from '../../../model/peers.ts';
 import { localName } from '../../../ontology/terms.ts';
 import { codesOf, fixture, planOf, site, stepOf } from './support.js';
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { embed } from '../../../embedder/embed.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
-import { numbersIn } from '../../../embedder/wiring/bundles.ts';
+import { numbersIn } from '../../../model/instances.ts';
 import { localName } from '../../../ontology/terms.ts';
 import { applyModify } from '../../../reasoner/modify/apply-modify.ts';
 import { readRequest } from '../../../reasoner/read-request.ts';

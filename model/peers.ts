@@ -1,12 +1,9 @@
-import { addTo } from '../../model/collections.ts';
-import type { Plan, WiredChannel } from '../../model/plan.ts';
-import type { Binding } from '../../model/workflow.ts';
-import { localName } from '../../ontology/terms.ts';
-import { numbersIn } from '../wiring/bundles.ts';
-import { Instances } from './instances.ts';
-
-/** By the short name of each channel, the addresses of an instance's targets. */
-export type Peers = Readonly<Record<string, readonly string[]>>;
+import { addTo } from './collections.ts';
+import { Instances, numbersIn } from './instances.ts';
+import { localName } from './names.ts';
+import type { Plan, WiredChannel } from './plan.ts';
+import type { Peers } from './task.ts';
+import type { Binding } from './workflow.ts';
 
 export type PeerFinder = (node: string, binding?: Binding) => Peers | undefined;
 

@@ -1,7 +1,8 @@
-import type { PlacedNode, WiredChannel } from '../../model/plan.ts';
-import { loginOf } from '../../reasoner/applications/hosts.ts';
-import { nodeName } from '../assembly/names.ts';
-import { numbersIn } from '../wiring/bundles.ts';
+import type { PlacedNode } from './plan.ts';
+import { eachTag, NO_TAGS, parseTags } from './tags.ts';
+
+/** The member numbers in a list of ranges, such as `0-3,7`. */
+export const numbersIn = (ranges: string): number[] => [...eachTag(parseTags(ranges) ?? NO_TAGS)];
 
 /** A plain node is member 0 of itself. */
 export const memberNumber = ({ id, group }: PlacedNode): number => (group ? Number(id.slice(group.length + 1)) : 0);
@@ -24,15 +25,5 @@ export class Instances {
   numbered(group: string, numbers: readonly number[]): PlacedNode[] {
     const members = this.#groups.get(group);
     return numbers.flatMap((number) => members?.get(number) ?? []);
-  }
-
-  /** By member number, where each wired target is reached: at its address on the link, or else by its name. */
-  addressesOf({ to, link, wires }: Omit<WiredChannel, 'addresses'>): WiredChannel['addresses'] {
-    const wired = numbersIn(wires.map(({ targets }) => targets).join());
-    const addressOf = (node: PlacedNode): string =>
-      node.interfaces.find((end) => end.link === link && end.address)?.address ??
-      loginOf(node.domain)?.host ??
-      nodeName(node);
-    return Object.fromEntries(this.numbered(to, wired).map((node) => [memberNumber(node), addressOf(node)]));
   }
 }

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import pLimit from 'p-limit';
 import { type ControlPlane, type Cursor, RejectedError } from '../model/control-plane.ts';
 import { describeError, type Notice } from './notice.ts';
 import { backoff, DEFAULT_SETTINGS, type Settings } from './settings.ts';
 import { Keeper } from './slice/keeper.ts';
 import type { Surroundings } from './slice/pass.ts';
-import { gate, pause } from './waiting.ts';
+import { pause } from './waiting.ts';
 
 export interface ControllerOptions extends Partial<Settings> {
   readonly handlers: Settings['handlers'];
@@ -24,9 +25,9 @@ const CLAIMS_AT_ONCE = 8;
 export async function runController(options: ControllerOptions, stop: AbortSignal): Promise<void> {
   const { plane, notify = () => {}, ...given } = options;
   const settings: Settings = { ...DEFAULT_SETTINGS, ...given };
-  const around: Surroundings = { plane, settings, notify, turn: gate(settings.concurrency) };
+  const around: Surroundings = { plane, settings, notify, turn: pLimit(settings.concurrency) };
   const name = randomUUID();
-  const claiming = gate(CLAIMS_AT_ONCE);
+  const claiming = pLimit(CLAIMS_AT_ONCE);
   const keepers = new Map<string, { keeper: Keeper; done: Promise<unknown> }>();
 
   const keep = (slice: string): void => {

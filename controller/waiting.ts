@@ -8,25 +8,6 @@ export async function pause(milliseconds: number, signal: AbortSignal): Promise<
   await setTimeout(Math.min(milliseconds, LONGEST_TIMER), undefined, { signal }).catch(() => {});
 }
 
-export type Gate = <T>(job: () => Promise<T>) => Promise<T>;
-
-/** Lets `width` jobs run at once, and the rest in their order of arrival. */
-export function gate(width: number): Gate {
-  const waiting = new Set<() => void>();
-  let free = width;
-  return async (job) => {
-    if (free > 0) free--;
-    else await new Promise<void>((admit) => waiting.add(admit));
-    try {
-      return await job();
-    } finally {
-      const [admit] = waiting;
-      if (admit && waiting.delete(admit)) admit();
-      else free++;
-    }
-  };
-}
-
 /** Gathers the items that arrive in one turn, or while a batch is being served, into the next batch. */
 export function batched<Item, Result>(serve: (items: Item[]) => Promise<Result>): (item: Item) => Promise<Result> {
   let last: Promise<unknown> = Promise.resolve();

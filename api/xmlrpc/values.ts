@@ -1,4 +1,4 @@
-import { readBoolean, readNumber } from '../../model/scalars.ts';
+import { readBoolean, readNumber, readTime } from '../../model/scalars.ts';
 import { childOf, childrenOf, textOf, type XmlElement, type XmlNode, xmlElement } from '../../ontology/xml.ts';
 
 export type Value = string | number | boolean | Date | Uint8Array | null | readonly Value[] | Struct;
@@ -55,11 +55,8 @@ function decodeScalar(type: string, text: string): Value | undefined {
       return readBoolean(text);
     case 'base64':
       return Buffer.from(text, 'base64');
-    case 'dateTime.iso8601': {
-      const zoned = /(Z|[+-]\d\d:?\d\d)$/.test(text) ? text : `${text}Z`;
-      const date = new Date(zoned.replace(/^(\d{4})(\d\d)(\d\d)T/, '$1-$2-$3T'));
-      return Number.isNaN(date.getTime()) ? undefined : date;
-    }
+    case 'dateTime.iso8601':
+      return readTime(text);
     default:
       return type === 'nil' ? null : undefined;
   }

@@ -1,3 +1,4 @@
+import type { LimitFunction } from 'p-limit';
 import type { Assignment, ControlPlane, DomainFacts } from '../../model/control-plane.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Task } from '../../model/task.ts';
@@ -5,7 +6,7 @@ import { checkedAnswer, findingSchema, outcomeSchema } from '../handlers/answers
 import { type Action, type Call, type Handler, HandlerError } from '../handlers/handler.ts';
 import { describeError, type Notice } from '../notice.ts';
 import type { Settings } from '../settings.ts';
-import { type Gate, withTimeout } from '../waiting.ts';
+import { withTimeout } from '../waiting.ts';
 import { type Blueprint, blueprintOf } from './blueprint.ts';
 import { Journal } from './journal.ts';
 import { handlerFor } from './slice-model.ts';
@@ -16,7 +17,7 @@ export interface Surroundings {
   readonly settings: Settings;
   readonly notify: (notice: Notice) => void;
   /** Bounds the steps that are being acted on. */
-  readonly turn: Gate;
+  readonly turn: LimitFunction;
 }
 
 /** One attempt to bring a slice from what the ledger says of it to what is desired. */

@@ -1,9 +1,7 @@
-import { readBoolean, readNumber } from '../../model/scalars.ts';
+import { readBoolean, readNumber, readTime, statesTimeZone } from '../../model/scalars.ts';
 import { ALL_TAGS, formatTags, parseTags, subtractTags, type TagSet } from '../../model/tags.ts';
 import { iri } from '../../ontology/terms.ts';
 import { spellBound, spellPattern } from '../applications/bounds.ts';
-
-const DATE_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?$/i;
 
 export function readTags(text: string): TagSet | undefined {
   const tags = parseTags(text);
@@ -12,12 +10,8 @@ export function readTags(text: string): TagSet | undefined {
 
 /** Keeps the absence of a time zone, so that a rule can point it out. */
 function readDateTime(text: string): string | undefined {
-  const [, day, minute, second = ':00', zone] = DATE_TIME.exec(text.trim()) ?? [];
-  if (!day) return undefined;
-  const instant = new Date(`${day}T${minute}${second}${zone?.toUpperCase() ?? 'Z'}`);
-  // Date rolls 30 February over into March.
-  if (Number.isNaN(instant.getTime()) || !new Date(day).toJSON()?.startsWith(day)) return undefined;
-  return instant.toISOString().slice(0, zone ? undefined : -1);
+  const instant = readTime(text)?.toISOString();
+  return statesTimeZone(text) ? instant : instant?.slice(0, -1);
 }
 
 /** A literal in N-Triples. */

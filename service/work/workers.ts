@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { serialize } from 'node:v8';
+import pLimit from 'p-limit';
 import { Piscina } from 'piscina';
-import { gate } from '../../controller/waiting.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
 import { packageFile } from '../../ontology/package-file.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
@@ -21,7 +21,7 @@ export class Workers {
   readonly #pool: Piscina<Job, Reply>;
   readonly #packed = new WeakMap<Substrate, PackedDomains>();
   /** Jobs wait here and not in Piscina, which strands its queue when every thread has run out of memory. */
-  readonly #inTurn = gate(THREADS);
+  readonly #inTurn = pLimit(THREADS);
   #jobs = 0;
   #versions = 0;
   #isClosed = false;

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
-import { Client, type ServerOptions } from '../client.ts';
+import type { ServerOptions } from '../client.ts';
 import { reportRefusal } from '../failure.ts';
 import { note, print, printable, stopSignal, UsageError } from '../io.ts';
 import type { FederationOptions } from '../open-planner.ts';
@@ -33,12 +33,11 @@ export function addControllerCommand(program: Command): void {
   addProvisioningCommands(parent);
 }
 
-async function run(config: string, options: ServerOptions): Promise<void> {
-  const { url, token } = new Client(options);
+async function run(config: string, { server, token }: ServerOptions): Promise<void> {
   const settings = await (await import('../controller-config.ts')).loadControllerConfig(config);
   const { httpPlane, runController } = await import('../../../controller/index.ts');
   await runController(
-    { ...settings, plane: httpPlane(url, token), notify: (notice) => console.error(noticeLine(notice)) },
+    { ...settings, plane: httpPlane(server, token), notify: (notice) => console.error(noticeLine(notice)) },
     stopSignal(),
   );
 }

@@ -2,9 +2,9 @@ import type { X509Certificate } from 'node:crypto';
 import { deflateSync } from 'node:zlib';
 import { z } from 'zod';
 import { parseUrn } from '../../../formats/rspec/urn.ts';
+import { readTime } from '../../../model/scalars.ts';
 import type { Service } from '../../../service/service.ts';
 import type { Value } from '../../xmlrpc/values.ts';
-import { timeOf } from '../times.ts';
 import { CallError } from './codes.ts';
 import type { Offered } from './credentials/authorize.ts';
 
@@ -33,7 +33,7 @@ const MAX_USERS = 200;
 const text = z.union([z.string(), z.instanceof(Uint8Array).transform((bytes) => Buffer.from(bytes).toString())]);
 
 const time = z
-  .preprocess((given) => (typeof given === 'string' ? timeOf(given) : given), z.date('Give a time in RFC 3339 form'))
+  .preprocess((given) => (typeof given === 'string' ? readTime(given) : given), z.date('Give a time in RFC 3339 form'))
   .transform(Number);
 
 const urnOfType = (...types: string[]): z.ZodString =>

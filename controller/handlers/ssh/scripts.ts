@@ -1,14 +1,12 @@
 import type { Command } from '../../../model/application.ts';
 import { digest } from '../../../model/digest.ts';
+import { shellWord } from '../../../model/shell.ts';
 import type { Task } from '../../../model/task.ts';
 import { localName } from '../../../ontology/terms.ts';
 import { type Finding, HandlerError } from '../handler.ts';
 
 /** Of each of a process's two streams, the end that is collected. */
 const KEPT_OUTPUT_BYTES = 16 * 1024;
-
-/** Between single quotes, a POSIX shell reads nothing but the closing one. */
-const word = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 
 /**
  * The scripts that a host's `sh` reads on its standard input, for one task. A node has a folder with `work`, where
@@ -54,7 +52,7 @@ report`);
   #work(): string {
     const { package: archive, process } = this.task.step;
     if (process) return this.#start(process);
-    const file = archive && word(`./${archive.file}`);
+    const file = archive && shellWord(`./${archive.file}`);
     const install = archive?.unpack ? `tar -xof ${file}` : `chmod u+x ${file}`;
     return `${archive ? `mv -f "$step.package" ${file}; ${install}; ` : ''}echo 0 > "$step/status"`;
   }
@@ -72,8 +70,8 @@ report`);
     const keeper = `step=$1 directory=$2; shift 2; : > "$step/begun"
 (cd -- "$directory" && exec setsid -- "$@") > "$step/stdout" 2> "$step/stderr"
 echo $? > "$step/ended"; mv "$step/ended" "$step/status"`;
-    return `export ${variables.map(word).join(' ')} PATH="$PATH:$PWD"
-  SELVEDGE_STEP=$key setsid sh -c ${word(keeper)} sh "$step" ${[directory, ...command].map(word).join(' ')} < /dev/null > /dev/null 2>&1 &
+    return `export ${variables.map(shellWord).join(' ')} PATH="$PATH:$PWD"
+  SELVEDGE_STEP=$key setsid sh -c ${shellWord(keeper)} sh "$step" ${[directory, ...command].map(shellWord).join(' ')} < /dev/null > /dev/null 2>&1 &
   until [ -e "$step/begun" ]; do kill -0 $! 2> /dev/null || [ -e "$step/begun" ] || { echo 'the process could not be started' >&2; exit 1; }; sleep 0.05; done`;
   }
 

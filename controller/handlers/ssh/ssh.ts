@@ -1,7 +1,8 @@
 import { Readable } from 'node:stream';
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { Task } from '../../../model/task.ts';
 import { type Login, loginOf, readLogin } from '../../../reasoner/applications/hosts.ts';
-import { type Gate, gate, pause } from '../../waiting.ts';
+import { pause } from '../../waiting.ts';
 import { type Call, type Finding, type Handler, HandlerError } from '../handler.ts';
 import { fetchPackage } from './packages.ts';
 import { Scripts } from './scripts.ts';
@@ -26,12 +27,12 @@ const CONNECTIONS_PER_HOST = 4;
 export function sshHandler(options: SshOptions): Handler {
   const { directory = 'selvedge', packages = [] } = options;
   if (!PLAIN_DIRECTORY.test(directory)) throw new RangeError(`"${directory}" is not a plain path.`);
-  const gates = new Map<string, Gate>();
+  const limits = new Map<string, LimitFunction>();
 
   async function run(task: Task, { signal }: Call, command: string, input: () => Promise<Readable>): Promise<string> {
     const { login, culprit } = machineOf(task);
-    const turn = gates.get(login.host) ?? gate(CONNECTIONS_PER_HOST);
-    gates.set(login.host, turn);
+    const turn = limits.get(login.host) ?? pLimit(CONNECTIONS_PER_HOST);
+    limits.set(login.host, turn);
     for (let tries = 1; ; tries++) {
       try {
         return await turn(async () => runOver(options, login, { command, input: await input() }, signal));

@@ -1,3 +1,4 @@
+import { shellWord } from '../../../model/shell.ts';
 import { literal } from '../../../ontology/graph-builder.ts';
 import { textOf } from '../../../ontology/xml.ts';
 import { all, create, type Draft, ensure, isEmpty, type Name, prepend, remove } from '../mapping/draft.ts';
@@ -9,7 +10,7 @@ const SCRIPT: Name = [BOOT_SCRIPT, 'services_post_boot_script'];
 const services = (node: Draft, name: Name): Draft[] => all(node, 'services').flatMap((group) => all(group, name));
 
 /** One word for the shell. The mark that ends a literal block of Velocity is broken up. */
-const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`).replaceAll(']]#', `]]''#`)}'`;
+const quoted = (text: string): string => shellWord(text).replaceAll(']]#', `]]''#`);
 
 function install({ attributes: { url = '', install_path: folder = '.' } }: Draft): string {
   const path = url.replace(/[?#].*/s, '');

@@ -1,8 +1,8 @@
 import type { X509Certificate } from 'node:crypto';
 import { parseUrn } from '../../../../formats/rspec/urn.ts';
+import { readTime } from '../../../../model/scalars.ts';
 import { formatSeconds } from '../../../../model/units.ts';
 import { childOf, childrenOf, textOf } from '../../../../ontology/xml.ts';
-import { timeOf } from '../../times.ts';
 import { CallError } from '../codes.ts';
 import { type Chain, isAuthorityOver, nameOf, trustedUrn, urnOf } from './certificates.ts';
 import { chainOf, invalid, type SignedPart, signedParts } from './signatures.ts';
@@ -55,7 +55,7 @@ export function verifyCredential(text: string, roots: readonly X509Certificate[]
 function levelOf({ xml, signer }: SignedPart): Level {
   const field = (name: string, parent = xml): string => textOf(childOf(parent, name)).trim();
   if (field('type') !== 'privilege') throw invalid('its type is not "privilege"');
-  const expires = timeOf(field('expires'))?.getTime();
+  const expires = readTime(field('expires'))?.getTime();
   if (expires === undefined) throw invalid('its expires is no time');
   const [owner, target] = [chainOf([field('owner_gid')], 'owner_gid'), chainOf([field('target_gid')], 'target_gid')];
   const defaults = DEFAULT_PRIVILEGES.get(parseUrn(urnOf(target[0]) ?? '')?.type ?? '');

@@ -1,7 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import { interfaceUrn, managerUrn } from '../formats/rspec/urn.ts';
-import type { Domain } from '../model/domain.ts';
-import type { IndexedPort } from './substrate.ts';
+import type { Domain, Port } from '../model/domain.ts';
+import { interfaceUrn, managerUrn } from '../model/urn.ts';
 
 /** What a manifest appends to a domain's IRI. */
 const RESOURCE_SUFFIX = /\/(vm|vlan|lun|\w*baremetalce)$/;
@@ -22,17 +21,20 @@ const fold = (name: string): string =>
     .replace(/\+authority\+am$/, '+authority+cm');
 
 /** Finds domains and ports by their other spellings: aliases, short names, the wrong case. Never guesses between two. */
-export class Directory {
+export class Directory<P extends { readonly advertised: Port }> {
   readonly #domains = new Map<string, number | null>();
-  readonly #ports = new Map<string, IndexedPort | null>();
+  readonly #ports = new Map<string, P | null>();
 
   constructor(
     private readonly domains: readonly Domain[],
-    ports: readonly IndexedPort[],
+    ports: readonly P[],
   ) {
     for (const [domain, { id, name, aliases }] of domains.entries())
       enter(this.#domains, [id, name, managerUrn(id), ...aliases], domain);
-    for (const port of ports) enter(this.#ports, [port.id, interfaceUrn(port.id), ...port.advertised.aliases], port);
+    for (const port of ports) {
+      const { id, aliases } = port.advertised;
+      enter(this.#ports, [id, interfaceUrn(id), ...aliases], port);
+    }
   }
 
   domain(name: string): number | undefined {
@@ -43,14 +45,14 @@ export class Directory {
     );
   }
 
-  port(name: string): IndexedPort | undefined {
+  port(name: string): P | undefined {
     return this.#ports.get(fold(name)) ?? undefined;
   }
 
   /** The domain or port whose name is nearest to a mistyped one, if any is near. */
   nearest(name: string, kinds: readonly ('domain' | 'port')[]): { kind: 'domain' | 'port'; id: string } | undefined {
     const typed = fold(name).slice(0, LONGEST_COMPARED);
-    let best: ReturnType<Directory['nearest']>;
+    let best: ReturnType<Directory<P>['nearest']>;
     let least = Math.max(3, typed.length / 3);
     for (const kind of kinds) {
       for (const [known, thing] of kind === 'domain' ? this.#domains : this.#ports) {

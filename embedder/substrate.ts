@@ -1,5 +1,7 @@
+import { type TagRule, tagRuleOf } from '../model/allowed-tags.ts';
 import { type Domain, type NodeKind, POOL_MEASURES, type Pool, type Port } from '../model/domain.ts';
-import { ALL_TAGS, countTags, intersectTags, subtractTags, type TagSet, tagRange, uniteTags } from '../model/tags.ts';
+import { countTags, intersectTags, subtractTags, type TagSet, tagRange, uniteTags } from '../model/tags.ts';
+import { Wiring } from '../model/wiring.ts';
 import { Directory } from './directory.ts';
 
 /** Two ports in different domains, each of which names the other. */
@@ -12,7 +14,7 @@ export interface Wire {
 }
 
 /** A port with the rules of its domain worked in. Domains, ports and scopes are positions in the substrate's arrays. */
-export interface IndexedPort {
+export interface IndexedPort extends TagRule {
   readonly index: number;
   readonly id: string;
   readonly advertised: Port;
@@ -22,11 +24,6 @@ export interface IndexedPort {
   readonly bandwidth: number;
   /** The most circuits that a translator's inner pool lets it carry. */
   readonly circuits: number;
-  /** The tags that may pass, whatever is at the other end of the wire. */
-  readonly tags: TagSet;
-  readonly binds: boolean;
-  /** The translator's inner pool, which supplies the tag only where nothing on the stretch binds. */
-  readonly inner: TagSet;
 }
 
 /** A pool and its site. */
@@ -43,6 +40,10 @@ export class Substrate {
   readonly ports: IndexedPort[] = [];
   readonly pools: IndexedPool[] = [];
   readonly wires: Wire[] = [];
+  readonly wiring = new Wiring(
+    (id) => this.portOf(id),
+    () => this.ports,
+  );
   readonly poolsOfKind: Record<NodeKind, IndexedPool[]> = { vm: [], 'bare-metal': [], volume: [] };
   readonly multipointDomains: number[] = [];
   /** The arcs that leave domain `s` are those from `firstArc[s]` up to `firstArc[s + 1]`. */
@@ -58,11 +59,10 @@ export class Substrate {
   readonly #domainById = new Map<string, number>();
   readonly #portById = new Map<string, IndexedPort>();
   readonly #poolById = new Map<string, IndexedPool>();
-  #directory: Directory | undefined;
+  #directory: Directory<IndexedPort> | undefined;
 
   constructor(readonly domains: readonly Domain[]) {
     for (const [position, domain] of domains.entries()) this.#index(domain, position);
-    const targets = this.ports.map((port) => this.targetsOf(port));
     const exits: IndexedPort[] = [];
     const entries: IndexedPort[] = [];
     /** Where each port's arcs begin. */
@@ -71,9 +71,7 @@ export class Substrate {
     for (const [domain, ports] of this.#portsOfDomain.entries()) {
       for (const exit of ports) {
         firstOfPort.push(exits.length);
-        for (const entry of targets[exit.index] ?? []) {
-          const isMutual = entry.domain !== domain && targets[entry.index]?.includes(exit);
-          if (!isMutual || entries.includes(entry, firstOfPort[exit.index])) continue;
+        for (const entry of this.wiring.peersOf(exit)) {
           exits.push(exit);
           entries.push(entry);
           if (exit.index < entry.index) this.wires.push(this.#wire(exit, entry));
@@ -91,7 +89,7 @@ export class Substrate {
   }
 
   /** Every spelling by which a request may name a domain or a port. */
-  get directory(): Directory {
+  get directory(): Directory<IndexedPort> {
     this.#directory ??= new Directory(this.domains, this.ports);
     return this.#directory;
   }
@@ -115,6 +113,10 @@ export class Substrate {
 
   domainIndexOf(id: string): number | undefined {
     return this.#domainById.get(id);
+  }
+
+  domainOf(id: string): Domain | undefined {
+    return this.domains[this.domainIndexOf(id) ?? -1];
   }
 
   portOf(id: string): IndexedPort | undefined {
@@ -141,13 +143,6 @@ export class Substrate {
     return this.#poolsOfSite[domain] ?? [];
   }
 
-  /** The ports that a port states a link to: by IRI, or by URN as GENI does. */
-  targetsOf({ advertised }: IndexedPort): IndexedPort[] {
-    return advertised.linkTo
-      .map((id) => this.portOf(id) ?? (id.startsWith('urn:publicid:') ? this.directory.port(id) : undefined))
-      .filter((port) => port !== undefined);
-  }
-
   /** The IRI on which a scope's tags are claimed. */
   scopeId(scope: number): string {
     return scope < this.domains.length ? this.domain(scope).id : this.port(scope - this.domains.length).id;
@@ -159,8 +154,7 @@ export class Substrate {
     const prebuilt = prebuiltTags(domain);
     const ports = domain.ports.map((port) => {
       const index = this.ports.length;
-      const stated = port.fixedTag === undefined ? port.tags : tagRange(port.fixedTag);
-      const binds = stated !== undefined && (!domain.translates || port.bindsWire || port.fixedTag !== undefined);
+      const { tags, binds, inner } = tagRuleOf(domain, port);
       const indexed: IndexedPort = {
         index,
         id: port.id,
@@ -168,13 +162,10 @@ export class Substrate {
         domain: position,
         scope: domain.translates ? this.domains.length + index : position,
         bandwidth: port.bandwidth ?? Number.POSITIVE_INFINITY,
-        circuits: stated && !binds ? countTags(stated) - (port.usedCircuits ?? 0) : Number.POSITIVE_INFINITY,
-        tags: subtractTags(
-          binds ? stated : ALL_TAGS,
-          uniteTags(domain.translates ? [] : prebuilt, port.usedTags ?? []),
-        ),
+        circuits: port.tags && !binds ? countTags(inner) - (port.usedCircuits ?? 0) : Number.POSITIVE_INFINITY,
+        tags: subtractTags(tags, uniteTags(domain.translates ? [] : prebuilt, port.usedTags ?? [])),
         binds,
-        inner: binds ? ALL_TAGS : (stated ?? ALL_TAGS),
+        inner,
       };
       this.ports.push(indexed);
       this.#portById.set(port.id, indexed);

@@ -1,5 +1,8 @@
 import { unescape as percentDecode } from 'node:querystring';
 
+/** Where ORCA's vocabularies and advertisements have their names. Nothing is ever fetched from it. */
+export const ORCA = 'http://geni-orca.renci.org/owl/';
+
 /** What people call the thing: the IRI's fragment, which ORCA form-encodes, or else its last segment. */
 export function localName(id: string): string {
   const hash = id.indexOf('#');

@@ -1,7 +1,7 @@
 import { DataFactory, type NamedNode } from 'n3';
+import { ORCA } from '../model/names.ts';
 
-/** Where ORCA's vocabularies and advertisements have their names. Nothing is ever fetched from it. */
-export const ORCA = 'http://geni-orca.renci.org/owl/';
+export { ORCA };
 
 export const PREFIXES = {
   rdf: 'http://www.w3.org/1999/02/22-rdf-syntax-ns#',

@@ -1,3 +1,4 @@
+import { tagRuleOf } from '../../model/allowed-tags.ts';
 import { type Domain, POOL_MEASURES, type Port, type Resources } from '../../model/domain.ts';
 import { formatTags, intersectTags, NO_TAGS, parseTags, subtractTags, uniteTags } from '../../model/tags.ts';
 import type { Graph } from '../../ontology/description.ts';
@@ -24,8 +25,7 @@ const USED = {
 } as const satisfies Partial<Record<Measure, TermName>>;
 
 /** A translator's inner pool is only a count, and a fixed tag is no set: neither has tags taken out of it. */
-const setBinds = (domain: Domain, port: Port): boolean =>
-  port.fixedTag === undefined && (!domain.translates || port.bindsWire);
+const setBinds = (domain: Domain, port: Port): boolean => port.fixedTag === undefined && tagRuleOf(domain, port).binds;
 
 function mapResources(capacity: Resources, change: (amount: number, measure: keyof Resources) => number): Resources {
   return Object.fromEntries(

@@ -1,3 +1,4 @@
+import { allowedTags } from '../../model/allowed-tags.ts';
 import type { Reason } from '../../model/reason.ts';
 import { formatTags, intersectTags } from '../../model/tags.ts';
 import { localName } from '../../ontology/terms.ts';
@@ -65,7 +66,7 @@ function breakAt(substrate: Substrate, ports: readonly IndexedPort[], opening: s
   const isBound = ports.some(({ binds }) => binds);
   let common = undefined as IndexedPort['tags'] | undefined;
   for (const port of ports) {
-    const tags = isBound ? port.tags : intersectTags(port.tags, port.inner);
+    const tags = allowedTags([port], isBound);
     const rest = intersectTags(common ?? tags, tags);
     if (rest.length === 0) {
       const [needed, free] = [formatTags(common ?? []), formatTags(tags)];
@@ -87,12 +88,11 @@ function breakAt(substrate: Substrate, ports: readonly IndexedPort[], opening: s
 /** A link that only one end states is the usual cause of a gap. */
 function oneSidedHint(substrate: Substrate, distances: Distances): string {
   for (const port of substrate.ports) {
-    const peer = substrate
+    const peer = substrate.wiring
       .targetsOf(port)
       .find(
         (peer) =>
-          distances.reaches(peer.domain) !== distances.reaches(port.domain) &&
-          !substrate.targetsOf(peer).includes(port),
+          distances.reaches(peer.domain) !== distances.reaches(port.domain) && !substrate.wiring.isWire(port, peer),
       );
     if (peer)
       return ` Note that ${portName(substrate, port)} states a link to ${portName(substrate, peer)}, which does not state it back.`;

@@ -1,10 +1,11 @@
+import { type OwnedPort, ownedPorts, Wiring } from '../../model/wiring.ts';
 import { caution, type Finding, locate, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 import { Continuations, mentionsAny } from './continuations.ts';
 import { type Document, tiesOf } from './document.ts';
 import { areSameMembers, type Group, type Members } from './group.ts';
 import { Overlay } from './overlay.ts';
-import { type OwnedPort, wireFindings } from './wire-checks.ts';
+import { wireFindings } from './wire-checks.ts';
 
 /** The new document of each name, or undefined to withdraw it. */
 export type Changes = ReadonlyMap<string, Document | undefined>;
@@ -82,7 +83,7 @@ export class Catalogue {
     this.groups.set(head.key, group);
     for (const domain of domains) {
       this.groupOfDomain.set(domain.id, group);
-      for (const port of domain.ports) this.ports.set(port.id, group && { domain, port });
+      for (const port of ownedPorts(domain)) this.ports.set(port.advertised.id, group && port);
     }
   }
 
@@ -123,12 +124,16 @@ export class Catalogue {
     const groupsOf = this.groupsOf(keys);
     const groups = new Set([...groupsOf.values()].flat());
     const strays = [...groupsOf].filter(([{ domains }, own]) => domains.length + own.length === 0);
+    const wiring = new Wiring(
+      (id) => this.ports.get(id),
+      () => this.ports.values(),
+    );
     return strays
       .map(([document]) => strayWarning(document))
       .concat(
         [...groups].flatMap(({ members, domains, findings }) => {
           const descriptions = members.map(({ description }) => description);
-          const wires = domains.flatMap((domain) => wireFindings(domain, (id) => this.ports.get(id)));
+          const wires = domains.flatMap(ownedPorts).flatMap((port) => wireFindings(port, wiring));
           return findings.concat(wires.map((finding) => locate(finding, descriptions)));
         }),
       );

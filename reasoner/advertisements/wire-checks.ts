@@ -1,40 +1,34 @@
-import type { Domain, Port } from '../../model/domain.ts';
-import { ALL_TAGS, formatTags, intersectTags, type TagSet, tagRange } from '../../model/tags.ts';
+import { tagRuleOf } from '../../model/allowed-tags.ts';
+import { formatTags, intersectTags } from '../../model/tags.ts';
+import type { OwnedPort, Wiring } from '../../model/wiring.ts';
 import { caution, type Finding } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 
-export interface OwnedPort {
-  readonly domain: Domain;
-  readonly port: Port;
-}
-
-/** What is wrong with the links that a domain states, given the ports of the whole federation. */
-export function wireFindings(domain: Domain, findPort: (id: string) => OwnedPort | undefined): Finding[] {
-  return domain.ports.flatMap((port) =>
-    port.linkTo.flatMap((farId) => {
-      const fault = faultOf({ domain, port }, farId, findPort(farId));
-      if (!fault) return [];
-      const [code, problem] = fault;
-      return {
-        ...caution(code, port.id, `${shown(port.id)} of ${domain.name} ${problem}`),
-        domain: domain.id,
-        port: port.id,
-      };
-    }),
-  );
+/** What is wrong with the links that a port states, given the ports of the whole federation. */
+export function wireFindings(near: OwnedPort, wiring: Wiring<OwnedPort>): Finding[] {
+  const {
+    advertised: { id, linkTo },
+    domain,
+  } = near;
+  return linkTo.flatMap((name) => {
+    const [code, problem] = faultOf(near, name, wiring) ?? [];
+    return code
+      ? { ...caution(code, id, `${shown(id)} of ${domain.name} ${problem}`), domain: domain.id, port: id }
+      : [];
+  });
 }
 
 function faultOf(
   near: OwnedPort,
-  farId: string,
-  far: OwnedPort | undefined,
+  name: string,
+  wiring: Wiring<OwnedPort>,
 ): [code: string, problem: string] | undefined {
-  if (!far) return ['dangling-link', `links to <${farId}>, which no advertisement has as a port.`];
-  const target = `links to ${shown(farId)} of ${far.domain.name}`;
-  if (!far.port.linkTo.includes(near.port.id)) {
+  const far = wiring.named(name);
+  if (!far) return ['dangling-link', `links to <${name}>, which no advertisement has as a port.`];
+  const target = `links to ${shown(name)} of ${far.domain.name}`;
+  if (!wiring.isWire(near, far))
     return ['one-sided-link', `${target}, which does not link back, so nothing is routed over it.`];
-  }
-  const [here, there] = [bindingTags(near), bindingTags(far)];
+  const [here, there] = [tagRuleOf(near.domain, near.advertised).tags, tagRuleOf(far.domain, far.advertised).tags];
   if (intersectTags(here, there).length === 0) {
     return [
       'no-common-tag',
@@ -45,9 +39,4 @@ function faultOf(
   return picksOwn(near) && picksOwn(far)
     ? ['two-producers', `${target}, but each picks its own tags and neither translates.`]
     : undefined;
-}
-
-function bindingTags({ domain, port }: OwnedPort): TagSet {
-  if (port.fixedTag !== undefined) return tagRange(port.fixedTag);
-  return (!domain.translates || port.bindsWire ? port.tags : undefined) ?? ALL_TAGS;
 }

@@ -38,10 +38,10 @@ export function accepted<T>(result: T | Denial, substrate: Substrate): T {
 
 /** Reasons name a port for people; a stitching client knows it, and the far end of its wire, by their URNs. */
 function withHop(reason: Reason, substrate: Substrate): string {
-  const port = substrate.findPort(reason.port ?? '')?.port;
+  const port = substrate.resolvePort(reason.port ?? '');
   if (!port || BY_REASON[reason.code] !== 'vlanUnavailable') return reasonText(reason);
   const what =
     typeof reason.needed === 'string' ? `VLAN tag ${reason.needed} is not available` : 'No VLAN tag is available';
-  const far = port.linkTo.flatMap((id) => substrate.findPort(id)?.port ?? []);
-  return `${what} on hop ${[port, ...far].map(portUrn).join(', nor on hop ')}. ${reasonText(reason)}`;
+  const hops = [port, ...substrate.wiring.targetsOf(port)].map(({ advertised }) => portUrn(advertised));
+  return `${what} on hop ${hops.join(', nor on hop ')}. ${reasonText(reason)}`;
 }

@@ -1,5 +1,6 @@
 import type { Domain, Pool, Port } from '../../../model/domain.ts';
 import { formatTags, NO_TAGS, subtractTags } from '../../../model/tags.ts';
+import { ownedPorts, Wiring } from '../../../model/wiring.ts';
 import { iri } from '../../../ontology/terms.ts';
 import { formatCapacity } from '../capacity.ts';
 import { directions } from '../mapping/capacities.ts';
@@ -24,18 +25,22 @@ const STITCH = { uri: STITCHING[0] };
 
 /** Domains in ExoGENI's manner: a node for each pool and one for the switch, with every port in the stitching extension. */
 export function draftAdvertisement(domains: readonly Domain[], { urlOf, farUrnOf }: AdvertisementOptions = {}): Draft {
-  const ports = new Map(domains.flatMap((domain) => domain.ports.map((port) => [port.id, { port, domain }] as const)));
-  const urnOf = (id: string): string => {
-    const known = ports.get(id);
-    return known ? portUrn(known.port) : (farUrnOf?.(id) ?? interfaceUrn(id));
+  const ports = new Map(domains.flatMap(ownedPorts).map((port) => [port.advertised.id, port]));
+  const wiring = new Wiring(
+    (id) => ports.get(id),
+    () => ports.values(),
+  );
+  const farEndOf = ({ id, linkTo: [name] }: Port): string | undefined => {
+    const near = ports.get(id);
+    if (!near || name === undefined) return undefined;
+    const far = wiring.peersOf(near)[0] ?? wiring.named(name);
+    return far ? portUrn(far.advertised) : (farUrnOf?.(name) ?? interfaceUrn(name));
   };
-  const farEndOf = ({ id, linkTo }: Port): string | undefined => {
-    const far = linkTo.find((other) => ports.get(other)?.port.linkTo.includes(id)) ?? linkTo[0];
-    return far && urnOf(far);
-  };
-  const managers = new Map([...ports.values()].map(({ port, domain }) => [portUrn(port), managerOf(domain)]));
+  const managers = new Map(
+    [...ports.values()].map(({ advertised, domain }) => [portUrn(advertised), managerOf(domain)]),
+  );
   const wires = new Map<string, Draft[]>();
-  for (const { port } of ports.values()) {
+  for (const { advertised: port } of ports.values()) {
     const [near, far] = [portUrn(port), farEndOf(port)];
     if (far && !wires.has(`${far} ${near}`)) wires.set(`${near} ${far}`, wire(near, far, port, managers));
   }

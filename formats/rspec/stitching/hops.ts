@@ -2,6 +2,7 @@ import { limitsOf } from '../../../embedder/formulation/bindings.ts';
 import type { Booked } from '../../../embedder/load.ts';
 import { stretchesOf } from '../../../embedder/stretches.ts';
 import type { IndexedPort, Substrate } from '../../../embedder/substrate.ts';
+import { allowedTags } from '../../../model/allowed-tags.ts';
 import type { Domain } from '../../../model/domain.ts';
 import type { Path } from '../../../model/plan.ts';
 import type { RequestLink } from '../../../model/request.ts';
@@ -39,12 +40,7 @@ export function stretchesOfPath(network: Substrate, link: RequestLink, path: Pat
     );
     const tag = ends[0]?.end.tag;
     const crossed = ends.map(({ indexed }) => indexed);
-    const isBound = crossed.some(({ binds }) => binds);
-    const allowed = crossed.flatMap((indexed) => [
-      indexed.tags,
-      isBound ? ALL_TAGS : indexed.inner,
-      limits.portTags.get(indexed.index) ?? ALL_TAGS,
-    ]);
+    const allowed = [allowedTags(crossed), ...crossed.map(({ index }) => limits.portTags.get(index) ?? ALL_TAGS)];
     const taken = crossed.flatMap(({ scope }) => held.map((booked) => booked.tags(network.scopeId(scope))));
     const hops = ends.flatMap(({ position, end, indexed }) => {
       const aggregate = aggregateAt(position) as string;

@@ -1,7 +1,8 @@
 import type { IndexedPort, Substrate } from '../../../embedder/substrate.ts';
 import { typedDomain } from '../../../formats/manifest/typed-domain.ts';
+import { allowedTags } from '../../../model/allowed-tags.ts';
 import type { Pool } from '../../../model/domain.ts';
-import { countTags, formatTags, intersectTags, rangesOf, type TagSet, tagRange } from '../../../model/tags.ts';
+import { countTags, formatTags, rangesOf, type TagSet, tagRange } from '../../../model/tags.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphBuilder, literal, type Statements } from '../../../ontology/graph-builder.ts';
 import { localName, term } from '../../../ontology/terms.ts';
@@ -14,13 +15,8 @@ import { advertisementGraphName } from './names.ts';
 export function domainSummary(substrate: Substrate, index: number, advertisements: readonly string[]): Graph {
   const graph = new GraphBuilder();
   const domain = substrate.domain(index);
-  const peers = new Map<number, IndexedPort[]>(substrate.portsAt(index).map(({ index }) => [index, []]));
-  const neighbours = new Set<string>();
-  for (let arc = substrate.firstArc[index] ?? 0; arc < (substrate.firstArc[index + 1] ?? 0); arc++) {
-    const peer = substrate.port(substrate.arcEntry[arc]);
-    peers.get(substrate.arcExit[arc] ?? -1)?.push(peer);
-    neighbours.add(substrate.domain(peer.domain).id);
-  }
+  const ports = substrate.portsAt(index).map((port) => ({ port, peers: substrate.wiring.peersOf(port) }));
+  const neighbours = new Set(ports.flatMap(({ peers }) => peers.map((peer) => substrate.domain(peer.domain).id)));
   graph.describe(domain.id, {
     'rdf:type': term('sv:Domain'),
     'sv:name': literal(domain.name),
@@ -35,15 +31,15 @@ export function domainSummary(substrate: Substrate, index: number, advertisement
     'sv:neighbour': [...neighbours],
     'sv:sharedTags': literal(formatTags(domain.sharedTags) || undefined),
     'sv:pool': domain.pools.map((pool) => describePool(graph, pool)),
-    'sv:hasPort': substrate.portsAt(index).map((port) => describePort(graph, port, peers.get(port.index) ?? [])),
+    'sv:hasPort': ports.map(({ port, peers }) => describePort(graph, port, peers)),
     ...tagStatements(graph, domain.id, domain.localTags),
   });
   return graph.quads;
 }
 
 /** The tags that a port offers: those that may pass, a translator's inner pool, or the one of a pre-built VLAN. */
-export const offeredTags = ({ advertised: port, tags, inner }: IndexedPort): TagSet =>
-  port.fixedTag === undefined ? intersectTags(tags, inner) : tagRange(port.fixedTag);
+export const offeredTags = (port: IndexedPort): TagSet =>
+  port.advertised.fixedTag === undefined ? allowedTags([port]) : tagRange(port.advertised.fixedTag);
 
 function describePool(graph: GraphBuilder, { id, kind, capacity }: Pool): string {
   return graph.describe(id, {

@@ -1,5 +1,5 @@
 import { createScanner, parse, printParseErrorCode, visit } from 'jsonc-parser';
-import { localName } from './terms.ts';
+import { localName } from '../model/names.ts';
 import { MAX_NESTING, type Text } from './text.ts';
 import { UnreadableError } from './unreadable.ts';
 

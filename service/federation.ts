@@ -1,6 +1,6 @@
 import { Substrate } from '../embedder/substrate.ts';
+import { localName } from '../model/names.ts';
 import type { Source } from '../ontology/description.ts';
-import { localName } from '../ontology/terms.ts';
 import type { Changes } from '../reasoner/advertisements/catalogue.ts';
 import { type Document, documentOf } from '../reasoner/advertisements/document.ts';
 import { extractGroups } from '../reasoner/advertisements/extract-groups.ts';

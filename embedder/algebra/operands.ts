@@ -1,10 +1,10 @@
 import { readManifest } from '../../formats/manifest/read-manifest.ts';
+import { localName } from '../../model/names.ts';
 import { bookedPaths, portsOfHop } from '../../model/paths.ts';
 import type { Plan, Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import { hasTag } from '../../model/tags.ts';
 import type { Description } from '../../ontology/description.ts';
-import { localName } from '../../ontology/terms.ts';
 import { kindOf } from '../../reasoner/kind.ts';
 import { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
 import { readRequest } from '../../reasoner/read-request.ts';

@@ -1,8 +1,8 @@
 import type { Application } from '../../model/application.ts';
 import { numbersIn } from '../../model/instances.ts';
+import { localName } from '../../model/names.ts';
 import type { PlacedNode } from '../../model/plan.ts';
 import { countTags, NO_TAGS, parseTags } from '../../model/tags.ts';
-import { localName } from '../../ontology/terms.ts';
 import { portAt } from './scopes.ts';
 import type { OpenStep, StepWriter } from './step-writer.ts';
 import type { Wiring } from './wire-application.ts';

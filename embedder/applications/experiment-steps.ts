@@ -1,6 +1,6 @@
 import type { Application } from '../../model/application.ts';
+import { localName } from '../../model/names.ts';
 import type { PlacedNode } from '../../model/plan.ts';
-import { localName } from '../../ontology/terms.ts';
 import { nodeName } from '../assembly/names.ts';
 import type { OpenStep, StepWriter } from './step-writer.ts';
 

@@ -1,7 +1,7 @@
 import type { Application, ChannelEnd, FacetPort } from '../../model/application.ts';
+import { localName } from '../../model/names.ts';
 import type { Reason, Suggestion } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
-import { localName } from '../../ontology/terms.ts';
 import { formatBound } from '../../reasoner/applications/bounds.ts';
 import { checkApplication } from '../../reasoner/applications/check-application.ts';
 import { assignAddresses } from '../../reasoner/requests/addresses.ts';

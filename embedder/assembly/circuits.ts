@@ -1,7 +1,7 @@
+import { localName } from '../../model/names.ts';
 import type { Hop, Path, RoutedLink } from '../../model/plan.ts';
 import { formatTags } from '../../model/tags.ts';
 import type { ConsumedLabel, ProducedLabel, Step } from '../../model/workflow.ts';
-import { localName } from '../../ontology/terms.ts';
 import { type Crossing, stretchesOf } from '../stretches.ts';
 import type { Substrate } from '../substrate.ts';
 import type { TagChoices } from './links.ts';

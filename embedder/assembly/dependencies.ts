@@ -1,6 +1,6 @@
+import { localName } from '../../model/names.ts';
 import type { RequestNode } from '../../model/request.ts';
 import type { Step } from '../../model/workflow.ts';
-import { localName } from '../../ontology/terms.ts';
 import type { Names } from './names.ts';
 
 /** With more waits than this for each step involved, the steps meet at one barrier. */

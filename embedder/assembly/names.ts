@@ -1,6 +1,6 @@
+import { localName } from '../../model/names.ts';
 import type { PlacedNode, Plan } from '../../model/plan.ts';
 import type { ProducedLabel } from '../../model/workflow.ts';
-import { localName } from '../../ontology/terms.ts';
 
 /** Names steps and labels. What a modify keeps has its old name again, and no new thing takes an old name. */
 export class Names {

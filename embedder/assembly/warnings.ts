@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { localName } from '../../model/names.ts';
 import type { Plan, RoutedLink } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
-import { localName } from '../../ontology/terms.ts';
 
 /** What the plan does that its owner may not expect. */
 export function warningsOf(

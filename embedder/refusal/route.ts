@@ -1,7 +1,7 @@
+import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import { ALL_TAGS, countTags, formatTags, intersectTags } from '../../model/tags.ts';
 import { formatBandwidth } from '../../model/units.ts';
-import { localName } from '../../ontology/terms.ts';
 import { IDLE } from '../load.ts';
 import { Availability } from '../search/availability.ts';
 import type { Budget } from '../search/budget.ts';

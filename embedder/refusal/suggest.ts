@@ -1,9 +1,9 @@
+import { localName } from '../../model/names.ts';
 import { bookedPaths, portsOfHop } from '../../model/paths.ts';
 import type { Reason, Suggestion } from '../../model/reason.ts';
 import type { Request, RequestLink, RequestNode } from '../../model/request.ts';
 import { formatTags, NO_TAGS, uniteTags } from '../../model/tags.ts';
 import { formatBandwidth } from '../../model/units.ts';
-import { localName } from '../../ontology/terms.ts';
 import type { Solution } from '../solve.ts';
 import type { Substrate } from '../substrate.ts';
 import { changed, follow } from './follow.ts';

@@ -1,6 +1,6 @@
+import { localName } from '../../model/names.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Request } from '../../model/request.ts';
-import { localName } from '../../ontology/terms.ts';
 import type { SliceFacts } from '../manifest/slice-facts.ts';
 import type { BootScripts, ScriptJob } from './expand.ts';
 

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
+import { localName } from '../../model/names.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
-import { localName } from '../../ontology/terms.ts';
 import { variablesOf } from './islands.ts';
 import { MAX_SCRIPT_STEPS, MAX_SLICE_STEPS, Meter, OverBudgetError } from './meter.ts';
 import { Renderer } from './renderer.ts';

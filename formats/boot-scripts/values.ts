@@ -1,8 +1,8 @@
 import { nodeName } from '../../embedder/assembly/names.ts';
+import { localName } from '../../model/names.ts';
 import { type PeerFinder, peerFinder } from '../../model/peers.ts';
 import type { PlacedInterface, PlacedNode, Plan } from '../../model/plan.ts';
 import type { Peers } from '../../model/task.ts';
-import { localName } from '../../ontology/terms.ts';
 import type { Meter } from './meter.ts';
 
 /** A node as a template sees it. Its fields are private, so that no loop or lookup can list them. */

@@ -1,6 +1,6 @@
 import { addTo } from '../../model/collections.ts';
+import { localName } from '../../model/names.ts';
 import type { Step, Workflow } from '../../model/workflow.ts';
-import { localName } from '../../ontology/terms.ts';
 
 const SHAPES: Readonly<Record<Step['kind'], string>> = {
   node: 'ellipse',

@@ -1,6 +1,6 @@
 import { addTo, byId, compact, sortedSet } from '../../model/collections.ts';
 import type { Domain, Pool, Port } from '../../model/domain.ts';
-import { localName } from '../../ontology/terms.ts';
+import { localName } from '../../model/names.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
 import { booleanIn, type Fields } from '../sparql/fields.ts';
 import type { Finding } from '../validation/findings.ts';

@@ -1,4 +1,5 @@
 import { addTo } from '../../model/collections.ts';
+import { localName } from '../../model/names.ts';
 import {
   countTags,
   formatTags,
@@ -11,7 +12,7 @@ import {
 } from '../../model/tags.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { literal } from '../../ontology/graph-builder.ts';
-import { iri, localName } from '../../ontology/terms.ts';
+import { iri } from '../../ontology/terms.ts';
 import { membersOf, oldest, resizeGroup } from '../modify/groups.ts';
 import { partOf, Rewrite } from '../short-forms/rewrite.ts';
 import { caution, type Finding, violation } from '../validation/findings.ts';

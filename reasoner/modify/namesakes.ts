@@ -1,7 +1,7 @@
 import { addTo } from '../../model/collections.ts';
+import { localName } from '../../model/names.ts';
 import { memberId } from '../../model/request.ts';
 import type { Graph } from '../../ontology/description.ts';
-import { localName } from '../../ontology/terms.ts';
 import { renamed } from '../short-forms/blank-names.ts';
 import { Rewrite } from '../short-forms/rewrite.ts';
 import { caution, type Finding } from '../validation/findings.ts';

@@ -1,6 +1,7 @@
 import { DataFactory, type Term } from 'n3';
+import { localName } from '../../model/names.ts';
 import type { Graph } from '../../ontology/description.ts';
-import { localName, type TermName } from '../../ontology/terms.ts';
+import type { TermName } from '../../ontology/terms.ts';
 import { APPLICATION_LISTS } from '../applications/short-forms.ts';
 import { namespaceOf } from '../validation/names.ts';
 import { partOf, Rewrite } from './rewrite.ts';

@@ -1,7 +1,8 @@
 import type { Quad, Quad_Object } from 'n3';
+import { localName } from '../../model/names.ts';
 import { countTags } from '../../model/tags.ts';
 import type { Statements } from '../../ontology/graph-builder.ts';
-import { iri, localName, ORCA, type TermName } from '../../ontology/terms.ts';
+import { iri, ORCA, type TermName } from '../../ontology/terms.ts';
 import { readTags } from '../sparql/literals.ts';
 import { asResource } from './quantities.ts';
 import { partOf, type Rewrite } from './rewrite.ts';

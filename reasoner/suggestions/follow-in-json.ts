@@ -1,6 +1,6 @@
 import { applyEdits, findNodeAtLocation, getNodePath, modify, type Node, parseTree } from 'jsonc-parser';
+import { localName } from '../../model/names.ts';
 import { formatBandwidth } from '../../model/units.ts';
-import { localName } from '../../ontology/terms.ts';
 import type { Advice } from './follow-in-graph.ts';
 
 /** Each guess is read back by the caller, which takes time. */

@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { SLIVER_TYPE } from '../../formats/rspec/sliver-types.ts';
-import { localName, PREFIXES } from '../../ontology/terms.ts';
+import { localName } from '../../model/names.ts';
+import { PREFIXES } from '../../ontology/terms.ts';
 import { BLANK } from '../sparql/facts.ts';
 
 const LONGEST_SHOWN = 120;

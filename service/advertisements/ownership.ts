@@ -1,6 +1,7 @@
 import type { Substrate } from '../../embedder/substrate.ts';
+import { localName } from '../../model/names.ts';
 import type { Graph } from '../../ontology/description.ts';
-import { iri, localName } from '../../ontology/terms.ts';
+import { iri } from '../../ontology/terms.ts';
 import type { Publication } from '../../reasoner/knowledge-base.ts';
 
 /** What real advertisements say of a neighbour's port, in order to link to it. */

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, it } from 'vitest';
 import { byId } from '../../model/collections.ts';
+import { localName } from '../../model/names.ts';
 import { formatTags, parseTags } from '../../model/tags.ts';
-import { localName } from '../../ontology/terms.ts';
 import { kindOf } from '../../reasoner/kind.ts';
 import { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
 import { applyModify } from '../../reasoner/modify/apply-modify.ts';

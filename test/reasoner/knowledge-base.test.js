@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { iri, localName } from '../../ontology/terms.ts';
+import { localName } from '../../model/names.ts';
+import { iri } from '../../ontology/terms.ts';
 import { infer } from '../../reasoner/inference/infer.ts';
 import { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
 import { expandShortForms } from '../../reasoner/short-forms/expand.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { localName } from '../../ontology/terms.ts';
+import { localName } from '../../model/names.ts';
 import { applyModify } from '../../reasoner/modify/apply-modify.ts';
 import { readRequest } from '../../reasoner/read-request.ts';
 import { brief, json } from './support/documents.js';

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters, styleText } from 'node:util';
-import { localName } from '../../../ontology/terms.ts';
+import { localName } from '../../../model/names.ts';
 import { printable } from '../io.ts';
 
 /** Wider cells overflow their column, so that one long name does not push every row out. */

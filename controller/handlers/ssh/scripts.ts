@@ -1,8 +1,8 @@
 import type { Command } from '../../../model/application.ts';
 import { digest } from '../../../model/digest.ts';
+import { localName } from '../../../model/names.ts';
 import { shellWord } from '../../../model/shell.ts';
 import type { Task } from '../../../model/task.ts';
-import { localName } from '../../../ontology/terms.ts';
 import { type Finding, HandlerError } from '../handler.ts';
 
 /** Of each of a process's two streams, the end that is collected. */

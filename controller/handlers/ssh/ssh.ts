@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import pLimit, { type LimitFunction } from 'p-limit';
+import { type Login, loginOf, readLogin } from '../../../model/login.ts';
 import type { Task } from '../../../model/task.ts';
-import { type Login, loginOf, readLogin } from '../../../reasoner/applications/hosts.ts';
 import { pause } from '../../waiting.ts';
 import { type Call, type Finding, type Handler, HandlerError } from '../handler.ts';
 import { fetchPackage } from './packages.ts';

@@ -1,8 +1,9 @@
 import type { Quad, Quad_Object } from 'n3';
 import { addTo, byId } from '../../../model/collections.ts';
+import { localName } from '../../../model/names.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
-import { iri, localName, type TermName } from '../../../ontology/terms.ts';
+import { iri, type TermName } from '../../../ontology/terms.ts';
 import type { Draft } from './draft.ts';
 
 /** The graph that an RSpec is being written from. It notes each triple that a rule takes, so that none is lost. */

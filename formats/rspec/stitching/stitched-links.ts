@@ -1,9 +1,10 @@
 import type { Substrate } from '../../../embedder/substrate.ts';
 import { reachable } from '../../../model/collections.ts';
+import { localName } from '../../../model/names.ts';
 import type { Description } from '../../../ontology/description.ts';
 import { GraphBuilder } from '../../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
-import { iri, localName } from '../../../ontology/terms.ts';
+import { iri } from '../../../ontology/terms.ts';
 import { managerAt } from '../manifest/paths.ts';
 import { all, type Draft } from '../mapping/draft.ts';
 import { isA } from '../request/classes.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { localName } from '../../../model/names.ts';
 import { peerFinder } from '../../../model/peers.ts';
-import { localName } from '../../../ontology/terms.ts';
 import { codesOf, fixture, planOf, site, stepOf } from './support.js';
 
 const BLOGS = JSON.parse(fixture('blogs.jsonld'));

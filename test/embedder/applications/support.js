@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { embed } from '../../../embedder/embed.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
 import { numbersIn } from '../../../model/instances.ts';
-import { localName } from '../../../ontology/terms.ts';
+import { localName } from '../../../model/names.ts';
 import { applyModify } from '../../../reasoner/modify/apply-modify.ts';
 import { readRequest } from '../../../reasoner/read-request.ts';
 import { json } from '../../reasoner/support/documents.js';

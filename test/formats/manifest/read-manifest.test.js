@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { manifestOf } from '../../../formats/manifest/manifest.ts';
 import { readManifest } from '../../../formats/manifest/read-manifest.ts';
 import { readDescription } from '../../../formats/read-description.ts';
-import { localName } from '../../../ontology/terms.ts';
+import { localName } from '../../../model/names.ts';
 import { UnreadableError } from '../../../ontology/unreadable.ts';
 import { RDF_MEDIA_TYPES, writeRdf } from '../../../ontology/write.ts';
 import { describeWithShared, sharedFile } from '../../support/requirements.js';

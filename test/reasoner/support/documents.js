@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { localName } from '../../../model/names.ts';
 import { readRdf } from '../../../ontology/read.ts';
-import { localName, PREFIXES } from '../../../ontology/terms.ts';
+import { PREFIXES } from '../../../ontology/terms.ts';
 import { readText } from '../../../ontology/text.ts';
 import { KnowledgeBase } from '../../../reasoner/knowledge-base.ts';
 

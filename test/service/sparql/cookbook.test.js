@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { cookbook, queryWith } from '../../../api/index.ts';
-import { localName } from '../../../ontology/terms.ts';
+import { localName } from '../../../model/names.ts';
 import { request, site } from '../../api/support/documents.js';
 import { folderOf } from '../../support/folders.js';
 import { describeWithShared, projectFile, sharedFile } from '../../support/requirements.js';

@@ -1,7 +1,7 @@
-import type { Conversion } from '../api/geni/conversions.ts';
 import { DEFAULT_BUDGET, type EmbedOptions, embed, QUICK_BUDGET } from '../embedder/embed.ts';
 import type { Substrate } from '../embedder/substrate.ts';
 import type { SliceFacts } from '../formats/manifest/slice-facts.ts';
+import type { Conversion } from '../formats/rspec/converter/conversions.ts';
 import type { Slice } from '../leasing/slice.ts';
 import type { Embedding, Plan, Refusal } from '../model/plan.ts';
 import type { Reason } from '../model/reason.ts';

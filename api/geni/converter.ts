@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import type { Conversion } from '../../formats/rspec/converter/conversions.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import type { Methods } from '../xmlrpc/calls.ts';
 import type { Struct, Value } from '../xmlrpc/values.ts';
-import type { Conversion } from './conversions.ts';
 
 /** ExoGENI's converter. Its callers treat a fault as a dead server and hide its message, so bad input is `err: true`. */
 export function converterMethods(convert: (conversion: Conversion) => Promise<string>): Methods {

@@ -47,13 +47,19 @@ const NOT_INHERITED = new Set(
 const MOST_REPEATED_BYTES = 256 * 2 ** 20;
 const BYTES_PER_TRIPLE = 200;
 
-/** A short request can ask for a huge manifest, because each member repeats what its group says. */
-export function refuseHugeGroups({ asked, scripts }: NodeContext, nodes: readonly PlacedNode[]): void {
+/** Each member repeats what its group says. A short request can so ask for a huge manifest, which is refused. */
+export function describeMembers(
+  { graph, asked, scripts }: Omit<NodeContext, 'reservation'>,
+  nodes: readonly PlacedNode[],
+): void {
   let bytes = 0;
   for (const { id, group } of nodes) {
     bytes += scripts.get(id)?.length ?? 0;
+    const member = termFromId(id) as Quad_Subject;
     for (const { predicate, object } of asked.about(group)) {
-      if (!NOT_INHERITED.has(predicate.id)) bytes += BYTES_PER_TRIPLE + object.id.length;
+      if (NOT_INHERITED.has(predicate.id)) continue;
+      bytes += BYTES_PER_TRIPLE + object.id.length;
+      graph.quads.push(DataFactory.quad(member, predicate, object));
     }
     if (bytes <= MOST_REPEATED_BYTES) continue;
     const problem = `its groups' members would repeat more than ${MOST_REPEATED_BYTES / 2 ** 20} MiB; ask for the plan as JSON`;
@@ -64,12 +70,6 @@ export function refuseHugeGroups({ asked, scripts }: NodeContext, nodes: readonl
 export function describeNode(context: NodeContext, node: PlacedNode, wanted: RequestNode, extra: Statements): void {
   const { graph, asked, scripts } = context;
   const script = scripts.get(node.id);
-  if (node.group !== undefined) {
-    const member = termFromId(node.id) as Quad_Subject;
-    for (const { predicate, object } of asked.about(node.group)) {
-      if (!NOT_INHERITED.has(predicate.id)) graph.quads.push(DataFactory.quad(member, predicate, object));
-    }
-  }
   graph.describe(node.id, {
     ...extra,
     'rdf:type': term(node.kind === 'volume' ? 'storage:ISCSI' : 'compute:ComputeElement'),

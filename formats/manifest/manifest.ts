@@ -8,7 +8,7 @@ import { iri, term } from '../../ontology/terms.ts';
 import { expandBootScripts } from '../boot-scripts/boot-scripts.ts';
 import { describeWiring } from './application-graph.ts';
 import { describeLink } from './describe-links.ts';
-import { CHARGES, describeAddress, describeNode, refuseHugeGroups } from './describe-nodes.ts';
+import { CHARGES, describeAddress, describeMembers, describeNode } from './describe-nodes.ts';
 import { describeSlice, reservationState, type SliceFacts } from './slice-facts.ts';
 import { describeWarnings } from './warnings-graph.ts';
 import { workflowGraph } from './workflow-graph.ts';
@@ -33,6 +33,9 @@ const RESULTS = new Set(
   ).map(iri),
 );
 
+export const withoutResults = (request: Graph): Graph =>
+  request.filter(({ predicate, object }) => !RESULTS.has(predicate.id) && object.id !== MANIFEST);
+
 /** The request's own graph plus the plan, in the shape of ORCA's manifests. `readManifest` gives the plan back. */
 export async function manifestOf(
   requestGraph: Graph,
@@ -41,13 +44,13 @@ export async function manifestOf(
   slice: SliceFacts = {},
 ): Promise<Graph> {
   const { scripts } = await expandBootScripts(request, plan, slice);
-  const stated = requestGraph.filter(({ predicate, object }) => !RESULTS.has(predicate.id) && object.id !== MANIFEST);
+  const stated = withoutResults(requestGraph);
   const asked = new GraphIndex(stated);
   const graph = new GraphBuilder();
   const id = manifestIri(request, asked);
   const state = reservationState(slice);
   const context = { graph, asked, scripts, state, reservation: request.id, slice };
-  refuseHugeGroups(context, plan.nodes);
+  describeMembers(context, plan.nodes);
 
   graph.describe(id, {
     'rdf:type': term('request:Manifest'),
@@ -85,7 +88,7 @@ export async function manifestOf(
   describeWiring(graph, id, plan);
   graph.describe(id, { 'sv:planWarning': describeWarnings(graph, id, plan.warnings) });
 
-  return notRestated(stated, graph.quads).concat(graph.quads, workflowGraph(plan.workflow, `${id}/workflow`));
+  return restated(stated, graph.quads).concat(workflowGraph(plan.workflow, `${id}/workflow`));
 }
 
 function manifestIri({ id }: Request, asked: GraphIndex): string {
@@ -97,13 +100,13 @@ function manifestIri({ id }: Request, asked: GraphIndex): string {
 const MANY_VALUED = new Set([iri('rdf:type'), iri('topology:hasInterface')]);
 
 /** A result replaces what the request said of the same thing, such as its binding or its script. */
-function notRestated(requestGraph: Graph, results: Graph): Quad[] {
+export function restated(requestGraph: Graph, results: Graph): Quad[] {
   const keyOf = ({ predicate, object }: Quad): string =>
     MANY_VALUED.has(predicate.id) ? `${predicate.id} ${object.id}` : predicate.id;
-  const restated = new Map(requestGraph.map(({ subject }) => [subject.id, undefined as Set<string> | undefined]));
+  const replaced = new Map(requestGraph.map(({ subject }) => [subject.id, undefined as Set<string> | undefined]));
   for (const quad of results) {
     const { id } = quad.subject;
-    if (restated.has(id)) restated.set(id, (restated.get(id) ?? new Set<string>()).add(keyOf(quad)));
+    if (replaced.has(id)) replaced.set(id, (replaced.get(id) ?? new Set<string>()).add(keyOf(quad)));
   }
-  return requestGraph.filter((quad) => !restated.get(quad.subject.id)?.has(keyOf(quad)));
+  return requestGraph.filter((quad) => !replaced.get(quad.subject.id)?.has(keyOf(quad))).concat(results);
 }

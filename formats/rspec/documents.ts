@@ -3,9 +3,9 @@ import { writeXml } from '../../ontology/xml-writer.ts';
 import { ADVERTISEMENT } from './advertisement/rules.ts';
 import type { Draft, Name } from './mapping/draft.ts';
 import type { Rule } from './mapping/rule.ts';
+import { sortStitching } from './mapping/stitching.ts';
 import { SCHEMA_INSTANCE, SELVEDGE } from './namespaces.ts';
 import { MANIFEST, REQUEST } from './request/rules.ts';
-import { sortStitching } from './stitching/extension.ts';
 
 export type RspecKind = 'request' | 'manifest' | 'advertisement';
 

@@ -3,7 +3,7 @@ import { UnreadableError } from '../../ontology/unreadable.ts';
 import { kindOf } from '../../reasoner/kind.ts';
 import { expandShortForms } from '../../reasoner/short-forms/expand.ts';
 import { formatRspec } from './documents.ts';
-import { documentsIn, draftRspec, draftWholeRspec } from './request/write.ts';
+import { documentsIn, draftRspec, draftWholeRspec } from './draft-rspec.ts';
 
 /** A request, an advertisement or a manifest as an RSpec of version 3. */
 export async function writeRspec(description: Description): Promise<string> {
@@ -15,7 +15,7 @@ export async function writeRspec(description: Description): Promise<string> {
     case 'request':
       return formatRspec(draftWholeRspec({ name, graph: expandShortForms(graph) }, 'request'));
     case 'manifest':
-      return (await import('./manifest/write.ts')).manifestRspec(description);
+      return (await import('./manifest/write.ts')).convertManifest(description);
     case 'advertisement':
       return (await import('./advertisement/write.ts')).advertisementsRspec([description]);
     case 'modify':

@@ -1,16 +1,14 @@
-import type { Conversion } from '../../api/geni/conversions.ts';
 import { embed } from '../../embedder/embed.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
 import { expandBootScripts } from '../../formats/boot-scripts/boot-scripts.ts';
-import type { AdvertisementOrder } from '../../formats/rspec/aggregate/advertisement.ts';
-import type { ManifestOrder } from '../../formats/rspec/aggregate/manifest.ts';
-import type { RequestOrder } from '../../formats/rspec/aggregate/request.ts';
+import type { Conversion } from '../../formats/rspec/converter/conversions.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Request } from '../../model/request.ts';
 import type { Rules } from '../../reasoner/validation/rules.ts';
 import type { Calculation } from '../algebra.ts';
 import type { ManifestFormat } from '../formats.ts';
 import { extractPackedGroups, readPackedDocument } from './advertisements.ts';
+import type { AdvertisementOrder, ManifestOrder, RequestOrder } from './aggregate.ts';
 import { type BookedSnapshot, bookedOf } from './booked-snapshot.ts';
 import type { Following } from './following.ts';
 import { read, readModified } from './reading.ts';
@@ -53,16 +51,16 @@ export const TASKS = {
   convert,
 
   convertForOrca: async (conversion: Conversion) =>
-    (await import('../../api/geni/conversions.ts')).convertForOrca(conversion),
+    (await import('../../formats/rspec/converter/conversions.ts')).convertForOrca(conversion),
 
   readLocalPart: async (order: RequestOrder, { rules, substrate }: Context) =>
-    (await import('../../formats/rspec/aggregate/request.ts')).readLocalPart(order, rules, substrate as Substrate),
+    (await import('./aggregate.ts')).readLocalPart(order, rules, substrate as Substrate),
 
   sliverManifest: async (order: ManifestOrder, { substrate }: Context) =>
-    (await import('../../formats/rspec/aggregate/manifest.ts')).writeSliverManifest(order, substrate as Substrate),
+    (await import('./aggregate.ts')).writeManifest(order, substrate as Substrate),
 
   advertisementRspec: async (order: AdvertisementOrder, { substrate }: Context) =>
-    (await import('../../formats/rspec/aggregate/advertisement.ts')).writeAdvertisement(order, substrate as Substrate),
+    (await import('./aggregate.ts')).writeAdvertisement(order, substrate as Substrate),
 
   follow: async (following: Following, { rules }: Context) => (await import('./following.ts')).follow(following, rules),
 

@@ -32,9 +32,10 @@ export async function writeManifest(
   substrate: Substrate | undefined,
 ): Promise<string> {
   if (format === 'dot') return (await import('../../formats/manifest/workflow-dot.ts')).workflowDot(plan.workflow);
+  if (format === 'rspec') {
+    const { manifestRspec } = await import('../../formats/rspec/manifest/write.ts');
+    return (await manifestRspec(graphOf(triples), request, plan, { slice, substrate })).rspec;
+  }
   const { manifestOf } = await import('../../formats/manifest/manifest.ts');
-  const graph = await manifestOf(graphOf(triples), request, plan, slice);
-  if (format !== 'rspec') return writeRdf(graph, format);
-  const { manifestRspec } = await import('../../formats/rspec/manifest/write.ts');
-  return manifestRspec({ name: 'manifest', graph }, { substrate });
+  return writeRdf(await manifestOf(graphOf(triples), request, plan, slice), format);
 }

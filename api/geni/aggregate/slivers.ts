@@ -1,4 +1,3 @@
-import type { ManifestOrder } from '../../../formats/rspec/aggregate/manifest.ts';
 import { parseUrn } from '../../../formats/rspec/urn.ts';
 import { termOf } from '../../../leasing/lease.ts';
 import type { Slice } from '../../../leasing/slice.ts';
@@ -8,6 +7,7 @@ import { readIntent } from '../../../service/provisioning/intent.ts';
 import type { Progress, StepProgress } from '../../../service/provisioning/progress.ts';
 import { readRoster } from '../../../service/provisioning/roster.ts';
 import type { Service } from '../../../service/service.ts';
+import type { ManifestOrder } from '../../../service/work/aggregate.ts';
 import { CallError } from './codes.ts';
 import { isShutDown, type Reservation } from './reservations.ts';
 import { type OperationalState, operationalState, stateNote } from './states.ts';

@@ -7,8 +7,8 @@ import { BANDWIDTH, inRisingOrder } from '../mapping/capacities.ts';
 import { all, type Draft, edit, first, replace } from '../mapping/draft.ts';
 import { parts, type Slots } from '../mapping/parts.ts';
 import { fact, type Rule, within } from '../mapping/rule.ts';
+import { STITCHING_ROOT, setVlans, TO_VLANS, vlanText } from '../mapping/stitching.ts';
 import { attribute, CAPACITY, content, INTERFACE, setText } from '../mapping/values.ts';
-import { STITCHING_ROOT, setVlans, TO_VLANS, vlanText } from '../stitching/extension.ts';
 import { componentOfUrn, domainOfUrn } from '../urn.ts';
 import { describeTagSet, tagsOfSets } from './tag-sets.ts';
 

@@ -12,22 +12,15 @@ import { type GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
 import { iri } from '../../../ontology/terms.ts';
 import { all, type Draft, first, type Name } from '../mapping/draft.ts';
 import type { Rule } from '../mapping/rule.ts';
+import { STITCHING_ROOT, vlanText } from '../mapping/stitching.ts';
 import { SELVEDGE, SHARED_VLAN } from '../namespaces.ts';
-import { STITCHING_ROOT, vlanText } from '../stitching/extension.ts';
 import { componentOfUrn, domainOfUrn, parseUrn } from '../urn.ts';
 import { linksOf, matrixOf } from './aggregates.ts';
 import { ATTACHED, describeHostPools, describePool, poolKindOf } from './pools.ts';
-import { describePorts } from './ports.ts';
+import { describePorts, type Listing } from './ports.ts';
 import { describeTagSet } from './tag-sets.ts';
 
 export const DOMAIN: Name = [SELVEDGE, 'domain'];
-
-/** What an advertisement lists under one manager. */
-export interface Listing {
-  readonly manager: string;
-  readonly nodes: Draft[];
-  readonly aggregates: Draft[];
-}
 
 /** An RSpec has no element for a domain: one is implied for each manager, as one switch with pools and ports. */
 export const DOMAINS: Rule = {

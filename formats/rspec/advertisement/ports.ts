@@ -8,7 +8,13 @@ import { CAPACITY, NUMBER } from '../mapping/values.ts';
 import { SELVEDGE } from '../namespaces.ts';
 import { componentOfUrn, domainOfUrn, parseUrn } from '../urn.ts';
 import { bandwidthOf, linksOf, portsOf } from './aggregates.ts';
-import type { Listing } from './domains.ts';
+
+/** What an advertisement lists under one manager. */
+export interface Listing {
+  readonly manager: string;
+  readonly nodes: Draft[];
+  readonly aggregates: Draft[];
+}
 
 export const PORT: Name = [SELVEDGE, 'port'];
 

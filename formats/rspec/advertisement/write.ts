@@ -1,4 +1,5 @@
 import { DataFactory, type Quad } from 'n3';
+import type { Domain } from '../../../model/domain.ts';
 import type { Description, Graph } from '../../../ontology/description.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
 import { term } from '../../../ontology/terms.ts';
@@ -6,7 +7,10 @@ import { UnreadableError } from '../../../ontology/unreadable.ts';
 import { documentOf } from '../../../reasoner/advertisements/document.ts';
 import { KnowledgeBase } from '../../../reasoner/knowledge-base.ts';
 import { untypedDomain } from '../../manifest/typed-domain.ts';
-import { formatRspec } from '../documents.ts';
+import { formatRspec, SCHEMA_LOCATION } from '../documents.ts';
+import { ensure } from '../mapping/draft.ts';
+import { STITCHING_ROOT } from '../mapping/stitching.ts';
+import { RSPEC } from '../namespaces.ts';
 import { parseUrn } from '../urn.ts';
 import { draftAdvertisement } from './from-domains.ts';
 
@@ -29,6 +33,14 @@ export function advertisementsRspec(descriptions: readonly Description[]): strin
         .map(({ value }) => value.trim())
         .find(parseUrn),
   });
+  return formatRspec(rspec);
+}
+
+/** What an aggregate at `url` lists as its resources. */
+export function aggregateRspec(domains: readonly Domain[], url: string, generated: string): string {
+  const rspec = draftAdvertisement(domains, { urlOf: () => url });
+  Object.assign(rspec.attributes, { generated, [SCHEMA_LOCATION]: `${RSPEC} ${RSPEC}/ad.xsd` });
+  ensure(rspec, STITCHING_ROOT).attributes.lastUpdateTime = generated;
   return formatRspec(rspec);
 }
 

@@ -4,13 +4,23 @@ import type { Graph } from '../../../ontology/description.ts';
 import { GraphBuilder, literal, type Statements } from '../../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
 import { iri, type TermName } from '../../../ontology/terms.ts';
+import { RESOURCE_TYPES } from '../../../reasoner/resource-types.ts';
+
+/** A plan, and what its request said of the things that it places. */
+export interface Placement {
+  readonly plan: Plan;
+  /** Describes each of a group's members, as well as the group. */
+  readonly graph: Graph;
+  /** The expanded boot script of each node that has one. */
+  readonly scripts: ReadonlyMap<string, string | undefined>;
+}
 
 /**
- * A manifest restated as the request for just what was placed, which the request mapping can write: groups give way to
- * their members, and a link's ends are the interfaces that it really joins.
+ * The request for just what was placed, which the request mapping can write. Groups give way to their members, every
+ * node is bound, and a link's ends are the interfaces that it really joins.
  */
-export function placedGraph(manifest: Graph, reservation: string, plan: Plan): Graph {
-  const stated = new GraphIndex(manifest);
+export function placedGraph({ plan, graph: asked, scripts }: Placement, reservation: string): Graph {
+  const stated = new GraphIndex(asked);
   const graph = new GraphBuilder();
   const replaced = new Set<string>();
   const restate = (id: string, statements: Statements): string => {
@@ -23,25 +33,26 @@ export function placedGraph(manifest: Graph, reservation: string, plan: Plan): G
     /Stitching\/Domain$/.test(stated.resource(id, 'request:inDomain') ?? '') || stated.is(id, 'topology:Device');
   const stitchPorts = stated.resources(reservation, 'collections:element').filter(isStitchPort);
   const stitched = new Set(stitchPorts.flatMap((port) => stated.resources(port, 'topology:hasInterface')));
-  const isOurs = plan.workflow.steps.length > 0;
+  const defaultImage = stated.resource(reservation, 'compute:diskImage') ?? iri('sv:SiteDefaultImage');
 
   for (const [index, node] of plan.nodes.entries()) {
-    const isMember = node.group !== undefined;
     restate(node.id, {
       'rdf:type': iri(node.kind === 'volume' ? 'storage:ISCSI' : 'compute:ComputeElement'),
+      'domain:hasResourceType': stated.resource(node.id, 'domain:hasResourceType') ?? iri(RESOURCE_TYPES[node.kind]),
       'request:inDomain': node.domain,
-      'compute:diskImage': stated.resource(node.id, 'compute:diskImage') ?? iri('sv:SiteDefaultImage'),
-      'request:postBootScript': literal(scriptOf(stated, node)),
+      'compute:diskImage': stated.resource(node.id, 'compute:diskImage') ?? defaultImage,
+      'request:postBootScript': literal(commandsOf(stated, node) ?? scripts.get(node.id)),
       'sv:rspecPosition': stated.number(node.group ?? node.id, 'sv:rspecPosition') ?? index,
-      ...(isMember && { 'sv:clientId': undefined }),
-      // ORCA gives a node further interfaces that only stand for these.
-      ...(!isOurs && { 'topology:hasInterface': node.interfaces.map(({ id }) => id) }),
+      ...(node.group !== undefined && { 'sv:clientId': undefined }),
     });
-    for (const { id, link, address, netmask } of node.interfaces) {
+    graph.describe(node.id, { 'topology:hasInterface': node.interfaces.map(({ id }) => id) });
+    for (const { id, link, mac, address, netmask } of node.interfaces) {
       addTo(ends, link, id);
-      if (isOurs) continue;
-      const ip = { 'layer:label_ID': literal(address), 'ip4:netmask': literal(netmask) };
-      restate(id, { 'ip4:localIPAddress': address && restate(`${id}/address`, ip) });
+      if (mac) restate(id, { 'ethernet:macAddress': literal(mac) });
+      if (address === undefined) continue;
+      const holder = stated.resource(id, 'ip4:localIPAddress') ?? `${id}/address`;
+      restate(holder, { 'layer:label_ID': literal(address), 'ip4:netmask': literal(netmask) });
+      restate(id, { 'ip4:localIPAddress': holder });
     }
   }
   for (const { id, bandwidth } of plan.links) {
@@ -54,15 +65,11 @@ export function placedGraph(manifest: Graph, reservation: string, plan: Plan): G
   restate(reservation, {
     'collections:element': [...plan.nodes, ...plan.links].map(({ id }) => id).concat(stitchPorts),
   });
-  return manifest
-    .filter(({ subject, predicate }) => !replaced.has(`${subject.id} ${predicate.id}`))
-    .concat(graph.quads);
+  return asked.filter(({ subject, predicate }) => !replaced.has(`${subject.id} ${predicate.id}`)).concat(graph.quads);
 }
 
 /** A script that stands for `install` and `execute` elements is left as it was, so that they come back. */
-function scriptOf(stated: GraphIndex, { id, group }: PlacedNode): string | undefined {
-  const hasCommands = /<(install|execute) /.test(stated.text(id, 'sv:rspecRemainder') ?? '');
-  const template =
-    group === undefined ? stated.text(id, 'sv:bootTemplate') : stated.text(group, 'request:postBootScript');
-  return (hasCommands ? template : undefined) ?? stated.text(id, 'request:postBootScript');
+function commandsOf(stated: GraphIndex, { id, group = id }: PlacedNode): string | undefined {
+  if (!/<(install|execute) /.test(stated.text(id, 'sv:rspecRemainder') ?? '')) return undefined;
+  return stated.text(group, 'sv:bootTemplate') ?? stated.text(group, 'request:postBootScript');
 }

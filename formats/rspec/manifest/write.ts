@@ -1,54 +1,90 @@
+import type { Quad } from 'n3';
 import type { Substrate } from '../../../embedder/substrate.ts';
 import { portsOfHop } from '../../../model/paths.ts';
-import type { PlacedNode, RoutedLink } from '../../../model/plan.ts';
-import type { Description } from '../../../ontology/description.ts';
-import type { GraphIndex } from '../../../ontology/graph-index.ts';
-import { localName } from '../../../ontology/terms.ts';
+import type { PlacedNode, Plan, RoutedLink } from '../../../model/plan.ts';
+import type { Request } from '../../../model/request.ts';
+import type { Description, Graph } from '../../../ontology/description.ts';
+import { GraphBuilder } from '../../../ontology/graph-builder.ts';
+import { GraphIndex } from '../../../ontology/graph-index.ts';
+import { iri, localName } from '../../../ontology/terms.ts';
+import { expandBootScripts } from '../../boot-scripts/boot-scripts.ts';
+import { describeMembers } from '../../manifest/describe-nodes.ts';
+import { restated, withoutResults } from '../../manifest/manifest.ts';
 import { readManifest } from '../../manifest/read-manifest.ts';
+import { describeSlice, reservationState, type SliceFacts } from '../../manifest/slice-facts.ts';
 import { poolName } from '../advertisement/from-domains.ts';
 import { POOL_KINDS } from '../advertisement/pools.ts';
 import { formatRspec, SCHEMA_LOCATION } from '../documents.ts';
+import { documentsIn, draftRspec } from '../draft-rspec.ts';
 import { directions } from '../mapping/capacities.ts';
-import { all, create, type Draft, first, replace, setAttribute } from '../mapping/draft.ts';
+import { all, create, type Draft, ensure, first, replace, setAttribute } from '../mapping/draft.ts';
 import { SLICE_INFO, SLIVER_INFO } from '../namespaces.ts';
 import { setNdlName } from '../request/identity.ts';
 import { SECONDS } from '../request/term.ts';
-import { documentsIn, draftRspec } from '../request/write.ts';
+import { addManagers, grantPath, managerAt, pathFinder, type StitchHop } from '../stitching/paths.ts';
 import { componentUrn, interfaceUrn, managerUrn, portUrn } from '../urn.ts';
-import { addManagers, grantPath, managerAt, pathFinder, type StitchHop } from './paths.ts';
-import { placedGraph } from './placed-graph.ts';
+import { type Placement, placedGraph } from './placed-graph.ts';
 
 export interface ManifestOptions {
+  readonly slice?: SliceFacts;
   /** Adds what only advertisements know: stated URNs, locations, and who translates. */
   readonly substrate?: Substrate;
   readonly sliceUrn?: string;
+  readonly creator?: string;
+  /** Who can log in, and where, by node. */
+  readonly usernames?: readonly string[];
+  readonly hosts?: ReadonlyMap<string, { readonly hostname: string; readonly port: number }>;
+}
+
+export interface Manifest {
+  readonly rspec: string;
+  /** The URN of each node and link, by its IRI. */
+  readonly slivers: ReadonlyMap<string, string>;
 }
 
 interface Context extends ManifestOptions {
   readonly graph: GraphIndex;
   readonly uuid: string | undefined;
   readonly term: { readonly start?: string; readonly end?: string };
-  readonly creator: string;
+  readonly slivers: Map<string, string>;
+}
+
+/** A plan as a manifest RSpec: the request that it answers, with the results filled in. */
+export async function manifestRspec(
+  requestGraph: Graph,
+  request: Request,
+  plan: Plan,
+  options: ManifestOptions = {},
+): Promise<Manifest> {
+  const { slice = {} } = options;
+  const { scripts } = await expandBootScripts(request, plan, slice);
+  const stated = withoutResults(requestGraph);
+  const facts = new GraphBuilder();
+  describeMembers({ graph: facts, asked: new GraphIndex(stated), scripts }, plan.nodes);
+  describeSlice(facts, `${request.id}/granted`, request.id, slice);
+  for (const { id } of [...plan.nodes, ...plan.links]) facts.describe(id, reservationState(slice));
+  return writePlacement('manifest', { plan, scripts, graph: restated(stated, facts.quads) }, options);
 }
 
 /** An NDL-OWL manifest, ours or ORCA's, as an RSpec. */
-export function manifestRspec(manifest: Description, options: ManifestOptions = {}): string {
-  return formatRspec(draftManifest(manifest, options).rspec);
+export function convertManifest(manifest: Description, options: ManifestOptions = {}): string {
+  const plan = readManifest(manifest);
+  const stated = new GraphIndex(manifest.graph);
+  const scripts = new Map(plan.nodes.map(({ id }) => [id, stated.text(id, 'request:postBootScript')]));
+  // ORCA, whose manifests have no workflow, gives a node further interfaces that only stand for those of the plan.
+  const isStandIn = ({ subject, predicate }: Quad): boolean =>
+    plan.workflow.steps.length === 0 && scripts.has(subject.id) && predicate.id === iri('topology:hasInterface');
+  const graph = manifest.graph.filter((quad) => !isStandIn(quad));
+  return writePlacement(manifest.name, { plan, scripts, graph }, options).rspec;
 }
 
-/** `elements` has the element of each node, link and interface, by IRI. */
-export function draftManifest(
-  manifest: Description,
-  options: ManifestOptions,
-): { rspec: Draft; elements: ReadonlyMap<string, Draft> } {
-  const plan = readManifest(manifest);
-  const [reservation = ''] = documentsIn(manifest.graph, 'request');
-  const { rspec, writing } = draftRspec(
-    { ...manifest, graph: placedGraph(manifest.graph, reservation, plan) },
-    'request',
-  );
+function writePlacement(name: string, placement: Placement, options: ManifestOptions): Manifest {
+  const { plan } = placement;
+  const [reservation = ''] = documentsIn(placement.graph, 'request');
+  const { rspec, writing } = draftRspec({ name, graph: placedGraph(placement, reservation) }, 'request');
   const { elements } = writing;
-  const context = { ...options, ...sliceFacts(writing, reservation), graph: writing };
+  const creator = options.creator ?? writing.text(reservation, 'topology:hasDN');
+  const context = { ...options, ...sliceFacts(writing, reservation), creator, graph: writing, slivers: new Map() };
 
   for (const node of plan.nodes) describeNode(elements.get(node.id) as Draft, node, context);
   const pathOf = pathFinder(rspec);
@@ -71,10 +107,10 @@ export function draftManifest(
   setAttribute(rspec, SCHEMA_LOCATION, schemas);
   setAttribute(rspec, 'expires', context.term.end);
   setAttribute(rspec, 'type', 'manifest');
-  return { rspec, elements };
+  return { rspec: formatRspec(rspec), slivers: context.slivers };
 }
 
-function sliceFacts(graph: GraphIndex, reservation: string): Pick<Context, 'uuid' | 'term' | 'creator'> {
+function sliceFacts(graph: GraphIndex, reservation: string): Pick<Context, 'uuid' | 'term'> {
   const interval = graph.resource(reservation, 'request:hasTerm');
   const instant = (end: 'time:hasBeginning' | 'time:hasEnd'): number =>
     Date.parse(graph.text(graph.resource(interval, end), 'time:inXSDDateTime') ?? '');
@@ -87,13 +123,14 @@ function sliceFacts(graph: GraphIndex, reservation: string): Pick<Context, 'uuid
     uuid:
       graph.text(reservation, 'topology:hasGUID') ?? /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/i.exec(reservation)?.[0],
     term: { start: format(start), end: format(end) },
-    creator: graph.text(reservation, 'topology:hasDN') ?? '',
   };
 }
 
-function describeSliver(xml: Draft, id: string, manager: string, { graph, uuid, term, creator }: Context): void {
+function describeSliver(xml: Draft, id: string, manager: string, context: Context): void {
+  const { graph, uuid, term, creator = '', slivers } = context;
   const name = encodeURIComponent(xml.attributes.client_id ?? '');
   xml.attributes.sliver_id = componentUrn(manager, 'sliver', uuid ? `${uuid}:${name}` : name);
+  slivers.set(id, xml.attributes.sliver_id);
   const state = graph.resource(id, 'request:hasReservationState');
   if (!state || !term.start || !term.end) return;
   const info = {
@@ -122,6 +159,10 @@ function describeNode(xml: Draft, node: PlacedNode, context: Context): void {
   const login = first(xml, 'services', 'login');
   if (login) login.attributes.authentication ??= 'ssh-keys';
   describeSliver(xml, node.id, manager, context);
+  const { hosts, usernames = [] } = context;
+  const host = hosts?.get(node.id);
+  const logins = usernames.map((username) => create(xml, 'login', { authentication: 'ssh-keys', ...host, username }));
+  if (host) replace(ensure(xml, 'services'), 'login', logins);
 }
 
 function describeLink(xml: Draft, { id, tag, paths }: RoutedLink, context: Context): void {

@@ -4,8 +4,8 @@ import { GraphIndex } from '../../../ontology/graph-index.ts';
 import { all, type Draft } from '../mapping/draft.ts';
 import { parts } from '../mapping/parts.ts';
 import { fact, type Rule, within } from '../mapping/rule.ts';
+import { STITCHING_ROOT, setVlans, TO_VLANS, vlanText } from '../mapping/stitching.ts';
 import { attribute, INTERFACE } from '../mapping/values.ts';
-import { STITCHING_ROOT, setVlans, TO_VLANS, vlanText } from '../stitching/extension.ts';
 import { domainOfUrn, interfaceUrn } from '../urn.ts';
 
 /** A hop such as `…+interface+*:*:*` stands for any port of its aggregate. */

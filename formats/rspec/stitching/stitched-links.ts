@@ -5,11 +5,11 @@ import type { Description } from '../../../ontology/description.ts';
 import { GraphBuilder } from '../../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
 import { iri } from '../../../ontology/terms.ts';
-import { managerAt } from '../manifest/paths.ts';
+import { documentsIn } from '../draft-rspec.ts';
 import { all, type Draft } from '../mapping/draft.ts';
 import { isA } from '../request/classes.ts';
-import { documentsIn } from '../request/write.ts';
 import { aggregateOf, isExogeni } from '../urn.ts';
+import { managerAt } from './paths.ts';
 import { type PathOptions, profileOf } from './profiles.ts';
 
 /** A link that needs a path: its IRI, and its element in the RSpec. */

@@ -2,7 +2,7 @@
 import { describe, expect, it } from 'vitest';
 import { claimsOf } from '../../../embedder/claims.ts';
 import { Load } from '../../../embedder/load.ts';
-import { localPart } from '../../../formats/rspec/manifest/pass-through.ts';
+import { localPart } from '../../../formats/rspec/local-part.ts';
 import { writeRspec } from '../../../formats/rspec/write.ts';
 import { advertisement, link, manager, node, path, port, rspec, STITCH } from '../../support/rspec/documents.js';
 import { find, meaning, parse, pathsIn } from '../../support/rspec/inspect.js';

@@ -1,7 +1,6 @@
 // RSpecs taken through the product: read, embedded and written again.
 import { readdirSync, readFileSync } from 'node:fs';
 import { embed } from '../../../embedder/embed.ts';
-import { manifestOf } from '../../../formats/manifest/manifest.ts';
 import { readDescription } from '../../../formats/read-description.ts';
 import { manifestRspec } from '../../../formats/rspec/manifest/write.ts';
 import { writeRspec } from '../../../formats/rspec/write.ts';
@@ -32,8 +31,8 @@ export async function embedded(substrate, description, options) {
   const { request, graph, warnings } = reading;
   const plan = embed(substrate, request, options);
   if (plan.outcome !== 'embedded') return { ...plan, warnings };
-  const manifest = { name: 'manifest', graph: await manifestOf(graph, request, plan, options?.slice) };
-  return { outcome: 'embedded', request, plan, warnings, manifest: manifestRspec(manifest, { substrate }) };
+  const { rspec: manifest } = await manifestRspec(graph, request, plan, { slice: options?.slice, substrate });
+  return { outcome: 'embedded', request, plan, warnings, manifest };
 }
 
 /** The RSpec after a stay in an RDF syntax, where `edit` may change its text. */

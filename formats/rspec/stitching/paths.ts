@@ -1,8 +1,8 @@
 import type { Substrate } from '../../../embedder/substrate.ts';
 import { formatCapacity } from '../capacity.ts';
 import { all, create, type Draft, first, replace } from '../mapping/draft.ts';
+import { descriptor, leaf, STITCHING_ROOT, setVlans, stitchingElement } from '../mapping/stitching.ts';
 import { isWildcard, pathsOf } from '../request/paths.ts';
-import { descriptor, leaf, STITCHING_ROOT, setVlans, stitchingElement } from '../stitching/extension.ts';
 import { aggregateOf, componentOfUrn, managerOf, managerUrn } from '../urn.ts';
 
 /** A hop of the stitching extension is one port. */

@@ -1,13 +1,13 @@
-import { readDescription } from '../../formats/read-description.ts';
-import { advertisementsRspec } from '../../formats/rspec/advertisement/write.ts';
-import { localPart } from '../../formats/rspec/manifest/pass-through.ts';
-import { manifestRspec } from '../../formats/rspec/manifest/write.ts';
-import { readRequestRspec } from '../../formats/rspec/read.ts';
-import { documentsIn } from '../../formats/rspec/request/write.ts';
-import { writeRspec } from '../../formats/rspec/write.ts';
-import { iri, ORCA } from '../../ontology/terms.ts';
-import { UnreadableError } from '../../ontology/unreadable.ts';
-import { type RdfFormat, writeRdf } from '../../ontology/write.ts';
+import { iri, ORCA } from '../../../ontology/terms.ts';
+import { UnreadableError } from '../../../ontology/unreadable.ts';
+import { type RdfFormat, writeRdf } from '../../../ontology/write.ts';
+import { readDescription } from '../../read-description.ts';
+import { advertisementsRspec } from '../advertisement/write.ts';
+import { documentsIn } from '../draft-rspec.ts';
+import { localPart } from '../local-part.ts';
+import { convertManifest } from '../manifest/write.ts';
+import { readRequestRspec } from '../read.ts';
+import { writeRspec } from '../write.ts';
 import { withOrcaTerm } from './orca-term.ts';
 
 /** One call of the converter, as plain data that a worker can take. */
@@ -38,7 +38,7 @@ export async function convertForOrca(conversion: Conversion): Promise<string> {
   if (conversion.from === 'manifest') {
     const manifest = await readDescription({ name, content });
     const isRspec = documentsIn(manifest.graph, 'manifest').length > 0;
-    return isRspec ? writeRspec(manifest) : manifestRspec(manifest, { sliceUrn: conversion.sliceUrn });
+    return isRspec ? writeRspec(manifest) : convertManifest(manifest, { sliceUrn: conversion.sliceUrn });
   }
   const { description } = await readRequestRspec({ name, content, base: ORCA + conversion.uuid });
   const format = FORMATS.get(conversion.format.trim().toUpperCase());

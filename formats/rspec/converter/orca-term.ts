@@ -1,9 +1,9 @@
-import { documentsIn } from '../../formats/rspec/request/write.ts';
-import type { Graph } from '../../ontology/description.ts';
-import { GraphBuilder, literal } from '../../ontology/graph-builder.ts';
-import { iri } from '../../ontology/terms.ts';
-import { UnreadableError } from '../../ontology/unreadable.ts';
-import { timeOf } from './times.ts';
+import { timeOf } from '../../../api/geni/times.ts';
+import type { Graph } from '../../../ontology/description.ts';
+import { GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
+import { iri } from '../../../ontology/terms.ts';
+import { UnreadableError } from '../../../ontology/unreadable.ts';
+import { documentsIn } from '../draft-rspec.ts';
 
 const DAY = 86_400;
 

@@ -1,7 +1,7 @@
 import { textOf } from '../../../ontology/xml.ts';
-import { all, create, type Draft, edit, first, type Name } from '../mapping/draft.ts';
-import { setText } from '../mapping/values.ts';
 import { STITCHING } from '../namespaces.ts';
+import { all, create, type Draft, edit, first, type Name } from './draft.ts';
+import { setText } from './values.ts';
 
 export const STITCHING_ROOT: Name = [STITCHING, 'stitching'];
 

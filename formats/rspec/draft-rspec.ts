@@ -1,15 +1,15 @@
-import { sortedSet } from '../../../model/collections.ts';
-import type { Description, Graph } from '../../../ontology/description.ts';
-import { iri } from '../../../ontology/terms.ts';
-import { UnreadableError } from '../../../ontology/unreadable.ts';
-import { writeTurtle } from '../../../ontology/write.ts';
-import { DOCUMENTS, type RspecKind, STATEMENTS } from '../documents.ts';
-import { create, type Draft } from '../mapping/draft.ts';
-import { remainderOf } from '../mapping/parts.ts';
-import { Writing } from '../mapping/writing.ts';
-import { RSPEC } from '../namespaces.ts';
-import { setNdlName } from './identity.ts';
-import { spelledOut } from './spelled-out.ts';
+import { sortedSet } from '../../model/collections.ts';
+import type { Description, Graph } from '../../ontology/description.ts';
+import { iri } from '../../ontology/terms.ts';
+import { UnreadableError } from '../../ontology/unreadable.ts';
+import { writeTurtle } from '../../ontology/write.ts';
+import { DOCUMENTS, type RspecKind, STATEMENTS } from './documents.ts';
+import { create, type Draft } from './mapping/draft.ts';
+import { remainderOf } from './mapping/parts.ts';
+import { Writing } from './mapping/writing.ts';
+import { RSPEC } from './namespaces.ts';
+import { setNdlName } from './request/identity.ts';
+import { spelledOut } from './request/spelled-out.ts';
 
 const DEFAULT_BASE = 'selvedge:/request#';
 

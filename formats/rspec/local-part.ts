@@ -1,20 +1,47 @@
-import { reachable } from '../../../model/collections.ts';
-import type { Description } from '../../../ontology/description.ts';
-import { GraphBuilder } from '../../../ontology/graph-builder.ts';
-import { GraphIndex } from '../../../ontology/graph-index.ts';
-import { iri, irisOf, type TermName } from '../../../ontology/terms.ts';
-import type { Draft } from '../mapping/draft.ts';
-import { keepRemainder } from '../mapping/parts.ts';
-import { isA } from '../request/classes.ts';
-import { isWildcard } from '../request/paths.ts';
-import { endAt, hopsOf, leadingFrom, withoutImpliedEnds } from '../request/stitch-ends.ts';
-import { documentsIn, draftRspec } from '../request/write.ts';
+import { timeOf } from '../../api/geni/times.ts';
+import type { Substrate } from '../../embedder/substrate.ts';
+import { reachable } from '../../model/collections.ts';
+import type { Description, Source } from '../../ontology/description.ts';
+import { GraphBuilder } from '../../ontology/graph-builder.ts';
+import { GraphIndex } from '../../ontology/graph-index.ts';
+import { iri, irisOf, type TermName } from '../../ontology/terms.ts';
+import { readText } from '../../ontology/text.ts';
+import { documentsIn, draftRspec } from './draft-rspec.ts';
+import { all, type Draft } from './mapping/draft.ts';
+import { keepRemainder } from './mapping/parts.ts';
+import { setVlans } from './mapping/stitching.ts';
+import { readRequestRspec, readRspec } from './read.ts';
+import { isA } from './request/classes.ts';
+import { isWildcard, pathsOf } from './request/paths.ts';
+import { endAt, hopsOf, leadingFrom, withoutImpliedEnds } from './request/stitch-ends.ts';
+import { aggregateOf, componentOfUrn } from './urn.ts';
 
 /** What a node or link has to itself. */
 const OWN_PARTS = ['topology:hasInterface', 'ip4:localIPAddress', 'domain:hasService', 'layer:label'] as const;
 
 /** What still places a carried element in its document. */
 const PLACING = irisOf('sv:rspecPosition', 'sv:clientId', 'sv:rspecHop');
+
+/**
+ * The part of a request RSpec that lies in a federation, and the `expires` in which stitcher asks for an end. If `firm`
+ * is given, only those aggregates' hops keep their suggested tags.
+ */
+export async function readLocalRspec(
+  source: Source,
+  substrate: Substrate,
+  firm?: readonly string[],
+): Promise<{ description: Description; expires?: number }> {
+  const isLocal = (place: string): boolean => Boolean(substrate.findDomain(place) ?? substrate.findPort(place));
+  const { description, rspec } = await readRequestRspec(source);
+  if (firm) loosen(rspec, (hop) => isLocal(componentOfUrn(hop)) && !firm.includes(aggregateOf(hop)));
+  const whole = firm ? await readRspec(rspec, readText(source)) : description;
+  return { description: localPart(whole, isLocal), expires: timeOf(rspec.attributes.expires ?? '')?.getTime() };
+}
+
+function loosen(rspec: Draft, isLoose: (hop: string) => boolean): void {
+  const links = pathsOf(rspec).flatMap((path) => all(path, 'hop').flatMap((hop) => all(hop, 'link')));
+  for (const link of links) if (isLoose(link.attributes.id ?? '')) setVlans(link, { suggestedVLANRange: 'any' });
+}
 
 /**
  * The part of a request that one aggregate reserves. Nodes bound elsewhere, and links that never come here, are carried

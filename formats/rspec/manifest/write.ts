@@ -71,10 +71,11 @@ export function convertManifest(manifest: Description, options: ManifestOptions 
   const plan = readManifest(manifest);
   const stated = new GraphIndex(manifest.graph);
   const scripts = new Map(plan.nodes.map(({ id }) => [id, stated.text(id, 'request:postBootScript')]));
-  // ORCA, whose manifests have no workflow, gives a node further interfaces that only stand for those of the plan.
-  const isStandIn = ({ subject, predicate }: Quad): boolean =>
-    plan.workflow.steps.length === 0 && scripts.has(subject.id) && predicate.id === iri('topology:hasInterface');
-  const graph = manifest.graph.filter((quad) => !isStandIn(quad));
+  // ORCA's manifests, which have no workflow, repeat interfaces and addresses under other names. The plan has each once.
+  const isRepeated = ({ subject, predicate }: Quad): boolean =>
+    predicate.id === iri('ip4:localIPAddress') ||
+    (predicate.id === iri('topology:hasInterface') && scripts.has(subject.id));
+  const graph = plan.workflow.steps.length > 0 ? manifest.graph : manifest.graph.filter((quad) => !isRepeated(quad));
   return writePlacement(manifest.name, { plan, scripts, graph }, options).rspec;
 }
 

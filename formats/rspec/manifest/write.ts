@@ -1,12 +1,13 @@
 import type { Quad } from 'n3';
 import type { Substrate } from '../../../embedder/substrate.ts';
+import { localName } from '../../../model/names.ts';
 import { portsOfHop } from '../../../model/paths.ts';
 import type { PlacedNode, Plan, RoutedLink } from '../../../model/plan.ts';
 import type { Request } from '../../../model/request.ts';
 import type { Description, Graph } from '../../../ontology/description.ts';
 import { GraphBuilder } from '../../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
-import { iri, localName } from '../../../ontology/terms.ts';
+import { iri } from '../../../ontology/terms.ts';
 import { expandBootScripts } from '../../boot-scripts/boot-scripts.ts';
 import { describeMembers } from '../../manifest/describe-nodes.ts';
 import { restated, withoutResults } from '../../manifest/manifest.ts';

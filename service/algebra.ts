@@ -5,7 +5,7 @@ import {
   type Fit,
   fits,
   merge,
-  type Part,
+  type Operand,
   split,
   subtract,
 } from '../embedder/algebra/algebra.ts';
@@ -51,7 +51,7 @@ async function readOffer(sources: readonly Source[]): Promise<Description[]> {
 }
 
 /** A plan is the one JSON document with an `outcome`. */
-async function readPart(source: Source): Promise<Part> {
+async function readPart(source: Source): Promise<Operand> {
   const { syntax, text } = readText(source);
   if (syntax !== 'json' || !/"outcome"\s*:/.test(text)) return readDescription(source);
   const { readJsonAs } = await import('../ontology/checked-json.ts');

@@ -77,4 +77,3 @@ export function merge(pools: readonly Advertisements[], options: AlgebraOptions 
 export function abstract(ads: Advertisements, options: AlgebraOptions = {}): Calculated {
   return calculated(stockOf(ads, options));
 }
-export type { Operand as Part };

@@ -4,7 +4,7 @@ import type { GraphIndex } from '../../ontology/graph-index.ts';
 import { untypedDomain } from './typed-domain.ts';
 
 /** A domain's part of a link. */
-interface Part {
+interface Share {
   readonly domain: string;
   readonly ports: readonly string[];
   readonly tag: number | undefined;
@@ -24,7 +24,7 @@ export const SERVES = 'compute:inRequestNetworkConnection';
  * The sites at the ends are no items; they are among the resources `serving` the link.
  */
 export function routesOfItems(graph: GraphIndex, link: string, serving: readonly string[]): Path[] {
-  const parts: Part[] = [];
+  const parts: Share[] = [];
   const borders = new Map<string, Border[]>();
   for (const id of new Set([...graph.resources(link, 'collections:item'), ...serving].sort())) {
     // Cross-connects also list the interfaces of the nodes that they serve, under second names.
@@ -45,18 +45,21 @@ export function routesOfItems(graph: GraphIndex, link: string, serving: readonly
   const site = graph.resource(link, 'request:inDomain');
   if (parts.length === 0) return site === undefined ? [] : [[{ domain: untypedDomain(site), in: null, out: null }]];
 
-  const owners = new Map<string, Part[]>();
+  const owners = new Map<string, Share[]>();
   for (const part of parts) for (const port of part.ports) addTo(owners, port, part);
-  const walked = new Set<Part | Border>();
+  const walked = new Set<Share | Border>();
   // Branches can share a port. Their tags tell them apart.
-  const pick = <T extends Part | Border>(options: readonly T[] | undefined, tag: number | undefined): T | undefined => {
+  const pick = <T extends Share | Border>(
+    options: readonly T[] | undefined,
+    tag: number | undefined,
+  ): T | undefined => {
     const open = (options ?? []).filter((option) => !walked.has(option));
     return open.find((option) => option.tag === tag) ?? open[0];
   };
   const tagged = (port: string | undefined, tag: number | undefined): TaggedPort | null =>
     port === undefined || tag === undefined ? null : { port, tag };
 
-  function walk(end: Part): Path {
+  function walk(end: Share): Path {
     const hops: Hop[] = [];
     // A cross-connect at an end is entered at a stitch port.
     let entry = end.isCrossConnect
@@ -65,8 +68,8 @@ export function routesOfItems(graph: GraphIndex, link: string, serving: readonly
           end.tag,
         )
       : null;
-    for (let part: Part | undefined = end; part; ) {
-      const here: Part = part;
+    for (let part: Share | undefined = end; part; ) {
+      const here: Share = part;
       if (!here.isRoot) walked.add(here);
       const others = here.isRoot ? [] : here.ports.filter((port) => port !== entry?.port);
       const exit = others.find((port) => borders.has(port)) ?? (here.isCrossConnect ? others[0] : undefined);

@@ -2,7 +2,7 @@ import { reachable } from '../../model/collections.ts';
 import type { Fields } from '../sparql/fields.ts';
 import { namespaceOf } from '../validation/names.ts';
 
-export type Part = Fields<'whole' | 'device' | 'swaps' | 'coordinates'>;
+export type DomainPiece = Fields<'whole' | 'device' | 'swaps' | 'coordinates'>;
 
 /** Tells which of a group's domains a thing belongs to, although real files leave links in the chain out. */
 export class Ownership {
@@ -12,7 +12,7 @@ export class Ownership {
 
   constructor(
     domains: readonly string[],
-    private readonly parts: ReadonlyMap<string, Part>,
+    private readonly parts: ReadonlyMap<string, DomainPiece>,
   ) {
     this.#domains = new Set(domains);
     for (const id of domains)

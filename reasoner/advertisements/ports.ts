@@ -4,7 +4,7 @@ import { type Fields, numberIn } from '../sparql/fields.ts';
 import { caution, type Finding } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 import { holdsTags, isAllocatable, type LabelSet, labelsOf, statesTags, tagsOf } from './label-sets.ts';
-import type { Ownership, Part } from './ownership.ts';
+import type { DomainPiece, Ownership } from './ownership.ts';
 
 export type Interface = Fields<
   | 'typed'
@@ -24,7 +24,7 @@ export type Interface = Fields<
 
 /** The results of the queries, for all the groups that shared a store. */
 export interface Records {
-  readonly parts: ReadonlyMap<string, Part>;
+  readonly parts: ReadonlyMap<string, DomainPiece>;
   readonly interfaces: ReadonlyMap<string, Interface>;
   readonly sets: ReadonlyMap<string, LabelSet>;
   /** The ids of the label sets that each thing holds. */

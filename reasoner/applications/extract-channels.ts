@@ -5,11 +5,11 @@ import { booleanIn } from '../sparql/fields.ts';
 import { caution, type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 import { ANY, boundOf, formatBound, highOf, MOST, overlap, PATTERNS } from './bounds.ts';
-import { type Part, type Parts, partsOfClass } from './parts.ts';
+import { type ApplicationPart, type ApplicationParts, partsOfClass } from './parts.ts';
 
 type Side = 'targets' | 'sources';
 
-export function extractChannels(parts: Parts, request: Request, findings: Finding[]): Channel[] {
+export function extractChannels(parts: ApplicationParts, request: Request, findings: Finding[]): Channel[] {
   const facets = partsOfClass(parts, 'sv:Facet').map(
     ([, { binds = [], brings = [] }]) => new Set([...binds, ...brings]),
   );
@@ -53,7 +53,7 @@ function linkFinder(links: readonly RequestLink[]): (from: string, to: string) =
 }
 
 /** The component's bounds, then the application's, then the deployment's. Each must lie within those before it. */
-function narrowed(channel: string, stated: Part, parts: Parts, findings: Finding[]): Bounds {
+function narrowed(channel: string, stated: ApplicationPart, parts: ApplicationParts, findings: Finding[]): Bounds {
   const pattern = PATTERNS.get(stated.pattern?.[0] ?? '');
   let most = pattern ? pattern.most : stated.targets === undefined;
 

@@ -6,7 +6,7 @@ import type { FactStore } from '../sparql/fact-store.ts';
 import { booleanIn, type Fields, numberIn } from '../sparql/fields.ts';
 import { type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
-import { type Part, type Parts, partsOfClass } from './parts.ts';
+import { type ApplicationPart, type ApplicationParts, partsOfClass } from './parts.ts';
 
 /** Linux takes no longer argument. */
 const MAX_COMMAND_BYTES = 128 * 1024;
@@ -16,7 +16,7 @@ type Cells = ReadonlyMap<string, Fields<'first' | 'rest'>>;
 
 export function extractExperiment(
   store: FactStore,
-  parts: Parts,
+  parts: ApplicationParts,
   findings: Finding[],
 ): Pick<Application, 'software' | 'processes' | 'barriers'> {
   const stated = partsOfClass(parts, 'sv:Process');
@@ -37,7 +37,7 @@ export function extractExperiment(
   };
 }
 
-function softwareOf(id: string, stated: Part, findings: Finding[]): Software {
+function softwareOf(id: string, stated: ApplicationPart, findings: Finding[]): Software {
   const url = stated.url?.[0]?.trim() ?? '';
   const file =
     stated.file?.[0] ??
@@ -56,7 +56,7 @@ function softwareOf(id: string, stated: Part, findings: Finding[]): Software {
   return { id, on: stated.on ?? [], url, file, unpack };
 }
 
-function processOf(id: string, stated: Part, cells: Cells, findings: Finding[]): Process {
+function processOf(id: string, stated: ApplicationPart, cells: Cells, findings: Finding[]): Process {
   const command = stated.command && wordsOf(stated.command[0] as string, cells);
   const directory = stated.directory?.[0];
   const text = [...(command ?? []), directory].join(' ');

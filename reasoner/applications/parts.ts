@@ -7,9 +7,9 @@ type FacetField = 'capacity' | 'binds' | 'brings' | 'facet' | 'share' | 'placeho
 type WorkField = 'drawnFrom' | 'on' | 'url' | 'unpack' | 'file' | 'command' | 'directory' | 'after' | 'quorum';
 
 /** What `application/parts.rq` finds of one resource. */
-export type Part = Fields<'class' | ChannelField | FacetField | WorkField>;
-export type Parts = ReadonlyMap<string, Part>;
+export type ApplicationPart = Fields<'class' | ChannelField | FacetField | WorkField>;
+export type ApplicationParts = ReadonlyMap<string, ApplicationPart>;
 
-export function partsOfClass(parts: Parts, type: TermName): [id: string, part: Part][] {
+export function partsOfClass(parts: ApplicationParts, type: TermName): [id: string, part: ApplicationPart][] {
   return [...parts].filter(([, part]) => part.class?.includes(iri(type))).sort(([a], [b]) => compareText(a, b));
 }

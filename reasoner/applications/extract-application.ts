@@ -10,12 +10,12 @@ import { checkApplication } from './check-application.ts';
 import { extractChannels } from './extract-channels.ts';
 import { extractExperiment } from './extract-experiment.ts';
 import { hostGroup } from './hosts.ts';
-import { type Parts, partsOfClass } from './parts.ts';
+import { type ApplicationParts, partsOfClass } from './parts.ts';
 
 /** The request with what runs on it. One that says nothing of that is given back as it is, at no cost. */
 export function withApplication(request: Request, store: FactStore, findings: Finding[]): Request {
   if (!store.terms.has(iri('sv:ApplicationPart')) && !store.terms.has(iri('sv:drawnFrom'))) return request;
-  const parts: Parts = store.records('application/parts');
+  const parts: ApplicationParts = store.records('application/parts');
   const facets = partsOfClass(parts, 'sv:Facet');
   const application: Application = {
     channels: extractChannels(parts, request, findings),
@@ -33,7 +33,7 @@ export function withApplication(request: Request, store: FactStore, findings: Fi
   return { ...filled, application };
 }
 
-function extractInstances(parts: Parts, { nodes }: Request): FacetInstance[] {
+function extractInstances(parts: ApplicationParts, { nodes }: Request): FacetInstance[] {
   const groups = new Map(nodes.map(({ id, group }) => [id, tagsOfRanges(group?.members.map((n) => [n, n]) ?? [])]));
   return partsOfClass(parts, 'sv:FacetInstance').map(([id, { facet, share = [] }]) => {
     const { binds = [], brings = [] } = parts.get(facet?.[0] ?? '') ?? {};

@@ -4,7 +4,7 @@ import type { TaskStep } from '../model/task.ts';
 import { drive } from './model/drive.ts';
 import type { Direction } from './model/model.ts';
 import type { Settings } from './settings.ts';
-import { blueprintOf, type Part } from './slice/blueprint.ts';
+import { blueprintOf, type DesiredStep } from './slice/blueprint.ts';
 import { type Domains, flawOf, modelOf } from './slice/slice-model.ts';
 
 export interface Rehearsal {
@@ -24,7 +24,11 @@ export async function rehearse(plan: Plan, settings: Settings, domains: Domains)
   const model = modelOf([...parts.values()], settings, domains);
   const actions: Rehearsal['actions'][number][] = [];
   for (const action of ['setup', 'teardown'] as const) {
-    await drive(model, action, async (key) => actions.push({ action, step: (parts.get(key) as Part).task.step }) > 0);
+    await drive(
+      model,
+      action,
+      async (key) => actions.push({ action, step: (parts.get(key) as DesiredStep).task.step }) > 0,
+    );
   }
   return { actions };
 }

@@ -8,7 +8,7 @@ import type { ConsumedLabel, ProducedLabel, Step } from '../../model/workflow.ts
 import type { Component } from '../settings.ts';
 
 /** A step that should be up. Until its producers have answered, the tags that its task consumes are the booked ones. */
-export interface Part {
+export interface DesiredStep {
   readonly task: Task;
   /** Keys. */
   readonly after: readonly string[];
@@ -21,7 +21,7 @@ type Brief = Pick<Assignment, 'desired' | 'plan' | 'term' | 'boot' | 'incarnatio
 
 export interface Blueprint {
   /** By key. */
-  readonly parts: ReadonlyMap<string, Part>;
+  readonly parts: ReadonlyMap<string, DesiredStep>;
   /** By label, the task that produces it. */
   readonly producers: ReadonlyMap<string, Task>;
 }
@@ -34,7 +34,7 @@ function keyOf(slice: string, { id, kind, domain }: TaskStep, incarnation = 0): 
 /** Everything that should be up, as self-contained tasks. */
 export function blueprintOf(assignment: Brief, components: readonly Component[]): Blueprint {
   const { claim, desired, plan, term, incarnations } = assignment;
-  const parts = new Map<string, Part>();
+  const parts = new Map<string, DesiredStep>();
   const producers = new Map<string, Task>();
   if (desired === 'down') return { parts, producers };
 
@@ -51,7 +51,7 @@ export function blueprintOf(assignment: Brief, components: readonly Component[])
   return { parts, producers };
 }
 
-export function componentParts(components: readonly Component[], slice: string, term: Task['term']): Part[] {
+export function componentParts(components: readonly Component[], slice: string, term: Task['term']): DesiredStep[] {
   return components.map(({ id }) => {
     const step = { id, kind: 'component', element: slice };
     return { task: { key: keyOf(slice, step), slice, term, step, produces: [], consumes: [] }, after: [] };

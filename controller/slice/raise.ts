@@ -4,7 +4,7 @@ import type { Outcome, Task } from '../../model/task.ts';
 import { HandlerError } from '../handlers/handler.ts';
 import { backoff } from '../settings.ts';
 import { pause } from '../waiting.ts';
-import { asksTheSame, type Part } from './blueprint.ts';
+import { asksTheSame, type DesiredStep } from './blueprint.ts';
 import {
   issueLabels,
   LabelRefusedError,
@@ -20,7 +20,7 @@ import type { Pass } from './pass.ts';
 const BUSY_MILLISECONDS = { first: 100, longest: 5000 };
 
 /** Brings one step to what its part asks for, from any recorded state. If it cannot, the slice is repaired or failed. */
-export async function raise(pass: Pass, part: Part): Promise<boolean> {
+export async function raise(pass: Pass, part: DesiredStep): Promise<boolean> {
   const { journal, outdated, around } = pass;
   const task = withLogin(pass, withIssuedLabels(pass, part.task), part.after);
   const record = journal.records.get(task.key);
@@ -63,7 +63,7 @@ function withLogin({ journal }: Pass, task: Task, after: readonly string[]): Tas
 }
 
 /** False while the step is busy. It then holds no turn, so that a long process keeps nothing else waiting. */
-async function attempt(pass: Pass, part: Part): Promise<boolean> {
+async function attempt(pass: Pass, part: DesiredStep): Promise<boolean> {
   const { task, after } = part;
   await verifyConsumed(pass, task);
   const outcome = (await resume(pass, task)) ?? (await act(pass, part));
@@ -104,7 +104,7 @@ async function resume(pass: Pass, task: Task): Promise<Outcome | undefined> {
   return undefined;
 }
 
-async function act(pass: Pass, { task, after }: Part): Promise<Outcome> {
+async function act(pass: Pass, { task, after }: DesiredStep): Promise<Outcome> {
   const record = pass.journal.records.get(task.key);
   const previous = record?.state === 'up' || record?.busy ? record.task : record?.previous;
   const intent: StepRecord = { ...record, state: previous ? 'modifying' : 'setting-up', task, previous, after };

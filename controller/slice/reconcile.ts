@@ -1,7 +1,7 @@
 import type { StepRecord } from '../../model/control-plane.ts';
 import { findCycle } from '../model/deadlock.ts';
 import { drive } from '../model/drive.ts';
-import type { Part } from './blueprint.ts';
+import type { DesiredStep } from './blueprint.ts';
 import { lower } from './lower.ts';
 import type { Pass } from './pass.ts';
 import { raise } from './raise.ts';
@@ -39,7 +39,7 @@ export async function reconcile(pass: Pass): Promise<Arrival> {
     (await drive(
       modelOf(parts, around.settings, pass.domains),
       'setup',
-      (key) => raise(pass, blueprint.parts.get(key) as Part),
+      (key) => raise(pass, blueprint.parts.get(key) as DesiredStep),
       outdated.signal,
     ));
   await journal.durable();

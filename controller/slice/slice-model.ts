@@ -5,7 +5,7 @@ import type { Handler } from '../handlers/handler.ts';
 import { type Deadlock, findDeadlock } from '../model/deadlock.ts';
 import { type Dependency, inOrder, type Model } from '../model/model.ts';
 import type { Selector, Settings } from '../settings.ts';
-import type { Part } from './blueprint.ts';
+import type { DesiredStep } from './blueprint.ts';
 
 export type Domains = ReadonlyMap<string, Pick<DomainFacts, 'name'>>;
 export type Rules = Pick<Settings, 'components' | 'guards'>;
@@ -34,7 +34,7 @@ export function handlerFor(step: TaskStep, { handlers }: Settings, domains: Doma
 }
 
 /** The workflow's own order and the operator's rules, as one model whose components are the parts' keys. */
-export function modelOf(parts: readonly Part[], { components, guards }: Rules, domains: Domains): Model {
+export function modelOf(parts: readonly DesiredStep[], { components, guards }: Rules, domains: Domains): Model {
   const select = (selector: Selector | undefined, except?: string): string[] =>
     parts.flatMap(({ task }) =>
       selector && task.step.id !== except && matches(selector, task.step, domains) ? task.key : [],
@@ -51,13 +51,13 @@ export function modelOf(parts: readonly Part[], { components, guards }: Rules, d
 }
 
 /** As `findDeadlock`, but told in the steps' own ids. */
-export function deadlockAmong(parts: readonly Part[], rules: Rules, domains: Domains): Deadlock | undefined {
+export function deadlockAmong(parts: readonly DesiredStep[], rules: Rules, domains: Domains): Deadlock | undefined {
   const ids = new Map(parts.map(({ task }) => [task.key, task.step.id]));
   return findDeadlock(modelOf(parts, rules, domains), (key) => ids.get(key) as string);
 }
 
 /** What would stop a slice half-way, found before anything is done. */
-export function flawOf(parts: readonly Part[], settings: Settings, domains: Domains): Reason | undefined {
+export function flawOf(parts: readonly DesiredStep[], settings: Settings, domains: Domains): Reason | undefined {
   const step = parts.find(({ task }) => !handlerFor(task.step, settings, domains))?.task.step;
   if (step) {
     const message = `The controller has no handler for step ${step.id}.`;

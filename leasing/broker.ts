@@ -1,21 +1,22 @@
 import type { Booked, Claim } from '../embedder/load.ts';
+import type { Substrate } from '../embedder/substrate.ts';
 import type { Embedding } from '../model/plan.ts';
 import type { Request } from '../model/request.ts';
-import { affectedSlices, review } from './broker/affected.ts';
 import { type Booking, book } from './broker/book.ts';
 import { findSlice } from './broker/change-slice.ts';
 import { type Idempotency, recall } from './broker/idempotency.ts';
 import { Journal, type Listener } from './broker/journal.ts';
 import { close, extendTicket, type Renewal, redeem, renew } from './broker/lifecycle.ts';
-import { withLongSearch } from './broker/long-search.ts';
 import { type Modification, modify } from './broker/modify.ts';
 import type { BrokerOptions } from './broker/options.ts';
-import { Provisioning } from './broker/provisioning.ts';
 import { Advertisements, Quotas, Tokens } from './broker/settings.ts';
 import type { Denial } from './denial.ts';
 import type { Interval } from './lease.ts';
 import type { Ledger } from './ledger/ledger.ts';
+import { Provisioning } from './provisioning/provisioning.ts';
+import type { NoteKind, Records } from './records.ts';
 import { offer } from './scheduler/offer.ts';
+import { quickThenLong } from './searcher.ts';
 import type { Slice, SliceEvent } from './slice.ts';
 import type { LeaseState } from './states.ts';
 
@@ -42,22 +43,22 @@ export interface SlicePage {
  * It checks nobody's rights.
  */
 export class Broker {
-  readonly journal: Journal;
   readonly advertisements: Advertisements;
   readonly tokens: Tokens;
   readonly quotas: Quotas;
   readonly provisioning: Provisioning;
+  readonly #journal: Journal;
   readonly #ledger: Ledger;
   #timer?: NodeJS.Timeout;
   #stopped?: Promise<void>;
 
   private constructor(options: BrokerOptions) {
     this.#ledger = options.ledger;
-    this.journal = new Journal(options);
-    this.advertisements = new Advertisements(this.journal);
-    this.tokens = new Tokens(this.journal);
-    this.quotas = new Quotas(this.journal);
-    this.provisioning = new Provisioning(this.journal);
+    this.#journal = new Journal(options);
+    this.advertisements = new Advertisements(this.#journal);
+    this.tokens = new Tokens(this.#journal);
+    this.quotas = new Quotas(this.#journal);
+    this.provisioning = new Provisioning(this.#journal);
   }
 
   static async open(options: BrokerOptions): Promise<Broker> {
@@ -77,80 +78,89 @@ export class Broker {
   /** Finishes the writes under way, and closes the ledger. */
   stop(): Promise<void> {
     clearTimeout(this.#timer);
-    this.#stopped ??= this.journal.idle().then(() => this.#ledger.close());
+    this.#stopped ??= this.#journal.idle().then(() => this.#ledger.close());
     return this.#stopped;
   }
 
   sync(): Promise<void> {
-    return this.journal.sync();
+    return this.#journal.sync();
   }
 
   now(): number {
-    return this.journal.now();
+    return this.#journal.now();
+  }
+
+  get substrate(): Substrate {
+    return this.#journal.options.substrate();
+  }
+
+  /** Throws once the ledger has lost writes that this broker has seen. Only a restart mends that. */
+  checkLineage(): void {
+    this.#journal.checkLineage();
   }
 
   /** Rises with every write. */
   get version(): number {
-    return this.journal.view.version;
+    return this.#journal.view.version;
   }
 
   /** What `book` would answer, quotas apart. Books nothing. */
   async plan(request: Request): Promise<Embedding> {
-    return withLongSearch(this.journal, async (searched) => {
+    return quickThenLong(this.#journal.options.searcher, async (search) => {
       await this.sync();
-      const offered = offer(this.journal.draft().turn, { request }, searched());
+      const offered = offer(this.#journal.draft().turn, { request }, search);
       return 'outcome' in offered ? offered : offered.plan;
     });
   }
 
   booked(window: Interval): Booked {
-    return this.journal.view.schedule.calendar.during(window);
+    return this.#journal.view.schedule.calendar.during(window);
   }
 
   /** All that is held in the window, each amount at its peak. */
   claimsDuring(window: Interval): Claim[] {
-    return [...this.journal.view.schedule.calendar.claimsDuring(window)];
+    return [...this.#journal.view.schedule.calendar.claimsDuring(window)];
   }
 
   book(booking: Booking): Promise<Slice | Denial> {
-    return book(this.journal, booking);
+    return book(this.#journal, booking);
   }
 
   modify(id: string, modification: Modification): Promise<Slice | Denial> {
-    return modify(this.journal, id, modification);
+    return modify(this.#journal, id, modification);
   }
 
   /** The answer to a modification that was made already, which might not apply a second time. */
   async replay(owner: string, idempotency: Idempotency): Promise<Slice | Denial | undefined> {
     await this.sync();
-    return recall(this.journal, this.#ledger, owner, idempotency);
+    return recall(this.#journal, this.#ledger, owner, idempotency);
   }
 
   redeem(id: string, renewal: Partial<Renewal> = {}): Promise<Slice | Denial> {
-    return redeem(this.journal, id, renewal);
+    return redeem(this.#journal, id, renewal);
   }
 
   renew(id: string, renewal: Renewal): Promise<Slice | Denial> {
-    return renew(this.journal, id, renewal);
+    return renew(this.#journal, id, renewal);
   }
 
   extendTicket(id: string, redeemBy: number): Promise<Slice | Denial> {
-    return extendTicket(this.journal, id, redeemBy);
+    return extendTicket(this.#journal, id, redeemBy);
   }
 
   close(id: string): Promise<Slice | Denial> {
-    return close(this.journal, id);
+    return close(this.#journal, id);
   }
 
   async get(id: string): Promise<Slice | undefined> {
     await this.sync();
-    return findSlice(this.journal, this.#ledger, id);
+    return findSlice(this.#journal, this.#ledger, id);
   }
 
   /** Only unfinished slices have a claim on a name. */
   async findByName(name: string): Promise<Slice | undefined> {
     await this.sync();
-    return this.journal.view.named(name);
+    return this.#journal.view.named(name);
   }
 
   async history(id: string): Promise<SliceEvent[]> {
@@ -161,40 +171,48 @@ export class Broker {
   /** Oldest first. */
   async list({ owner, limit, ...filter }: SliceFilter): Promise<SlicePage> {
     await this.sync();
-    const found = await this.#ledger.list<Slice>('slice', { ...filter, scope: owner, limit: limit + 1 });
+    const found = await this.#ledger.list('slice', { ...filter, scope: owner, limit: limit + 1 });
     const slices = found.slice(0, limit);
     return found.length > limit ? { slices, next: slices.at(-1)?.position } : { slices };
   }
 
   liveSlices(): Iterable<Slice> {
-    return this.journal.view.schedule.leases();
+    return this.#journal.view.schedule.leases();
   }
 
   /** The slices of which the advertisements no longer hold something. Their `reasons` say what. */
   affected(): Slice[] {
-    return affectedSlices(this.journal);
+    return this.#journal.view.affectedSlices();
   }
 
   /** Checks every slice against the substrate again, and returns those affected. */
   review(): Promise<Slice[]> {
-    return review(this.journal);
+    return this.#journal.review();
   }
 
   /** Hears every event from now on, in order, other servers' too. Returns the function that ends this. */
   subscribe(listener: Listener): () => void {
-    this.journal.listeners.add(listener);
-    return () => this.journal.listeners.delete(listener);
+    return this.#journal.subscribe(listener);
   }
 
   eventsAfter(seq: number, limit: number): Promise<SliceEvent[]> {
     return this.#ledger.eventsAfter(seq, limit);
   }
 
+  readNote<Kind extends NoteKind>(kind: Kind, key: string): Promise<Records[Kind] | undefined> {
+    return this.#ledger.get(kind, key);
+  }
+
+  /** Stores a door's own record, or deletes it. */
+  writeNote<Kind extends NoteKind>(kind: Kind, key: string, note: Records[Kind] | undefined): Promise<void> {
+    return this.#journal.write((draft) => draft.set(kind, key, note));
+  }
+
   /** Only the first fault of a series is reported. */
   #poll(isFailing = false): void {
     if (this.#stopped) return;
     const onFault = (error: unknown): void => {
-      if (!isFailing && !this.#stopped) this.journal.options.onError?.(error);
+      if (!isFailing && !this.#stopped) this.#journal.options.onError?.(error);
       this.#poll(true);
     };
     this.#timer = setTimeout(() => this.sync().then(() => this.#poll(), onFault), POLL_INTERVAL).unref();

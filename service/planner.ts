@@ -1,7 +1,8 @@
-import { DEFAULT_BUDGET, type EmbedOptions, embed, QUICK_BUDGET } from '../embedder/embed.ts';
+import { DEFAULT_BUDGET, type EmbedOptions, QUICK_BUDGET } from '../embedder/embed.ts';
 import type { Substrate } from '../embedder/substrate.ts';
 import type { SliceFacts } from '../formats/manifest/slice-facts.ts';
 import type { Conversion } from '../formats/rspec/converter/conversions.ts';
+import { quickThenLong, type Searcher } from '../leasing/searcher.ts';
 import type { Slice } from '../leasing/slice.ts';
 import type { Embedding, Plan, Refusal } from '../model/plan.ts';
 import type { Reason } from '../model/reason.ts';
@@ -34,7 +35,7 @@ export interface PlannerOptions {
 }
 
 /** Reads, embeds and writes, and books nothing. Small jobs run inline; large or hard ones go to a worker thread. */
-export class Planner {
+export class Planner implements Searcher {
   readonly federation: Federation;
   readonly #rules: Rules;
   readonly #budget: number;
@@ -72,7 +73,8 @@ export class Planner {
   /** Reads a request and embeds it: on the idle federation, unless `embedder` knows what is booked. */
   async plan(
     source: Source,
-    embedder = (request: Request): Promise<Embedding> => this.#embedIdle(request),
+    embedder = (request: Request) =>
+      quickThenLong(this, (search) => search({ substrate: this.federation.substrate, request })),
   ): Promise<DryRun> {
     const reading = await this.read(source);
     if (reading.outcome === 'invalid') return explained(reading);
@@ -125,14 +127,6 @@ export class Planner {
 
   async close(): Promise<void> {
     await (await this.#workers)?.close();
-  }
-
-  /** The same two searches as the broker makes, so that both give the same plan. */
-  async #embedIdle(request: Request): Promise<Embedding> {
-    const { substrate } = this.federation;
-    const budget = this.quickBudget(request);
-    const quick = budget > 0 ? embed(substrate, request, { budget }) : undefined;
-    return quick && quick.outcome !== 'undecided' ? quick : this.search(substrate, request);
   }
 
   async #run<Name extends TaskName>(

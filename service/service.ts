@@ -14,7 +14,7 @@ import type { Federation } from './federation.ts';
 import { readSources } from './files.ts';
 import type { DocumentFormat, ManifestFormat } from './formats.ts';
 import { type DryRun, Planner, type PlannerOptions } from './planner.ts';
-import { Provisioning } from './provisioning/provisioning.ts';
+import { Provisioning } from './provisioning.ts';
 import { Slices } from './slices/slices.ts';
 import { Queries, type QueryOptions, type QueryResult } from './sparql/queries.ts';
 import { type QuerySettings, querySettings } from './sparql/settings.ts';
@@ -76,8 +76,7 @@ export class Service {
     const broker = await Broker.open({
       ledger: await openLedger({ data, database }),
       substrate: () => planner.federation.substrate,
-      quickBudget: (request) => planner.quickBudget(request),
-      search: (substrate, request, searchOptions) => planner.search(substrate, request, searchOptions),
+      searcher: planner,
       onAdvertisements: (changes) => mirror.apply(changes),
       onError,
       policy,

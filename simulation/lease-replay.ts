@@ -1,4 +1,4 @@
-import { DEFAULT_BUDGET } from '../embedder/embed.ts';
+import { DEFAULT_BUDGET, embed } from '../embedder/embed.ts';
 import { SortedList } from '../leasing/calendar/sorted-list.ts';
 import { type Lease, type Run, remainingOf } from '../leasing/lease.ts';
 import { admit, redeem } from '../leasing/scheduler/admit.ts';
@@ -89,7 +89,7 @@ function submit(turn: Turn<TracedLease>, site: LeaseSite, outcome: LeaseOutcome,
   // In a trace a reservation's start is exact, so one that has passed is missed.
   if (start < turn.now) return;
   const request = site.requestOf(outcome.request);
-  const offered = offer(turn, { request });
+  const offered = offer(turn, { request }, (question) => embed(site.substrate, request, question));
   if ('outcome' in offered) return;
   outcome.accepted = true;
   redeem(turn, admit(turn, { id: String(id), owner: '', position, request, outcome }, offered));

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { embed } from '../../embedder/embed.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
 import { RSPEC, STITCHING } from '../../formats/rspec/namespaces.ts';
 import { computePaths } from '../../formats/rspec/stitching/compute-paths.ts';
 import { managerOf } from '../../formats/rspec/urn.ts';
+import { quickThenLong } from '../../leasing/searcher.ts';
 import type { Domain } from '../../model/domain.ts';
 import type { Embedding } from '../../model/plan.ts';
 import type { Request } from '../../model/request.ts';
@@ -117,10 +117,8 @@ async function computePath(
   const start = Math.max(broker.now(), (options.geni_start_time ?? 0) * 1000);
   const end = (options.geni_end_time ?? 0) * 1000;
   const booked = broker.booked({ start, end: end > start ? end : start + DAY });
-  const search = async (network: Substrate, request: Request): Promise<Embedding> => {
-    const quick = embed(network, request, { booked, budget: planner.quickBudget(request) });
-    return quick.outcome === 'undecided' ? planner.search(network, request, { booked }) : quick;
-  };
+  const search = (substrate: Substrate, request: Request): Promise<Embedding> =>
+    quickThenLong(planner, (ask) => ask({ substrate, request, booked }));
   try {
     const now = formatTime(broker.now());
     const circumstances = { substrate: federation.substrate, booked, search, urlOf, now };

@@ -5,7 +5,6 @@ import { restOf } from '../scheduler/amend.ts';
 import type { Turn } from '../scheduler/turn.ts';
 import { unadvertised } from '../scheduler/unadvertised.ts';
 import type { Slice } from '../slice.ts';
-import type { Journal } from './journal.ts';
 
 /** What the advertisements no longer hold of a slice, for the rest of its run. */
 function shortfallOf({ world, schedule, now }: Turn<Slice>, slice: Slice): Reason[] {
@@ -22,10 +21,6 @@ function shortfallOf({ world, schedule, now }: Turn<Slice>, slice: Slice): Reaso
   });
 }
 
-export function affectedSlices({ view }: Journal): Slice[] {
-  return [...view.affected].flatMap((id) => view.schedule.get(id) ?? []).sort((a, b) => a.position - b.position);
-}
-
 /** Tells each of these slices what the advertisements no longer hold of it, or that they do again. None is dropped. */
 export function reassess(turn: Turn<Slice>, ids: Iterable<string>): void {
   for (const id of ids) {
@@ -35,15 +30,4 @@ export function reassess(turn: Turn<Slice>, ids: Iterable<string>): void {
     const detail = reasons[0]?.message ?? 'All of it is advertised again.';
     if (!isDeepStrictEqual(reasons, slice.reasons)) turn.apply({ ...slice, reasons }, 'affect', {}, { detail });
   }
-}
-
-export async function review(journal: Journal): Promise<Slice[]> {
-  await journal.write(({ turn }) => {
-    reassess(
-      turn,
-      Array.from(turn.schedule.leases(), ({ id }) => id),
-    );
-    turn.stirred = true;
-  });
-  return affectedSlices(journal);
 }

@@ -5,12 +5,12 @@ import { type Denial, deny, isDenial } from '../denial.ts';
 import { admit, redeem } from '../scheduler/admit.ts';
 import { offer } from '../scheduler/offer.ts';
 import { quotaReason } from '../scheduler/quota.ts';
+import { quickThenLong } from '../searcher.ts';
 import type { Slice } from '../slice.ts';
 import { finished } from './change-slice.ts';
 import type { Draft } from './draft.ts';
 import { recall, remember } from './idempotency.ts';
 import type { Journal } from './journal.ts';
-import { withLongSearch } from './long-search.ts';
 
 export interface Booking {
   readonly owner: string;
@@ -38,13 +38,13 @@ export function book(journal: Journal, booking: Booking): Promise<Slice | Denial
     idempotencyKey: key,
   } = booking;
   const idempotency = key === undefined ? undefined : { key, body: JSON.stringify([document, redeems, name]) };
-  return withLongSearch(journal, (searched) =>
+  return quickThenLong(journal.options.searcher, (search) =>
     journal.write(
       (draft, earlier: Slice | Denial | undefined) => {
         const settled = earlier ?? objection(draft, booking);
         if (settled) return isDenial(settled) ? settled : draft.latest(settled);
         const { turn } = draft;
-        const offered = offer(turn, booking, searched());
+        const offered = offer(turn, booking, search);
         if ('outcome' in offered) return offered;
         const identity = { id: randomUUID(), position: draft.nextPosition, owner, name, request, notAfter };
         const facts = { document, warnings, createdAt: turn.now, revision: 0, reasons: [] };

@@ -20,7 +20,7 @@ export function changeSlice<T, Loaded = undefined>(
 }
 
 export async function findSlice({ view }: Journal, reader: Reader, id: string): Promise<Slice | undefined> {
-  return view.schedule.get(id) ?? reader.get<Slice>('slice', id);
+  return view.schedule.get(id) ?? reader.get('slice', id);
 }
 
 /** The slice once everything that can start has started. */

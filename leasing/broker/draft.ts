@@ -1,10 +1,10 @@
 import type { Entry } from '../ledger/reader.ts';
+import type { Records } from '../records.ts';
 import { finishTurn } from '../scheduler/clock.ts';
 import { isLive } from '../scheduler/schedule.ts';
 import { type Note, Turn, type World } from '../scheduler/turn.ts';
 import type { Slice, SliceEvent } from '../slice.ts';
 import { reassess } from './affected.ts';
-import type { Settings } from './records.ts';
 import type { View } from './view.ts';
 
 /**
@@ -39,17 +39,27 @@ export class Draft {
     return (this.#entries.get(`slice ${slice.id}`)?.value as Slice | undefined) ?? slice;
   }
 
-  /** Writes a record that stays on disk, or deletes it. */
-  set(kind: string, key: string, value: unknown, scope?: string): void {
-    this.#stage({ kind, key, value, scope, live: false });
+  /** Writes a record, or deletes it. `scope` is what it is listed under. */
+  set<Kind extends Exclude<keyof Records, 'slice'>>(
+    kind: Kind,
+    key: string,
+    value: Records[Kind] | undefined,
+    scope?: string,
+  ): void {
+    this.#stage({ kind, key, value, scope, live: value !== undefined && kind in this.view.settings });
   }
 
-  setSetting<Kind extends keyof Settings>(kind: Kind, key: string, value: Settings[Kind] | undefined): void {
-    this.#stage({ kind, key, value, live: value !== undefined });
+  emit({ id, owner, state }: Slice, event: SliceEvent['event'], detail?: string, at = this.turn.now): void {
+    this.events.push({ seq: this.nextPosition + this.events.length, slice: id, owner, state, event, at, detail });
   }
 
-  emit({ id, owner, state }: Slice, note: Pick<SliceEvent, 'event' | 'at' | 'detail'>): void {
-    this.events.push({ seq: this.nextPosition + this.events.length, slice: id, owner, state, ...note });
+  /** Checks every slice against the substrate. */
+  review(): void {
+    reassess(
+      this.turn,
+      Array.from(this.view.schedule.leases(), ({ id }) => id),
+    );
+    this.turn.stirred = true;
   }
 
   /** Starts whatever can start, and looks again at the slices that were short of room. */
@@ -67,7 +77,7 @@ export class Draft {
     const { id, owner, state, position } = slice;
     if (!this.#before.has(id)) this.#before.set(id, this.view.schedule.get(id));
     this.#stage({ kind: 'slice', key: id, value: slice, live: isLive(slice), scope: owner, state, position });
-    if (note) this.emit(slice, note);
+    if (note) this.emit(slice, note.event, note.detail, note.at);
     return slice;
   }
 

@@ -12,11 +12,6 @@ export interface Idempotency {
   readonly body: string;
 }
 
-interface Receipt {
-  readonly digest: string;
-  readonly slice: string;
-}
-
 export const digestOf = (...parts: readonly unknown[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('base64url');
 
@@ -27,7 +22,7 @@ export async function recall(
   owner: string,
   { key, body }: Idempotency,
 ): Promise<Slice | Denial | undefined> {
-  const receipt = await reader.get<Receipt>('receipt', digestOf(owner, key));
+  const receipt = await reader.get('receipt', digestOf(owner, key));
   if (!receipt) return undefined;
   if (receipt.digest === digestOf(body)) return findSlice(journal, reader, receipt.slice);
   const message = 'This idempotency key has been used for another request. Use a new key.';
@@ -35,5 +30,5 @@ export async function recall(
 }
 
 export function remember(draft: Draft, { id, owner }: Slice, { key, body }: Idempotency): void {
-  draft.set('receipt', digestOf(owner, key), { digest: digestOf(body), slice: id } satisfies Receipt);
+  draft.set('receipt', digestOf(owner, key), { digest: digestOf(body), slice: id });
 }

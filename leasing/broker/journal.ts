@@ -1,13 +1,13 @@
-import { QUICK_BUDGET } from '../../embedder/embed.ts';
+import type { Substrate } from '../../embedder/substrate.ts';
 import { LedgerError } from '../ledger/ledger-error.ts';
 import { type Entry, type Reader, toColumn } from '../ledger/reader.ts';
+import type { StoredAdvertisement } from '../records.ts';
 import { applyDue } from '../scheduler/clock.ts';
 import { DEFAULT_POLICY } from '../scheduler/policy.ts';
 import type { World } from '../scheduler/turn.ts';
-import type { SliceEvent } from '../slice.ts';
+import type { Slice, SliceEvent } from '../slice.ts';
 import { Draft } from './draft.ts';
 import type { BrokerOptions } from './options.ts';
-import type { StoredAdvertisement } from './records.ts';
 import { View } from './view.ts';
 
 export type Listener = (event: SliceEvent) => void;
@@ -15,14 +15,27 @@ export type Listener = (event: SliceEvent) => void;
 /** Keeps the view in step with the ledger. Every write locks the ledger, catches up, decides, and commits. */
 export class Journal {
   readonly view = new View();
-  readonly listeners = new Set<Listener>();
+  readonly #listeners = new Set<Listener>();
   readonly now: () => number;
   #tail: Promise<unknown> = Promise.resolve();
   #nextCatchUp?: Promise<void>;
   #isOrphaned = false;
+  /** The substrate against which every slice was last checked. */
+  #reviewed?: Substrate;
 
   constructor(readonly options: BrokerOptions) {
     this.now = options.clock ?? Date.now;
+  }
+
+  /** For reads that need no lock. */
+  get reader(): Reader {
+    return this.options.ledger;
+  }
+
+  /** Hears every event from now on, in order, other servers' too. Returns the function that ends this. */
+  subscribe(listener: Listener): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
   }
 
   /** A draft as of now. Outside `write` it serves only to ask the scheduler questions. */
@@ -33,7 +46,7 @@ export class Journal {
       substrate: this.options.substrate(),
       failed: new Set(failure.keys()),
       policy: { ...DEFAULT_POLICY, ...Object.fromEntries(stated) },
-      budgetOf: this.options.quickBudget ?? (() => QUICK_BUDGET),
+      budgetOf: (request) => this.options.searcher.quickBudget(request),
       quotaOf: (owner) => (quota.get(owner) ?? quota.get('*'))?.quota,
     };
     return new Draft(this.view, world, this.now());
@@ -57,20 +70,28 @@ export class Journal {
     load?: (reader: Reader) => Promise<Loaded>,
   ): Promise<T> {
     return this.#inTurn(async () => {
-      const { result, entries, events, version } = await this.options.ledger.locked(async (writer) => {
+      const { result, draft, version } = await this.options.ledger.locked(async (writer) => {
         await this.#catchUp(writer, writer.lockedAt);
         const loaded = (await load?.(writer)) as Loaded;
-        const { result, entries, events } = this.#decide((draft) => decide(draft, loaded));
+        const { result, draft } = this.#decide((draft) => decide(draft, loaded));
+        const { entries, events } = draft;
         const version = entries.length > 0 ? await writer.write(entries, events.map(rowOf)) : writer.lockedAt;
-        return { result, entries, events, version };
+        return { result, draft, version };
       });
-      await this.#absorb(entries, events, version);
+      this.#reviewed = draft.turn.world.substrate;
+      await this.#absorb(draft.entries, draft.events, version);
       return result;
     });
   }
 
-  /** Has the queue looked at again, after a change of settings. */
-  stir(): Promise<void> {
+  /** Checks every slice against new advertisements, and returns those that are affected. */
+  async review(): Promise<Slice[]> {
+    await this.reviewQueue();
+    return this.view.affectedSlices();
+  }
+
+  /** Starts the waiting leases that a change of settings has made room for. */
+  reviewQueue(): Promise<void> {
     return this.write(({ turn }) => {
       turn.stirred = true;
     });
@@ -86,14 +107,16 @@ export class Journal {
     return this.#inTurn(async () => {});
   }
 
-  #decide<T>(decide: (draft: Draft) => T): { result: T; entries: Entry[]; events: SliceEvent[] } {
+  #decide<T>(decide: (draft: Draft) => T): { result: T; draft: Draft } {
     const draft = this.draft();
     const schedules = !this.options.passive;
     try {
       if (schedules) applyDue(draft.turn);
+      // New advertisements can change what a slice holds, so nothing is decided before that is known.
+      if (schedules && draft.turn.world.substrate !== this.#reviewed) draft.review();
       const result = decide(draft);
       if (schedules) draft.finish();
-      return { result, entries: draft.entries, events: draft.events };
+      return { result, draft };
     } finally {
       draft.undo();
     }
@@ -105,7 +128,7 @@ export class Journal {
     this.checkLineage();
     if (version === known) return;
     const entries = await reader.changesSince(known, this.view.kinds);
-    const events = this.listeners.size > 0 ? await reader.eventsAfter<SliceEvent>(known, version - known) : [];
+    const events = this.#listeners.size > 0 ? await reader.eventsAfter(known, version - known) : [];
     await this.#absorb(
       entries,
       events.filter(({ seq }) => seq <= version),
@@ -120,7 +143,7 @@ export class Journal {
     if (changes.length > 0) await this.options.onAdvertisements?.(changes);
     for (const entry of entries) this.view.absorb(entry);
     this.view.version = version;
-    for (const event of events) for (const listener of this.listeners) this.#tell(listener, event);
+    for (const event of events) for (const listener of this.#listeners) this.#tell(listener, event);
   }
 
   /** A listener's fault must not turn a committed write into an error. */

@@ -36,7 +36,7 @@ export function redeem(journal: Journal, id: string, { end, notAfter }: Partial<
   });
 }
 
-function withEnd({ turn }: Draft, slice: Slice, { end, notAfter = slice.notAfter }: Renewal): Slice | Denial {
+export function withEnd({ turn }: Draft, slice: Slice, { end, notAfter = slice.notAfter }: Renewal): Slice | Denial {
   const limited = { ...slice, notAfter };
   const change = moveEnd(turn, limited, end);
   return 'outcome' in change ? change : turn.apply(limited, 'renew', change, { detail: `Until ${formatTime(end)}.` });

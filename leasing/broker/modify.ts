@@ -2,12 +2,12 @@ import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import { type Denial, isDenial } from '../denial.ts';
 import { replan } from '../scheduler/amend.ts';
+import { quickThenLong } from '../searcher.ts';
 import type { Slice } from '../slice.ts';
 import { reassess } from './affected.ts';
 import { changeSlice, findSlice, finished, staleSlice, wrongState } from './change-slice.ts';
 import { type Idempotency, recall, remember } from './idempotency.ts';
 import type { Journal } from './journal.ts';
-import { withLongSearch } from './long-search.ts';
 
 /** The whole request as it is to be. Its term is ignored: that is for renewal to change. */
 export interface Modification {
@@ -28,7 +28,7 @@ export function modify(journal: Journal, id: string, modification: Modification)
 }
 
 /** Plans again whatever has failed, and leaves the rest where it is. */
-export function repair(journal: Journal, id: string, failedNodes: readonly string[]): Promise<Slice | Denial> {
+export function repair(journal: Journal, id: string, failedNodes?: readonly string[]): Promise<Slice | Denial> {
   return change(journal, id, undefined, 'repair', (slice) => slice, failedNodes);
 }
 
@@ -40,33 +40,27 @@ function change(
   edit: (slice: Slice) => Slice | Denial,
   failedNodes: readonly string[] = [],
 ): Promise<Slice | Denial> {
-  // A long search keeps the plan that it began with, so its answer is void once that has changed.
-  let searchedAt: number | undefined;
-  return withLongSearch(
-    journal,
-    (searched) =>
-      changeSlice(
-        journal,
-        id,
-        (draft, slice, earlier: Slice | Denial | undefined) => {
-          if (earlier) return isDenial(earlier) ? earlier : draft.latest(earlier);
-          const edited = wrongState(slice, event) ?? edit(slice);
-          if (isDenial(edited)) return edited;
-          const { turn } = draft;
-          const wish = { request: edited.request, failed: new Set([...turn.world.failed, ...failedNodes]) };
-          const replanned = replan(turn, slice, wish, searchedAt === slice.revision ? searched() : undefined);
-          searchedAt = slice.revision;
-          if ('outcome' in replanned) return replanned;
-          if (idempotency) remember(draft, slice, idempotency);
-          const changed = turn.apply(edited, event, replanned);
-          reassess(turn, [id]);
-          return finished(draft, changed);
-        },
-        async (reader) => {
-          const slice = idempotency && (await findSlice(journal, reader, id));
-          return slice && recall(journal, reader, slice.owner, idempotency);
-        },
-      ),
-    id,
+  return quickThenLong(journal.options.searcher, (search) =>
+    changeSlice(
+      journal,
+      id,
+      (draft, slice, earlier: Slice | Denial | undefined) => {
+        if (earlier) return isDenial(earlier) ? earlier : draft.latest(earlier);
+        const edited = wrongState(slice, event) ?? edit(slice);
+        if (isDenial(edited)) return edited;
+        const { turn } = draft;
+        const wish = { request: edited.request, failed: new Set([...turn.world.failed, ...failedNodes]) };
+        const replanned = replan(turn, slice, wish, search);
+        if ('outcome' in replanned) return replanned;
+        if (idempotency) remember(draft, slice, idempotency);
+        const changed = turn.apply(edited, event, replanned);
+        reassess(turn, [id]);
+        return finished(draft, changed);
+      },
+      async (reader) => {
+        const slice = idempotency && (await findSlice(journal, reader, id));
+        return slice && recall(journal, reader, slice.owner, idempotency);
+      },
+    ),
   );
 }

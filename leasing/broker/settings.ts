@@ -1,10 +1,9 @@
 import { compareText } from '../../model/collections.ts';
 import type { Denial } from '../denial.ts';
+import type { AdvertisementChange, OwnerQuota, StoredAdvertisement, Token } from '../records.ts';
 import type { Quota } from '../scheduler/quota.ts';
 import type { Slice } from '../slice.ts';
-import { review } from './affected.ts';
 import type { Journal } from './journal.ts';
-import type { AdvertisementChange, OwnerQuota, StoredAdvertisement, Token } from './records.ts';
 
 /** Runs under the ledger's lock, once this server has caught up. */
 export type Veto = () => Denial | undefined;
@@ -12,73 +11,84 @@ export type Veto = () => Denial | undefined;
 export type Publication = { readonly affected: readonly Slice[] } | Denial;
 
 export class Advertisements {
-  constructor(private readonly journal: Journal) {}
+  readonly #journal: Journal;
+
+  constructor(journal: Journal) {
+    this.#journal = journal;
+  }
 
   list(): StoredAdvertisement[] {
-    return [...this.journal.view.settings.advertisement.values()];
+    return [...this.#journal.view.settings.advertisement.values()];
   }
 
   get(name: string): StoredAdvertisement | undefined {
-    return this.journal.view.settings.advertisement.get(name);
+    return this.#journal.view.settings.advertisement.get(name);
   }
 
   /** Publishes and withdraws, all in one write. */
   async apply(changes: readonly AdvertisementChange[], veto?: Veto): Promise<Publication> {
-    const denial = await this.journal.write((draft) => {
+    const denial = await this.#journal.write((draft) => {
       const denial = veto?.();
-      if (!denial)
-        for (const { name, advertisement } of changes) draft.setSetting('advertisement', name, advertisement);
+      if (!denial) for (const { name, advertisement } of changes) draft.set('advertisement', name, advertisement);
       return denial;
     });
-    return denial ?? { affected: await review(this.journal) };
+    return denial ?? { affected: await this.#journal.review() };
   }
 }
 
 export class Tokens {
-  constructor(private readonly journal: Journal) {}
+  readonly #journal: Journal;
+
+  constructor(journal: Journal) {
+    this.#journal = journal;
+  }
 
   add(token: Token): Promise<void> {
-    return this.journal.write((draft) => draft.setSetting('token', token.hash, token));
+    return this.#journal.write((draft) => draft.set('token', token.hash, token));
   }
 
   /** False if there is no token of that id. */
   revoke(id: string): Promise<boolean> {
-    return this.journal.write((draft) => {
+    return this.#journal.write((draft) => {
       const token = [...draft.view.settings.token.values()].find((candidate) => candidate.id === id);
-      if (token) draft.setSetting('token', token.hash, { ...token, revoked: token.revoked ?? draft.turn.now });
+      if (token) draft.set('token', token.hash, { ...token, revoked: token.revoked ?? draft.turn.now });
       return token !== undefined;
     });
   }
 
   async findByHash(hash: string): Promise<Token | undefined> {
-    await this.journal.sync();
-    const token = this.journal.view.settings.token.get(hash);
+    await this.#journal.sync();
+    const token = this.#journal.view.settings.token.get(hash);
     return token?.revoked === undefined ? token : undefined;
   }
 
   /** Revoked tokens count, so that revoking the last does not open the server to all. */
   async everIssued(): Promise<boolean> {
-    await this.journal.sync();
-    return this.journal.view.settings.token.size > 0;
+    await this.#journal.sync();
+    return this.#journal.view.settings.token.size > 0;
   }
 
   async list(): Promise<Token[]> {
-    await this.journal.sync();
-    return [...this.journal.view.settings.token.values()].sort((a, b) => a.created - b.created);
+    await this.#journal.sync();
+    return [...this.#journal.view.settings.token.values()].sort((a, b) => a.created - b.created);
   }
 }
 
 export class Quotas {
-  constructor(private readonly journal: Journal) {}
+  readonly #journal: Journal;
+
+  constructor(journal: Journal) {
+    this.#journal = journal;
+  }
 
   /** Slices that are booked already are left alone. */
   async set(owner: string, quota: Quota | undefined): Promise<void> {
-    await this.journal.write((draft) => draft.setSetting('quota', owner, quota && { owner, quota }));
-    await this.journal.stir();
+    await this.#journal.write((draft) => draft.set('quota', owner, quota && { owner, quota }));
+    await this.#journal.reviewQueue();
   }
 
   async list(): Promise<OwnerQuota[]> {
-    await this.journal.sync();
-    return [...this.journal.view.settings.quota.values()].sort((a, b) => compareText(a.owner, b.owner));
+    await this.#journal.sync();
+    return [...this.#journal.view.settings.quota.values()].sort((a, b) => compareText(a.owner, b.owner));
   }
 }

@@ -1,8 +1,8 @@
 import type { Entry } from '../ledger/reader.ts';
+import type { Records, Settings } from '../records.ts';
 import { Schedule } from '../scheduler/schedule.ts';
 import type { Slice } from '../slice.ts';
 import { isFinal } from '../states.ts';
-import type { Settings } from './records.ts';
 
 /** What one server knows of the ledger: all that is live, and only what has been committed. */
 export class View {
@@ -14,7 +14,7 @@ export class View {
     quota: new Map(),
     failure: new Map(),
   };
-  readonly kinds: readonly string[] = ['slice', ...Object.keys(this.settings)];
+  readonly kinds = ['slice', ...Object.keys(this.settings)] as readonly (keyof Records)[];
   /** The ids of the slices of which the advertisements no longer hold something. */
   readonly affected = new Set<string>();
   readonly #idsByName = new Map<string, string>();
@@ -23,6 +23,10 @@ export class View {
   named(name: string): Slice | undefined {
     const slice = this.schedule.get(this.#idsByName.get(name) ?? '');
     return slice && !isFinal(slice.state) ? slice : undefined;
+  }
+
+  affectedSlices(): Slice[] {
+    return [...this.affected].flatMap((id) => this.schedule.get(id) ?? []).sort((a, b) => a.position - b.position);
   }
 
   absorb({ kind, key, value }: Entry): void {

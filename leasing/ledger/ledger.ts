@@ -64,7 +64,7 @@ export class Writer extends Reader {
   }
 }
 
-/** Versioned records and an ordered log of events, in SQLite or PostgreSQL. It knows nothing of what they mean. */
+/** Versioned records and an ordered log of events, in SQLite or PostgreSQL. */
 export class Ledger extends Reader {
   /** Runs `work` while no other server writes. Resolves once what it wrote is on disk. */
   async locked<T>(work: (writer: Writer) => Promise<T>): Promise<T> {

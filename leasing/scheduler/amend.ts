@@ -1,12 +1,13 @@
 import { claimsOf, overdrawn } from '../../embedder/claims.ts';
-import type { Embedding, Refusal } from '../../model/plan.ts';
+import type { Refusal } from '../../model/plan.ts';
 import type { Request } from '../../model/request.ts';
 import { formatTime } from '../../model/units.ts';
 import { latestEnd } from '../calendar/earliest.ts';
 import type { Interval, Lease } from '../lease.ts';
+import type { Search } from '../searcher.ts';
 import { claimsBeyond } from './claims.ts';
 import { suspendTime } from './overheads.ts';
-import { bookedIn, place, quotaReasons, refuse, type Unsettled } from './placement.ts';
+import { bookedIn, place, quotaReasons, refuse } from './placement.ts';
 import { grows } from './quota.ts';
 import { leaving } from './release.ts';
 import { END_OF_TIME, pastLimit } from './terms.ts';
@@ -23,12 +24,12 @@ export function replan<L extends Lease>(
   turn: Turn<L>,
   lease: L,
   { request, failed }: { readonly request: Request; readonly failed: ReadonlySet<string> },
-  searched?: Embedding,
-): Partial<Lease> | Refusal | Unsettled {
+  search: Search,
+): Partial<Lease> | Refusal {
   const { world, now } = turn;
   const window = restOf(lease, now);
   return turn.schedule.without(lease, () => {
-    const plan = place(turn, { request, window, keep: window && lease.plan, failed }, searched);
+    const plan = place(turn, search, { request, window, keep: window && lease.plan, failed });
     if (plan.outcome !== 'embedded') return plan;
     // A lease that is over a quota lowered since may still shrink, or be repaired.
     const reasons = grows(lease, plan) ? quotaReasons(turn, lease, plan, window) : [];

@@ -1,10 +1,11 @@
-import type { Embedding, Plan, Refusal } from '../../model/plan.ts';
+import type { Plan, Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import { formatTime } from '../../model/units.ts';
 import type { Interval, Lease } from '../lease.ts';
+import type { Search } from '../searcher.ts';
 import { earliestFit, fitterOf } from './fitter.ts';
-import { place, probe, quotaReasons, refuse, type Unsettled } from './placement.ts';
+import { place, probe, quotaReasons, refuse } from './placement.ts';
 import { makeRoom, type Victim } from './preemption.ts';
 import { type Move, rearrange } from './relocation.ts';
 import { transferTime } from './repository.ts';
@@ -30,15 +31,11 @@ export interface Offer<L> {
 }
 
 /** Decides on a new request. Changes nothing. */
-export function offer<L extends Lease>(
-  turn: Turn<L>,
-  application: Application,
-  searched?: Embedding,
-): Offer<L> | Refusal | Unsettled {
+export function offer<L extends Lease>(turn: Turn<L>, application: Application, search: Search): Offer<L> | Refusal {
   const { request, notAfter } = application;
   const wanted = wantedBy(request, turn.now, notAfter);
   if ('code' in wanted) return refuse('invalid', wanted);
-  const found = find(turn, application, wanted, searched);
+  const found = find(turn, application, wanted, search);
   const reasons = 'plan' in found ? quotaReasons(turn, application, found.plan, found.run) : [];
   const result = reasons.length > 0 ? refuse('infeasible', ...reasons) : found;
   if ('plan' in result || result.outcome !== 'infeasible' || wanted.kind === 'best-effort') return result;
@@ -49,12 +46,12 @@ function find<L extends Lease>(
   turn: Turn<L>,
   { request, notAfter = END_OF_TIME }: Application,
   wanted: Wanted,
-  searched?: Embedding,
-): Offer<L> | Refusal | Unsettled {
+  search: Search,
+): Offer<L> | Refusal {
   const { substrate, failed, policy } = turn.world;
   const { repository } = turn.schedule;
   if (wanted.kind === 'best-effort') {
-    const plan = place(turn, { request, failed }, searched);
+    const plan = place(turn, search, { request, failed });
     return plan.outcome === 'embedded' ? { wanted, plan } : plan;
   }
   let run: Interval = { start: wanted.start, end: wanted.end };
@@ -72,9 +69,8 @@ function find<L extends Lease>(
     if (transfer.end > run.start)
       run = { start: transfer.end, end: Math.min(notAfter, transfer.end + run.end - run.start) };
   }
-  const plan = place(turn, { request, window: run, failed }, searched);
+  const plan = place(turn, search, { request, window: run, failed });
   if (plan.outcome === 'embedded') return { wanted, plan, run, transfer };
-  if ('search' in plan) return plan;
   const room =
     rearrange(turn, request, fitterOf(turn, { request }), run) ??
     (wanted.kind === 'advance' ? makeRoom(turn, request, run) : undefined);

@@ -6,23 +6,11 @@ import type { Embedding, Plan, Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import type { Interval, Lease } from '../lease.ts';
+import type { Question, Search } from '../searcher.ts';
 import { claimsBeyond, touches } from './claims.ts';
 import { overQuota, usageOf } from './quota.ts';
 import type { Turn, World } from './turn.ts';
 import { unadvertised } from './unadvertised.ts';
-
-/** A question for the embedder. With no window it is about the idle federation. */
-export interface Search {
-  readonly request: Request;
-  readonly window?: Interval;
-  readonly keep?: Plan;
-  readonly failed: ReadonlySet<string>;
-}
-
-/** A search that the quick budget could not settle. Its answer, from a longer one, is the `searched` of a next try. */
-export interface Unsettled extends Refusal {
-  readonly search: Search;
-}
 
 export function refuse(outcome: Refusal['outcome'], ...reasons: Reason[]): Refusal {
   return { outcome, reasons, warnings: [] };
@@ -32,15 +20,20 @@ export function bookedIn<L extends Lease>({ schedule }: Turn<L>, window?: Interv
   return window ? schedule.calendar.during(window) : IDLE;
 }
 
-/** Embeds within the quick budget, and explains a refusal. A plan that was `searched` earlier stands if it still fits. */
-export function place<L extends Lease>(turn: Turn<L>, search: Search, searched?: Embedding): Embedding | Unsettled {
-  const { substrate } = turn.world;
-  const { request, keep, failed } = search;
-  const booked = bookedIn(turn, search.window);
-  if (searched && (searched.outcome !== 'embedded' || stillFits(turn.world, booked, searched, keep))) return searched;
-  const budget = turn.world.budgetOf(request);
-  const embedding = budget > 0 ? embed(substrate, request, { booked, keep, failed, budget }) : unsearched(request);
-  return embedding.outcome === 'undecided' ? { ...embedding, search } : embedding;
+/** Embeds a request, and explains a refusal. With no window, the question is about the idle federation. */
+export function place<L extends Lease>(
+  turn: Turn<L>,
+  search: Search,
+  { window, ...wish }: Pick<Question, 'request' | 'keep' | 'failed'> & { readonly window?: Interval },
+): Embedding {
+  const booked = bookedIn(turn, window);
+  return search({
+    ...wish,
+    substrate: turn.world.substrate,
+    booked,
+    snapshot: () => new Load(window ? turn.schedule.calendar.claimsDuring(window) : []),
+    stillFits: (plan) => stillFits(turn.world, booked, plan, wish.keep),
+  });
 }
 
 /** Embeds within the quick budget, for a scheduler that only wants to know whether it can. */
@@ -49,12 +42,6 @@ export function probe<L extends Lease>(turn: Turn<L>, request: Request, window?:
   // There is no long search to fall back on here, so even a request that is kept for one gets a try.
   const budget = turn.world.budgetOf(request) || QUICK_BUDGET;
   return embed(substrate, request, { booked: bookedIn(turn, window), failed, budget, explain: false });
-}
-
-/** The caller meets this only if, time after time, others took what a long search had found. */
-function unsearched({ id }: Request): Refusal {
-  const message = 'Other bookings kept taking what the search had found. Try again.';
-  return refuse('undecided', { code: 'contended', message, element: id, retryable: true });
 }
 
 /** Whether there is room for the plan, apart from what `kept` holds already, and nothing that it uses has failed. */

@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
+import type { Repairs } from '../../../leasing/provisioning/failures.ts';
+import type { Operation } from '../../../leasing/provisioning/provisioning.ts';
 import { isFinal } from '../../../leasing/states.ts';
-import type { Repairs } from '../../../service/provisioning/failures.ts';
-import type { Operation } from '../../../service/provisioning/provisioning.ts';
 import type { FailureView } from '../../http/routes/provisioning.ts';
 import type { SliceView } from '../../http/views/slice.ts';
 import { Client, type ServerOptions } from '../client.ts';

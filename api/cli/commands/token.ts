@@ -62,8 +62,8 @@ async function withAccess<T>(
   const { Substrate } = await import('../../../embedder/substrate.ts');
   const { embed } = await import('../../../embedder/embed.ts');
   const { Access } = await import('../../../service/access.ts');
-  const search = async (...call: Parameters<typeof embed>) => embed(...call);
-  const broker = await Broker.open({ ledger, passive: true, substrate: () => new Substrate([]), search });
+  const searcher = { quickBudget: () => 0, search: async (...call: Parameters<typeof embed>) => embed(...call) };
+  const broker = await Broker.open({ ledger, passive: true, substrate: () => new Substrate([]), searcher });
   try {
     return await use(new Access(broker.tokens));
   } finally {

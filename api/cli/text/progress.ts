@@ -1,8 +1,8 @@
 import { styleText } from 'node:util';
 import type { Notice } from '../../../controller/notice.ts';
 import { counted } from '../../../embedder/refusal/wording.ts';
-import type { Repairs } from '../../../service/provisioning/failures.ts';
-import type { StepProgress } from '../../../service/provisioning/progress.ts';
+import type { Repairs } from '../../../leasing/provisioning/failures.ts';
+import type { StepProgress } from '../../../leasing/provisioning/progress.ts';
 import type { SliceView } from '../../http/views/slice.ts';
 import { printable } from '../io.ts';
 import { paragraphs, shortName, table } from './layout.ts';

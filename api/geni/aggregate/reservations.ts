@@ -1,26 +1,18 @@
 import { parseUrn } from '../../../formats/rspec/urn.ts';
+import type { GeniNote } from '../../../leasing/records.ts';
 import type { Slice } from '../../../leasing/slice.ts';
 import { isFinal } from '../../../leasing/states.ts';
 import type { Caller } from '../../../service/caller.ts';
-import { readIntent } from '../../../service/provisioning/intent.ts';
 import type { Service } from '../../../service/service.ts';
 import type { Context } from './call.ts';
 import { CallError } from './codes.ts';
 import { authorize, type Offered, PRIVILEGES } from './credentials/authorize.ts';
 import type { Grant } from './credentials/credential.ts';
 
-/** What the ledger keeps under a GENI slice's URN, beside the lease of that name. It outlives a lease that fails. */
-export interface Note {
-  readonly id: string;
-  /** The aggregates that stitcher has sent its request to so far. */
-  readonly legs?: readonly string[];
-  readonly shutDown?: boolean;
-}
-
 /** What one GENI slice holds here. */
 export interface Reservation {
   readonly slice: Slice;
-  readonly note: Note;
+  readonly note: GeniNote;
   /** Stands for everyone who has a credential for the slice. */
   readonly owner: Caller;
 }
@@ -30,13 +22,11 @@ export interface Permit extends Grant {
   readonly reservation: Reservation | undefined;
 }
 
-const KIND = 'aggregate';
-
-export function writeNote({ broker }: Service, urn: string, note: Note | undefined): Promise<void> {
-  return broker.journal.write((draft) => draft.set(KIND, urn, note));
+export function writeNote({ broker }: Service, urn: string, note: GeniNote | undefined): Promise<void> {
+  return broker.writeNote('aggregate', urn, note);
 }
 
-export const reservationOf = (slice: Slice, note: Note): Reservation => ({
+export const reservationOf = (slice: Slice, note: GeniNote): Reservation => ({
   slice,
   note,
   owner: { name: slice.owner, role: 'user' },
@@ -69,7 +59,7 @@ async function sliceUrnOf({ broker }: Service, urns: readonly string[]): Promise
 
 async function find({ broker }: Service, urn: string): Promise<Reservation | undefined> {
   const live = await broker.findByName(urn);
-  const note = await broker.journal.options.ledger.get<Note>(KIND, urn);
+  const note = await broker.readNote('aggregate', urn);
   const slice = live ?? (note && (await broker.get(note.id)));
   // A lease that a program gave the same name, with an owner of its own, is not this slice's.
   if (!slice || slice.state === 'closed' || !parseUrn(slice.owner)) return undefined;
@@ -90,7 +80,7 @@ export function present({ target, reservation }: Permit): Reservation {
 /** A shutdown holds until the slice is started again through the HTTP API, or its lease ends. */
 export async function isShutDown({ broker }: Service, { slice, note }: Reservation): Promise<boolean> {
   if (!note.shutDown || isFinal(slice.state)) return false;
-  return (await readIntent(broker.journal.options.ledger, slice.id)).stopped;
+  return (await broker.provisioning.intentOf(slice.id)).stopped;
 }
 
 export async function refuseIfShutDown(service: Service, reservation: Reservation): Promise<void> {

@@ -1,11 +1,9 @@
 import { parseUrn } from '../../../formats/rspec/urn.ts';
 import { termOf } from '../../../leasing/lease.ts';
+import type { Progress, StepProgress } from '../../../leasing/provisioning/progress.ts';
 import type { Slice } from '../../../leasing/slice.ts';
 import { addTo } from '../../../model/collections.ts';
 import { formatSeconds } from '../../../model/units.ts';
-import { readIntent } from '../../../service/provisioning/intent.ts';
-import type { Progress, StepProgress } from '../../../service/provisioning/progress.ts';
-import { readRoster } from '../../../service/provisioning/roster.ts';
 import type { Service } from '../../../service/service.ts';
 import type { ManifestOrder } from '../../../service/work/aggregate.ts';
 import { CallError } from './codes.ts';
@@ -30,12 +28,11 @@ export interface Report {
 
 /** As of now, whatever has happened since the reservation was found. */
 export async function reportOn(service: Service, reservation: Reservation): Promise<Report> {
-  const { ledger } = service.broker.journal.options;
+  const { provisioning } = service.broker;
   const slice = await service.slices.get(reservation.owner, reservation.slice.id);
   const { id, name, request, plan, document } = slice;
   const progress = await service.provisioning.progress(reservation.owner, id);
-  const { present, departures } = await readRoster(ledger);
-  const { logins = [] } = await readIntent(ledger, id);
+  const { logins = [] } = await provisioning.intentOf(id);
   const { rspec, slivers } = await service.planner.sliverManifest({
     request,
     plan,
@@ -46,7 +43,7 @@ export async function reportOn(service: Service, reservation: Reservation): Prom
     hosts: hostsIn(progress),
   });
 
-  const facts = { slice, progress, hasControllers: slice.provisioned || present.length + departures > 0 };
+  const facts = { slice, progress, hasControllers: slice.provisioned || (await provisioning.hasControllers()) };
   const steps = new Map<string, StepProgress[]>();
   for (const step of progress.steps) addTo(steps, step.element, step);
   const shared = {

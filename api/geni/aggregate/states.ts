@@ -1,5 +1,5 @@
+import type { Progress, StepProgress } from '../../../leasing/provisioning/progress.ts';
 import type { Slice } from '../../../leasing/slice.ts';
-import type { Progress, StepProgress } from '../../../service/provisioning/progress.ts';
 
 export type OperationalState =
   | 'geni_pending_allocation'

@@ -18,7 +18,7 @@ export const operationRoutes = (
     responses: { 200: { description: 'It is', schema: z.object({ status: z.literal('ok') }) } },
     handle({ response }) {
       // A database that is down comes back by itself. Only what needs a restart makes the server unhealthy.
-      broker.journal.checkLineage();
+      broker.checkLineage();
       response.json({ status: 'ok' });
     },
   }),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { OPERATIONS } from '../../../leasing/provisioning/provisioning.ts';
 import { formatTime } from '../../../model/units.ts';
-import { OPERATIONS } from '../../../service/provisioning/provisioning.ts';
 import type { Service } from '../../../service/service.ts';
 import { granted } from '../problem.ts';
 import { type Route, route } from '../route.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import type { Progress } from '../../../leasing/provisioning/progress.ts';
 import { STEP_STATES } from '../../../model/control-plane.ts';
-import type { Progress } from '../../../service/provisioning/progress.ts';
 
 const stepSchema = z.object({
   id: z.string(),

@@ -5,7 +5,6 @@ import type { Slice, SliceEvent } from '../../../leasing/slice.ts';
 import { LEASE_STATES } from '../../../leasing/states.ts';
 import type { Plan } from '../../../model/plan.ts';
 import { formatTime } from '../../../model/units.ts';
-import { progressOf } from '../../../service/provisioning/progress.ts';
 import type { Service } from '../../../service/service.ts';
 import { reasonsSchema } from '../schemas.ts';
 import { progressSchema } from './progress.ts';
@@ -85,7 +84,7 @@ export async function viewOf({ slices, federation, broker }: Service, slice: Sli
   const hops = plan.links.flatMap(({ paths, backup = [] }) => [...paths, backup].flat());
   const ids = new Set([...plan.nodes, ...hops].map(({ domain }) => domain));
   const domainNames = Object.fromEntries([...ids].map((id) => [id, federation.nameOf(id)]));
-  return { ...summaryOf(slice), ...plan, provisioning: await progressOf(broker, slice), domainNames };
+  return { ...summaryOf(slice), ...plan, provisioning: await broker.provisioning.progressOf(slice), domainNames };
 }
 
 export function eventOf(event: SliceEvent): EventView {

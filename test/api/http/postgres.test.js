@@ -1,4 +1,5 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { openLedger } from '../../../leasing/ledger/open.ts';
 import { folderOf } from '../../support/folders.js';
 import { describeWithPostgres, startPostgres } from '../../support/postgres.js';
 import { selvedge } from '../../support/server.js';
@@ -31,8 +32,10 @@ describeWithPostgres('servers on PostgreSQL', () => {
   });
 
   it('stay out of service once the ledger has gone back, though others write past where it was', async () => {
-    const { call, service } = await running({ database: await postgres.createDatabase() });
-    const { db } = service.broker.journal.options.ledger;
+    const database = await postgres.createDatabase();
+    const { call, service } = await running({ database });
+    const { db } = await openLedger({ database });
+    onTestFinished(() => db.destroy());
     const { version } = service.broker;
     await db
       .updateTable('head')

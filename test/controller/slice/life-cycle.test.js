@@ -56,7 +56,7 @@ describe('a slice', () => {
     const { book, broker, control, reaches } = await openStage();
     const id = await book();
     const logins = [{ name: 'guest', keys: ['ssh-ed25519 AAAA'] }];
-    await broker.journal.write((draft) => draft.set('intent', id, { stopped: false, incarnations: {}, logins }));
+    await broker.provisioning.operate(id, 'start', logins);
     const provider = memoryProvider();
     control(provider.handler);
     await reaches(id, 'active up');

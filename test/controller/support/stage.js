@@ -1,12 +1,12 @@
 import { expect, onTestFinished } from 'vitest';
 import { runController } from '../../../controller/index.ts';
-import { embed } from '../../../embedder/embed.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
 import { Broker } from '../../../leasing/broker.ts';
 import { openLedger } from '../../../leasing/ledger/open.ts';
 import { LOCAL_OPERATOR } from '../../../service/caller.ts';
-import { Provisioning } from '../../../service/provisioning/provisioning.ts';
+import { Provisioning } from '../../../service/provisioning.ts';
 import { Slices } from '../../../service/slices/slices.ts';
+import { inlineSearcher } from '../../leasing/support/world.js';
 import { federation, request } from '../../support/builders.js';
 
 export const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 10 });
@@ -52,7 +52,7 @@ export async function openStage(domains = twoRoutes()) {
   const broker = await Broker.open({
     ledger: await openLedger({}),
     substrate: () => substrate,
-    search: async (...args) => embed(...args),
+    searcher: inlineSearcher,
     onAdvertisements: async () => {},
     clock: () => Date.now() + skew,
   });

@@ -7,9 +7,11 @@ const tagOf = ({ plan }) => plan.links[0].paths[0][0].out.tag;
 async function provisioned(world, request = circuit()) {
   const slice = await world.book(request);
   const { provisioning } = world.broker;
-  const { fence } = await provisioning.claim(slice.id, 'one', MINUTE);
-  const settle = async () => provisioning.settle(slice.id, fence, (await world.broker.get(slice.id)).revision);
-  return { slice, id: slice.id, provisioning, fence, settle };
+  const { plane } = provisioning;
+  const { claim, revision } = await plane.claim('one', slice.id);
+  const read = () => world.broker.get(slice.id);
+  const settle = async () => plane.settle(claim, (await plane.claim('one', slice.id)).revision, true).then(read);
+  return { slice, id: slice.id, provisioning, plane, claim, revision, read, settle };
 }
 
 describe('a slice that a controller has set up', () => {
@@ -35,9 +37,9 @@ describe('a slice that a controller has set up', () => {
 
   it('keeps what a modification removed until the controller has seen that revision', async () => {
     const world = await openWorld(oneTag);
-    const { slice, id, provisioning, fence, settle } = await provisioned(world);
+    const { slice, plane, claim, revision, settle } = await provisioned(world);
     await world.modify(slice, requestFor([vm('a', 1, 'east')]));
-    expect(codesOf(await provisioning.settle(id, fence, slice.revision))).toEqual(['stale-slice']);
+    await plane.settle(claim, revision, true);
     expect((await world.ask(circuit())).outcome).toBe('infeasible');
     expect(await settle()).toMatchObject({ state: 'active', provisioned: true });
     await world.book(circuit());
@@ -45,41 +47,42 @@ describe('a slice that a controller has set up', () => {
 
   it('passes to another controller only when the claim runs out, and shuts out the first', async () => {
     const world = await openWorld();
-    const { slice, id, provisioning, fence } = await provisioned(world);
-    await provisioning.record(id, fence, { a: { state: 'up' }, b: 1 });
-    await provisioning.record(id, fence, { b: null });
-    expect(codesOf(await provisioning.claim(id, 'two', MINUTE))).toEqual(['claimed']);
-    await world.goTo(MINUTE);
-    const claim = await provisioning.claim(id, 'two', MINUTE);
-    expect(codesOf(await provisioning.record(id, fence, { a: null }))).toEqual(['claim-lost']);
-    expect(await provisioning.read(id)).toEqual({ claim, steps: { a: { state: 'up' } } });
+    const { slice, id, plane, claim } = await provisioned(world);
+    await plane.poll('one', { seconds: 60 }, AbortSignal.abort());
+    const [a, b] = ['a', 'b'].map((key) => ({ state: 'up', task: { key, step: {}, produces: [], consumes: [] } }));
+    await plane.record(claim, { put: [a, b], remove: [] });
+    await plane.record(claim, { put: [], remove: ['b'] });
+    expect(await plane.claim('two', id)).toBeUndefined();
+    await world.goTo(2 * MINUTE);
+    expect((await plane.claim('two', id)).records).toEqual([a]);
+    await expect(plane.record(claim, { put: [], remove: ['a'] })).rejects.toThrow('taken over');
     expect(await world.eventsOf(slice)).not.toContain('progress');
   });
 
   it('books the tag that its producer really gave, if that is allowed and free for the whole term', async () => {
     const world = await openWorld({ domains: twoSites({ tags: [100, 102] }) });
-    const { slice, id, provisioning, fence, settle } = await provisioned(world);
+    const { slice, plane, claim, read, settle } = await provisioned(world);
     const later = await world.book(circuit({ start: T0 + 30 * MINUTE }));
     const [{ label }] = slice.plan.workflow.steps.flatMap(({ produces }) => produces);
+    const retag = (tag) => plane.retag(claim, label, tag);
     const free = [100, 101, 102].find((tag) => tag !== tagOf(slice) && tag !== tagOf(later));
-    expect(codesOf(await provisioning.retag(id, fence, label, 999))).toEqual(['tag-not-allowed']);
-    expect(codesOf(await provisioning.retag(id, fence, label, tagOf(later)))).toEqual(['tag-taken']);
-    expect((await provisioning.retag(id, fence, label, tagOf(slice))).revision).toBe(slice.revision);
-    expect(tagOf(await provisioning.retag(id, fence, label, free))).toBe(free);
+    expect(await retag(999)).toMatchObject([{ code: 'tag-not-allowed' }]);
+    expect(await retag(tagOf(later))).toMatchObject([{ code: 'tag-taken' }]);
+    expect((await retag(tagOf(slice)).then(read)).revision).toBe(slice.revision);
+    expect(tagOf(await retag(free).then(read))).toBe(free);
     expect((await world.ask(circuit({ duration: 2 * HOUR }))).outcome).toBe('infeasible');
     // The tag that it gave up is still its own to take back.
-    expect(tagOf(await provisioning.retag(id, fence, label, tagOf(slice)))).toBe(tagOf(slice));
+    expect(tagOf(await retag(tagOf(slice)).then(read))).toBe(tagOf(slice));
     await settle();
     expect(tagOf(await world.book(circuit()))).toBe(free);
   });
 
   it('is repaired away from a failed domain, which new plans avoid until it is cleared', async () => {
     const world = await openWorld();
-    const { slice, id, provisioning } = await provisioned(world, requestFor([vm('a', 8)]));
+    const { slice, id, provisioning, read } = await provisioned(world, requestFor([vm('a', 8)]));
     const { domain } = slice.plan.nodes[0];
-    await provisioning.markFailed(domain, 'No power.');
-    expect(provisioning.slicesUsing(domain).map((using) => using.id)).toEqual([id]);
-    const { plan } = await provisioning.repair(id);
+    expect((await provisioning.markFailed(domain, 'No power.')).repaired).toEqual([id]);
+    const { plan } = await read();
     expect([domain, plan.nodes[0].domain].sort()).toEqual([iri('east'), iri('west')]);
     await provisioning.abandon(id);
     const waiting = await world.book(requestFor([vm('a', 8)], [], { bestEffort: true }));
@@ -89,9 +92,9 @@ describe('a slice that a controller has set up', () => {
   });
 
   it('fails with its reason', async () => {
-    const { id, provisioning, fence } = await provisioned(await openWorld());
+    const { plane, claim, revision, read } = await provisioned(await openWorld());
     const reason = { code: 'step-failed', message: 'The switch said no.', element: iri('ab') };
-    expect(await provisioning.fail(id, fence, reason)).toMatchObject({ state: 'failed', reasons: [reason] });
+    expect(await plane.fail(claim, revision, reason).then(read)).toMatchObject({ state: 'failed', reasons: [reason] });
   });
 });
 

@@ -74,7 +74,7 @@ describe('the queue', () => {
   });
 
   it('starts a request that is too hard for the quick budget, on the plan that admitted it', async () => {
-    const { book, goTo, stateOf } = await openWorld({ quickBudget: () => 1 });
+    const { book, goTo, stateOf } = await openWorld({ searcher: { quickBudget: () => 1 } });
     await book(machine(8));
     const waiting = await book(queued(8));
     await goTo(HOUR);

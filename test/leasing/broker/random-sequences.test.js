@@ -49,7 +49,7 @@ async function perform(world, step) {
   const live = [...broker.liveSlices()];
   const slice = live[step.which % live.length];
   if (!slice) return;
-  if (step.kind === 'claim') return broker.provisioning.claim(slice.id, 'controller', MINUTE);
+  if (step.kind === 'claim') return broker.provisioning.plane.claim('controller', slice.id);
   if (step.kind === 'abandon') return broker.provisioning.abandon(slice.id);
   if (step.kind === 'renew') return broker.renew(slice.id, { end: time.now + step.time });
   if (step.kind === 'redeem' || step.kind === 'close') return broker[step.kind](slice.id);

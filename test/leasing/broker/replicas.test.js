@@ -77,8 +77,7 @@ describe('a commit that ends in an error', () => {
     ['was made', true],
     ['was not made', false],
   ])('leaves the view true to the ledger if it %s', async (_, made) => {
-    const { broker, ask, book } = await openWorld();
-    const { ledger } = broker.journal.options;
+    const { broker, ledger, ask, book } = await openWorld();
     const locked = ledger.locked.bind(ledger);
     const lose = () => Promise.reject(new LedgerError('The connection was lost.'));
     vi.spyOn(ledger, 'locked').mockImplementationOnce((work) =>
@@ -98,7 +97,9 @@ describe('a long search', () => {
       if (search.mock.calls.length === 1) await meanwhile(world);
       return embed(...question);
     });
-    const world = await openWorld({ search, quickBudget: ({ links }) => (links.length > 0 ? 0 : 10_000) });
+    const world = await openWorld({
+      searcher: { search, quickBudget: ({ links }) => (links.length > 0 ? 0 : 10_000) },
+    });
     return { ...world, search };
   }
 

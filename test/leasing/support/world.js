@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from 'vitest';
-import { embed } from '../../../embedder/embed.ts';
+import { embed, QUICK_BUDGET } from '../../../embedder/embed.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
 import { Broker } from '../../../leasing/broker.ts';
 import { openLedger } from '../../../leasing/ledger/open.ts';
@@ -56,15 +56,18 @@ export const machine = (cores, term, more) => requestFor([vm('a', cores, 'east',
 export const circuit = (term, bandwidth) =>
   requestFor([vm('a', 1, 'east'), vm('b', 1, 'west')], [link('ab', 'a', 'b', bandwidth)], term);
 
+export const inlineSearcher = { quickBudget: () => QUICK_BUDGET, search: async (...question) => embed(...question) };
+
 export const codesOf = (denial) => denial.reasons?.map(({ code }) => code);
 
 /** A broker on a clock that the test moves. Brokers that are given one `time` share it. */
-export async function openWorld({ location, domains = twoSites(), time = { now: T0 }, ...options } = {}) {
+export async function openWorld({ location, domains = twoSites(), time = { now: T0 }, searcher, ...options } = {}) {
   let substrate = new Substrate(domains);
+  const ledger = await openLedger(location);
   const broker = await Broker.open({
-    ledger: await openLedger(location),
+    ledger,
     substrate: () => substrate,
-    search: async (...question) => embed(...question),
+    searcher: { ...inlineSearcher, ...searcher },
     clock: () => time.now,
     ...options,
   });
@@ -72,6 +75,7 @@ export async function openWorld({ location, domains = twoSites(), time = { now: 
   const ask = (request, more) => broker.book({ owner: 'ann', request, document: JSON.stringify(request), ...more });
   return {
     broker,
+    ledger,
     time,
     ask,
     async book(request, more) {

@@ -1,6 +1,6 @@
 import { RSPEC } from '../../../../formats/rspec/namespaces.ts';
+import type { Operation } from '../../../../leasing/provisioning/provisioning.ts';
 import { formatSeconds } from '../../../../model/units.ts';
-import type { Operation } from '../../../../service/provisioning/provisioning.ts';
 import { type Arguments, type Call, type Context, call, rspecPacker } from '../call.ts';
 import { CallError } from '../codes.ts';
 import { accepted } from '../refusals.ts';

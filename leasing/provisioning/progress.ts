@@ -1,12 +1,12 @@
-import type { Broker } from '../../leasing/broker.ts';
-import type { Slice } from '../../leasing/slice.ts';
 import { compareText } from '../../model/collections.ts';
 import type { Desired, StepRecord } from '../../model/control-plane.ts';
 import type { TaskStep } from '../../model/task.ts';
+import type { Journal } from '../broker/journal.ts';
+import type { Slice } from '../slice.ts';
 import { failuresIn } from './failures.ts';
 import { desiredOf, readIntent, revisionOf } from './intent.ts';
-import { readRecords } from './records.ts';
 import { isPresent, readRoster } from './roster.ts';
+import { readSteps } from './steps.ts';
 
 /** How far a slice has been provisioned, as its owner sees it. */
 export interface Progress {
@@ -33,20 +33,21 @@ export function stepProgress({ task, state, failures, error, output }: StepRecor
   return { id, key: task.key, kind, element, domain, state, tags, failures, error, output };
 }
 
-export async function progressOf(broker: Broker, slice: Slice): Promise<Progress> {
-  const { ledger } = broker.journal.options;
-  const intent = await readIntent(ledger, slice.id);
+export async function progressOf(journal: Journal, slice: Slice): Promise<Progress> {
+  const { reader } = journal;
+  const intent = await readIntent(reader, slice.id);
   const desired = desiredOf(slice, intent);
-  const impairedBy = failuresIn(broker, slice);
+  const impairedBy = failuresIn(journal, slice);
   if (!slice.provisioned) return { state: 'down', desired, controlled: false, impairedBy, steps: [] };
 
-  const { claim, reached, records } = await readRecords(broker, slice.id);
+  const claim = await reader.get('claim', slice.id);
+  const { reached, records } = await readSteps(reader, slice.id);
   const isLowering = desired === 'down' || (desired === 'stopped' && records.some(({ task }) => task.node));
   const moving = isLowering ? 'tearing-down' : 'setting-up';
   return {
     state: desired !== 'down' && reached === revisionOf(slice, intent) ? desired : moving,
     desired,
-    controlled: isPresent(await readRoster(ledger), claim?.holder, broker.now()),
+    controlled: isPresent(await readRoster(reader), claim?.holder, journal.now()),
     impairedBy,
     steps: records.map(stepProgress).sort((a, b) => compareText(a.id, b.id)),
   };

@@ -1,24 +1,24 @@
 import { expandBootScripts } from '../../formats/boot-scripts/boot-scripts.ts';
-import type { Broker } from '../../leasing/broker.ts';
-import { type Interval, termOf } from '../../leasing/lease.ts';
-import type { Slice } from '../../leasing/slice.ts';
 import type { Assignment, Claim, DomainFacts } from '../../model/control-plane.ts';
 import { formatTime } from '../../model/units.ts';
+import type { Journal } from '../broker/journal.ts';
+import { type Interval, termOf } from '../lease.ts';
+import type { Intent } from '../records.ts';
+import type { Slice } from '../slice.ts';
 import { failuresIn } from './failures.ts';
-import { desiredOf, type Intent, readIntent, revisionOf } from './intent.ts';
-import { readRecords } from './records.ts';
+import { desiredOf, readIntent, revisionOf } from './intent.ts';
 import { nextRenewal } from './renewal.ts';
+import { readSteps } from './steps.ts';
 
-export async function assignmentOf(broker: Broker, slice: Slice, claim: Claim): Promise<Assignment> {
-  const { ledger, substrate } = broker.journal.options;
-  const intent = await readIntent(ledger, slice.id);
-  const { records } = await readRecords(broker, slice.id);
+export async function assignmentOf(journal: Journal, slice: Slice, claim: Claim): Promise<Assignment> {
+  const intent = await readIntent(journal.reader, slice.id);
+  const { records } = await readSteps(journal.reader, slice.id);
   const desired = desiredOf(slice, intent);
   const { start, end } = termOf(slice) as Interval;
   const renewal = nextRenewal(slice);
   const steps = [...slice.plan.workflow.steps, ...records.map(({ task }) => task.step)];
   const factsOf = (id: string): DomainFacts => {
-    const domain = substrate().findDomain(id);
+    const domain = journal.options.substrate().findDomain(id);
     return { id, name: domain?.name ?? id, labelKeys: domain?.labelKeys ?? [] };
   };
   return {
@@ -27,13 +27,13 @@ export async function assignmentOf(broker: Broker, slice: Slice, claim: Claim): 
     revision: revisionOf(slice, intent),
     leaseState: slice.state,
     term: { start: formatTime(start), end: formatTime(end) },
-    renewIn: renewal && renewal.due - broker.now(),
+    renewIn: renewal && renewal.due - journal.now(),
     plan: slice.plan,
     boot: desired === 'up' ? await bootOf(slice, intent) : {},
     incarnations: intent.incarnations,
     domains: [...new Set(steps.flatMap(({ domain }) => domain ?? []))].map(factsOf),
-    failed: broker.provisioning.failures().map(({ element }) => element),
-    impaired: failuresIn(broker, slice).length > 0,
+    failed: [...journal.view.settings.failure.keys()],
+    impaired: failuresIn(journal, slice).length > 0,
     records,
   };
 }

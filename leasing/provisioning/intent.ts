@@ -1,21 +1,12 @@
-import { termOf } from '../../leasing/lease.ts';
-import type { Reader } from '../../leasing/ledger/reader.ts';
-import type { Slice } from '../../leasing/slice.ts';
 import type { Desired } from '../../model/control-plane.ts';
 import { digest } from '../../model/digest.ts';
-import type { Login } from '../../model/task.ts';
-
-/** What is wanted of a slice besides what its lease says. */
-export interface Intent {
-  readonly stopped: boolean;
-  /** By node, how often it has been ordered anew. */
-  readonly incarnations: Readonly<Record<string, number>>;
-  /** For every machine of the slice. */
-  readonly logins?: readonly Login[];
-}
+import { termOf } from '../lease.ts';
+import type { Reader } from '../ledger/reader.ts';
+import type { Intent } from '../records.ts';
+import type { Slice } from '../slice.ts';
 
 export async function readIntent(reader: Reader, slice: string): Promise<Intent> {
-  return (await reader.get<Intent>('intent', slice)) ?? { stopped: false, incarnations: {} };
+  return (await reader.get('intent', slice)) ?? { stopped: false, incarnations: {} };
 }
 
 export function withNodesAnew(intent: Intent, nodes: readonly string[]): Intent {

@@ -1,5 +1,5 @@
-import { wantedBy } from '../../leasing/scheduler/terms.ts';
-import type { Slice } from '../../leasing/slice.ts';
+import { wantedBy } from '../scheduler/terms.ts';
+import type { Slice } from '../slice.ts';
 
 export interface Renewal {
   readonly due: number;

@@ -1,0 +1,96 @@
+import { digest } from '../../model/digest.ts';
+import type { Reason } from '../../model/reason.ts';
+import type { Journal } from '../broker/journal.ts';
+import { repair } from '../broker/modify.ts';
+import { isDenial } from '../denial.ts';
+import type { Reader } from '../ledger/reader.ts';
+import type { Failure, Intent, NodeFailure } from '../records.ts';
+import { elementsOf } from '../scheduler/placement.ts';
+import type { Slice } from '../slice.ts';
+import { readIntent, withNodesAnew } from './intent.ts';
+
+export interface Repairs {
+  readonly repaired: readonly string[];
+  /** These stay as they are. */
+  readonly unrepaired: readonly { readonly slice: string; readonly reasons: readonly Reason[] }[];
+}
+
+/** The failed domains and ports that a slice is booked on. */
+export function failuresIn({ view }: Journal, { run, plan }: Slice): string[] {
+  const { failure } = view.settings;
+  return run && failure.size > 0 ? [...new Set(elementsOf(plan))].filter((element) => failure.has(element)) : [];
+}
+
+/** Keeps a domain or port out of all plans, and moves the slices that use it. */
+export async function failShared(journal: Journal, element: string, message: string): Promise<Repairs> {
+  await journal.write((draft) => {
+    const since = draft.view.settings.failure.get(element)?.since ?? draft.turn.now;
+    draft.set('failure', element, { element, message, since });
+  });
+  const users = [...journal.view.schedule.leases()].filter((slice) => failuresIn(journal, slice).includes(element));
+  return repairAll(journal, users);
+}
+
+/** Places the node again, and has it made anew even if that is where it was. */
+export async function failNode(journal: Journal, slice: Slice, element: string, message: string): Promise<Repairs> {
+  const { id } = slice;
+  await journal.write(
+    (draft, [intent, earlier]: readonly [Intent, NodeFailure | undefined]) => {
+      const { since = draft.turn.now, times = 0 } = earlier ?? {};
+      draft.set('failed-node', keyOf(id, element), { element, message, since, slice: id, times: times + 1 });
+      draft.set('intent', id, withNodesAnew(intent, [element]));
+    },
+    async (reader) => [await readIntent(reader, id), await readNodeFailure(reader, id, element)] as const,
+  );
+  const repairs = await repairAll(journal, [slice], [element]);
+  // A repair wakes the controller. Without one, it still has to make the node anew.
+  if (repairs.repaired.length === 0)
+    await journal.write((draft) => draft.emit(slice, 'operate', `Replace ${element}.`));
+  return repairs;
+}
+
+/** Nothing moves back, but slices that had no way round other failures may have one now. */
+export async function clearFailure(journal: Journal, element: string, slice?: string): Promise<Repairs | undefined> {
+  const [kind, key] =
+    slice === undefined ? ['failure' as const, element] : ['failed-node' as const, keyOf(slice, element)];
+  const mark = await journal.write(
+    (draft, mark: Failure | undefined) => {
+      if (mark) draft.set(kind, key, undefined);
+      return mark;
+    },
+    (reader) => reader.get(kind, key),
+  );
+  if (!mark) return undefined;
+  await journal.reviewQueue();
+  const impaired = [...journal.view.schedule.leases()].filter((live) => failuresIn(journal, live).length > 0);
+  return repairAll(journal, impaired);
+}
+
+/** Leaves out the nodes of slices that are over. */
+export async function listFailures(journal: Journal): Promise<(Failure | NodeFailure)[]> {
+  await journal.sync();
+  const { settings, schedule } = journal.view;
+  const nodes = await journal.reader.list('failed-node', {});
+  return [...settings.failure.values(), ...nodes.filter(({ slice }) => schedule.get(slice))];
+}
+
+export function readNodeFailure(reader: Reader, slice: string, node: string): Promise<NodeFailure | undefined> {
+  return reader.get('failed-node', keyOf(slice, node));
+}
+
+const keyOf = (slice: string, node: string): string => digest([slice, node], 32);
+
+async function repairAll(
+  journal: Journal,
+  slices: readonly Slice[],
+  failedNodes?: readonly string[],
+): Promise<Repairs> {
+  const repaired: string[] = [];
+  const unrepaired: Repairs['unrepaired'][number][] = [];
+  for (const { id } of slices) {
+    const result = await repair(journal, id, failedNodes);
+    if (isDenial(result)) unrepaired.push({ slice: id, reasons: result.reasons });
+    else repaired.push(id);
+  }
+  return { repaired, unrepaired };
+}

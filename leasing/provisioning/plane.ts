@@ -1,0 +1,153 @@
+import {
+  type Assignment,
+  type Claim,
+  ClaimLostError,
+  type ControlPlane,
+  type Entry,
+  type Poll,
+  type Work,
+} from '../../model/control-plane.ts';
+import type { Reason } from '../../model/reason.ts';
+import { changeSlice, findSlice, wrongState } from '../broker/change-slice.ts';
+import type { Draft } from '../broker/draft.ts';
+import type { Journal } from '../broker/journal.ts';
+import { withEnd } from '../broker/lifecycle.ts';
+import { repair } from '../broker/modify.ts';
+import { type Denial, isDenial } from '../denial.ts';
+import type { ControllerClaim, Intent, Roster } from '../records.ts';
+import { elementsOf } from '../scheduler/placement.ts';
+import { clearResidue, release } from '../scheduler/release.ts';
+import { withTag } from '../scheduler/retag.ts';
+import type { Slice } from '../slice.ts';
+import { assignmentOf } from './assignment.ts';
+import { failNode, failShared, failuresIn, readNodeFailure } from './failures.ts';
+import { needsController, readIntent, revisionOf } from './intent.ts';
+import { stepProgress } from './progress.ts';
+import { nextRenewal } from './renewal.ts';
+import { depart, isPresent, readRoster } from './roster.ts';
+import { REACHED, setStep } from './steps.ts';
+import { workFor } from './work.ts';
+
+/** A node that keeps failing is not replaced for ever. */
+const MAX_REPLACEMENTS = 3;
+
+/** The broker's side of what controllers ask. A claim lasts for as long as its holder is on the roster. */
+export class BrokerPlane implements ControlPlane {
+  readonly #journal: Journal;
+
+  constructor(journal: Journal) {
+    this.#journal = journal;
+  }
+
+  poll(controller: string, ask: Poll, signal: AbortSignal): Promise<Work> {
+    return workFor(this.#journal, controller, ask, signal);
+  }
+
+  leave(controller: string): Promise<void> {
+    return depart(this.#journal, controller);
+  }
+
+  async claim(controller: string, id: string): Promise<Assignment | undefined> {
+    const journal = this.#journal;
+    const taken = await changeSlice(
+      journal,
+      id,
+      (draft, slice, [old, roster]: readonly [ControllerClaim | undefined, Roster]) => {
+        const isOwn = old?.holder === controller;
+        if (!needsController(slice) || (!isOwn && isPresent(roster, old?.holder, draft.turn.now))) return undefined;
+        const fence = (old?.fence ?? 0) + (isOwn ? 0 : 1);
+        if (!isOwn) draft.set('claim', id, { holder: controller, fence });
+        return { fence, slice: markProvisioned(draft, slice) };
+      },
+      async (reader) => [await reader.get('claim', id), await readRoster(reader)] as const,
+    );
+    if (!taken || isDenial(taken)) return undefined;
+    if (failuresIn(journal, taken.slice).length > 0) await repair(journal, id);
+    const slice = (await findSlice(journal, journal.reader, id)) ?? taken.slice;
+    return assignmentOf(journal, slice, { controller, slice: id, fence: taken.fence });
+  }
+
+  async record(claim: Claim, { put, remove }: Entry): Promise<void> {
+    await this.#underClaim(claim, (draft, slice) => {
+      for (const key of remove) setStep(draft, slice.id, key, undefined);
+      for (const record of put) setStep(draft, slice.id, record.task.key, record);
+      // What is left in a failed domain does not count against a slice that is up elsewhere.
+      const { failed } = draft.turn.world;
+      if (put.some(({ state, task }) => state !== 'tearing-down' || !failed.has(task.step.domain ?? '')))
+        setStep(draft, slice.id, REACHED, undefined);
+      announce(draft, slice, { put, remove });
+      return markProvisioned(draft, slice);
+    });
+  }
+
+  async settle(claim: Claim, revision: string, clean: boolean): Promise<void> {
+    await this.#underClaim(claim, (draft, slice, intent) => {
+      const settled = clean && revisionOf(slice, intent) === revision ? clearResidue(draft.turn, slice) : slice;
+      setStep(draft, slice.id, REACHED, revision);
+      announce(draft, settled, { put: [], remove: [] });
+      return settled;
+    });
+  }
+
+  retag(claim: Claim, label: string, tag: number): Promise<readonly Reason[]> {
+    return this.#underClaim(claim, ({ turn }, slice) => wrongState(slice, 'retag') ?? withTag(turn, slice, label, tag));
+  }
+
+  async report(claim: Claim, failed: readonly string[], message: string): Promise<boolean> {
+    const journal = this.#journal;
+    await this.#underClaim(claim, (_draft, slice) => slice);
+    const slice = (await findSlice(journal, journal.reader, claim.slice)) as Slice;
+    const used = new Set(elementsOf(slice.plan));
+    let isRepaired = false;
+    for (const element of failed) {
+      if (used.has(element)) {
+        isRepaired = (await failShared(journal, element, message)).repaired.includes(slice.id) || isRepaired;
+      } else if (slice.plan.nodes.some(({ id }) => id === element)) {
+        if (((await readNodeFailure(journal.reader, slice.id, element))?.times ?? 0) >= MAX_REPLACEMENTS) continue;
+        await failNode(journal, slice, element, message);
+        isRepaired = true;
+      }
+    }
+    return isRepaired;
+  }
+
+  async fail(claim: Claim, revision: string, reason: Reason): Promise<void> {
+    await this.#underClaim(claim, ({ turn }, slice, intent) => {
+      if (revisionOf(slice, intent) !== revision || wrongState(slice, 'fail')) return slice;
+      return release(turn, { ...slice, reasons: [reason] }, 'fail', { detail: reason.message });
+    });
+  }
+
+  renew(claim: Claim): Promise<readonly Reason[]> {
+    return this.#underClaim(claim, (draft, slice) => {
+      const renewal = nextRenewal(slice);
+      // A repeated call finds the next renewal a whole term away. One that is a moment early is granted.
+      if (!renewal || renewal.due - draft.turn.now > (renewal.end - renewal.due) / 10) return slice;
+      return withEnd(draft, slice, renewal);
+    });
+  }
+
+  /** Makes a write, unless another controller has taken the slice over. Gives the reasons, if it is denied. */
+  async #underClaim(
+    { slice: id, fence }: Claim,
+    decide: (draft: Draft, slice: Slice, intent: Intent) => Slice | Denial,
+  ): Promise<readonly Reason[]> {
+    const result = await changeSlice(
+      this.#journal,
+      id,
+      (draft, slice, [claim, intent]: readonly [ControllerClaim | undefined, Intent]) =>
+        claim?.fence === fence ? decide(draft, slice, intent) : undefined,
+      async (reader) => [await reader.get('claim', id), await readIntent(reader, id)] as const,
+    );
+    if (!result || (isDenial(result) && result.outcome === 'not-found')) throw new ClaimLostError(id);
+    return isDenial(result) ? result.reasons : [];
+  }
+}
+
+function announce(draft: Draft, slice: Slice, { put, remove }: Entry): void {
+  draft.emit(slice, 'progress', JSON.stringify({ steps: put.map(stepProgress), down: remove }));
+}
+
+function markProvisioned({ turn }: Draft, slice: Slice): Slice {
+  return slice.state === 'active' && !slice.provisioned ? turn.store({ ...slice, provisioned: true }) : slice;
+}

@@ -1,0 +1,108 @@
+import type { StepRecord } from '../model/control-plane.ts';
+import type { Login } from '../model/task.ts';
+import type { Quota } from './scheduler/quota.ts';
+import type { Slice } from './slice.ts';
+
+/** Every kind of record in the ledger. All are stored as JSON, which later releases must still read. */
+export interface Records extends Settings {
+  /** By id. */
+  readonly slice: Slice;
+  /** By a digest of the owner and an idempotency key. */
+  readonly receipt: { readonly digest: string; readonly slice: string };
+  /** By slice. */
+  readonly claim: ControllerClaim;
+  /** By slice. */
+  readonly intent: Intent;
+  /** By a digest of the slice and the step's key. The key `reached` holds the revision that a controller reached. */
+  readonly step: readonly [key: string, value: StepRecord | string];
+  /** By a digest of the slice and the node. */
+  readonly 'failed-node': NodeFailure;
+  /** There is one, under the key `controllers`. */
+  readonly roster: Roster;
+  /** By the URN of a GENI slice. */
+  readonly aggregate: GeniNote;
+}
+
+/** The kinds of record, besides slices, that every server keeps in memory. */
+export interface Settings {
+  readonly advertisement: StoredAdvertisement;
+  readonly token: Token;
+  readonly quota: OwnerQuota;
+  readonly failure: Failure;
+}
+
+/** The kinds of record that a door keeps for itself. The broker stores them and does not read them. */
+export type NoteKind = 'aggregate';
+
+export interface StoredAdvertisement {
+  readonly name: string;
+  readonly owner: string;
+  /** The document, as it was published. */
+  readonly content: string;
+}
+
+export interface AdvertisementChange {
+  readonly name: string;
+  /** Undefined if it was withdrawn. */
+  readonly advertisement: StoredAdvertisement | undefined;
+}
+
+export interface Token {
+  readonly id: string;
+  readonly hash: string;
+  /** The owner whom it stands for. */
+  readonly name: string;
+  readonly role: 'provider' | 'user' | 'operator';
+  readonly created: number;
+  readonly revoked?: number;
+}
+
+export interface OwnerQuota {
+  /** `*` stands for every owner who has none of their own. */
+  readonly owner: string;
+  readonly quota: Quota;
+}
+
+/** A domain or port that no new plan uses until an operator clears it. */
+export interface Failure {
+  readonly element: string;
+  readonly message: string;
+  readonly since: number;
+}
+
+/** A failed node. It names its slice too, because a node's id means something only there. */
+export interface NodeFailure extends Failure {
+  readonly slice: string;
+  /** How often it has been replaced since it was last cleared. */
+  readonly times: number;
+}
+
+/** One controller's right to act on a slice. The fence rises with each new holder, which shuts out the old one. */
+export interface ControllerClaim {
+  readonly holder: string;
+  readonly fence: number;
+}
+
+/** What is wanted of a slice besides what its lease says. */
+export interface Intent {
+  readonly stopped: boolean;
+  /** By node, how often it has been ordered anew. */
+  readonly incarnations: Readonly<Record<string, number>>;
+  /** For every machine of the slice. */
+  readonly logins?: readonly Login[];
+}
+
+/** The controllers at work. One heartbeat keeps all of a controller's claims, however many slices it has. */
+export interface Roster {
+  readonly present: readonly { readonly name: string; readonly until: number }[];
+  /** Rises when one leaves or falls silent, which tells the others to look for its slices. */
+  readonly departures: number;
+}
+
+/** What the GENI aggregate keeps beside a lease. It outlives a lease that fails. */
+export interface GeniNote {
+  readonly id: string;
+  /** The aggregates that stitcher has sent its request to so far. */
+  readonly legs?: readonly string[];
+  readonly shutDown?: boolean;
+}

@@ -1,6 +1,6 @@
-import { timeOf } from '../../api/geni/times.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
 import { reachable } from '../../model/collections.ts';
+import { readTime } from '../../model/scalars.ts';
 import type { Description, Source } from '../../ontology/description.ts';
 import { GraphBuilder } from '../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../ontology/graph-index.ts';
@@ -35,7 +35,7 @@ export async function readLocalRspec(
   const { description, rspec } = await readRequestRspec(source);
   if (firm) loosen(rspec, (hop) => isLocal(componentOfUrn(hop)) && !firm.includes(aggregateOf(hop)));
   const whole = firm ? await readRspec(rspec, readText(source)) : description;
-  return { description: localPart(whole, isLocal), expires: timeOf(rspec.attributes.expires ?? '')?.getTime() };
+  return { description: localPart(whole, isLocal), expires: readTime(rspec.attributes.expires ?? '')?.getTime() };
 }
 
 function loosen(rspec: Draft, isLoose: (hop: string) => boolean): void {

@@ -1,4 +1,4 @@
-import { timeOf } from '../../../api/geni/times.ts';
+import { readTime } from '../../../model/scalars.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
 import { iri } from '../../../ontology/terms.ts';
@@ -47,7 +47,7 @@ export function withOrcaTerm(request: Graph, times: { readonly start?: string; r
 
 function parseTime(name: string, text: string | undefined): Date | undefined {
   if (!text?.trim()) return undefined;
-  const time = timeOf(text);
+  const time = readTime(text);
   if (time) return time;
   throw new UnreadableError(name, `"${text.slice(0, 80)}" is not a time such as 2030-01-31 09:00:00 +0000`);
 }

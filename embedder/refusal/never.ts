@@ -1,7 +1,7 @@
 import { allowedTags } from '../../model/allowed-tags.ts';
+import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import { formatTags, intersectTags } from '../../model/tags.ts';
-import { localName } from '../../ontology/terms.ts';
 import type { Budget } from '../search/budget.ts';
 import type { Leg } from '../search/problem.ts';
 import { Distances, EVERY_WIRE } from '../search/routing/distances.ts';

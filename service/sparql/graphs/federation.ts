@@ -2,10 +2,11 @@ import type { IndexedPort, Substrate } from '../../../embedder/substrate.ts';
 import { typedDomain } from '../../../formats/manifest/typed-domain.ts';
 import { allowedTags } from '../../../model/allowed-tags.ts';
 import type { Pool } from '../../../model/domain.ts';
+import { localName } from '../../../model/names.ts';
 import { countTags, formatTags, rangesOf, type TagSet, tagRange } from '../../../model/tags.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphBuilder, literal, type Statements } from '../../../ontology/graph-builder.ts';
-import { localName, term } from '../../../ontology/terms.ts';
+import { term } from '../../../ontology/terms.ts';
 import { advertisementGraphName } from './names.ts';
 
 /**

@@ -1,5 +1,5 @@
-import { distance } from 'fastest-levenshtein';
 import type { Domain, Port } from '../model/domain.ts';
+import { nearest } from '../model/nearest.ts';
 import { interfaceUrn, managerUrn } from '../model/urn.ts';
 
 /** What a manifest appends to a domain's IRI. */
@@ -9,7 +9,6 @@ const DEFAULT_BASE = /^selvedge:\/(request#)?/;
 /** The short name inside ORCA's IRI for a domain, or inside a component manager's URN. */
 const NAME_BY_RULE =
   /^http:\/\/geni-orca\.renci\.org\/owl\/[^#]+#([^/]+)\/domain$|^urn:publicid:idn\+([^+]+)\+authority\+cm$/;
-const LONGEST_COMPARED = 300;
 
 /** GENI spells one aggregate with `am` and with `cm`. */
 const fold = (name: string): string =>
@@ -51,19 +50,14 @@ export class Directory<P extends { readonly advertised: Port }> {
 
   /** The domain or port whose name is nearest to a mistyped one, if any is near. */
   nearest(name: string, kinds: readonly ('domain' | 'port')[]): { kind: 'domain' | 'port'; id: string } | undefined {
-    const typed = fold(name).slice(0, LONGEST_COMPARED);
-    let best: ReturnType<Directory<P>['nearest']>;
-    let least = Math.max(3, typed.length / 3);
-    for (const kind of kinds) {
-      for (const [known, thing] of kind === 'domain' ? this.#domains : this.#ports) {
-        if (thing === null || Math.abs(known.length - typed.length) >= least) continue;
-        const edits = distance(typed, known);
-        if (edits >= least) continue;
-        least = edits;
-        best = { kind, id: typeof thing === 'number' ? (this.domains[thing] as Domain).id : thing.advertised.id };
-      }
-    }
-    return best;
+    const known = kinds.flatMap((kind) => [...(kind === 'domain' ? this.#domains : this.#ports)]);
+    const thing = nearest(
+      fold(name),
+      known.filter(([, thing]) => thing !== null),
+      ([spelling]) => spelling,
+    )?.[1];
+    if (typeof thing === 'number') return { kind: 'domain', id: (this.domains[thing] as Domain).id };
+    return thing ? { kind: 'port', id: thing.advertised.id } : undefined;
   }
 }
 

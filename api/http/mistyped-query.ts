@@ -1,5 +1,5 @@
-import { distance } from 'fastest-levenshtein';
 import { z } from 'zod';
+import { nearest } from '../../model/nearest.ts';
 import { ServiceError } from '../../service/errors.ts';
 import type { Route } from './route.ts';
 
@@ -14,7 +14,7 @@ export function refuseMistypedQuery({ path, query }: Route, given: readonly stri
   if (!path.startsWith('/v1/') || !(query instanceof z.ZodObject)) return;
   const known = Object.keys(query.shape);
   for (const name of given.filter((name) => !known.includes(name))) {
-    const meant = known.find((own) => distance(own.toLowerCase(), name.toLowerCase()) <= own.length * SLIP);
+    const meant = known.find((own) => nearest(name, [own], String, Math.floor(own.length * SLIP)));
     if (meant) throw new ServiceError('bad-request', `query ${name}: no such parameter. Did you mean ${meant}?`);
   }
 }

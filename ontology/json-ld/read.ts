@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { closest, distance } from 'fastest-levenshtein';
 import jsonld from 'jsonld';
 import type { Quad } from 'n3';
 import { localName } from '../../model/names.ts';
+import { nearest } from '../../model/nearest.ts';
 import type { Collector } from '../collector.ts';
 import { type Json, parseJson } from '../json.ts';
 import { packageFile } from '../package-file.ts';
@@ -69,10 +69,8 @@ function misreadWord({ predicate, object }: Quad, base: string): string | undefi
 function unknownWord(word: string, name: string, { wordLines }: Json): UnreadableError {
   const typed = word.slice(0, 80);
   const terms = Object.entries(context['@context']).flatMap(([term, meaning]) => (NAMESPACES.has(meaning) ? [] : term));
-  const nearest = terms.find((term) => term.toLowerCase() === typed.toLowerCase()) ?? closest(typed, terms);
-  const isNear = distance(typed.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, typed.length / 3);
-  const hint =
-    nearest === typed ? `; add "${CONTEXT_IRI}" to "@context"` : isNear ? `; did you mean "${nearest}"?` : '';
+  const meant = nearest(typed, terms);
+  const hint = meant === typed ? `; add "${CONTEXT_IRI}" to "@context"` : meant ? `; did you mean "${meant}"?` : '';
   return new UnreadableError(
     name,
     `"${typed}" is not a key or type of the document's context${hint}`,

@@ -1,6 +1,6 @@
-import { distance } from 'fastest-levenshtein';
 import { SLIVER_TYPE } from '../../formats/rspec/sliver-types.ts';
 import { localName } from '../../model/names.ts';
+import { nearest } from '../../model/nearest.ts';
 import { PREFIXES } from '../../ontology/terms.ts';
 import { BLANK } from '../sparql/facts.ts';
 
@@ -22,24 +22,14 @@ export function shown(value: string): string {
   return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
 }
 
-/** The candidate whose local name is nearest to a mistyped one, if any is within `edits`. */
-function nearestName(id: string, candidates: Iterable<string>, edits?: number): string | undefined {
-  const typed = localName(id).toLowerCase().slice(0, LONGEST_SHOWN);
-  // A short name is within two edits of any other short name.
-  let least = (edits ?? Math.floor(Math.min(typed.length / 2, Math.max(2, typed.length / 3)))) + 1;
-  let best: string | undefined;
-  for (const candidate of candidates) {
-    const name = localName(candidate).toLowerCase();
-    if (candidate === id || Math.abs(name.length - typed.length) >= least) continue;
-    const found = distance(typed, name);
-    if (found < least) [best, least] = [candidate, found];
-  }
-  return best;
-}
-
 /** A sentence that suggests the nearest name, in full if only its namespace differs; or nothing. */
 export function didYouMean(id: string, candidates: Iterable<string>, edits?: number): string {
-  const nearest = nearestName(id, candidates, edits);
-  if (!nearest) return '';
-  return ` Did you mean ${shown(nearest) === shown(id) ? `<${nearest}>` : shown(nearest)}?`;
+  const meant = nearest(
+    localName(id),
+    [...candidates].filter((other) => other !== id),
+    localName,
+    edits,
+  );
+  if (!meant) return '';
+  return ` Did you mean ${shown(meant) === shown(id) ? `<${meant}>` : shown(meant)}?`;
 }

@@ -1,4 +1,5 @@
 import { reachable } from '../../model/collections.ts';
+import { cyclesAmong } from '../../model/cycles.ts';
 import type { Direction, Model } from './model.ts';
 import { countdown, type Vertex, waitsOf } from './waits.ts';
 
@@ -23,12 +24,9 @@ export function findCycle(model: Model, direction: Direction, nameOf: NameOf = S
     stuck.delete(vertex);
     for (const next of pass(vertex)) ready.push(next);
   }
-  // Whatever is stuck waits for something stuck, so following the waits must come round.
-  const walk = new Set<Vertex>();
-  let [at] = stuck;
-  for (; at && !walk.has(at); at = at.waitsFor.find((vertex) => stuck.has(vertex))) walk.add(at);
-  if (!at) return undefined;
-  const round = [...walk].slice([...walk].indexOf(at)).flatMap((vertex) => vertex.component ?? []);
+  // A quorum may pass a vertex that lies on a cycle, so only what the countdown leaves is searched.
+  const round = cyclesAmong([...stuck], ({ waitsFor }) => waitsFor)[0]?.flatMap((vertex) => vertex.component ?? []);
+  if (!round) return undefined;
   const cycle = [...round, round[0] as string].map(nameOf);
   const what = direction === 'setup' ? 'set-up' : 'teardown';
   return { cycle, message: `In ${what}, each of these waits for the next: ${cycle.join(' -> ')}.` };

@@ -13,18 +13,9 @@ export const RESULT_TYPES = {
 
 export type ResultFormat = keyof typeof RESULT_TYPES;
 
+/** The first of each list is the default. */
 export const TABLE_FORMATS = ['json', 'xml', 'csv', 'tsv'] as const;
 export type TableFormat = (typeof TABLE_FORMATS)[number];
 
 export const GRAPH_FORMATS = ['turtle', 'ntriples', 'rdfxml', 'jsonld'] as const;
 export type GraphFormat = (typeof GRAPH_FORMATS)[number];
-
-/** The first of each is the default. */
-export const FORMATS_OF_FORM = {
-  SELECT: TABLE_FORMATS,
-  ASK: TABLE_FORMATS,
-  CONSTRUCT: GRAPH_FORMATS,
-  DESCRIBE: GRAPH_FORMATS,
-} as const;
-
-export type QueryForm = keyof typeof FORMATS_OF_FORM;

@@ -6,7 +6,6 @@ import type { ResultFormat } from './formats.ts';
 import { QueryError } from './query-error.ts';
 import type { QuerySettings } from './settings.ts';
 import type { Advertised } from './snapshot.ts';
-import type { Outline } from './text/outline.ts';
 
 /** One step in bringing a worker up to date. A document or slice that is undefined is removed. */
 export type Change =
@@ -26,8 +25,11 @@ export interface GraphChoice {
 
 export interface Question {
   readonly kind: 'question';
-  readonly query: Outline;
-  readonly format: ResultFormat;
+  /** What errors call the query. */
+  readonly name: string;
+  readonly text: string;
+  /** The format for each kind of result, or why the caller accepts none. */
+  readonly formats: Readonly<Record<'table' | 'graph', ResultFormat | Failure>>;
   /** Overrides the query's FROM clauses. */
   readonly graphs: GraphChoice | undefined;
   readonly settings: QuerySettings;
@@ -40,8 +42,13 @@ export type Failure =
   | { readonly service: ConstructorParameters<typeof ServiceError> }
   | { readonly fault: string };
 
+export interface Answer {
+  readonly format: ResultFormat;
+  readonly text: string;
+}
+
 export interface Reply {
-  readonly text?: string;
+  readonly answer?: Answer;
   readonly failure?: Failure;
   /** The worker is damaged or bloated, and must be replaced. */
   readonly isSpent: boolean;

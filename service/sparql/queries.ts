@@ -1,16 +1,15 @@
 import type { Broker } from '../../leasing/broker.ts';
 import type { Source } from '../../ontology/description.ts';
 import { readText } from '../../ontology/text.ts';
+import { UnreadableError } from '../../ontology/unreadable.ts';
 import type { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
 import type { Caller } from '../caller.ts';
 import { ServiceError } from '../errors.ts';
-import { FORMATS_OF_FORM, RESULT_TYPES, type ResultFormat } from './formats.ts';
-import type { GraphChoice } from './messages.ts';
+import { GRAPH_FORMATS, RESULT_TYPES, type ResultFormat, TABLE_FORMATS } from './formats.ts';
+import { type Failure, failureOf, type GraphChoice } from './messages.ts';
 import { Pool } from './pool/pool.ts';
-import { QueryError } from './query-error.ts';
-import type { QuerySettings } from './settings.ts';
+import { MAX_QUERY_LENGTH, type QuerySettings } from './settings.ts';
 import { Snapshots } from './snapshot.ts';
-import { outlineOf } from './text/outline.ts';
 
 /** With either list of graphs, the query runs over just those, whatever its FROM clauses say. */
 export interface QueryOptions extends Partial<GraphChoice> {
@@ -41,24 +40,30 @@ export class Queries {
   async run(caller: Caller, source: Source | string, options: QueryOptions = {}): Promise<QueryResult> {
     const { settings } = this;
     const { name, text } = readText(typeof source === 'string' ? { name: 'query', content: source } : source);
-    const query = outlineOf(name, text);
-    if (query.callsServices && settings.services.length === 0) {
-      throw new QueryError('service-not-allowed', 'SERVICE may call no endpoint: none is listed with --allow-service.');
+    if (text.length > MAX_QUERY_LENGTH) {
+      throw new UnreadableError(name, `it is longer than ${MAX_QUERY_LENGTH} characters`, undefined, 'too-large');
     }
-    const offered: readonly ResultFormat[] = FORMATS_OF_FORM[query.form];
-    const format = typeof options.format === 'function' ? options.format(offered) : (options.format ?? offered[0]);
-    if (!format || !offered.includes(format)) {
-      throw new ServiceError('not-acceptable', `${query.form} answers in ${offered.join(', ')}, not in ${format}.`);
-    }
+    // Only the worker parses, so that a long query holds up nobody else. It finds out which kind of result is wanted.
+    const formats = { table: chosenFormat(options, TABLE_FORMATS), graph: chosenFormat(options, GRAPH_FORMATS) };
     const { defaultGraphs = [], namedGraphs = [], signal } = options;
     const graphs = defaultGraphs.length + namedGraphs.length > 0 ? { defaultGraphs, namedGraphs } : undefined;
     const answer = await this.#pool.withWorker(caller, (worker) =>
-      worker.ask({ kind: 'question', query, format, graphs, settings }, signal),
+      worker.ask({ kind: 'question', name, text, formats, graphs, settings }, signal),
     );
-    return { format, mediaType: RESULT_TYPES[format], text: answer };
+    return { ...answer, mediaType: RESULT_TYPES[answer.format] };
   }
 
   close(): Promise<void> {
     return this.#pool.close();
+  }
+}
+
+function chosenFormat({ format: choice }: QueryOptions, offered: readonly ResultFormat[]): ResultFormat | Failure {
+  try {
+    const format = typeof choice === 'function' ? choice(offered) : (choice ?? offered[0]);
+    if (format && offered.includes(format)) return format;
+    throw new ServiceError('not-acceptable', `This query answers in ${offered.join(', ')}, not in ${format}.`);
+  } catch (error) {
+    return failureOf(error);
   }
 }

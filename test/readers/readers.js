@@ -11,7 +11,7 @@ import { readText } from '../../ontology/text.ts';
 import { writeNTriples } from '../../ontology/write.ts';
 import { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
 import { loadRules } from '../../reasoner/validation/rules.ts';
-import { outlineOf } from '../../service/sparql/text/outline.ts';
+import { engineText, readQuery } from '../../service/sparql/text/read-query.ts';
 import { simulateEmbeddings } from '../../simulation/embeddings.ts';
 import { simulateLeases } from '../../simulation/leases.ts';
 import { folderOf } from '../support/folders.js';
@@ -52,9 +52,7 @@ function rule({ content }) {
 }
 
 function query(source) {
-  const { text } = readText(source);
-  const { form, limit } = outlineOf(source.name, text);
-  return { form, limit: text.slice(limit.start, limit.end), words: text.trim().split(/\s+/) };
+  return engineText(readQuery(source.name, readText(source).text), 1000);
 }
 
 const requestAs = (format) => service.convert(sourceOf(sample('request.jsonld')), format);

@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { packageFile } from '../../../ontology/package-file.ts';
 import { type Caller, maySeeSlice } from '../../caller.ts';
 import { ServiceError } from '../../errors.ts';
-import { type Change, errorOf, type Question, type Reply } from '../messages.ts';
+import { type Answer, type Change, errorOf, type Question, type Reply } from '../messages.ts';
 import { outOfMemory, QueryError } from '../query-error.ts';
 import type { Snapshot } from '../snapshot.ts';
 import { changesBetween, type Holding } from './changes.ts';
@@ -62,7 +62,7 @@ export class QueryWorker {
     [this.#holding, this.#view] = [wanted, viewOf(caller)];
   }
 
-  async ask(question: Question, signal?: AbortSignal): Promise<string> {
+  async ask(question: Question, signal?: AbortSignal): Promise<Answer> {
     signal?.throwIfAborted();
     const { timeLimit } = question.settings;
     const message = `The query ran for longer than ${timeLimit / 1000} s.`;
@@ -70,10 +70,10 @@ export class QueryWorker {
     const abandon = (): void => this.stop(signal?.reason);
     signal?.addEventListener('abort', abandon);
     try {
-      const { text = '', failure, isSpent } = await this.#send(question);
+      const { answer, failure, isSpent } = await this.#send(question);
       if (isSpent) this.stop();
       if (failure) throw errorOf(failure);
-      return text;
+      return answer as Answer;
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener('abort', abandon);

@@ -2,6 +2,7 @@ import { text as readAll } from 'node:stream/consumers';
 import { RESULT_TYPES, type TableFormat } from '../formats.ts';
 import { QueryError } from '../query-error.ts';
 import type { QuerySettings } from '../settings.ts';
+import { QUERY_BASE } from '../text/prefixes.ts';
 import { QueryEngine } from './comunica.ts';
 import { isCrash } from './crash.ts';
 import { Endpoints } from './endpoints.ts';
@@ -24,6 +25,7 @@ export async function federate(
     const result = await engine.query(query, {
       sources: [scopeSource(scope, finished.signal)],
       fetch: endpoints.fetch,
+      baseIRI: QUERY_BASE,
       readOnly: true,
       serviceAllowVariableTargets: true,
     });

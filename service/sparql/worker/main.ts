@@ -11,7 +11,7 @@ let contents: Contents | undefined;
 
 async function replyTo(message: Change | Question): Promise<Reply> {
   try {
-    if (message.kind === 'question') return { text: await answer(quads, message), isSpent: quads.isBloated };
+    if (message.kind === 'question') return { answer: await answer(quads, message), isSpent: quads.isBloated };
     contents ??= new Contents(quads);
     await contents.apply(message);
     return { isSpent: false };

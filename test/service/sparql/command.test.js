@@ -51,7 +51,7 @@ describe.concurrent('selvedge query', () => {
     [['translator'], 2, 'neither a file nor in the cookbook'],
     [['ports-for-tag', '--set', 'tag=many'], 2, 'tag must be a number'],
     [['ports-for-tag', '--set', 'vlan=1'], 2, 'takes tag=VALUE'],
-    [['ASK {}', '--format', 'turtle'], 2, 'ASK answers in json'],
+    [['ASK {}', '--format', 'turtle'], 2, 'query answers in json'],
     [['ASK {}', '--allow-service', 'ftp://me:secret@x.example'], 2, 'number 1 is not an http or https URL'],
     [['CLEAR ALL'], 1, '(read-only)'],
     [[RUNAWAY, '--query-time', '0.2s'], 1, '(query-time-limit)'],

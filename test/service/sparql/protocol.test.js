@@ -144,8 +144,8 @@ describe('the dataset', () => {
 
 describe('the text of a query', () => {
   it("prefers the query's own prefixes", async () => {
-    const query = 'PREFIX sv: <urn:mine:> SELECT (sv:a AS ?mine) (owl:Class AS ?given) (<#left> AS ?relative) {}';
-    const expected = ['urn:mine:a', 'http://www.w3.org/2002/07/owl#Class', 'selvedge:/request#left'];
+    const query = 'PREFIX sv: <urn:mine:> SELECT (sv:a:b AS ?mine) (owl:Class AS ?given) (<#left> AS ?relative) {}';
+    const expected = ['urn:mine:a:b', 'http://www.w3.org/2002/07/owl#Class', 'selvedge:/request#left'];
     expect(await select(server, query)).toEqual([expected]);
   });
 
@@ -158,7 +158,8 @@ describe('the text of a query', () => {
     ['SELECT * {\n  ?a ?b ?c', 2, 'near "?c"'],
     ['SELECT ?a { ?a ?b ?c } GROUP BY ?b', 1, 'neither in GROUP BY nor inside an aggregate'],
     ['SELECT ?a (COUNT(*) AS ?n) { ?a ?b ?c }', 1, 'neither in GROUP BY nor inside an aggregate'],
-    ['\n\nSELCT * {}', 3, 'SELECT, ASK, CONSTRUCT or DESCRIBE'],
+    ['\n\nSELCT * {}', 3, 'near "SELCT"'],
+    ['SELECT * {\n  FILTER (?a > )\n  ?a ?b ?c\n}', 2, 'near ")"'],
   ])('names the line of the fault in %j', async (query, line, part) => {
     const { status, json } = await ask(server, query);
     expect([status, json.reasons[0].line, json.detail]).toEqual([400, line, expect.stringContaining(part)]);

@@ -1,8 +1,9 @@
-import { POOL_MEASURES } from '../model/domain.ts';
+import { fits, plus } from '../model/amounts.ts';
+import type { PoolMeasure } from '../model/domain.ts';
 import { bookedPaths } from '../model/paths.ts';
 import type { Plan, RoutedLink } from '../model/plan.ts';
 import { hasTag } from '../model/tags.ts';
-import { type Booked, type Claim, Load, type Measure } from './load.ts';
+import { type Booked, type Claim, combined, Load, type Measure } from './load.ts';
 import type { Substrate } from './substrate.ts';
 
 /** Everything that a plan holds, with one claim for each measure of each pool or port, and one for each tag. */
@@ -13,7 +14,7 @@ export function claimsOf(substrate: Substrate, { nodes, links }: Pick<Plan, 'nod
     if (!amount) return;
     const measures = totals.get(on) ?? {};
     const total = measures[measure];
-    if (total) total.amount += amount;
+    if (total) total.amount = plus(measure, total.amount, amount);
     else {
       const claim = { measure, on, amount };
       measures[measure] = claim;
@@ -21,7 +22,8 @@ export function claimsOf(substrate: Substrate, { nodes, links }: Pick<Plan, 'nod
       claims.push(claim);
     }
   };
-  for (const node of nodes) for (const measure of POOL_MEASURES) charge(measure, node.pool, node.charge[measure]);
+  for (const node of nodes)
+    for (const measure in node.charge) charge(measure as PoolMeasure, node.pool, node.charge[measure as PoolMeasure]);
   for (const link of links) {
     for (const port of portsOf(link)) {
       charge('bandwidth', port, link.bandwidth);
@@ -65,21 +67,23 @@ function tagsOf(substrate: Substrate, link: RoutedLink): Map<string, number[]> {
 /** How much is advertised: infinite where nothing limits it, and 0 of a pool or port that is unknown. */
 export function limitOf(substrate: Substrate, measure: Measure, on: string): number {
   if (measure === 'bandwidth' || measure === 'circuits') return substrate.portOf(on)?.[measure] ?? 0;
-  return substrate.poolOf(on)?.capacity[POOL_MEASURES.indexOf(measure)] ?? 0;
+  const pool = substrate.poolOf(on)?.advertised;
+  return pool ? (pool.capacity[measure] ?? Number.POSITIVE_INFINITY) : 0;
 }
 
 /** The claims that do not fit on top of what is booked and of the claims before them. */
 export function overdrawn(substrate: Substrate, booked: Booked, claims: readonly Claim[]): Claim[] {
   const earlier = new Load();
+  const held = combined(booked, earlier);
   return claims.filter((claim) => {
     const { measure, on } = claim;
-    const fits =
+    const isFree =
       measure === 'tag'
         ? (substrate.domainIndexOf(on) ?? substrate.portOf(on)) !== undefined &&
           !hasTag(booked.tags(on), claim.tag) &&
           !hasTag(earlier.tags(on), claim.tag)
-        : booked.amount(measure, on) + earlier.amount(measure, on) + claim.amount <= limitOf(substrate, measure, on);
+        : fits(measure, plus(measure, held.amount(measure, on), claim.amount), limitOf(substrate, measure, on));
     earlier.add([claim]);
-    return !fits;
+    return !isFree;
   });
 }

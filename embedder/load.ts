@@ -1,3 +1,4 @@
+import { plus } from '../model/amounts.ts';
 import type { PoolMeasure } from '../model/domain.ts';
 import { NO_TAGS, subtractTags, type TagSet, tagRange, uniteTags } from '../model/tags.ts';
 
@@ -50,7 +51,7 @@ export class Load implements Booked {
       return;
     }
     const amounts = this.#amounts.get(claim.on) ?? {};
-    amounts[claim.measure] = (amounts[claim.measure] ?? 0) + sign * claim.amount;
+    amounts[claim.measure] = plus(claim.measure, amounts[claim.measure] ?? 0, sign * claim.amount);
     this.#amounts.set(claim.on, amounts);
   }
 }
@@ -58,7 +59,7 @@ export class Load implements Booked {
 /** Both loads at once. */
 export function combined(a: Booked, b: Booked): Booked {
   return {
-    amount: (measure, on) => a.amount(measure, on) + b.amount(measure, on),
+    amount: (measure, on) => plus(measure, a.amount(measure, on), b.amount(measure, on)),
     tags: (on) => uniteTags(a.tags(on), b.tags(on)),
   };
 }

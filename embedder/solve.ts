@@ -8,10 +8,10 @@ import { formulate } from './formulation/formulate.ts';
 import { type Kept, keptOf, NOTHING_KEPT } from './formulation/kept.ts';
 import { type Booked, combined, Load } from './load.ts';
 import { shortages } from './refusal/capacity.ts';
-import { Availability } from './search/availability.ts';
+import type { Cause } from './search/answer.ts';
 import type { Budget } from './search/budget.ts';
+import type { Problem } from './search/problem.ts';
 import { search } from './search/search.ts';
-import { SearchState } from './search/state.ts';
 import type { Substrate } from './substrate.ts';
 
 /** What a request is embedded against. */
@@ -28,8 +28,7 @@ export interface Solution extends Pick<Plan, 'nodes' | 'links'> {
 }
 
 export type Failure =
-  | { readonly outcome: 'infeasible'; readonly reasons: readonly Reason[] }
-  | { readonly outcome: 'infeasible' | 'undecided'; readonly state: SearchState };
+  { readonly outcome: 'infeasible'; readonly reasons: readonly Reason[] } | (Cause & { readonly problem: Problem });
 
 /** Places and routes a request, with nothing said yet of workflows or of why not. */
 export function solve(circumstances: Circumstances, request: Request, budget: Budget): Solution | Failure {
@@ -58,21 +57,13 @@ function solveAround(
 ): Solution | Failure {
   const held = { nodes: [...kept.nodes.values()], links: [...kept.settled.values(), ...kept.growing.values()] };
   const load = kept === NOTHING_KEPT ? booked : combined(booked, new Load(claimsOf(substrate, held)));
-  const available = new Availability(substrate, load, failed);
-  const problem = formulate(available, request, kept);
+  const problem = formulate({ substrate, booked: load, failed }, request, kept);
   if (Array.isArray(problem)) return { outcome: 'infeasible', reasons: problem };
-  const reasons = shortages(available, problem);
+  const reasons = shortages(problem);
   if (reasons.length > 0) return { outcome: 'infeasible', reasons };
 
-  const state = new SearchState(problem, available, budget);
-  const result = search(state, (): Solution => {
-    const choices: TagChoices = new Map();
-    return {
-      outcome: 'embedded',
-      nodes: placedNodes(state, request, kept),
-      links: routedLinks(state, request, kept, choices),
-      choices,
-    };
-  });
-  return typeof result === 'string' ? { outcome: result, state } : result;
+  const answer = search(problem, budget);
+  if (answer.outcome !== 'assigned') return { ...answer, problem };
+  const nodes = placedNodes(problem, answer, request, kept);
+  return { outcome: 'embedded', nodes, ...routedLinks(problem, answer, request, kept) };
 }

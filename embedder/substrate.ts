@@ -1,5 +1,5 @@
 import { type TagRule, tagRuleOf } from '../model/allowed-tags.ts';
-import { type Domain, type NodeKind, POOL_MEASURES, type Pool, type Port } from '../model/domain.ts';
+import type { Domain, NodeKind, Pool, Port } from '../model/domain.ts';
 import { countTags, intersectTags, subtractTags, type TagSet, tagRange, uniteTags } from '../model/tags.ts';
 import { Wiring } from '../model/wiring.ts';
 import { Directory } from './directory.ts';
@@ -31,8 +31,6 @@ export interface IndexedPool {
   readonly index: number;
   readonly advertised: Pool;
   readonly site: number;
-  /** In the order of `POOL_MEASURES`. */
-  readonly capacity: readonly number[];
 }
 
 /** The federation as an immutable index for searching. Each wire is two arcs, one in each direction. */
@@ -172,8 +170,7 @@ export class Substrate {
       return indexed;
     });
     const pools = domain.pools.map((pool) => {
-      const capacity = POOL_MEASURES.map((measure) => pool.capacity[measure] ?? Number.POSITIVE_INFINITY);
-      const indexed: IndexedPool = { index: this.pools.length, advertised: pool, site: position, capacity };
+      const indexed: IndexedPool = { index: this.pools.length, advertised: pool, site: position };
       this.pools.push(indexed);
       this.poolsOfKind[pool.kind].push(indexed);
       this.#poolById.set(pool.id, indexed);

@@ -1,9 +1,16 @@
 import type { TagSet } from './tags.ts';
 
-/** What a pool is counted in: whole machines or volumes, cores, MB of memory and GB of disk. */
+/** What any pool may be counted in: whole machines or volumes, cores, MB of memory and GB of disk. */
 export const POOL_MEASURES = ['units', 'cores', 'memory', 'disk'] as const;
-export type PoolMeasure = (typeof POOL_MEASURES)[number];
+/** The set is open. Any other measure counts whole things, and has a colon in its name. */
+export type PoolMeasure = (typeof POOL_MEASURES)[number] | `${string}:${string}`;
 export type Resources = Readonly<Partial<Record<PoolMeasure, number>>>;
+
+/** The measures that have a finite amount, with the usual ones first. */
+export function measuresOf(resources: Resources = {}): PoolMeasure[] {
+  const all = new Set([...POOL_MEASURES, ...(Object.keys(resources) as PoolMeasure[])]);
+  return [...all].filter((measure) => Number.isFinite(resources[measure]));
+}
 
 export type NodeKind = 'vm' | 'bare-metal' | 'volume';
 

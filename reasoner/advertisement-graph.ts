@@ -67,7 +67,9 @@ function sizeOf({ cores, memory, disk }: Resources): Statements {
 
 /** A reader that knows only ORCA's terms counts unit servers, so it is told how many whole ones fit. */
 function unitServersIn(capacity: Resources, unit: Resources = {}): number | undefined {
-  const counts = Object.entries(unit).map(([measure, each]) => (capacity[measure as PoolMeasure] ?? Number.NaN) / each);
+  const counts = Object.entries(unit).map(
+    ([measure, each = 0]) => (capacity[measure as PoolMeasure] ?? Number.NaN) / each,
+  );
   const count = Math.floor(Math.min(...counts));
   return Number.isFinite(count) ? count : undefined;
 }

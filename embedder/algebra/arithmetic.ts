@@ -1,3 +1,4 @@
+import { fits, leftOf } from '../../model/amounts.ts';
 import { byId } from '../../model/collections.ts';
 import type { Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
@@ -42,7 +43,7 @@ function excess(stock: Stock, part: Holdings, side: Side): Reason[] {
     const { domain, measure, on, limit } = account;
     const [needed, free] = [part.amount(measure, on), side.amount(stock, account)];
     known.add(on);
-    if (!Number.isFinite(limit) || needed <= free) continue;
+    if (!Number.isFinite(limit) || fits(measure, needed, free)) continue;
     const asked = Number.isFinite(needed) ? `${needed}` : 'an unlimited amount';
     const message = `${localName(on)} has ${free} ${UNITS[measure]} ${side.word}, not ${asked}.`;
     reasons.push({ code: side.code, message, element: on, domain, ...(Number.isFinite(needed) && { needed }), free });
@@ -78,7 +79,8 @@ export function add(stock: Stock, part: Holdings): Stock | Refusal {
   if (reasons.length > 0) return infeasible(reasons);
   const used = new Holdings();
   for (const { measure, on, limit } of accountsOf(stock.whole)) {
-    if (Number.isFinite(limit)) used.hold(measure, on, stock.used.amount(measure, on) - part.amount(measure, on));
+    if (Number.isFinite(limit))
+      used.hold(measure, on, leftOf(measure, stock.used.amount(measure, on), part.amount(measure, on)));
   }
   for (const { on } of tagAccountsOf(stock.whole)) used.holdTags(on, subtractTags(stock.used.tags(on), part.tags(on)));
   return { whole: stock.whole, used };

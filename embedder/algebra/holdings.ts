@@ -1,3 +1,4 @@
+import { plus } from '../../model/amounts.ts';
 import { NO_TAGS, type TagSet, tagRange, uniteTags } from '../../model/tags.ts';
 import type { Booked, Claim, Measure } from '../load.ts';
 import { accountsOf, freeAmount, freeTags, type Stock, tagAccountsOf } from './stock.ts';
@@ -35,7 +36,10 @@ export class Holdings implements Booked {
 
   hold(measure: Measure, on: string, amount: number): void {
     if (amount > 0)
-      this.amounts.set(on, (this.amounts.get(on) ?? new Map()).set(measure, this.amount(measure, on) + amount));
+      this.amounts.set(
+        on,
+        (this.amounts.get(on) ?? new Map()).set(measure, plus(measure, this.amount(measure, on), amount)),
+      );
   }
 
   holdTags(on: string, tags: TagSet): void {

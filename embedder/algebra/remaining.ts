@@ -1,4 +1,5 @@
 import { tagRuleOf } from '../../model/allowed-tags.ts';
+import { leftOf, plus } from '../../model/amounts.ts';
 import { type Domain, POOL_MEASURES, type Port, type Resources } from '../../model/domain.ts';
 import { formatTags, intersectTags, NO_TAGS, parseTags, subtractTags, uniteTags } from '../../model/tags.ts';
 import type { Graph } from '../../ontology/description.ts';
@@ -16,13 +17,13 @@ import { accountsOf, type Stock } from './stock.ts';
  * was taken from each pool and port, so that it can be given back, and no more than it.
  */
 
-const USED = {
+const USED: Partial<Record<Measure, TermName>> = {
   units: 'sv:usedUnits',
   cores: 'sv:usedCores',
   memory: 'sv:usedMemory',
   disk: 'sv:usedDisk',
   bandwidth: 'sv:usedBandwidth',
-} as const satisfies Partial<Record<Measure, TermName>>;
+};
 
 /** A translator's inner pool is only a count, and a fixed tag is no set: neither has tags taken out of it. */
 const setBinds = (domain: Domain, port: Port): boolean => port.fixedTag === undefined && tagRuleOf(domain, port).binds;
@@ -37,7 +38,8 @@ function mapResources(capacity: Resources, change: (amount: number, measure: key
 
 /** Domains that offer, when idle, just what the stock has free. */
 export function remainingDomains({ whole, used }: Stock): Domain[] {
-  const less = (amount: number, measure: Measure, on: string): number => Math.max(0, amount - used.amount(measure, on));
+  const less = (amount: number, measure: Measure, on: string): number =>
+    leftOf(measure, amount, used.amount(measure, on));
   const remainingPort = ({ advertised: port, domain, scope, tags, circuits }: IndexedPort): Port => {
     const usedTags = uniteTags(port.usedTags ?? NO_TAGS, intersectTags(tags, used.tags(whole.scopeId(scope))));
     const usedCircuits =
@@ -66,7 +68,8 @@ export function stockGraph(stock: Stock): Graph {
   const notes = new GraphBuilder();
   for (const { measure, on, limit } of accountsOf(whole)) {
     const amount = Math.min(limit, used.amount(measure, on));
-    if (measure !== 'circuits' && amount > 0 && Number.isFinite(limit)) notes.describe(on, { [USED[measure]]: amount });
+    const note = USED[measure];
+    if (note && amount > 0 && Number.isFinite(limit)) notes.describe(on, { [note]: amount });
   }
   for (const { id, localTags } of whole.domains) {
     notes.describe(id, { 'sv:usedTags': literal(formatTags(intersectTags(localTags, used.tags(id))) || undefined) });
@@ -83,9 +86,10 @@ export function freeAdvertisement(domains: readonly Domain[], booked: Booked): G
 export function readStock(domains: readonly Domain[], graph: Graph): Stock {
   const notes = new GraphIndex(graph.filter(({ predicate }) => predicate.id.includes('#used')));
   const used = new Holdings();
-  const restore = (amount: number, measure: keyof typeof USED, on: string): number => {
-    used.hold(measure, on, notes.number(on, USED[measure]) ?? 0);
-    return amount + used.amount(measure, on);
+  const restore = (amount: number, measure: Measure, on: string): number => {
+    const note = USED[measure];
+    used.hold(measure, on, (note && notes.number(on, note)) ?? 0);
+    return plus(measure, amount, used.amount(measure, on));
   };
   const wholeDomain = (domain: Domain): Domain => {
     const usedLocally = parseTags(notes.text(domain.id, 'sv:usedTags') ?? '') ?? NO_TAGS;

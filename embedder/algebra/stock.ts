@@ -1,3 +1,4 @@
+import { leftOf } from '../../model/amounts.ts';
 import { type Domain, POOL_MEASURES } from '../../model/domain.ts';
 import { NO_TAGS, subtractTags, type TagSet, uniteTags } from '../../model/tags.ts';
 import { limitOf } from '../claims.ts';
@@ -51,7 +52,7 @@ export function tagAccountsOf(whole: Substrate): TagAccount[] {
 }
 
 export function freeAmount({ used }: Stock, { measure, on, limit }: Account): number {
-  return Math.max(0, limit - used.amount(measure, on));
+  return leftOf(measure, limit, used.amount(measure, on));
 }
 
 export function freeTags({ used }: Stock, { on, tags }: TagAccount): TagSet {

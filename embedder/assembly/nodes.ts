@@ -1,22 +1,21 @@
-import { POOL_MEASURES, type PoolMeasure, type Resources } from '../../model/domain.ts';
+import { measuresOf, type PoolMeasure, type Resources } from '../../model/domain.ts';
 import type { PlacedInterface, PlacedNode } from '../../model/plan.ts';
 import { type LinkEnd, memberId, type Request, type RequestNode } from '../../model/request.ts';
 import { memberAddress } from '../../reasoner/requests/addresses.ts';
 import { type Kept, memberIds } from '../formulation/kept.ts';
-import { chargeOf } from '../search/placing/room.ts';
-import type { Placement, Unit } from '../search/problem.ts';
-import type { SearchState } from '../search/state.ts';
+import type { Assignment } from '../search/answer.ts';
+import type { Placement, Problem } from '../search/problem.ts';
 
 type Place = Pick<PlacedNode, 'domain' | 'pool' | 'charge'>;
 
 /** Every machine and volume, group members singly. */
-export function placedNodes(state: SearchState, request: Request, kept: Kept): PlacedNode[] {
+export function placedNodes(problem: Problem, { placements }: Assignment, request: Request, kept: Kept): PlacedNode[] {
   const attachments = new Map<string, [link: string, end: LinkEnd][]>(request.nodes.map(({ id }) => [id, []]));
   for (const { id, ends } of request.links) for (const end of ends) attachments.get(end.element)?.push([id, end]);
 
-  return state.problem.units.flatMap((unit) => {
+  return problem.units.flatMap((unit) => {
     const { node } = unit;
-    const places = newPlaces(state, unit);
+    const places = newPlaces(problem, placements[unit.index] ?? []);
     return memberIds(node).map((id, index): PlacedNode => {
       const { domain, pool, charge } = kept.nodes.get(id) ?? (places.next().value as Place);
       const interfaces = (attachments.get(node.id) ?? []).map(([link, end]) => interfaceOf(node, index, link, end));
@@ -26,8 +25,8 @@ export function placedNodes(state: SearchState, request: Request, kept: Kept): P
   });
 }
 
-function* newPlaces({ substrate }: SearchState, unit: Unit): Generator<Place, undefined> {
-  for (const placement of unit.placements) {
+function* newPlaces({ substrate }: Problem, placements: readonly Placement[]): Generator<Place, undefined> {
+  for (const placement of placements) {
     if (placement.isKept) continue;
     const place = {
       domain: substrate.domain(placement.pool.site).id,
@@ -38,11 +37,12 @@ function* newPlaces({ substrate }: SearchState, unit: Unit): Generator<Place, un
   }
 }
 
-function resourcesOf({ unit, pool }: Placement): Resources {
+/** A node is charged only in the measures that limit its pool. */
+function resourcesOf({ unit: { node }, pool: { advertised } }: Placement): Resources {
   const resources: Partial<Record<PoolMeasure, number>> = {};
-  for (const [index, measure] of POOL_MEASURES.entries()) {
-    const amount = chargeOf(unit, pool, index);
-    if (amount > 0) resources[measure] = amount;
+  for (const measure of measuresOf(advertised.capacity)) {
+    const amount = measure === 'units' ? 1 : (node.size?.[measure] ?? advertised.unit?.[measure]);
+    if (amount) resources[measure] = amount;
   }
   return resources;
 }

@@ -1,9 +1,8 @@
-import { POOL_MEASURES } from '../../model/domain.ts';
+import { toBaseUnits } from '../../model/amounts.ts';
+import { measuresOf, type PoolMeasure } from '../../model/domain.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request, RequestLink, RequestNode } from '../../model/request.ts';
 import { localName } from '../../ontology/terms.ts';
-import type { Availability } from '../search/availability.ts';
-import { putPlacement } from '../search/placing/room.ts';
 import { hasVolume, isUnit, type PendingLink, type Problem, type Rule, type Unit } from '../search/problem.ts';
 import type { Terminal } from '../search/routing/query.ts';
 import type { IndexedPool, IndexedPort, Substrate } from '../substrate.ts';
@@ -11,10 +10,21 @@ import { limitsOf, unknownNames } from './bindings.ts';
 import { hostsFor, type Needs } from './hosts.ts';
 import { isStar, type Kept, memberIds } from './kept.ts';
 
+type Setting = Pick<Problem, 'substrate' | 'booked' | 'failed'>;
+
+/** A unit while the problem is put together. */
+interface OpenUnit extends Unit {
+  pools: readonly IndexedPool[];
+  readonly kept: Unit['kept'][number][];
+  readonly links: PendingLink[];
+  readonly rules: Rule[];
+}
+
 /** Turns a request into a search problem, or into the reasons why no search is needed to refuse it. */
-export function formulate(available: Availability, request: Request, kept: Kept): Problem | Reason[] {
-  const { substrate } = available;
+export function formulate(setting: Setting, request: Request, kept: Kept): Problem | Reason[] {
+  const { substrate } = setting;
   const units = request.nodes.map((node, index) => unitOf(node, index, kept));
+  const open = (some: readonly Unit[]): OpenUnit[] => some.map(({ index }) => units[index] as OpenUnit);
   const unsettled = request.links.filter(({ id }) => !kept.settled.has(id));
   const linked = new Set(
     request.stitchPorts.length > 0 ? unsettled.flatMap(({ ends }) => ends.map(({ element }) => element)) : [],
@@ -32,41 +42,36 @@ export function formulate(available: Availability, request: Request, kept: Kept)
   const links = unsettled
     .sort((a, b) => b.bandwidth - a.bandwidth)
     .map((link, index) => linkOf(substrate, link, index, elements, kept));
-  for (const link of links) for (const unit of link.units) unit.links.push(link);
-  const rules: Rule[] = [
+  for (const link of links) for (const unit of open(link.units)) unit.links.push(link);
+  const rules = [
     ...request.affinities.map(({ id, kind, nodes }) => ({
       id,
       kind,
       units: unitsAmong(nodes.map((id) => elements.get(id))),
-      placements: [],
     })),
-    ...links
-      .filter(hasVolume)
-      .map(({ requested, units }): Rule => ({ id: requested.id, kind: 'together', units, placements: [] })),
-  ];
-  for (const rule of rules) for (const unit of rule.units) unit.rules.push(rule);
+    ...links.filter(hasVolume).map(({ requested, units }) => ({ id: requested.id, kind: 'together' as const, units })),
+  ].map((rule, index): Rule => ({ index, ...rule }));
+  for (const rule of rules) for (const unit of open(rule.units)) unit.rules.push(rule);
 
-  const reasons = units.flatMap((unit) => [
-    ...placeKept(available, unit, kept),
-    ...findHosts(available, unit, request),
-  ]);
+  const reasons = units.flatMap((unit) => [...findKept(substrate, unit, kept), ...findHosts(setting, unit, request)]);
   if (reasons.length > 0) return reasons;
   for (const { kept: old, units } of links) {
     // New members must come to a link that cannot grow.
     if (old && !isStar(old))
       confine(
-        units,
+        open(units),
         old.paths.flatMap((path) => [path[0], path.at(-1)].map((hop) => substrate.domainIndexOf(hop?.domain ?? ''))),
       );
   }
-  const apart = rules.filter((rule) => rule.kind === 'together' && !confineTogether(rule));
-  return apart.length > 0 ? apart.map(noCommonSite) : { units, links, openflow: request.openflow };
+  const apart = rules.filter((rule) => rule.kind === 'together' && !confineTogether(open(rule.units)));
+  return apart.length > 0 ? apart.map(noCommonSite) : { ...setting, units, links, rules, openflow: request.openflow };
 }
 
-function unitOf(node: RequestNode, index: number, kept: Kept): Unit {
+function unitOf(node: RequestNode, index: number, kept: Kept): OpenUnit {
   const pending = memberIds(node).filter((id) => !kept.nodes.has(id));
-  const size = POOL_MEASURES.map((measure) => (measure === 'units' ? 1 : node.size?.[measure]));
-  return { index, node, pending, pools: [], size, links: [], rules: [], placements: [] };
+  const size: Partial<Record<PoolMeasure, number>> = { units: 1 };
+  for (const measure of measuresOf(node.size)) size[measure] = toBaseUnits(measure, node.size?.[measure] ?? 0);
+  return { index, node, pending, kept: [], pools: [], size, links: [], rules: [] };
 }
 
 function unitsAmong(ends: readonly (Unit | Terminal | undefined)[]): Unit[] {
@@ -90,30 +95,26 @@ function linkOf(
     units,
     stitches: ends.filter((end): end is Terminal => !isUnit(end)),
     kept: kept.growing.get(link.id),
-    anchors: [],
-    drafted: [],
-    waiting: units.reduce((count, { pending }) => count + pending.length, 0),
-    layout: undefined,
   };
 }
 
-function placeKept(available: Availability, unit: Unit, kept: Kept): Reason[] {
+function findKept(substrate: Substrate, unit: OpenUnit, kept: Kept): Reason[] {
   if (kept.nodes.size === 0) return [];
   const counts = new Map<IndexedPool, number>();
   for (const id of memberIds(unit.node)) {
     const old = kept.nodes.get(id);
-    const pool = old && available.substrate.poolOf(old.pool);
+    const pool = old && substrate.poolOf(old.pool);
     if (pool) counts.set(pool, (counts.get(pool) ?? 0) + 1);
     else if (old && unit.links.length > 0) {
       const message = `${localName(id)} is in <${old.pool}>, which is no longer advertised, so its links cannot change.`;
       return [{ code: 'unknown-domain', message, element: id, domain: old.domain }];
     }
   }
-  for (const [pool, count] of counts) putPlacement(available, { unit, pool, count, isKept: true });
+  for (const [pool, count] of counts) unit.kept.push({ pool, count });
   return [];
 }
 
-function findHosts({ substrate, failed }: Availability, unit: Unit, { openflow }: Request): Reason[] {
+function findHosts({ substrate, failed }: Setting, unit: OpenUnit, { openflow }: Request): Reason[] {
   if (unit.pending.length === 0) return [];
   const sharedTags: Needs['sharedTags'] = unit.links.flatMap(({ requested: link }) =>
     link.sharedTag === undefined ? [] : { link: link.id, tag: link.sharedTag },
@@ -124,19 +125,16 @@ function findHosts({ substrate, failed }: Availability, unit: Unit, { openflow }
   return [];
 }
 
-function confine(units: readonly Unit[], sites: Iterable<number | undefined>): void {
+function confine(units: readonly OpenUnit[], sites: Iterable<number | undefined>): void {
   const allowed = new Set(sites);
   for (const unit of units) unit.pools = unit.pools.filter(({ site }) => allowed.has(site));
 }
 
 /** Leaves the units only the sites that all of them can use. False if there is none. */
-function confineTogether({ units, placements }: Rule): boolean {
+function confineTogether(units: readonly OpenUnit[]): boolean {
+  const keptIn = units.flatMap(({ kept }) => kept.map(({ pool }) => pool.site));
   const placing = units.filter(({ pending }) => pending.length > 0);
-  if (placements.length > 0)
-    confine(
-      placing,
-      placements.map(({ pool }) => pool.site),
-    );
+  if (keptIn.length > 0) confine(placing, keptIn);
   const [first, ...others] = placing;
   if (!first) return true;
   for (const other of others)

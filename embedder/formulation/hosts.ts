@@ -1,4 +1,5 @@
-import { POOL_MEASURES } from '../../model/domain.ts';
+import { fits } from '../../model/amounts.ts';
+import { measuresOf } from '../../model/domain.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { RequestNode } from '../../model/request.ts';
 import { formatTags, hasTag } from '../../model/tags.ts';
@@ -48,7 +49,7 @@ export function hostsFor(substrate: Substrate, node: RequestNode, needs: Needs):
   if (node.kind === 'bare-metal' && !narrow(isWanted)) return refuse('resource-not-offered', `offer ${wanted}`);
   if (node.kind === 'bare-metal' && size) {
     const holds = ({ advertised: pool }: IndexedPool): boolean =>
-      POOL_MEASURES.every((measure) => (size[measure] ?? 0) <= (pool.unit?.[measure] ?? Number.POSITIVE_INFINITY));
+      measuresOf(size).every((measure) => fits(measure, size[measure] ?? 0, pool.unit?.[measure] ?? Infinity));
     if (!narrow(holds)) return refuse('resource-not-offered', 'offer a machine that large');
   }
   const avoided = avoid?.map((name) => substrate.findDomainIndex(name));

@@ -1,26 +1,26 @@
-import { groupBy } from '../../model/collections.ts';
-import { POOL_MEASURES } from '../../model/domain.ts';
+import { fromBaseUnits } from '../../model/amounts.ts';
+import { groupBy, sum } from '../../model/collections.ts';
 import type { Reason } from '../../model/reason.ts';
 import { localName } from '../../ontology/terms.ts';
-import type { Availability } from '../search/availability.ts';
-import { chargeOf, headroom, type Shortfall } from '../search/placing/room.ts';
-import { isFree, type Problem, type Rule, type Unit } from '../search/problem.ts';
+import { chargeOf, Room, type Shortfall } from '../search/placing/room.ts';
+import { isFree, membersOf, type Problem, type Rule, type Unit } from '../search/problem.ts';
 import type { IndexedPool, Substrate } from '../substrate.ts';
 import { amountOf, counted, KIND_NAMES } from './wording.ts';
 
 /** Refusals that counting proves, where a search would have to try every arrangement first. */
-export function shortages(available: Availability, { units }: Problem): Reason[] {
-  const placing = units.filter(({ pending }) => pending.length > 0);
+export function shortages(problem: Problem): Reason[] {
+  const room = new Room(problem);
+  const placing = problem.units.filter(({ pending }) => pending.length > 0);
   const bySite = groupBy(
     placing.filter((unit) => !isFree(unit)),
     ({ node, pools }) => `${node.kind} ${pools[0]?.site}`,
   );
-  const inSites = bySite.flatMap((rivals) => shortage(available, rivals) ?? []);
+  const inSites = bySite.flatMap((rivals) => shortage(problem.substrate, room, rivals) ?? []);
   if (inSites.length > 0) return inSites;
   const byKind = groupBy(placing, ({ node }) => node.kind).filter((rivals) => rivals.some(isFree));
   const rules = new Set(placing.flatMap((unit) => unit.rules.filter(({ kind }) => kind === 'apart')));
   return [
-    ...byKind.flatMap((rivals) => shortage(available, rivals) ?? []),
+    ...byKind.flatMap((rivals) => shortage(problem.substrate, room, rivals) ?? []),
     ...[...rules].flatMap((rule) => tooFewSites(rule) ?? []),
   ];
 }
@@ -31,23 +31,20 @@ function poolsOf(units: readonly Unit[]): readonly IndexedPool[] {
   return lists.length === 1 ? (lists[0] as readonly IndexedPool[]) : [...new Set(lists.flat())];
 }
 
-const membersOf = (units: readonly Unit[]): number => units.reduce((count, { pending }) => count + pending.length, 0);
-
 /** How many of its members must share a site. */
 const blockOf = ({ node, pending }: Unit): number => (node.group?.splittable === false ? pending.length : 1);
 
-function blocksThatFit(available: Availability, unit: Unit, pools: readonly IndexedPool[]): number {
+function blocksThatFit(room: Room, unit: Unit, pools: readonly IndexedPool[]): number {
   const rooms = new Map<number, number>();
-  for (const pool of pools)
-    rooms.set(pool.site, (rooms.get(pool.site) ?? 0) + Math.floor(headroom(available, unit, pool)));
+  for (const pool of pools) rooms.set(pool.site, (rooms.get(pool.site) ?? 0) + Math.floor(room.headroom(unit, pool)));
   return [...rooms.values()].reduce((blocks, room) => blocks + Math.floor(room / blockOf(unit)), 0);
 }
 
-function shortage(available: Availability, units: readonly Unit[]): Reason | undefined {
+function shortage(substrate: Substrate, room: Room, units: readonly Unit[]): Reason | undefined {
   const pools = poolsOf(units);
   const [first] = pools;
   if (!first) return undefined;
-  const sizes = groupBy(units, ({ size }) => size.join());
+  const sizes = groupBy(units, ({ size }) => JSON.stringify(size));
   const refuse = (
     among: readonly Unit[],
     needed: number,
@@ -56,7 +53,7 @@ function shortage(available: Availability, units: readonly Unit[]): Reason | und
     ending = '',
   ): Reason => {
     const largest = among.reduce((a, b) => (b.pending.length > a.pending.length ? b : a));
-    const site = pools.every((pool) => pool.site === first.site) ? available.substrate.domain(first.site) : undefined;
+    const site = pools.every((pool) => pool.site === first.site) ? substrate.domain(first.site) : undefined;
     const who =
       among.length > 1
         ? `${counted(membersOf(among), 'node')}, ${localName(largest.node.id)} among them, need`
@@ -72,32 +69,33 @@ function shortage(available: Availability, units: readonly Unit[]): Reason | und
     };
   };
 
-  for (const [index, measure] of POOL_MEASURES.entries()) {
-    if (first.capacity[index] === Number.POSITIVE_INFINITY) continue;
-    const free = pools.reduce((sum, pool) => sum + available.free(pool, index), 0);
+  for (const { measure } of room.limitsOf(first)) {
+    const limits = pools.flatMap((pool) => room.limitsOf(pool).find((limit) => limit.measure === measure) ?? []);
     const leastCharge = (unit: Unit): number =>
-      unit.size[index] ??
-      pools.reduce((least, pool) => Math.min(least, chargeOf(unit, pool, index)), Number.POSITIVE_INFINITY);
-    const needed = sizes.reduce((sum, alike) => sum + membersOf(alike) * leastCharge(alike[0] as Unit), 0);
-    if (needed - free > 1e-6)
-      return refuse(units, needed, free, (amount) => amountOf(amount, measure, first.advertised.kind), ' free');
+      unit.size[measure] ?? limits.reduce((least, limit) => Math.min(least, chargeOf(unit, limit)), Infinity);
+    const needed = sum(sizes.map((alike) => membersOf(alike) * leastCharge(alike[0])));
+    const free = sum(limits.map((limit) => limit.free));
+    if (limits.length < pools.length || needed <= free) continue;
+    const say = (amount: number): string => amountOf(amount, measure, first.advertised.kind);
+    return refuse(units, fromBaseUnits(measure, needed), fromBaseUnits(measure, free), say, ' free');
   }
-  for (const alike of groupBy(units, (unit) => `${unit.size} ${blockOf(unit)}`)) {
+  for (const alike of groupBy(units, (unit) => `${JSON.stringify(unit.size)} ${blockOf(unit)}`)) {
     const [unit] = alike as [Unit];
     const needed = membersOf(alike) / blockOf(unit);
-    const room = needed > 1 ? blocksThatFit(available, unit, pools) : needed;
-    if (room < needed)
+    const free = needed > 1 ? blocksThatFit(room, unit, pools) : needed;
+    if (free < needed)
       return refuse(
         alike,
         needed,
-        room,
+        free,
         (amount) => `room for ${amount} ${blockOf(unit) > 1 ? 'groups ' : ''}of that size`,
       );
   }
   return undefined;
 }
 
-function tooFewSites({ id, units, placements }: Rule): Reason | undefined {
+function tooFewSites({ id, units }: Rule): Reason | undefined {
+  const placements = units.flatMap(({ kept }) => kept);
   const needed = membersOf(units) + placements.length;
   const sites = new Set(placements.map(({ pool }) => pool.site));
   for (const { site } of poolsOf(units)) if (sites.add(site).size >= needed) return undefined;

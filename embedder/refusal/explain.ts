@@ -3,9 +3,9 @@ import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import { localName } from '../../ontology/terms.ts';
 import { IDLE } from '../load.ts';
+import type { Cause, DeadEnd } from '../search/answer.ts';
 import { Budget } from '../search/budget.ts';
-import { isFree, type PendingLink } from '../search/problem.ts';
-import type { DeadEnd, SearchState } from '../search/state.ts';
+import { isFree, type PendingLink, type Problem } from '../search/problem.ts';
 import { type Circumstances, type Failure, solve } from '../solve.ts';
 import { unplaced } from './capacity.ts';
 import { whyStuck } from './rivalry.ts';
@@ -27,11 +27,9 @@ export function explain(circumstances: Circumstances, request: Request, failure:
   );
   const budget = new Budget(steps);
   if (failure.outcome === 'undecided') {
-    const advice = failure.state.problem.units.some(isFree)
-      ? 'Bind some nodes, or allow more steps.'
-      : 'Allow more steps.';
+    const advice = failure.problem.units.some(isFree) ? 'Bind some nodes, or allow more steps.' : 'Allow more steps.';
     const message = `The search took its ${counted(searched.limit, 'step')} and found neither a plan nor proof that there is none. ${advice}`;
-    const furthest = budget.attempt(BASE_STEPS, () => diagnose(failure.state, budget));
+    const furthest = budget.attempt(BASE_STEPS, () => diagnose(failure.problem, failure, budget));
     return {
       outcome: 'undecided',
       reasons: [{ code: 'budget-exhausted', message, element: request.id }, ...(furthest ? [furthest] : [])],
@@ -47,7 +45,7 @@ export function explain(circumstances: Circumstances, request: Request, failure:
   const reasons =
     'reasons' in failure
       ? failure.reasons
-      : [budget.attempt(steps / 2, () => diagnose(failure.state, budget)) ?? unexplained];
+      : [budget.attempt(steps / 2, () => diagnose(failure.problem, failure, budget)) ?? unexplained];
   const trial = (changed: Request, within = circumstances): ReturnType<typeof solve> | undefined =>
     budget.isSpent ? undefined : budget.attempt(steps / 4, () => solve(within, changed, budget));
 
@@ -70,22 +68,22 @@ export function explain(circumstances: Circumstances, request: Request, failure:
 /** With a choice of sites, that one of them is cut off says little: the cause is what stops the others. */
 const CUT_OFF = ['no-route', 'no-common-tag', 'producer-conflict'];
 
-function diagnose(state: SearchState, budget: Budget): Reason | undefined {
+function diagnose(problem: Problem, { deadEnds }: Cause, budget: Budget): Reason | undefined {
   let first: Reason | undefined;
-  for (const deadEnd of state.deadEnds) {
-    const reason = reasonFor(state, deadEnd, budget);
+  for (const deadEnd of deadEnds) {
+    const reason = reasonFor(problem, deadEnd, budget);
     if (!CUT_OFF.includes(reason.code)) return reason;
     first ??= reason;
   }
   return first;
 }
 
-function reasonFor(state: SearchState, deadEnd: DeadEnd, budget: Budget): Reason {
+function reasonFor(problem: Problem, deadEnd: DeadEnd, budget: Budget): Reason {
   switch (deadEnd.kind) {
     case 'unit':
-      return unplaced(state.substrate, deadEnd.unit, deadEnd.shortfall);
+      return unplaced(problem.substrate, deadEnd.unit, deadEnd.shortfall);
     case 'leg':
-      return whyStuck(state, deadEnd, budget);
+      return whyStuck(problem, deadEnd, budget);
     case 'link':
       return noShape(deadEnd.link);
   }

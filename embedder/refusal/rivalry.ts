@@ -1,18 +1,20 @@
 import type { Reason } from '../../model/reason.ts';
 import { countTags, formatTags } from '../../model/tags.ts';
 import { formatBandwidth } from '../../model/units.ts';
+import type { DeadEnd } from '../search/answer.ts';
+import { Availability } from '../search/availability.ts';
 import type { Budget } from '../search/budget.ts';
-import { isFree, isUnit, type PendingLink } from '../search/problem.ts';
+import { isFree, isUnit, type PendingLink, type Problem } from '../search/problem.ts';
 import type { Route } from '../search/routing/prefix.ts';
-import type { DeadEnd, SearchState } from '../search/state.ts';
 import { between, firstRoute, nameOf, type Query, tightest, whyUnroutable } from './route.ts';
 import { counted, located, portName } from './wording.ts';
 
 type StuckLeg = DeadEnd & { kind: 'leg' };
 
 /** Why a leg found no route: on its own, or because the request's other links need the same things. */
-export function whyStuck(state: SearchState, stuck: StuckLeg, budget: Budget): Reason {
-  const { available, substrate } = state;
+export function whyStuck(problem: Problem, stuck: StuckLeg, budget: Budget): Reason {
+  const { substrate, booked, failed } = problem;
+  const available = new Availability(substrate, booked, failed);
   const { leg, crowded, clash } = stuck;
   const query: Query = { available, from: leg.from, to: leg.to, limits: leg.link.limits };
   const alone = firstRoute(query, budget);
@@ -20,7 +22,7 @@ export function whyStuck(state: SearchState, stuck: StuckLeg, budget: Budget): R
   if (leg.protects && !clash && crowded.length === 0) return noDisjointPath(query, stuck, alone, budget);
 
   const element = leg.link.requested.id;
-  const contenders = [leg.link, ...laterTwins(state, stuck)];
+  const contenders = [leg.link, ...laterTwins(problem, stuck)];
   const onRoute = crowded.find(({ port }) => alone.ports.includes(port));
   const crowding = onRoute ?? (clash ? undefined : crowded[0]);
   if (crowding) {
@@ -61,13 +63,13 @@ export function whyStuck(state: SearchState, stuck: StuckLeg, budget: Budget): R
 }
 
 /** The links that the search had not come to yet, and that are bound to the very same ends. */
-function laterTwins({ problem }: SearchState, { leg, routed }: StuckLeg): PendingLink[] {
+function laterTwins(problem: Problem, { leg, routed }: StuckLeg): PendingLink[] {
   const endsOf = ({ ends }: PendingLink): string => {
     const domains = ends.map((end) =>
       isUnit(end)
         ? isFree(end)
           ? `unit ${end.index}`
-          : (end.pools[0] ?? end.placements[0]?.pool)?.site
+          : (end.pools[0] ?? end.kept[0]?.pool)?.site
         : `port ${end.stitch?.id}`,
     );
     return [...new Set(domains)].sort().join();

@@ -1,19 +1,18 @@
-import { POOL_MEASURES } from '../../model/domain.ts';
 import { subtractTags, type TagSet } from '../../model/tags.ts';
 import type { Booked } from '../load.ts';
-import { type IndexedPool, type IndexedPort, prebuiltTags, type Substrate } from '../substrate.ts';
+import { type IndexedPort, prebuiltTags, type Substrate } from '../substrate.ts';
 import { Tariff } from './prices.ts';
 import { scratchFloats } from './scratch.ts';
 
-const MEASURES = POOL_MEASURES.length;
-
-/** What is free as the search goes. It reads the booked load only for the ports and pools that the search reaches. */
+/**
+ * The bandwidth and tags that are free at each port as the search goes. A search reaches few ports of a large
+ * federation, so the booked load of a port is read only when the search first asks about it.
+ */
 export class Availability {
   /** Per port: the bandwidth that one more circuit may take, -1 if there can be none, NaN until first asked. */
   readonly spares: Float64Array;
   /** Per port: its free bandwidth, then its free circuits. */
   readonly #left: Float64Array;
-  readonly #pools: Float64Array;
   readonly tariff: Tariff;
   readonly #tags = new Map<number, TagSet>();
 
@@ -26,7 +25,6 @@ export class Availability {
     const ports = substrate.ports.length;
     this.spares = scratchFloats(ports).fill(Number.NaN);
     this.#left = scratchFloats(2 * ports);
-    this.#pools = scratchFloats(substrate.pools.length * MEASURES).fill(Number.NaN);
   }
 
   spare(port: number): number {
@@ -53,21 +51,6 @@ export class Availability {
   freeLocalTags(site: number): TagSet {
     const domain = this.substrate.domain(site);
     return subtractTags(subtractTags(domain.localTags, prebuiltTags(domain)), this.booked.tags(domain.id));
-  }
-
-  /** What is left of a pool in the `measure`th of `POOL_MEASURES`. */
-  free(pool: IndexedPool, measure: number): number {
-    const at = pool.index * MEASURES + measure;
-    if (Number.isNaN(this.#pools[at])) {
-      const capacity = pool.capacity[measure]!;
-      const used = Number.isFinite(capacity) ? this.booked.amount(POOL_MEASURES[measure]!, pool.advertised.id) : 0;
-      this.#pools[at] = Math.max(0, capacity - used);
-    }
-    return this.#pools[at]!;
-  }
-
-  charge(pool: IndexedPool, measure: number, amount: number): void {
-    this.#pools[pool.index * MEASURES + measure] = this.free(pool, measure) - amount;
   }
 
   #readPort({ index, id, domain, bandwidth, circuits }: IndexedPort): number {

@@ -61,10 +61,15 @@ interface Agenda {
   readonly rest: Agenda | undefined;
 }
 
+/** About what a decision costs, beside crossing one arc. */
 const STEPS_PER_DECISION = 150;
 
 /**
- * Conflict-directed backjumping (Prosser, 1993), on a stack of its own because requests have thousands of decisions.
+ * Conflict-directed backjumping (Prosser, 1993). A plain search would undo its latest choice after each failure, though
+ * that choice may have had nothing to do with it. Here a failure names the choices that caused it, and every later one
+ * is dropped untried. No solution is lost, because the failure would recur for as long as the named choices stand.
+ *
+ * It keeps a stack of its own, because requests have thousands of decisions.
  * Gives what `read` makes of the first complete set of choices, or else the conflict. Either way all is undone after.
  */
 export function backjump<T>(tasks: readonly Task[], budget: Budget, read: () => T): T | Conflict {

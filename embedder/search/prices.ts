@@ -1,7 +1,8 @@
 import type { Substrate } from '../substrate.ts';
 
 // Resources cost more as they run out, so that today's plan leaves room for tomorrow's. Every price is a share of
-// something, so units and scale do not matter. The weights were fitted by replaying online workloads.
+// something, so units and scale do not matter. Prices only order the search's choices, and never rule one out.
+// The weights were fitted for acceptance on Virne's three standard workloads, by replaying them with `selvedge simulate`.
 
 /** Crossing a wire gives a controller one more step, and uses up a share of the wire's tags. */
 const CROSSING = 0.01;
@@ -54,7 +55,10 @@ export class Tariff {
   }
 }
 
+/** Keeps the price of a full pool finite. It has no say in what fits. */
+const SLIVER = 1e-9;
+
 /** `headroom` is how many such members the pool could take. */
 export function hostingPrice(members: number, headroom: number): number {
-  return members / headroom;
+  return members / (headroom + SLIVER);
 }

@@ -1,29 +1,38 @@
+import { sum } from '../../model/collections.ts';
+import type { Resources } from '../../model/domain.ts';
 import type { Path, RoutedLink } from '../../model/plan.ts';
 import type { Affinity, RequestLink, RequestNode } from '../../model/request.ts';
+import type { Booked } from '../load.ts';
 import { type IndexedPool, type Substrate, storageTag } from '../substrate.ts';
 import type { Route } from './routing/prefix.ts';
 import type { Limits, Terminal } from './routing/query.ts';
 
-/** A request as the search sees it. The lists of parts and legs grow and shrink with its choices. */
+/** All that the search is given. The search changes none of it, so a problem can be solved twice, or explained later. */
 export interface Problem {
+  readonly substrate: Substrate;
+  /** What other slices hold, and what this one keeps. */
+  readonly booked: Booked;
+  readonly failed: ReadonlySet<string>;
   readonly units: readonly Unit[];
   readonly links: readonly PendingLink[];
+  readonly rules: readonly Rule[];
   readonly openflow: boolean;
 }
 
-/** A node or a group. */
+/** A node or a group. Its members are alike, so the search decides only how many of them go where. */
 export interface Unit {
   readonly index: number;
   readonly node: RequestNode;
-  /** The ids of the members that have no place yet. */
+  /** The ids of the members that need a place. */
   readonly pending: readonly string[];
+  /** Where an earlier plan put the other members. They are booked already. */
+  readonly kept: readonly { readonly pool: IndexedPool; readonly count: number }[];
   /** The pools that could host a member, if they had the room. */
-  pools: readonly IndexedPool[];
-  /** In the order of `POOL_MEASURES`; undefined where the pool's unit server decides. */
-  readonly size: readonly (number | undefined)[];
-  readonly links: PendingLink[];
-  readonly rules: Rule[];
-  readonly placements: Placement[];
+  readonly pools: readonly IndexedPool[];
+  /** One member's size, in base units. A measure that is absent is that of the pool's unit server. */
+  readonly size: Resources;
+  readonly links: readonly PendingLink[];
+  readonly rules: readonly Rule[];
 }
 
 /** Some members of a unit in one pool. */
@@ -33,15 +42,15 @@ export interface Placement {
   readonly count: number;
   /** Stands for the room that it takes, when a failure blames that rather than its being in the site at all. */
   readonly room?: object;
-  /** Placed by an earlier plan, and so already booked. */
   readonly isKept?: true;
 }
 
+/** Keeps all the members of some units in one site, or each in a site of its own. */
 export interface Rule {
+  readonly index: number;
   readonly id: string;
   readonly kind: Affinity['kind'];
   readonly units: readonly Unit[];
-  readonly placements: Placement[];
 }
 
 /** A link that has yet to be routed, wholly or in part. */
@@ -55,15 +64,9 @@ export interface PendingLink {
   readonly stitches: readonly Terminal[];
   /** What an earlier plan routed and must stay. */
   readonly kept: RoutedLink | undefined;
-  /** The first part in each pool: those that decide the link's terminals. */
-  readonly anchors: Placement[];
-  /** The arcs that a draft found room on, in both directions. Of equally short routes, these are tried first. */
-  readonly drafted: number[];
-  /** How many members have no place yet. */
-  waiting: number;
-  layout: Layout | undefined;
 }
 
+/** The shape that the search chose for a link: the paths that stay, and the routes to find. */
 export interface Layout {
   readonly keptPaths: readonly Path[];
   readonly legs: readonly Leg[];
@@ -90,11 +93,11 @@ export function isFree({ pools, pending }: Unit): boolean {
 export const hasVolume = ({ units }: PendingLink): boolean => units.some(({ node }) => node.kind === 'volume');
 
 /** The tag of a VLAN that exists already: a shared one, or that of the storage in the link's site. */
-export function prebuiltTag(substrate: Substrate, link: PendingLink): number | undefined {
-  const site = link.anchors[0]?.pool.site;
-  return (
-    link.requested.sharedTag ?? (site !== undefined && hasVolume(link) ? storageTag(substrate.domain(site)) : undefined)
-  );
+export function prebuiltTag(substrate: Substrate, link: PendingLink, site: number | undefined): number | undefined {
+  const isStorage = site !== undefined && hasVolume(link);
+  return link.requested.sharedTag ?? (isStorage ? storageTag(substrate.domain(site)) : undefined);
 }
+
+export const membersOf = (units: readonly Unit[]): number => sum(units.map(({ pending }) => pending.length));
 
 export const staysApart = ({ rules }: Unit): boolean => rules.some(({ kind }) => kind === 'apart');

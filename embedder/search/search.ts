@@ -1,26 +1,32 @@
+import type { Assignment, Cause } from './answer.ts';
 import { backjump, Conflict, type Task } from './backjump.ts';
+import type { Budget } from './budget.ts';
 import type { Advice } from './placing/choices.ts';
 import { placeUnit } from './placing/place.ts';
 import { sketchPlacement } from './placing/sketch.ts';
-import { isFree } from './problem.ts';
+import { isFree, membersOf, type Problem } from './problem.ts';
 import { routeReadyLinks } from './routing/link.ts';
-import type { SearchState } from './state.ts';
+import { SearchState } from './state.ts';
 
-/** Enough for an attempt that meets no trouble. */
-function ordinarySteps({ problem, substrate }: SearchState): number {
-  const decisions = problem.units.reduce((count, { pending }) => count + pending.length, problem.links.length);
+/** Enough for an attempt that meets no trouble. The figures are rough, and decide only when to start again. */
+function ordinarySteps({ units, links, substrate }: Problem): number {
+  const decisions = membersOf(units) + links.length;
   return 50_000 + decisions * (4_000 + 2 * substrate.arcHead.length + 10 * substrate.pools.length);
 }
 
 /**
- * Searches placements, routes and tags together, and gives what `read` makes of the first solution. An early choice of
- * site can doom a long search, so it starts again with twice the steps, shunning the sites that gave trouble.
+ * The solver. It places one unit after another, and routes each link as soon as all its members have a place. When
+ * something cannot be done, it goes back to the choice that caused it. Every possibility is tried or ruled out in the
+ * end, so `infeasible` is a proof.
+ *
+ * An early choice of site can doom a long search. So an attempt that takes too long starts again with twice the steps,
+ * and tries last the sites that gave trouble.
  */
-export function search<T extends object>(state: SearchState, read: () => T): T | 'infeasible' | 'undecided' {
-  const { problem, budget } = state;
+export function search(problem: Problem, budget: Budget): Assignment | Cause {
+  const state = new SearchState(problem, budget);
   const sketch = budget.attempt(Number.POSITIVE_INFINITY, () => sketchPlacement(state));
   const ready = routeReadyLinks(state, problem.links);
-  let steps = problem.units.some(isFree) ? ordinarySteps(state) : Number.POSITIVE_INFINITY;
+  let steps = problem.units.some(isFree) ? ordinarySteps(problem) : Number.POSITIVE_INFINITY;
   for (; sketch && !budget.isSpent; steps *= 2) {
     const advice: Advice = { hints: sketch.hints, penalties: penaltiesFor(state.trouble) };
     const placements = sketch.order.map(
@@ -28,12 +34,12 @@ export function search<T extends object>(state: SearchState, read: () => T): T |
         () =>
           placeUnit(state, unit, advice),
     );
-    const result = budget.attempt(steps, () => backjump([...ready, ...placements], budget, read));
-    if (result) return result instanceof Conflict ? 'infeasible' : result;
+    const result = budget.attempt(steps, () => backjump([...ready, ...placements], budget, () => state.assignment()));
+    if (result) return result instanceof Conflict ? { outcome: 'infeasible', deadEnds: state.deadEnds } : result;
     sketch.hints.clear();
     state.tags.clear();
   }
-  return 'undecided';
+  return { outcome: 'undecided', deadEnds: state.deadEnds };
 }
 
 function penaltiesFor(trouble: ReadonlyMap<number, number>): Map<number, number> {

@@ -1,38 +1,26 @@
 import type { Substrate } from '../substrate.ts';
+import type { Assignment, DeadEnd } from './answer.ts';
 import { Availability } from './availability.ts';
 import type { Budget } from './budget.ts';
-import type { Shortfall } from './placing/room.ts';
+import { Placements } from './placing/placements.ts';
 import { Survey } from './placing/survey.ts';
-import type { Leg, PendingLink, Problem, Unit } from './problem.ts';
+import type { Layout, Leg, Problem } from './problem.ts';
 import { Distances } from './routing/distances.ts';
 import type { Stretch } from './routing/prefix.ts';
-import { type Clash, TagAssignment } from './routing/tag-assignment.ts';
+import { TagAssignment } from './routing/tag-assignment.ts';
 
-/** A port that the request's other links had filled. */
-export interface Crowding {
-  readonly port: number;
-  readonly rivals: readonly Leg[];
-}
-
-/** Where the search could not go on. */
-export type DeadEnd =
-  | { readonly kind: 'unit'; readonly unit: Unit; readonly shortfall: Shortfall | undefined }
-  | { readonly kind: 'link'; readonly link: PendingLink }
-  | {
-      readonly kind: 'leg';
-      readonly leg: Leg;
-      readonly crowded: readonly Crowding[];
-      readonly clash: Clash | undefined;
-      /** The links that had a route by then. */
-      readonly routed: ReadonlySet<PendingLink>;
-    };
-
-/** A domain that is cut off would otherwise be in every dead end that is kept. */
+/** A domain that is cut off would otherwise be in every dead end that is kept. Chosen by hand. */
 const DEAD_ENDS = { most: 12, perDomain: 3 };
 
-/** What all decisions of one search share. */
+/** The choices that one search has made so far, and what it has learnt. Nothing outside the search sees this. */
 export class SearchState {
   readonly substrate: Substrate;
+  readonly available: Availability;
+  readonly placed: Placements;
+  /** By the index of each link, the layout that it was given last. */
+  readonly layouts: Layout[] = [];
+  /** By the index of each link, the arcs that a draft found room on. Of equally short routes, these are tried first. */
+  readonly drafted: number[][];
   readonly tags: TagAssignment;
   readonly survey: Survey;
   /** The legs that have a route, in the order they got it. */
@@ -40,8 +28,6 @@ export class SearchState {
   readonly legOf = new WeakMap<Stretch, Leg>();
   /** For each domain, how often a route to it was not found. Later attempts avoid such domains. */
   readonly trouble = new Map<number, number>();
-  placedPlacements = 0;
-  /** The first few dead ends that the search got furthest to, which best explain a refusal. */
   deadEnds: DeadEnd[] = [];
   #furthest = -1;
   #distances: Distances | undefined;
@@ -49,12 +35,14 @@ export class SearchState {
 
   constructor(
     readonly problem: Problem,
-    readonly available: Availability,
     readonly budget: Budget,
   ) {
-    this.substrate = available.substrate;
+    this.substrate = problem.substrate;
+    this.available = new Availability(problem.substrate, problem.booked, problem.failed);
+    this.placed = new Placements(problem);
+    this.drafted = problem.links.map(() => []);
     this.tags = new TagAssignment(budget);
-    this.survey = new Survey(available, budget);
+    this.survey = new Survey(this.available, this.placed, budget);
   }
 
   /** Distances for use between two choices; the next caller overwrites them. */
@@ -65,12 +53,23 @@ export class SearchState {
 
   /** What is free before any of this request's choices. */
   get untouched(): Availability {
-    this.#untouched ??= new Availability(this.substrate, this.available.booked, this.available.failed);
+    this.#untouched ??= new Availability(this.substrate, this.problem.booked, this.problem.failed);
     return this.#untouched;
   }
 
+  /** A copy of the choices, once all are made. */
+  assignment(): Assignment {
+    const stretches = this.routed.flatMap(({ route }) => route!.stretches);
+    return {
+      outcome: 'assigned',
+      placements: this.problem.units.map((unit) => [...this.placed.of(unit)]),
+      layouts: this.layouts.map((layout) => ({ ...layout, legs: layout.legs.map((leg) => ({ ...leg })) })),
+      tags: new Map(stretches.map((one) => [one, { tag: this.tags.tagOf(one), choices: this.tags.choicesFor(one) }])),
+    };
+  }
+
   noteDeadEnd(describe: () => DeadEnd, domains: readonly number[] = []): void {
-    const progress = this.placedPlacements + this.routed.length;
+    const progress = this.placed.count + this.routed.length;
     if (progress < this.#furthest) return;
     if (progress > this.#furthest) this.deadEnds = [];
     this.#furthest = progress;

@@ -64,7 +64,7 @@ export function poolOf(id: string, set: LabelSet): Pool | undefined {
   const stated = resourcesOf(set.cores, set.memory, set.disk);
   const units = size ?? (stated ? undefined : 0);
   const unit = kind === 'volume' ? undefined : resourcesOf(set.unitCores, set.unitMemory, set.unitDisk);
-  const totals = Object.entries(unit ?? {}).flatMap(([measure, each]) =>
+  const totals = Object.entries(unit ?? {}).flatMap(([measure, each = 0]) =>
     units === undefined ? [] : [[measure, each * units]],
   );
   const counted = kind === 'vm' && unit ? Object.fromEntries(totals) : compact({ units });

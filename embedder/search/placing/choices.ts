@@ -2,8 +2,6 @@ import type { IndexedPool } from '../../substrate.ts';
 import { hostingPrice } from '../prices.ts';
 import type { Unit } from '../problem.ts';
 import type { SearchState } from '../state.ts';
-import { headroom, roomIn } from './room.ts';
-import { poolAtHome } from './survey.ts';
 
 /** What steers one attempt. Neither changes what can be found, only how soon. */
 export interface Advice {
@@ -34,25 +32,31 @@ export interface Choice {
   readonly rest?: Remainder;
 }
 
-/** How many sites around its neighbours are priced for a unit's first choice. */
+/** How many sites around its neighbours are priced for a unit's first choice. It only bounds the work. */
 const NEARBY = 64;
 
-export function poolsOpenTo({ placements, pools }: Unit, { queue, maySpan }: Remainder): readonly IndexedPool[] {
+export function poolsOpenTo(
+  { placed }: SearchState,
+  unit: Unit,
+  { queue, maySpan }: Remainder,
+): readonly IndexedPool[] {
   const queued: IndexedPool[] = [];
   for (let entry = queue; entry; entry = entry.next) queued.push(entry.pool);
-  const left = queue ? queued : pools;
-  if (maySpan || placements.length === 0) return left;
-  return left.filter(({ site }) => placements.some((placement) => placement.pool.site === site));
+  const left = queue ? queued : unit.pools;
+  return maySpan || placed.of(unit).length === 0 ? left : left.filter(({ site }) => placed.isGatheredAt(unit, site));
 }
 
-/** The remainder whole in each pool that holds it, the cheapest first; then each way to begin a split. */
+/**
+ * Every way to place the next members, each exactly once. First comes the whole remainder in each pool that holds it,
+ * the cheapest first. Then comes each way to begin a split, with as many members as possible in the roomiest pool.
+ */
 export function* choicesFor(state: SearchState, unit: Unit, advice: Advice, remainder: Remainder): Generator<Choice> {
   const { count, queue } = remainder;
   if (queue && queue.mostInOne < count) return yield* splits(state, unit, remainder, queue);
-  const pools = poolsOpenTo(unit, remainder);
+  const pools = poolsOpenTo(state, unit, remainder);
   const costOf = (pool: IndexedPool, linkCost: number): number =>
-    linkCost + hostingPrice(count, headroom(state.available, unit, pool)) + (advice.penalties.get(pool.site) ?? 0);
-  const roomOf = (pool: IndexedPool): number => roomIn(state.available, unit, pool);
+    linkCost + hostingPrice(count, state.placed.room.headroom(unit, pool)) + (advice.penalties.get(pool.site) ?? 0);
+  const roomOf = (pool: IndexedPool): number => state.placed.roomIn(unit, pool);
 
   // The likely answer comes first, since ranking every pool is slow in a large federation.
   const hint = advice.hints.get(unit);
@@ -62,7 +66,7 @@ export function* choicesFor(state: SearchState, unit: Unit, advice: Advice, rema
       .cheapest(pools, (pool, linkCost, least) => (roomOf(pool) >= count ? costOf(pool, linkCost) : least));
   const first =
     (hint && pools.includes(hint) && roomOf(hint) >= count ? hint : undefined) ??
-    poolAtHome(state.available, unit, pools, count) ??
+    state.survey.poolAtHome(unit, pools, count) ??
     (pools.length > 1 ? nearest() : undefined);
   if (first) yield { pool: first, count };
   if (hint) advice.hints.clear();
@@ -101,9 +105,8 @@ function* splits(
   for (let entry = queue; entry?.next && entry.room >= count; entry = entry.next) {
     const { pool, next } = entry;
     state.budget.spend(10);
-    const isOpen =
-      maySpan || unit.placements.length === 0 || unit.placements.some((placement) => placement.pool.site === pool.site);
-    const most = isOpen ? Math.min(roomIn(state.available, unit, pool), count - 1) : 0;
+    const isOpen = maySpan || state.placed.isGatheredAt(unit, pool.site);
+    const most = isOpen ? Math.min(state.placed.roomIn(unit, pool), count - 1) : 0;
     const roomAfter = maySpan ? next.room : roomBeside(state, unit, pool);
     for (let taken = most; taken >= Math.max(1, count - roomAfter); taken--) {
       yield { pool, count: taken, rest: { count: count - taken, maySpan, queue: next } };
@@ -112,9 +115,9 @@ function* splits(
 }
 
 /** The room in the site's other pools. */
-function roomBeside({ available, substrate }: SearchState, unit: Unit, pool: IndexedPool): number {
+function roomBeside({ placed, substrate }: SearchState, unit: Unit, pool: IndexedPool): number {
   const others = substrate
     .poolsAt(pool.site)
     .filter((other) => other !== pool && other.advertised.kind === pool.advertised.kind);
-  return others.reduce((room, other) => room + roomIn(available, unit, other), 0);
+  return others.reduce((room, other) => room + placed.roomIn(unit, other), 0);
 }

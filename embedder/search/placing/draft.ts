@@ -3,8 +3,6 @@ import { hostingPrice } from '../prices.ts';
 import { type PendingLink, type Placement, staysApart, type Unit } from '../problem.ts';
 import type { Distances } from '../routing/distances.ts';
 import type { SearchState } from '../state.ts';
-import { headroom, liftPlacement, putPlacement, roomIn } from './room.ts';
-import { hubOf, poolAtHome } from './survey.ts';
 
 interface Crossing {
   readonly link: PendingLink;
@@ -18,13 +16,18 @@ export interface Draft {
   readonly crossings: readonly Crossing[];
 }
 
+// These three weights were fitted with those of `prices.ts`.
+
 /** How far chance may raise a site's cost: much for a unit with no placed neighbour, which has little else to go by. */
 const FIRST_NOISE = 5;
 const NOISE = 0.2;
 /** The weight of a site's lack of free bandwidth for the links that the unit has yet to get. */
 const FORESIGHT = 2;
 
-/** Places units greedily, one after another, booking bandwidth as it goes. Far cheaper than a search, and often wrong. */
+/**
+ * Places units greedily, one after another, and books bandwidth as it goes. A draft never goes back on a choice, so it
+ * is far cheaper than a search, and often wrong. All that it books is given back before it returns.
+ */
 export class Drafter {
   #crossings: Crossing[] = [];
   readonly #uplinks: Float64Array;
@@ -44,7 +47,7 @@ export class Drafter {
 
   /** Undefined if it gets stuck, or cannot beat `toBeat`. `chance` gives numbers from 0 to 1. */
   draft(order: readonly Unit[], toBeat: number, chance: () => number): Draft | undefined {
-    const { available } = this.state;
+    const { placed } = this.state;
     const placements: Placement[] = [];
     this.#crossings = [];
     let cost = 0;
@@ -53,7 +56,7 @@ export class Drafter {
       for (const unit of order) {
         const pool = this.#choose(unit, chance);
         if (!pool) return undefined;
-        cost += hostingPrice(unit.pending.length, headroom(available, unit, pool));
+        cost += hostingPrice(unit.pending.length, placed.room.headroom(unit, pool));
         for (const link of unit.links) {
           const price = this.#join(link, pool.site);
           if (price > 0) linksLeft -= this.#atBest[link.index]!;
@@ -61,20 +64,20 @@ export class Drafter {
           if (cost + linksLeft >= toBeat) return undefined;
         }
         placements.push({ unit, pool, count: unit.pending.length });
-        putPlacement(available, placements.at(-1)!);
+        placed.put(placements.at(-1)!);
       }
       return { placements, cost, crossings: this.#crossings };
     } finally {
-      for (let at = placements.length - 1; at >= 0; at--) liftPlacement(available, placements[at]!);
+      for (let at = placements.length - 1; at >= 0; at--) placed.lift(placements[at]!);
       for (const { link, arc } of this.#crossings) this.#carry(arc, link.limits.bandwidth, -1);
     }
   }
 
   #choose(unit: Unit, chance: () => number): IndexedPool | undefined {
-    const { available, survey } = this.state;
+    const { placed, survey } = this.state;
     const count = unit.pending.length;
     const isApart = staysApart(unit);
-    const home = isApart ? undefined : poolAtHome(available, unit, unit.pools, count);
+    const home = isApart ? undefined : survey.poolAtHome(unit, unit.pools, count);
     survey.take(unit, home ? 0 : this.#nearby);
     if (home) return home;
 
@@ -82,7 +85,7 @@ export class Drafter {
     let later = 0;
     let noise = FIRST_NOISE;
     for (const link of unit.links) {
-      if (hubOf(link) === undefined) later += link.limits.bandwidth;
+      if (survey.hubOf(link) === undefined) later += link.limits.bandwidth;
       else {
         present += link.limits.bandwidth;
         noise = NOISE;
@@ -93,8 +96,8 @@ export class Drafter {
       if (left < later) return least;
       const cost = linkCost + (later > 0 ? (FORESIGHT * later) / left : 0);
       const luck = 1 + noise * chance();
-      if (cost * luck >= least || roomIn(available, unit, pool) < count) return least;
-      return (cost + hostingPrice(count, headroom(available, unit, pool))) * luck;
+      if (cost * luck >= least || placed.roomIn(unit, pool) < count) return least;
+      return (cost + hostingPrice(count, placed.room.headroom(unit, pool))) * luck;
     });
   }
 
@@ -112,9 +115,9 @@ export class Drafter {
 
   /** Books a way from the site to the link's hub, and gives its price. */
   #join(link: PendingLink, from: number): number {
-    const hub = hubOf(link);
-    if (hub === undefined || hub === from || link.anchors.some(({ pool }) => pool.site === from)) return 0;
-    const { substrate, survey, available } = this.state;
+    const { substrate, survey, available, placed } = this.state;
+    const hub = survey.hubOf(link);
+    if (hub === undefined || hub === from || placed.anchorsOf(link).some(({ pool }) => pool.site === from)) return 0;
     const { bandwidth } = link.limits;
     let distances = survey.distancesOf(link);
     if (!distances || !this.#isStillOpen(distances, from, hub, bandwidth)) {

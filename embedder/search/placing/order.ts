@@ -4,7 +4,8 @@ import { isFree, type PendingLink, type Problem, staysApart, type Unit } from '.
 const WINDOW = 32;
 /**
  * How all of a unit's links count, beside those to what is placed already. Units that stay apart go hardest first.
- * Others fill one site after another, so the next is the one that leaves the fewest links hanging.
+ * Others fill one site after another, so the next is the one that leaves the fewest links hanging. Both weights were
+ * fitted with those of `prices.ts`.
  */
 const OWN_WEIGHT = { apart: 0.3, packed: -0.5 };
 const ORDERED = Number.NEGATIVE_INFINITY;
@@ -12,8 +13,9 @@ const ORDERED = Number.NEGATIVE_INFINITY;
 const weightOf = (link: PendingLink): number => 1 + link.limits.bandwidth;
 
 /**
- * The order in which to place units: those with no choice of site, then always the one most tied to what is placed.
- * Where nothing is tied, the hardest goes next. `chance` shakes the order.
+ * The order in which to place units. Those with no choice of site go first. After them always comes the unit that has
+ * the most bandwidth to those before it, so that a bad choice shows soon. Where none has any, the hardest goes next.
+ * `chance` shakes the order.
  */
 export function placingOrder({ units, links }: Problem, chance: () => number = () => 0): Unit[] {
   const order: Unit[] = [];

@@ -4,22 +4,23 @@ import { isFree, type Placement, staysApart, type Unit } from '../problem.ts';
 import { probeLink, routeReadyLinks } from '../routing/link.ts';
 import type { SearchState } from '../state.ts';
 import { type Advice, choicesFor, poolsOpenTo, type Remainder } from './choices.ts';
-import { headroom, liftPlacement, putPlacement, roomIn, shortfallOf } from './room.ts';
 
-/** Places a unit: whole in the cheapest pool if it can, else in as few pools as it takes. */
+/**
+ * Places a unit: whole in the cheapest pool if it can, else in as few pools as it takes. If no choice works, it blames
+ * the earlier placements that took its room or bind it by a rule, and whatever its own choices ran into later.
+ */
 export function placeUnit(state: SearchState, unit: Unit, advice: Advice): Decision {
   const count = unit.pending.length;
   return placeRemainder(state, unit, advice, { count, maySpan: maySpan(state, unit) });
 }
 
-function maySpan(state: SearchState, unit: Unit): boolean {
+/** A group that does not say whether it may be split spans sites only if no one site holds it. */
+function maySpan({ placed }: SearchState, unit: Unit): boolean {
   const { group } = unit.node;
   if (!group || group.splittable !== undefined) return group?.splittable ?? true;
   const rooms = new Map<number, number>();
   for (const pool of unit.pools) {
-    const isWithKept =
-      unit.placements.length === 0 || unit.placements.some((placement) => placement.pool.site === pool.site);
-    const room = isWithKept ? roomIn(state.available, unit, pool) : 0;
+    const room = placed.isGatheredAt(unit, pool.site) ? placed.roomIn(unit, pool) : 0;
     rooms.set(pool.site, staysApart(unit) ? room : room + (rooms.get(pool.site) ?? 0));
     if (rooms.get(pool.site)! >= unit.pending.length) return false;
   }
@@ -33,15 +34,13 @@ function* placeRemainder(state: SearchState, unit: Unit, advice: Advice, remaind
     if (pool === hopeless) continue;
     const placement = { unit, pool, count, room: {} };
     let failure: Conflict | undefined;
-    putPlacement(state.available, placement);
-    state.placedPlacements++;
+    state.placed.put(placement);
     try {
       failure = probeLinks(state, placement);
       if (failure) hopeless = pool;
       failure ??= yield rest ? [() => placeRemainder(state, unit, advice, rest)] : routeReadyLinks(state, unit.links);
     } finally {
-      state.placedPlacements--;
-      liftPlacement(state.available, placement);
+      state.placed.lift(placement);
     }
     const wasInTheWay = failure.acquit(placement.room);
     if (!failure.acquit(placement) && !wasInTheWay) return failure;
@@ -50,7 +49,7 @@ function* placeRemainder(state: SearchState, unit: Unit, advice: Advice, remaind
     conflict.absorb(failure, state.budget);
   }
   state.noteDeadEnd(() => {
-    const shortfall = shortfallOf(state.available, unit, remainder.count, poolsOpenTo(unit, remainder));
+    const shortfall = state.placed.shortfallOf(unit, remainder.count, poolsOpenTo(state, unit, remainder));
     return { kind: 'unit', unit, shortfall };
   });
   return conflict.blameAll(placementsInTheWay(state, unit, remainder));
@@ -59,23 +58,22 @@ function* placeRemainder(state: SearchState, unit: Unit, advice: Advice, remaind
 function probeLinks(state: SearchState, placement: Placement): Conflict | undefined {
   if (!isFree(placement.unit)) return undefined;
   for (const link of placement.unit.links) {
-    const failure = link.waiting > 0 && probeLink(state, link, placement);
+    const failure = !state.placed.isReady(link) && probeLink(state, link, placement);
     if (failure) return failure;
   }
   return undefined;
 }
 
 /** The placements that kept the remainder out of some pool. */
-function placementsInTheWay({ problem, available, budget }: SearchState, unit: Unit, remainder: Remainder): object[] {
+function placementsInTheWay(state: SearchState, unit: Unit, remainder: Remainder): object[] {
+  const { problem, placed, budget } = state;
   budget.spend(problem.units.length + unit.pools.length);
-  const short = new Set(
-    poolsOpenTo(unit, remainder).filter((pool) => headroom(available, unit, pool) < remainder.count),
-  );
+  const open = poolsOpenTo(state, unit, remainder);
+  const short = new Set(open.filter((pool) => placed.room.headroom(unit, pool) < remainder.count));
+  const rivals = problem.units.flatMap((other) => placed.of(other).filter(({ pool }) => short.has(pool)));
   return [
-    ...unit.placements,
-    ...unit.rules.flatMap(({ kind, placements }) => (kind === 'together' ? placements.slice(0, 1) : placements)),
-    ...problem.units.flatMap(({ placements }) =>
-      placements.filter(({ pool }) => short.has(pool)).map((placement) => placement.room ?? placement),
-    ),
+    ...placed.of(unit),
+    ...unit.rules.flatMap((rule) => placed.under(rule).slice(0, rule.kind === 'together' ? 1 : undefined)),
+    ...rivals.map((placement) => placement.room ?? placement),
   ];
 }

@@ -1,44 +1,17 @@
-import { POOL_MEASURES, type PoolMeasure } from '../../../model/domain.ts';
+import { fromBaseUnits, toBaseUnits } from '../../../model/amounts.ts';
+import { measuresOf, type PoolMeasure } from '../../../model/domain.ts';
 import type { IndexedPool } from '../../substrate.ts';
-import type { Availability } from '../availability.ts';
-import type { Placement, Unit } from '../problem.ts';
+import type { Placement, Problem, Unit } from '../problem.ts';
 
-const MEASURES = POOL_MEASURES.length;
-/** Sizes may be fractions, such as half a core, whose sums are not exact. */
-const ROUNDING = 1e-9;
-
-/** What one member takes from a pool in the `measure`th of `POOL_MEASURES`. */
-export function chargeOf(unit: Unit, pool: IndexedPool, measure: number): number {
-  if (pool.capacity[measure] === Number.POSITIVE_INFINITY) return 0;
-  return unit.size[measure] ?? pool.advertised.unit?.[POOL_MEASURES[measure]!] ?? 0;
+/** One measure in which a pool is limited. Amounts are in base units. */
+export interface Limit {
+  readonly measure: PoolMeasure;
+  /** What a node that states no size takes. */
+  readonly byDefault: number;
+  free: number;
 }
 
-/** How many members the pool could take, unrounded. */
-export function headroom(available: Availability, unit: Unit, pool: IndexedPool): number {
-  let room = Number.POSITIVE_INFINITY;
-  for (let measure = 0; measure < MEASURES; measure++) {
-    const charge = chargeOf(unit, pool, measure);
-    if (charge > 0) room = Math.min(room, available.free(pool, measure) / charge);
-  }
-  return room + ROUNDING;
-}
-
-/** How many members the pool can take, given the unit's together and apart rules. */
-export function roomIn(available: Availability, unit: Unit, pool: IndexedPool): number {
-  return Math.min(Math.floor(headroom(available, unit, pool)), roomByRules(unit, pool));
-}
-
-function roomByRules(unit: Unit, pool: IndexedPool): number {
-  let room = Number.POSITIVE_INFINITY;
-  for (const { kind, placements } of unit.rules) {
-    if (kind === 'apart')
-      room = placements.some((placement) => placement.pool.site === pool.site) ? 0 : Math.min(room, 1);
-    else if (placements.length > 0 && placements[0]!.pool.site !== pool.site) room = 0;
-  }
-  return room;
-}
-
-/** What the roomiest pool lacks. */
+/** What a pool lacks, in the manual's units. */
 export interface Shortfall {
   readonly pool: IndexedPool;
   readonly measure: PoolMeasure;
@@ -46,50 +19,53 @@ export interface Shortfall {
   readonly free: number;
 }
 
-/** Undefined if a pool has the room, so that only a together or apart rule can be in the way. */
-export function shortfallOf(
-  available: Availability,
-  unit: Unit,
-  count: number,
-  pools: readonly IndexedPool[],
-): Shortfall | undefined {
-  const allowed = pools.filter((pool) => roomByRules(unit, pool) >= count);
-  const [pool] = allowed.sort((a, b) => headroom(available, unit, b) - headroom(available, unit, a));
-  if (!pool) return undefined;
-  return POOL_MEASURES.map((measure, index) => ({
-    pool,
-    measure,
-    needed: count * chargeOf(unit, pool, index),
-    free: available.free(pool, index),
-  })).find(({ needed, free }) => needed > free);
-}
+/** What one member of the unit takes. */
+export const chargeOf = ({ size }: Unit, { measure, byDefault }: Limit): number => size[measure] ?? byDefault;
 
-export function putPlacement(available: Availability, placement: Placement): void {
-  const { unit, pool, count } = placement;
-  unit.placements.push(placement);
-  for (const rule of unit.rules) rule.placements.push(placement);
-  for (const link of unit.links) {
-    if (!placement.isKept) link.waiting -= count;
-    if (!link.anchors.some((anchor) => anchor.pool === pool)) link.anchors.push(placement);
+/** What is free in each pool. A pool's booked load is read only when it is first asked about. */
+export class Room {
+  readonly #limits: (readonly Limit[] | undefined)[];
+
+  constructor(private readonly problem: Problem) {
+    this.#limits = new Array(problem.substrate.pools.length);
   }
-  if (!placement.isKept) chargeFor(available, placement, count);
-}
 
-/** Undoes the latest `putPart`. */
-export function liftPlacement(available: Availability, placement: Placement): void {
-  const { unit, count } = placement;
-  unit.placements.pop();
-  for (const rule of unit.rules) rule.placements.pop();
-  for (const link of unit.links) {
-    link.waiting += count;
-    if (link.anchors.at(-1) === placement) link.anchors.pop();
+  limitsOf(pool: IndexedPool): readonly Limit[] {
+    return this.#limits[pool.index] ?? this.#read(pool);
   }
-  chargeFor(available, placement, -count);
-}
 
-function chargeFor(available: Availability, { unit, pool }: Placement, count: number): void {
-  for (let measure = 0; measure < MEASURES; measure++) {
-    const charge = chargeOf(unit, pool, measure);
-    if (charge > 0) available.charge(pool, measure, count * charge);
+  /** How many members the pool could take, unrounded. */
+  headroom(unit: Unit, pool: IndexedPool): number {
+    let room = Number.POSITIVE_INFINITY;
+    for (const limit of this.limitsOf(pool)) {
+      const charge = chargeOf(unit, limit);
+      if (charge > 0) room = Math.min(room, limit.free / charge);
+    }
+    return room;
+  }
+
+  shortfall(unit: Unit, pool: IndexedPool, count: number): Shortfall | undefined {
+    const limit = this.limitsOf(pool).find((limit) => count * chargeOf(unit, limit) > limit.free);
+    if (!limit) return undefined;
+    const { measure } = limit;
+    const needed = fromBaseUnits(measure, count * chargeOf(unit, limit));
+    return { pool, measure, needed, free: fromBaseUnits(measure, limit.free) };
+  }
+
+  /** Takes the room for a placement, or with a sign of -1 gives it back. */
+  take({ unit, pool, count }: Placement, sign: 1 | -1): void {
+    for (const limit of this.limitsOf(pool)) limit.free -= sign * count * chargeOf(unit, limit);
+  }
+
+  #read({ index, advertised: { id, capacity, unit } }: IndexedPool): readonly Limit[] {
+    this.#limits[index] = measuresOf(capacity).map((measure) => ({
+      measure,
+      byDefault: toBaseUnits(measure, unit?.[measure] ?? 0),
+      free: Math.max(
+        0,
+        toBaseUnits(measure, capacity[measure]!) - toBaseUnits(measure, this.problem.booked.amount(measure, id)),
+      ),
+    }));
+    return this.#limits[index];
   }
 }

@@ -10,7 +10,7 @@ export interface Sketch {
   readonly hints: Map<Unit, IndexedPool>;
 }
 
-/** Finding any draft is worth more than improving on one. */
+/** Finding any draft is worth more than improving on one. The figures trade acceptance against time on Virne's workloads. */
 const EFFORT = {
   toImprove: { draftsPerUnit: 10, steps: 100_000 },
   toFind: { draftsPerUnit: 15, steps: 400_000 },
@@ -18,7 +18,10 @@ const EFFORT = {
 /** With more units than this, the steps allow too few drafts for the best to be much better than the first. */
 const MOST_UNITS = 64;
 
-/** Keeps the cheapest of many greedy drafts. The first is plain, and the rest are shaken by a seeded generator. */
+/**
+ * The search stops at its first solution, so it should begin near a good one. This makes many greedy drafts and keeps
+ * the cheapest. The first is plain, and the rest are shaken by a seeded generator. The sketch is only advice.
+ */
 export function sketchPlacement(state: SearchState): Sketch {
   const { problem, budget } = state;
   const plain = placingOrder(problem);
@@ -34,7 +37,8 @@ export function sketchPlacement(state: SearchState): Sketch {
     if (drafts >= effort.draftsPerUnit * linked || budget.spent - start >= effort.steps) break;
     best = drafter.draft(placingOrder(problem, chance), best?.cost ?? Number.POSITIVE_INFINITY, chance) ?? best;
   }
-  for (const { link, arc } of best?.crossings ?? []) link.drafted.push(arc, state.substrate.arcReverse[arc]!);
+  for (const { link, arc } of best?.crossings ?? [])
+    state.drafted[link.index]!.push(arc, state.substrate.arcReverse[arc]!);
   return {
     order: best?.placements.map(({ unit }) => unit) ?? plain,
     hints: new Map(best?.placements.map(({ unit, pool }) => [unit, pool])),

@@ -3,38 +3,13 @@ import type { Availability } from '../availability.ts';
 import type { Budget } from '../budget.ts';
 import type { PendingLink, Unit } from '../problem.ts';
 import { Distances } from '../routing/distances.ts';
-import { roomIn } from './room.ts';
+import type { Placements } from './placements.ts';
 
 /** The cost of a site that one of the unit's links seems unable to reach. It ranks last; only routing rules it out. */
 const UNREACHABLE = 1e9;
 
-/** A unit's lighter links beyond this many are not priced. */
-const MOST_FIELDS = 16;
-
-/** The site to which a link's new member is joined: where the link began. */
-export function hubOf({ stitches, anchors }: PendingLink): number | undefined {
-  return stitches[0]?.domain ?? anchors[0]?.pool.site;
-}
-
-/** A pool with room in the one site that holds all the unit's placed members and neighbours, if there is such a site. */
-export function poolAtHome(
-  available: Availability,
-  unit: Unit,
-  pools: readonly IndexedPool[],
-  count: number,
-): IndexedPool | undefined {
-  const { links, placements } = unit;
-  let home = placements[0]?.pool.site;
-  for (const { anchors } of links) {
-    for (const { pool } of anchors) {
-      if (home !== undefined && home !== pool.site) return undefined;
-      home = pool.site;
-    }
-  }
-  return home === undefined
-    ? undefined
-    : poolsBySite(pools)[home]?.find((pool) => roomIn(available, unit, pool) >= count);
-}
+/** A unit's lighter links beyond this many are not priced. It only bounds the work. */
+const MOST_PRICED_LINKS = 16;
 
 const indexes = new WeakMap<readonly IndexedPool[], (IndexedPool[] | undefined)[]>();
 
@@ -49,7 +24,10 @@ function poolsBySite(pools: readonly IndexedPool[]): readonly (readonly IndexedP
   return bySite;
 }
 
-/** What a unit's links to placed nodes would cost from each site, blind to tags. Each survey overwrites the last. */
+/**
+ * Estimates what a unit's links to placed nodes would cost from each site, by spreading out from each such neighbour.
+ * It is blind to tags, so it only ranks sites and never rules one out. Each survey overwrites the last.
+ */
 export class Survey {
   readonly #distances: Distances[] = [];
   readonly #links: PendingLink[] = [];
@@ -57,19 +35,39 @@ export class Survey {
 
   constructor(
     private readonly available: Availability,
+    private readonly placed: Placements,
     private readonly budget: Budget,
   ) {}
+
+  /** The site to which a link's new member is joined: where the link began. */
+  hubOf(link: PendingLink): number | undefined {
+    return link.stitches[0]?.domain ?? this.placed.anchorsOf(link)[0]?.pool.site;
+  }
+
+  /** A pool with room in the one site that holds all the unit's placed members and neighbours, if there is such a site. */
+  poolAtHome(unit: Unit, pools: readonly IndexedPool[], count: number): IndexedPool | undefined {
+    let home = this.placed.of(unit)[0]?.pool.site;
+    for (const link of unit.links) {
+      for (const { pool } of this.placed.anchorsOf(link)) {
+        if (home !== undefined && home !== pool.site) return undefined;
+        home = pool.site;
+      }
+    }
+    if (home === undefined) return undefined;
+    return poolsBySite(pools)[home]?.find((pool) => this.placed.roomIn(unit, pool) >= count);
+  }
 
   /** Looks from each placed neighbour until it has seen `sites` sites. */
   take(unit: Unit, sites = Number.POSITIVE_INFINITY): this {
     this.#count = 0;
     for (const link of unit.links) {
-      const hub = hubOf(link);
-      if (hub === undefined || this.#count === MOST_FIELDS) continue;
+      const hub = this.hubOf(link);
+      if (hub === undefined || this.#count === MOST_PRICED_LINKS) continue;
       this.#distances[this.#count] ??= new Distances(this.available, this.budget);
       const distances = this.#distances[this.#count]!.start(hub, link.limits.bandwidth).spread(-1, sites);
       this.#links[this.#count++] = link;
-      if (link.anchors.length > 1) for (const { pool } of link.anchors) distances.price[pool.site] = 0;
+      const anchors = this.placed.anchorsOf(link);
+      if (anchors.length > 1) for (const { pool } of anchors) distances.price[pool.site] = 0;
     }
     return this;
   }

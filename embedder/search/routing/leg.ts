@@ -1,9 +1,10 @@
 import { addTo } from '../../../model/collections.ts';
 import { countTags } from '../../../model/tags.ts';
+import type { Crowding } from '../answer.ts';
 import type { Availability } from '../availability.ts';
 import { Conflict, type Decision, type Holding } from '../backjump.ts';
 import type { Leg } from '../problem.ts';
-import type { Crowding, SearchState } from '../state.ts';
+import type { SearchState } from '../state.ts';
 import { Candidates, type Routes } from './candidates.ts';
 import type { Route } from './prefix.ts';
 import { RouteQuery, type Terminal } from './query.ts';
@@ -93,7 +94,7 @@ function routesOf(
         viaPorts: [],
       })
     : new RouteQuery(available, leg.from, leg.to, all);
-  return routesFor(query, state.budget, full, leg.link.drafted);
+  return routesFor(query, state.budget, full, state.drafted[leg.link.index]);
 }
 
 /** A backup ends at the same stitch port, and on the same tag wherever the domain makes that possible. */

@@ -10,7 +10,7 @@ const NO_LEGS: Layout = { keptPaths: [], legs: [] };
 
 /** A task for each of the links whose members all have a place. */
 export function routeReadyLinks(state: SearchState, links: readonly PendingLink[]): Task[] {
-  return links.filter(({ waiting }) => waiting === 0).map((link) => () => routeLink(state, link));
+  return links.filter((link) => state.placed.isReady(link)).map((link) => () => routeLink(state, link));
 }
 
 /**
@@ -22,12 +22,15 @@ function* routeLink(state: SearchState, link: PendingLink): Decision {
   const terminals = terminalsOf(state, link);
   state.budget.spend(link.ends.length);
   // With any member elsewhere, the link might have another shape.
-  const members = (): Placement[] => link.units.flatMap(({ placements }) => placements);
+  const members = (): Placement[] => link.units.flatMap((unit) => state.placed.of(unit));
   const stuck = (): Conflict => {
     state.noteDeadEnd(() => ({ kind: 'link', link }));
     return new Conflict().blameAll(members());
   };
-  if (prebuiltTag(state.substrate, link) !== undefined || terminals.length === 0)
+  if (
+    prebuiltTag(state.substrate, link, state.placed.anchorsOf(link)[0]?.pool.site) !== undefined ||
+    terminals.length === 0
+  )
     return yield* follow(state, link, NO_LEGS);
   if (link.kept) {
     const adopted = adopt(
@@ -50,8 +53,9 @@ function* routeLink(state: SearchState, link: PendingLink): Decision {
  * show only once the link's last member had a place, and every choice in between would be tried in vain.
  */
 export function probeLink(state: SearchState, link: PendingLink, placement: Placement): Conflict | undefined {
-  if (link.anchors.at(-1) !== placement || link.kept || link.requested.sharedTag !== undefined) return undefined;
-  const domains = [...new Set(link.anchors.slice(0, -1).map(({ pool }) => pool.site))];
+  const anchors = state.placed.anchorsOf(link);
+  if (anchors.at(-1) !== placement || link.kept || link.requested.sharedTag !== undefined) return undefined;
+  const domains = [...new Set(anchors.slice(0, -1).map(({ pool }) => pool.site))];
   if (domains.includes(placement.pool.site) || domains.length + link.stitches.length === 0) return undefined;
   const earlier = [
     ...link.stitches.slice(0, 2).map((stitch) => ({ ...stitch, grounds: [] })),
@@ -71,7 +75,7 @@ export function probeLink(state: SearchState, link: PendingLink, placement: Plac
 }
 
 function* follow(state: SearchState, link: PendingLink, layout: Layout): Decision {
-  link.layout = layout;
+  state.layouts[link.index] = layout;
   return yield layout.legs.map((leg) => () => routeLeg(state, leg));
 }
 
@@ -107,8 +111,9 @@ function* star(
   }
   if (roots.length === 0) state.noteDeadEnd(() => ({ kind: 'link', link }));
   // Any three terminals make it a star, and the earliest let the search jump furthest back.
-  const domains = [...new Set(link.anchors.map(({ pool }) => pool.site))].slice(0, 3);
-  return conflict.blameAll(link.anchors.filter(({ pool }) => domains.includes(pool.site)));
+  const anchors = state.placed.anchorsOf(link);
+  const domains = [...new Set(anchors.map(({ pool }) => pool.site))].slice(0, 3);
+  return conflict.blameAll(anchors.filter(({ pool }) => domains.includes(pool.site)));
 }
 
 /** The multipoint domains, those with the fewest wires to the terminals first. */

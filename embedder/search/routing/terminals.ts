@@ -18,7 +18,7 @@ export function terminalsOf(state: SearchState, link: PendingLink): Grounded[] {
   for (const end of link.ends) {
     if (!isUnit(end)) terminals.push({ ...end, grounds: [] });
     else {
-      for (const { pool } of end.placements) {
+      for (const { pool } of state.placed.of(end)) {
         if (!seen.has(pool.site)) terminals.push(terminalAt(state, link, pool.site));
         seen.add(pool.site);
       }
@@ -27,8 +27,8 @@ export function terminalsOf(state: SearchState, link: PendingLink): Grounded[] {
   return terminals;
 }
 
-export function terminalAt({ substrate, problem }: SearchState, link: PendingLink, domain: number): Grounded {
-  const grounds = link.anchors.filter(({ pool }) => pool.site === domain);
+export function terminalAt({ substrate, problem, placed }: SearchState, link: PendingLink, domain: number): Grounded {
+  const grounds = placed.anchorsOf(link).filter(({ pool }) => pool.site === domain);
   const choices = grounds.map(({ pool }) => attachmentsOf(substrate, pool, problem.openflow));
   return { domain, ports: anyOf(choices), grounds };
 }

@@ -1,0 +1,48 @@
+import type { TagSet } from '../../model/tags.ts';
+import type { Shortfall } from './placing/room.ts';
+import type { Layout, Leg, PendingLink, Placement, Unit } from './problem.ts';
+import type { Stretch } from './routing/prefix.ts';
+import type { Clash } from './routing/tag-assignment.ts';
+
+/** A solution of a problem, in the problem's own terms. A plan is assembled from this and the problem alone. */
+export interface Assignment {
+  readonly outcome: 'assigned';
+  /** By the index of each unit. */
+  readonly placements: readonly (readonly Placement[])[];
+  /** By the index of each link. Every leg has its route. */
+  readonly layouts: readonly Layout[];
+  /** For each stretch of those routes. */
+  readonly tags: ReadonlyMap<Stretch, ChosenTag>;
+}
+
+export interface ChosenTag {
+  readonly tag: number;
+  /** The tags that the stretch could have had. */
+  readonly choices: TagSet;
+}
+
+/** Why there is no assignment. A refusal is explained from this and the problem alone. */
+export interface Cause {
+  readonly outcome: 'infeasible' | 'undecided';
+  /** The first few dead ends of those that the search got furthest to. */
+  readonly deadEnds: readonly DeadEnd[];
+}
+
+/** Where the search could not go on. */
+export type DeadEnd =
+  | { readonly kind: 'unit'; readonly unit: Unit; readonly shortfall: Shortfall | undefined }
+  | { readonly kind: 'link'; readonly link: PendingLink }
+  | {
+      readonly kind: 'leg';
+      readonly leg: Leg;
+      readonly crowded: readonly Crowding[];
+      readonly clash: Clash | undefined;
+      /** The links that had a route by then. */
+      readonly routed: ReadonlySet<PendingLink>;
+    };
+
+/** A port that the request's other links had filled. */
+export interface Crowding {
+  readonly port: number;
+  readonly rivals: readonly Leg[];
+}

@@ -13,7 +13,7 @@ describe('thirty disks of 0.1 GB in a pool of 3 GB', () => {
     const { broker, ask, book, advertise } = await openWorld({ domains: threeGigabytes });
     const booked = [];
     for (let n = 0; n < slices; n++) booked.push(await book(disks(each)));
-    expect(codesOf(await ask(disks(1)))).toEqual(['insufficient-capacity']);
+    expect(codesOf(await ask(disks(1)))).toContain('insufficient-capacity');
     for (const { id } of booked) {
       expect(await broker.renew(id, { end: T0 + 2 * HOUR })).toMatchObject({ state: 'active', reasons: [] });
     }

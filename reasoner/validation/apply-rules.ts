@@ -1,4 +1,3 @@
-import { SLIVER_TYPE, sliverTypes } from '../../formats/rspec/sliver-types.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { isDefinedTerm, vocabularyIndex } from '../../ontology/vocabulary.ts';
 import type { FactStore, Row } from '../sparql/fact-store.ts';
@@ -25,19 +24,13 @@ export function applyRules(
       if (row.element === undefined) continue;
       let message = rule.message.replace(PLACEHOLDER, (_, name: string) => shown(row[name] ?? '?'));
       if (isMistyped(row.unknown) && suggestions++ < MAX_SUGGESTIONS) {
-        message += didYouMean(row.unknown, alternativesTo(row.unknown, names));
+        message += didYouMean(row.unknown, [...names, ...vocabularyIndex().subjects()]);
       }
       findings.push({ severity: rule.severity, code: rule.code, message, element: row.element });
     }
   }
   return findings;
 }
-
-/** An RSpec's sliver type can only be replaced by another from the table. */
-const alternativesTo = (unknown: string, names: Iterable<string>): string[] =>
-  unknown.startsWith(SLIVER_TYPE)
-    ? [...sliverTypes().values()].map(({ name }) => SLIVER_TYPE + name)
-    : [...names, ...vocabularyIndex().subjects()];
 
 const isMistyped = (name: string | undefined): name is string =>
   name !== undefined && !name.startsWith(BLANK) && !isDefinedTerm(name);

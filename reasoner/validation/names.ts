@@ -1,4 +1,3 @@
-import { SLIVER_TYPE } from '../../formats/rspec/sliver-types.ts';
 import { localName } from '../../model/names.ts';
 import { nearest } from '../../model/nearest.ts';
 import { PREFIXES } from '../../ontology/terms.ts';
@@ -17,8 +16,7 @@ export function shown(value: string): string {
   if (value.startsWith(BLANK) || value.startsWith('_:')) return 'an unnamed resource';
   const prefix = PREFIX_OF.get(namespaceOf(value));
   if (prefix) return `${prefix}:${localName(value)}`;
-  const isLocal = value.startsWith(SLIVER_TYPE) || /^(selvedge:\S*|[a-z][\w+.-]*:\S*#\S+)$/i.test(value);
-  const text = isLocal ? localName(value) : value;
+  const text = /^(selvedge:\S*|[a-z][\w+.-]*:\S*#\S+)$/i.test(value) ? localName(value) : value;
   return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
 }
 

@@ -1,6 +1,7 @@
 import { unescape as percentDecoded } from 'node:querystring';
 import { literal } from '../../../ontology/graph-builder.ts';
 import { iri } from '../../../ontology/terms.ts';
+import { didYouMean } from '../../../reasoner/validation/names.ts';
 import { edit, first, setAttribute } from '../mapping/draft.ts';
 import { parts } from '../mapping/parts.ts';
 import { fact, inTurn, type Rule, within } from '../mapping/rule.ts';
@@ -58,19 +59,25 @@ const machine = fact<Machine>({
   },
   state(id, value, reading) {
     reading.describe(id, { 'domain:hasResourceType': value.type, 'compute:specificCE': value.size });
-    const resources = value.size?.startsWith(SLIVER_TYPE) ? entryFor(value)?.resources : undefined;
-    if (!value.size || !resources || reading.name('size', value.size, id) !== id) return;
+    if (!value.size?.startsWith(SLIVER_TYPE) || reading.name('size', value.size, id) !== id) return;
+    const { resources } = entryFor(value) ?? {};
+    const names = [...sliverTypes().values()].map(({ name }) => name);
     reading.describe(value.size, {
-      'compute:numCPUCores': resources.cores,
-      'compute:memoryCapacity': resources.memory,
-      'storage:storageCapacity': resources.disk,
+      'compute:numCPUCores': resources?.cores,
+      'compute:memoryCapacity': resources?.memory,
+      'storage:storageCapacity': resources?.disk,
+      ...(!resources && {
+        'sv:unknownSliverType': literal(nameOf(value)),
+        'sv:hint': literal(didYouMean(nameOf(value), names)),
+      }),
     });
   },
   find(id, writing) {
     const unstated = TYPES[writing.is(id, 'compute:BareMetalCE') ? 'bare-metal' : 'vm'];
     const type = writing.takeOne(id, 'domain:hasResourceType')?.id ?? unstated;
     const size = writing.takeOne(id, 'compute:specificCE')?.value;
-    if (size?.startsWith(SLIVER_TYPE) && entryFor({ type, size })) writing.takeAbout(size);
+    if (size?.startsWith(SLIVER_TYPE) && (entryFor({ type, size }) || writing.text(size, 'sv:unknownSliverType')))
+      writing.takeAbout(size);
     return { type, size };
   },
 });

@@ -185,7 +185,7 @@ describe('what is wrong with a request RSpec', () => {
     ['emulab-xne', ' Did you mean emulab-xen?'],
     ['mainframe', ''],
   ])('names the unknown sliver type %s as it was written', async (type, hint) => {
-    const message = `a names the size ${type}, for which no cores, memory or disk are known.${hint}`;
+    const message = `a asks for the sliver type ${type}, which is not in the table of sliver types (see SELVEDGE_SLIVER_TYPES).${hint}`;
     expect((await check(node('a', { type }))).reasons).toMatchObject([{ code: 'unknown-size', message }]);
   });
 

@@ -1,9 +1,9 @@
 import { fits, leftOf } from '../../model/amounts.ts';
 import { byId } from '../../model/collections.ts';
+import { localName } from '../../model/names.ts';
 import type { Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import { formatTags, NO_TAGS, subtractTags, type TagSet } from '../../model/tags.ts';
-import { localName } from '../../ontology/terms.ts';
 import { combined, type Measure } from '../load.ts';
 import { Substrate } from '../substrate.ts';
 import { Holdings } from './holdings.ts';

@@ -1,9 +1,9 @@
 import { fits } from '../../model/amounts.ts';
 import { measuresOf } from '../../model/domain.ts';
+import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { RequestNode } from '../../model/request.ts';
 import { formatTags, hasTag } from '../../model/tags.ts';
-import { localName } from '../../ontology/terms.ts';
 import { POOLED_HOST } from '../../reasoner/applications/hosts.ts';
 import { KIND_NAMES } from '../refusal/wording.ts';
 import type { IndexedPool, Substrate } from '../substrate.ts';

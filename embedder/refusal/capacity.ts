@@ -1,7 +1,7 @@
 import { fromBaseUnits } from '../../model/amounts.ts';
 import { groupBy, sum } from '../../model/collections.ts';
+import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
-import { localName } from '../../ontology/terms.ts';
 import { chargeOf, Room, type Shortfall } from '../search/placing/room.ts';
 import { isFree, membersOf, type Problem, type Rule, type Unit } from '../search/problem.ts';
 import type { IndexedPool, Substrate } from '../substrate.ts';

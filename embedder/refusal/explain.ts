@@ -1,7 +1,7 @@
+import { localName } from '../../model/names.ts';
 import type { Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
-import { localName } from '../../ontology/terms.ts';
 import { IDLE } from '../load.ts';
 import type { Cause, DeadEnd } from '../search/answer.ts';
 import { Budget } from '../search/budget.ts';

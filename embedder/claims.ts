@@ -3,7 +3,7 @@ import type { PoolMeasure } from '../model/domain.ts';
 import { bookedPaths } from '../model/paths.ts';
 import type { Plan, RoutedLink } from '../model/plan.ts';
 import { hasTag } from '../model/tags.ts';
-import { type Booked, type Claim, combined, Load, type Measure } from './load.ts';
+import { type Booked, type Claim, claimsBeyond, combined, Load, type Measure } from './load.ts';
 import type { Substrate } from './substrate.ts';
 
 /** Everything that a plan holds, with one claim for each measure of each pool or port, and one for each tag. */
@@ -57,11 +57,25 @@ function tagsOf(substrate: Substrate, link: RoutedLink): Map<string, number[]> {
   for (const path of bookedPaths(link)) {
     for (const hop of path) {
       if (tag !== undefined) hold(hop.domain, tag);
-      const translates = substrate.domains[substrate.domainIndexOf(hop.domain) ?? -1]?.translates;
+      const translates = substrate.domainOf(hop.domain)?.translates;
       for (const end of [hop.in, hop.out]) if (end) hold(translates ? end.port : hop.domain, end.tag);
     }
   }
   return held;
+}
+
+/**
+ * Claims that have outlived their plan, with each tag held wherever the advertisements now need it to be. A tag that
+ * was held on a whole domain may be on any of its ports.
+ */
+export function rescoped(substrate: Substrate, claims: readonly Claim[]): Claim[] {
+  const added = claims.flatMap((claim) => {
+    if (claim.measure !== 'tag') return [];
+    const port = substrate.portOf(claim.on);
+    const ports = port ? [port] : substrate.portsAt(substrate.domainIndexOf(claim.on) ?? -1);
+    return [...new Set(ports.map(({ scope }) => scope))].map((scope) => ({ ...claim, on: substrate.scopeId(scope) }));
+  });
+  return [...claims, ...claimsBeyond(added, claims)];
 }
 
 /** How much is advertised: infinite where nothing limits it, and 0 of a pool or port that is unknown. */

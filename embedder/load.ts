@@ -1,6 +1,6 @@
-import { plus } from '../model/amounts.ts';
+import { leftOf, plus } from '../model/amounts.ts';
 import type { PoolMeasure } from '../model/domain.ts';
-import { NO_TAGS, subtractTags, type TagSet, tagRange, uniteTags } from '../model/tags.ts';
+import { hasTag, NO_TAGS, subtractTags, type TagSet, tagRange, uniteTags } from '../model/tags.ts';
 
 /** Pool measures are booked on a pool; `bandwidth` and `circuits` on a port. */
 export type Measure = PoolMeasure | 'bandwidth' | 'circuits';
@@ -62,4 +62,19 @@ export function combined(a: Booked, b: Booked): Booked {
     amount: (measure, on) => plus(measure, a.amount(measure, on), b.amount(measure, on)),
     tags: (on) => uniteTags(a.tags(on), b.tags(on)),
   };
+}
+
+/** What `claims` hold over and above `others`. Each list names a resource once. */
+export function claimsBeyond(claims: readonly Claim[], others: readonly Claim[]): Claim[] {
+  const held = new Load(others);
+  return claims.flatMap((claim): Claim[] => {
+    if (claim.measure === 'tag') return hasTag(held.tags(claim.on), claim.tag) ? [] : [claim];
+    const amount = leftOf(claim.measure, claim.amount, held.amount(claim.measure, claim.on));
+    return amount > 0 ? [{ ...claim, amount }] : [];
+  });
+}
+
+/** Whether the load holds that tag, or any of that resource. */
+export function touches(load: Load, claim: Claim): boolean {
+  return claim.measure === 'tag' ? hasTag(load.tags(claim.on), claim.tag) : load.amount(claim.measure, claim.on) > 0;
 }

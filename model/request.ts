@@ -113,3 +113,8 @@ export interface Term {
 
 /** The id of a group's member, given the group's id; or of a member's interface, given that of the group's. */
 export const memberId = (id: string, member: number | string): string => `${id}/${member}`;
+
+/** The ids of a group's members, or the id of a single node. */
+export function memberIds({ id, group }: RequestNode): string[] {
+  return group ? group.members.map((member) => memberId(id, member)) : [id];
+}

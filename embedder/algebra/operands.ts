@@ -1,9 +1,5 @@
 import { readManifest } from '../../formats/manifest/read-manifest.ts';
-import { localName } from '../../model/names.ts';
-import { bookedPaths, portsOfHop } from '../../model/paths.ts';
 import type { Plan, Refusal } from '../../model/plan.ts';
-import type { Reason } from '../../model/reason.ts';
-import { hasTag } from '../../model/tags.ts';
 import type { Description } from '../../ontology/description.ts';
 import { kindOf } from '../../reasoner/kind.ts';
 import { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
@@ -12,6 +8,7 @@ import type { Rules } from '../../reasoner/validation/rules.ts';
 import { claimsOf } from '../claims.ts';
 import { embed } from '../embed.ts';
 import { Substrate } from '../substrate.ts';
+import { unadvertised } from '../verify/advertised.ts';
 import { infeasible } from './arithmetic.ts';
 import { Holdings } from './holdings.ts';
 import { readStock, remainingDomains } from './remaining.ts';
@@ -77,21 +74,11 @@ export function holdingsOf(stock: Stock, part: Operand, options: AlgebraOptions)
 
 /** A plan may have been made for other advertisements, so its pools, ports and tags must be on offer here. */
 function holdingsOfPlan(whole: Substrate, plan: Plan): Holdings | Refusal {
-  const reasons = new Map<string, Reason>();
-  const lacks = (element: string, what: string): void => {
-    reasons.set(what, {
-      code: 'not-advertised',
-      message: `${localName(element)} needs ${what}, which is not advertised.`,
-      element,
-    });
-  };
-  for (const { id, pool } of plan.nodes) if (!whole.poolOf(pool)) lacks(id, `the pool ${pool}`);
-  for (const link of plan.links) {
-    for (const { port, tag } of bookedPaths(link).flat().flatMap(portsOfHop)) {
-      const offered = whole.portOf(port);
-      if (!offered) lacks(link.id, `the port ${port}`);
-      else if (!link.prebuilt && !hasTag(offered.tags, tag)) lacks(link.id, `tag ${tag} on ${port}`);
-    }
-  }
-  return reasons.size > 0 ? infeasible([...reasons.values()]) : Holdings.ofClaims(claimsOf(whole, plan));
+  const lacks = new Map(unadvertised(whole, plan).map((reason) => [reason.message, reason]));
+  const reasons = [...lacks.values()].map((reason) => ({
+    ...reason,
+    code: 'not-advertised',
+    message: reason.message.replace(/no longer(?= advertised\.$)/, 'not'),
+  }));
+  return reasons.length > 0 ? infeasible(reasons) : Holdings.ofClaims(claimsOf(whole, plan));
 }

@@ -1,8 +1,8 @@
 import { measuresOf, type PoolMeasure, type Resources } from '../../model/domain.ts';
 import type { PlacedInterface, PlacedNode } from '../../model/plan.ts';
-import { type LinkEnd, memberId, type Request, type RequestNode } from '../../model/request.ts';
+import { type LinkEnd, memberId, memberIds, type Request, type RequestNode } from '../../model/request.ts';
 import { memberAddress } from '../../reasoner/requests/addresses.ts';
-import { type Kept, memberIds } from '../formulation/kept.ts';
+import type { Kept } from '../formulation/kept.ts';
 import type { Assignment } from '../search/answer.ts';
 import type { Placement, Problem } from '../search/problem.ts';
 

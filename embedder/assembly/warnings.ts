@@ -3,6 +3,7 @@ import { localName } from '../../model/names.ts';
 import type { Plan, RoutedLink } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
+import { hasLostBackup } from '../verify/requested.ts';
 
 /** What the plan does that its owner may not expect. */
 export function warningsOf(
@@ -24,20 +25,23 @@ export function warningsOf(
     });
   }
   const before = new Map(previous?.links.map((link) => [link.id, link]));
+  const guarded = new Set(request.links.flatMap(({ id, constraints }) => (constraints.backup ? id : [])));
   for (const link of links) {
     const old = before.get(link.id);
-    const change = old && changeOf(old, link);
+    const hadBackup =
+      guarded.has(link.id) && (old?.backup !== undefined || (!!previous && hasLostBackup(previous, link.id)));
+    const change = old && changeOf(old, link, hadBackup);
     if (change)
       warnings.push({ code: change.code, message: `${localName(link.id)} ${change.what}.`, element: link.id });
   }
   return warnings;
 }
 
-function changeOf(old: RoutedLink, link: RoutedLink): { code: string; what: string } | undefined {
+function changeOf(old: RoutedLink, link: RoutedLink, hadBackup: boolean): { code: string; what: string } | undefined {
   if (old.backup && link.paths[0] === old.backup)
     return { code: 'backup-in-use', what: 'has switched to its backup, and has no other' };
   const stays = link.paths.some((path) => old.paths.some((before) => isDeepStrictEqual(path, before)));
   if (!stays || old.tag !== link.tag)
     return { code: 'link-rerouted', what: 'has a new route or tag, because the old one no longer joins its ends' };
-  return old.backup && !link.backup ? { code: 'backup-lost', what: 'has lost its backup to a failure' } : undefined;
+  return hadBackup && !link.backup ? { code: 'backup-lost', what: 'has lost its backup to a failure' } : undefined;
 }

@@ -2,13 +2,15 @@ import { toBaseUnits } from '../../model/amounts.ts';
 import { measuresOf, type PoolMeasure } from '../../model/domain.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request, RequestLink, RequestNode } from '../../model/request.ts';
+import { memberIds } from '../../model/request.ts';
 import { localName } from '../../ontology/terms.ts';
 import { hasVolume, isUnit, type PendingLink, type Problem, type Rule, type Unit } from '../search/problem.ts';
 import type { Terminal } from '../search/routing/query.ts';
 import type { IndexedPool, IndexedPort, Substrate } from '../substrate.ts';
+import { isStar } from '../verify/ends.ts';
 import { limitsOf, unknownNames } from './bindings.ts';
 import { hostsFor, type Needs } from './hosts.ts';
-import { isStar, type Kept, memberIds } from './kept.ts';
+import type { Kept } from './kept.ts';
 
 type Setting = Pick<Problem, 'substrate' | 'booked' | 'failed'>;
 

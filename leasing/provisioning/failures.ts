@@ -1,11 +1,11 @@
 import { digest } from '../../model/digest.ts';
+import { elementsOf } from '../../model/paths.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Journal } from '../broker/journal.ts';
 import { repair } from '../broker/modify.ts';
 import { isDenial } from '../denial.ts';
 import type { Reader } from '../ledger/reader.ts';
 import type { Failure, Intent, NodeFailure } from '../records.ts';
-import { elementsOf } from '../scheduler/placement.ts';
 import type { Slice } from '../slice.ts';
 import { readIntent, withNodesAnew } from './intent.ts';
 

@@ -7,6 +7,7 @@ import {
   type Poll,
   type Work,
 } from '../../model/control-plane.ts';
+import { elementsOf } from '../../model/paths.ts';
 import type { Reason } from '../../model/reason.ts';
 import { changeSlice, findSlice, wrongState } from '../broker/change-slice.ts';
 import type { Draft } from '../broker/draft.ts';
@@ -15,7 +16,6 @@ import { withEnd } from '../broker/lifecycle.ts';
 import { repair } from '../broker/modify.ts';
 import { type Denial, isDenial } from '../denial.ts';
 import type { ControllerClaim, Intent, Roster } from '../records.ts';
-import { elementsOf } from '../scheduler/placement.ts';
 import { clearResidue, release } from '../scheduler/release.ts';
 import { withTag } from '../scheduler/retag.ts';
 import type { Slice } from '../slice.ts';

@@ -1,18 +1,18 @@
 import { claimsOf, overdrawn } from '../../embedder/claims.ts';
+import { claimsBeyond } from '../../embedder/load.ts';
+import { shortfalls } from '../../embedder/verify/verify.ts';
 import type { Refusal } from '../../model/plan.ts';
 import type { Request } from '../../model/request.ts';
 import { formatTime } from '../../model/units.ts';
 import { latestEnd } from '../calendar/earliest.ts';
 import type { Interval, Lease } from '../lease.ts';
 import type { Search } from '../searcher.ts';
-import { claimsBeyond } from './claims.ts';
 import { suspendTime } from './overheads.ts';
 import { bookedIn, place, quotaReasons, refuse } from './placement.ts';
 import { grows } from './quota.ts';
 import { leaving } from './release.ts';
 import { END_OF_TIME, pastLimit } from './terms.ts';
 import type { Turn } from './turn.ts';
-import { unadvertised } from './unadvertised.ts';
 
 /** The part of the lease's run that is still to come. */
 export function restOf({ run }: Lease, now: number): Interval | undefined {
@@ -64,12 +64,12 @@ export function moveEnd<L extends Lease>(turn: Turn<L>, lease: L, end: number): 
 }
 
 function refusalToExtend<L extends Lease>(turn: Turn<L>, lease: L, extension: Interval): Refusal | undefined {
-  const shortIn = (window: Interval) => overdrawn(turn.world.substrate, bookedIn(turn, window), lease.claims);
-  const [short] = shortIn(extension);
-  const reasons = [
-    ...unadvertised(turn.world.substrate, lease.plan),
-    ...quotaReasons(turn, lease, lease.plan, extension),
-  ];
+  const { substrate } = turn.world;
+  const faults = shortfalls({ substrate, booked: bookedIn(turn, extension) }, lease.request, lease.plan);
+  const gone = faults.filter(({ code }) => code !== 'overcommitted');
+  const reasons = [...gone, ...quotaReasons(turn, lease, lease.plan, extension)];
+  const shortIn = (window: Interval) => overdrawn(substrate, bookedIn(turn, window), claimsOf(substrate, lease.plan));
+  const [short] = faults.length > gone.length ? shortIn(extension) : [];
   if (short) {
     const latest = formatTime(latestEnd(extension, 1, (window) => shortIn(window).length === 0));
     const what = short.measure === 'tag' ? `Tag ${short.tag}` : `The ${short.measure} that it holds`;

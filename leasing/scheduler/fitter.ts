@@ -2,7 +2,7 @@ import type { Plan } from '../../model/plan.ts';
 import type { Request } from '../../model/request.ts';
 import { earliestStart } from '../calendar/earliest.ts';
 import type { Interval, Lease } from '../lease.ts';
-import { bookedIn, probe, quotaReasons, stillFits } from './placement.ts';
+import { probe, quotaReasons, stillFits } from './placement.ts';
 import type { Turn } from './turn.ts';
 
 const MAX_UNDECIDED = 3;
@@ -26,7 +26,7 @@ export function fitterOf<L extends Lease>(
       if (embedding.outcome !== 'undecided') return undefined;
       undecided++;
     }
-    return known && stillFits(turn.world, bookedIn(turn, window), known) ? known : undefined;
+    return known && stillFits(turn, { ...applicant, plan: known }, window) ? known : undefined;
   };
   return (window) => {
     const plan = find(window);

@@ -4,7 +4,7 @@ import { type Interval, type Lease, type Run, remainingOf } from '../lease.ts';
 import { type Fitter, fitterOf } from './fitter.ts';
 import { leavesHeadroom } from './headroom.ts';
 import { migrationTime, suspendTime } from './overheads.ts';
-import { bookedIn, quotaReasons, stillFits } from './placement.ts';
+import { quotaReasons, stillFits } from './placement.ts';
 import { MINUTE, SECOND } from './policy.ts';
 import { type Move, rearrange } from './relocation.ts';
 import { transferTime } from './repository.ts';
@@ -36,9 +36,7 @@ export function waysOf<L extends Lease>(turn: Turn<L>, lease: L): Way[] {
   if (lease.state === 'suspended') {
     const warmUp = suspendTime(plan, world.policy);
     const inPlace: Fitter = (window) =>
-      stillFits(world, bookedIn(turn, window), plan) && quotaReasons(turn, lease, plan, window).length === 0
-        ? plan
-        : undefined;
+      stillFits(turn, lease, window) && quotaReasons(turn, lease, plan, window).length === 0 ? plan : undefined;
     return [
       { fitter: inPlace, warmUp },
       { fitter: anywhere, warmUp: warmUp + migrationTime(plan, world.policy) },

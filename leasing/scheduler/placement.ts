@@ -1,16 +1,13 @@
-import { claimsOf, overdrawn } from '../../embedder/claims.ts';
 import { embed, QUICK_BUDGET } from '../../embedder/embed.ts';
 import { type Booked, IDLE, Load } from '../../embedder/load.ts';
-import { bookedPaths, portsOfHop } from '../../model/paths.ts';
+import { type Conditions, shortfalls, verify } from '../../embedder/verify/verify.ts';
 import type { Embedding, Plan, Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import type { Interval, Lease } from '../lease.ts';
 import type { Question, Search } from '../searcher.ts';
-import { claimsBeyond, touches } from './claims.ts';
 import { overQuota, usageOf } from './quota.ts';
-import type { Turn, World } from './turn.ts';
-import { unadvertised } from './unadvertised.ts';
+import type { Turn } from './turn.ts';
 
 export function refuse(outcome: Refusal['outcome'], ...reasons: Reason[]): Refusal {
   return { outcome, reasons, warnings: [] };
@@ -26,14 +23,13 @@ export function place<L extends Lease>(
   search: Search,
   { window, ...wish }: Pick<Question, 'request' | 'keep' | 'failed'> & { readonly window?: Interval },
 ): Embedding {
-  const booked = bookedIn(turn, window);
-  return search({
-    ...wish,
-    substrate: turn.world.substrate,
-    booked,
+  const conditions = { ...wish, substrate: turn.world.substrate, booked: bookedIn(turn, window) };
+  const embedding = search({
+    ...conditions,
     snapshot: () => new Load(window ? turn.schedule.calendar.claimsDuring(window) : []),
-    stillFits: (plan) => stillFits(turn.world, booked, plan, wish.keep),
+    stillFits: (plan) => shortfalls(conditions, wish.request, plan).length === 0,
   });
+  return verified(conditions, wish.request, embedding);
 }
 
 /** Embeds within the quick budget, for a scheduler that only wants to know whether it can. */
@@ -41,24 +37,25 @@ export function probe<L extends Lease>(turn: Turn<L>, request: Request, window?:
   const { substrate, failed } = turn.world;
   // There is no long search to fall back on here, so even a request that is kept for one gets a try.
   const budget = turn.world.budgetOf(request) || QUICK_BUDGET;
-  return embed(substrate, request, { booked: bookedIn(turn, window), failed, budget, explain: false });
+  const conditions = { substrate, failed, booked: bookedIn(turn, window) };
+  return verified(conditions, request, embed(substrate, request, { ...conditions, budget, explain: false }));
 }
 
-/** Whether there is room for the plan, apart from what `kept` holds already, and nothing that it uses has failed. */
-export function stillFits({ substrate, failed }: World, booked: Booked, plan: Plan, kept?: Plan): boolean {
-  if (failed.size > 0 && elementsOf(plan).some((element) => failed.has(element))) return false;
-  const claims = claimsOf(substrate, plan);
-  const short = overdrawn(substrate, booked, claims);
-  if (!kept) return short.length === 0 && unadvertised(substrate, plan).length === 0;
-  const grown = new Load(claimsBeyond(claims, claimsOf(substrate, kept)));
-  return !short.some((claim) => touches(grown, claim));
+/** Every new plan passes through here on its way to the ledger, whichever search found it. */
+function verified(conditions: Conditions, request: Request, embedding: Embedding): Embedding {
+  const faults = embedding.outcome === 'embedded' ? verify(conditions, request, embedding) : [];
+  // With a plan to keep, the fault is in what may not move. Otherwise it is the search's, and proves nothing.
+  return faults.length === 0 ? embedding : refuse(conditions.keep ? 'infeasible' : 'undecided', ...faults);
 }
 
-/** The domains and ports that a plan uses. */
-export function elementsOf({ nodes, links }: Plan): string[] {
-  const hops = links.flatMap(bookedPaths).flat();
-  const ports = hops.flatMap(portsOfHop).map(({ port }) => port);
-  return [...nodes, ...hops].map(({ domain }) => domain).concat(ports);
+/** Whether a plan that was made earlier is still advertised, has room in the window, and uses nothing that has failed. */
+export function stillFits<L extends Lease>(
+  turn: Turn<L>,
+  { request, plan }: Pick<Lease, 'request' | 'plan'>,
+  window: Interval,
+): boolean {
+  const { substrate, failed } = turn.world;
+  return shortfalls({ substrate, failed, booked: bookedIn(turn, window) }, request, plan).length === 0;
 }
 
 /** Why the owner may not hold the plan during the window; with no window, at any time. */

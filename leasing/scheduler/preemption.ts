@@ -2,7 +2,7 @@ import type { Plan } from '../../model/plan.ts';
 import type { Request } from '../../model/request.ts';
 import type { Interval, Lease, Run } from '../lease.ts';
 import { suspendTime } from './overheads.ts';
-import { bookedIn, probe, stillFits } from './placement.ts';
+import { probe, stillFits } from './placement.ts';
 import type { Turn } from './turn.ts';
 
 /** How many leases are spared by planning again; the rest are spared only if the plan in hand leaves them room. */
@@ -20,7 +20,7 @@ export function makeRoom<L extends Lease>(
   request: Request,
   window: Interval,
 ): { readonly plan: Plan; readonly victims: Victim<L>[] } | undefined {
-  const { schedule, world } = turn;
+  const { schedule } = turn;
   const candidates = candidatesFor(turn, window.start);
   if (candidates.length === 0) return undefined;
   const cut = ({ lease, run }: Victim<L>) => schedule.put(lease.id, { ...lease, run });
@@ -32,7 +32,7 @@ export function makeRoom<L extends Lease>(
     let [plan, replans] = [first, 0];
     const victims = candidates.filter((candidate) => {
       restore(candidate);
-      if (stillFits(world, bookedIn(turn, window), plan)) return false;
+      if (stillFits(turn, { request, plan }, window)) return false;
       const other = replans++ < MAX_REPLANS ? probe(turn, request, window) : undefined;
       if (other?.outcome === 'embedded') plan = other;
       else cut(candidate);

@@ -3,7 +3,7 @@ import type { Claim } from '../../embedder/load.ts';
 import { type Interval, type Lease, remainingOf } from '../lease.ts';
 import { earliestFit, type Fitter } from './fitter.ts';
 import { type NextRun, nextRunOf, type Way, waysOf } from './next-run.ts';
-import { bookedIn, quotaReasons, stillFits } from './placement.ts';
+import { quotaReasons, stillFits } from './placement.ts';
 import { applyMoves } from './relocation.ts';
 import { Setbacks } from './setbacks.ts';
 import { END_OF_TIME } from './terms.ts';
@@ -96,7 +96,6 @@ function tryToReprieve<L extends Lease>(turn: Turn<L>, lease: L): void {
   if (!run || lease.state === 'suspending') return;
   const end = Math.min((run.resumedAt ?? run.start) + remainingOf(lease), notAfter);
   const rest = { start: run.end, end };
-  const hasRoom =
-    stillFits(turn.world, bookedIn(turn, rest), plan) && quotaReasons(turn, lease, plan, rest).length === 0;
+  const hasRoom = stillFits(turn, lease, rest) && quotaReasons(turn, lease, plan, rest).length === 0;
   if (end <= run.end || hasRoom) turn.apply(lease, 'reprieve', { run: { ...run, end, suspendAt: undefined } });
 }

@@ -1,10 +1,10 @@
 import type { Booked, Claim } from '../../embedder/load.ts';
+import { claimsBeyond } from '../../embedder/load.ts';
 import { fits, leftOf, plus } from '../../model/amounts.ts';
 import { POOL_MEASURES } from '../../model/domain.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Lease } from '../lease.ts';
-import { claimsBeyond } from './claims.ts';
 
 const QUOTA_MEASURES = [...POOL_MEASURES, 'bandwidth'] as const;
 

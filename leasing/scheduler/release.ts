@@ -1,7 +1,6 @@
 import { overdrawn } from '../../embedder/claims.ts';
-import { type Claim, Load } from '../../embedder/load.ts';
+import { type Claim, Load, touches } from '../../embedder/load.ts';
 import type { Lease, Run } from '../lease.ts';
-import { touches } from './claims.ts';
 import { MINUTE } from './policy.ts';
 import type { Turn } from './turn.ts';
 

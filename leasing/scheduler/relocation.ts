@@ -5,7 +5,7 @@ import type { Request } from '../../model/request.ts';
 import type { Interval, Lease } from '../lease.ts';
 import { type Fitter, fitterOf } from './fitter.ts';
 import { hasCoresFor } from './headroom.ts';
-import { bookedIn, stillFits } from './placement.ts';
+import { stillFits } from './placement.ts';
 import { grows } from './quota.ts';
 import type { Turn } from './turn.ts';
 
@@ -39,7 +39,7 @@ export function rearrange<L extends Lease>(
   for (const { run, lease } of items) if (lease) calendar.release(run, lease.claims);
   try {
     for (const { run, lease } of items.toSorted((a, b) => a.run.start - b.run.start)) {
-      const stays = lease && stillFits(turn.world, bookedIn(turn, run), lease.plan);
+      const stays = lease && stillFits(turn, lease, run);
       const plan = stays ? lease.plan : lease ? fitterOf(turn, { request: lease.request })(run) : fitter(run);
       if (!plan || (lease && !stays && grows(lease, plan))) return undefined;
       if (!lease) found = plan;

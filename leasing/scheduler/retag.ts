@@ -1,10 +1,10 @@
-import { claimsOf, overdrawn } from '../../embedder/claims.ts';
-import { Load } from '../../embedder/load.ts';
+import { claimsOf } from '../../embedder/claims.ts';
+import { claimsBeyond, Load, touches } from '../../embedder/load.ts';
 import { retag } from '../../embedder/retag.ts';
+import { shortfalls } from '../../embedder/verify/verify.ts';
 import type { Refusal } from '../../model/plan.ts';
 import type { Lease } from '../lease.ts';
 import { restOf } from './amend.ts';
-import { claimsBeyond, touches } from './claims.ts';
 import { bookedIn, refuse } from './placement.ts';
 import { leaving } from './release.ts';
 import type { Turn } from './turn.ts';
@@ -18,15 +18,16 @@ export function withTag<L extends Lease>(turn: Turn<L>, lease: L, label: string,
     return refuse('invalid', { code: 'tag-not-allowed', message: `Tag ${tag} is not allowed for ${label}.`, ...about });
   if (JSON.stringify(plan.links) === JSON.stringify(lease.plan.links)) return lease;
 
-  const claims = claimsOf(world.substrate, plan);
-  const tags = claims.filter(({ measure }) => measure === 'tag');
   schedule.put(lease.id, undefined);
-  const [taken] = overdrawn(world.substrate, bookedIn(turn, restOf(lease, now)), tags);
+  const conditions = { substrate: world.substrate, booked: bookedIn(turn, restOf(lease, now)), keep: lease.plan };
+  const [fault] = shortfalls(conditions, lease.request, plan);
   schedule.put(lease.id, lease);
-  if (taken)
-    return refuse('infeasible', { code: 'tag-taken', message: `Tag ${tag} is taken on ${taken.on}.`, ...about });
+  if (fault?.code === 'overcommitted')
+    return refuse('infeasible', { code: 'tag-taken', message: `Tag ${tag} is taken on ${fault.element}.`, ...about });
+  if (fault) return refuse('invalid', { code: 'tag-not-allowed', message: fault.message, ...about });
 
-  const held = new Load(tags);
+  const claims = claimsOf(world.substrate, plan);
+  const held = new Load(claims.filter(({ measure }) => measure === 'tag'));
   const cleared = { ...lease, residue: lease.residue.filter((claim) => !touches(held, claim)) };
   const change = { plan, claims, ...leaving(turn, cleared, claimsBeyond(lease.claims, claims)) };
   return turn.apply(cleared, 'retag', change, { detail: `${label} is tag ${tag}.` });

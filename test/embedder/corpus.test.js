@@ -5,6 +5,7 @@ import { embed, QUICK_BUDGET } from '../../embedder/embed.ts';
 import { Load } from '../../embedder/load.ts';
 import { follow } from '../../embedder/refusal/follow.ts';
 import { Substrate } from '../../embedder/substrate.ts';
+import { verify } from '../../embedder/verify/verify.ts';
 import { readRequest } from '../../reasoner/read-request.ts';
 import { request as requestOf } from '../support/builders.js';
 import { describeFile, describeFolder, domainsOf } from '../support/descriptions.js';
@@ -86,6 +87,7 @@ describeWithShared('the ExoGENI federation', () => {
     let result = embed(substrate, small, { booked });
     for (; result.outcome === 'embedded'; result = embed(substrate, small, { booked })) {
       expect(checkPlan(domains, small, result, plans)).toEqual([]);
+      expect(verify({ substrate, booked }, small, result)).toEqual([]);
       booked.add(claimsOf(substrate, result));
       plans.push(result);
     }

@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { claimsOf, overdrawn } from '../../embedder/claims.ts';
+import { claimsOf } from '../../embedder/claims.ts';
 import { embed } from '../../embedder/embed.ts';
 import { IDLE, Load } from '../../embedder/load.ts';
 import { follow } from '../../embedder/refusal/follow.ts';
 import { Substrate } from '../../embedder/substrate.ts';
+import { verify } from '../../embedder/verify/verify.ts';
 import { canEmbed, shortestLength } from '../support/brute-force.js';
 import { checkPlan } from '../support/plan-checker.js';
 import { forAll, randomBoundLink, randomFederation, randomRequest } from '../support/random-cases.js';
@@ -72,7 +73,7 @@ describe('beside other slices', () => {
         const result = embed(substrate, request, { booked });
         if (result.outcome === 'embedded') {
           expect(checkPlan(domains, request, result, plans)).toEqual([]);
-          expect(overdrawn(substrate, booked, claimsOf(substrate, result))).toEqual([]);
+          expect(verify({ substrate, booked }, request, result)).toEqual([]);
           booked.add(claimsOf(substrate, result));
           plans.push(result);
           continue;

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { embed } from '../../embedder/embed.ts';
+import { IDLE } from '../../embedder/load.ts';
 import { Substrate } from '../../embedder/substrate.ts';
+import { verify } from '../../embedder/verify/verify.ts';
 import { federation, idOf, request } from '../support/builders.js';
 import { checkPlan } from '../support/plan-checker.js';
 import { forAll, randomFederation, randomRequest } from '../support/random-cases.js';
@@ -83,6 +85,7 @@ describe('a modify', () => {
         const plan = keep.outcome === 'embedded' && embed(substrate, second, { keep, explain: false });
         if (plan.outcome !== 'embedded') continue;
         expect(checkPlan(domains, second, plan)).toEqual([]);
+        expect(verify({ substrate, booked: IDLE, keep }, second, plan)).toEqual([]);
         for (const { id, domain } of plan.nodes)
           expect(domain).toBe(keep.nodes.find((node) => node.id === id)?.domain ?? domain);
       }

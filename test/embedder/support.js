@@ -1,16 +1,19 @@
 import { expect } from 'vitest';
 import { claimsOf } from '../../embedder/claims.ts';
 import { embed } from '../../embedder/embed.ts';
-import { Load } from '../../embedder/load.ts';
+import { IDLE, Load } from '../../embedder/load.ts';
 import { follow } from '../../embedder/refusal/follow.ts';
 import { Substrate } from '../../embedder/substrate.ts';
+import { verify } from '../../embedder/verify/verify.ts';
 import { sketchOf } from '../support/builders.js';
 import { checkPlan } from '../support/plan-checker.js';
 
 function attempt(domains, request, { beside = [], ...options }) {
   const substrate = new Substrate(domains);
-  const booked = beside.length > 0 ? new Load(beside.flatMap((plan) => claimsOf(substrate, plan))) : undefined;
-  return embed(substrate, request, { booked, ...options });
+  const booked = beside.length > 0 ? new Load(beside.flatMap((plan) => claimsOf(substrate, plan))) : IDLE;
+  const result = embed(substrate, request, { booked, ...options });
+  if (result.outcome === 'embedded') expect(verify({ substrate, booked, ...options }, request, result)).toEqual([]);
+  return result;
 }
 
 /** Embeds, beside any other plans, and checks the result. */

@@ -152,6 +152,13 @@ describe('KnowledgeBase', () => {
     expect(brief((await load({ east: EAST, west })).check())).toEqual(warnings);
   });
 
+  it('finds a wire between ports that name each other by URN', async () => {
+    const urn = (side) => `urn:publicid:IDN+example.net+interface+${side}`;
+    const byUrn = (text, near, far) =>
+      text.replace(`linkTo ${far}:p`, `linkTo <${urn(far)}> ; topology:hasURN "${urn(near)}"`);
+    expect((await load({ east: byUrn(EAST, 'a', 'b'), west: byUrn(WEST, 'b', 'a') })).check()).toEqual([]);
+  });
+
   it('takes no effect until committed, and only on the state that was checked', async () => {
     const knowledge = await load({ east: EAST });
     const publication = knowledge.prepare(await documentsOf({ west: WEST }));

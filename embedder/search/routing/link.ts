@@ -1,5 +1,6 @@
 import type { Path } from '../../../model/plan.ts';
-import { adopt, endOf, isStar } from '../../formulation/kept.ts';
+import { endOf } from '../../formulation/kept.ts';
+import { adopt, isStar } from '../../verify/ends.ts';
 import { backjump, Conflict, type Decision, type Task } from '../backjump.ts';
 import { type Layout, type Leg, type PendingLink, type Placement, prebuiltTag } from '../problem.ts';
 import type { SearchState } from '../state.ts';

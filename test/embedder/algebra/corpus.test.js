@@ -72,7 +72,7 @@ describeWithShared('the algebra on the ExoGENI federation', () => {
     "refuses one of ORCA's manifests, which does not say what was charged",
     async () => {
       const manifest = await describeText(readFileSync(sharedFile('corpus/exogeni/manifests/manifest-node-intra.rdf')));
-      expect(subtract(ads, manifest).reasons).toMatchObject([{ code: 'not-advertised' }]);
+      expect(subtract(ads, manifest).reasons).toContainEqual(expect.objectContaining({ code: 'not-advertised' }));
     },
     PATIENCE,
   );

@@ -1,0 +1,88 @@
+import type { PoolMeasure } from '../../model/domain.ts';
+import { localName } from '../../model/names.ts';
+import { bookedPaths, elementsOfPath, portsOfHop } from '../../model/paths.ts';
+import type { Path, PlacedNode, Plan, RoutedLink } from '../../model/plan.ts';
+import type { Reason } from '../../model/reason.ts';
+import { memberIds, type Request, type RequestLink, type RequestNode } from '../../model/request.ts';
+import { hasTag } from '../../model/tags.ts';
+import type { Substrate } from '../substrate.ts';
+import { adopt, distinct, endsOf } from './ends.ts';
+
+/** What the request asks for and the plan does not give. */
+export function unmetWishes(substrate: Substrate, request: Request, plan: Plan): Reason[] {
+  const reasons: Reason[] = [];
+  const note = (element: string, wish: string | undefined): void => {
+    if (!wish) return;
+    const message = `The plan does not give ${localName(element)} the ${wish} that it asks for.`;
+    reasons.push({ code: 'constraint-unmet', message, element });
+  };
+  const placed = new Map(plan.nodes.map((node) => [node.id, node]));
+  for (const node of request.nodes)
+    for (const id of memberIds(node)) note(id, unmetByNode(substrate, node, placed.get(id)));
+  const ends = endsOf(substrate, request, placed);
+  for (const { id, kind, nodes } of request.affinities) {
+    const sites = nodes.flatMap((node) => ends.get(node) ?? []).map((end) => end && 'domain' in end && end.domain);
+    if (new Set(sites).size !== (kind === 'apart' ? sites.length : Math.min(1, sites.length))) note(id, 'sites');
+  }
+  const routed = new Map(plan.links.map((link) => [link.id, link]));
+  for (const link of request.links) {
+    const given = routed.get(link.id);
+    const wanted = distinct(link.ends.flatMap(({ element }) => ends.get(element) ?? []));
+    const joins = given && (wanted.length === 0 || adopt(given, wanted)?.missing.length === 0);
+    note(link.id, joins ? unmetByLink(substrate, link, given, hasLostBackup(plan, link.id)) : 'ends');
+  }
+  return reasons;
+}
+
+export function unmetByNode(
+  substrate: Substrate,
+  node: RequestNode,
+  placed: PlacedNode | undefined,
+): string | undefined {
+  if (placed?.kind !== node.kind) return 'place';
+  // Once a domain is withdrawn, nothing says which names were its own.
+  const isHere = (name: string): boolean => substrate.findDomain(name)?.id === placed.domain;
+  const isElsewhere = node.domain !== undefined && substrate.domainOf(placed.domain) && !isHere(node.domain);
+  if (isElsewhere || node.avoid?.some(isHere)) return 'site';
+  const isShort = (measure: PoolMeasure): boolean => (node.size?.[measure] ?? 0) > (placed.charge[measure] ?? Infinity);
+  return (Object.keys(node.size ?? {}) as PoolMeasure[]).some(isShort) ? 'size' : undefined;
+}
+
+/** Only a failure leaves a protected link without its backup, and the plan then warns of it. */
+export function hasLostBackup({ warnings }: Plan, link: string): boolean {
+  return warnings.some(({ code, element }) => element === link && (code === 'backup-lost' || code === 'backup-in-use'));
+}
+
+/** The first constraint that the link's paths break. Whether they reach its ends is for `adopt` to say. */
+export function unmetByLink(
+  substrate: Substrate,
+  { bandwidth, sharedTag, constraints }: RequestLink,
+  routed: RoutedLink,
+  lostBackup: boolean,
+): string | undefined {
+  const { via = [], avoid = [], portTags = [], tags, maxHops = Number.POSITIVE_INFINITY, backup } = constraints;
+  if (routed.bandwidth !== bandwidth) return 'bandwidth';
+  if (sharedTag !== undefined && (!routed.prebuilt || routed.tag !== sharedTag)) return 'shared VLAN';
+  if (routed.prebuilt) return undefined;
+  const idOf = (name: string): string => substrate.findDomain(name)?.id ?? substrate.resolvePort(name)?.id ?? name;
+  const passes = (path: Path, name: string): boolean => elementsOfPath(path).includes(idOf(name));
+  const paths = bookedPaths(routed);
+  const ports = paths.flat().flatMap(portsOfHop);
+  if (paths.some(({ length }) => length > maxHops)) return 'sv:maxHops';
+  // A backup that has taken over need not pass the vias.
+  if (!lostBackup && !routed.paths.every((path) => via.every((name) => passes(path, name)))) return 'sv:via';
+  if (paths.some((path) => avoid.some((name) => passes(path, name)))) return 'sv:avoid';
+  if (tags && ![routed, ...ports].every(({ tag }) => tag === undefined || hasTag(tags, tag))) return 'sv:tags';
+  if (portTags.some(({ port, tags }) => ports.some((end) => end.port === idOf(port) && !hasTag(tags, end.tag))))
+    return 'sv:portTags';
+  if (!backup || routed.paths.every(({ length }) => length === 1)) return undefined;
+  if (!routed.backup) return lostBackup ? undefined : 'backup';
+  const exposed = new Set(routed.paths.flatMap((path) => exposureOf(path, backup)));
+  return exposureOf(routed.backup, backup).some((id) => exposed.has(id)) ? 'backup' : undefined;
+}
+
+/** What a path may not share with its backup: the ports of its wires, and perhaps the domains between its ends. */
+function exposureOf(path: Path, disjoint: 'wires' | 'domains'): string[] {
+  const ports = path.slice(1).flatMap((hop, before) => [path[before]?.out?.port ?? [], hop.in?.port ?? []].flat());
+  return disjoint === 'wires' ? ports : [...ports, ...path.slice(1, -1).map(({ domain }) => domain)];
+}

@@ -1,4 +1,4 @@
-export * as algebra from '../embedder/algebra/algebra.ts';
+export * as algebra from '../formats/algebra/algebra.ts';
 export { readManifest } from '../formats/manifest/read-manifest.ts';
 export { readDescription } from '../formats/read-description.ts';
 export { type Denial, isDenial } from '../leasing/denial.ts';

@@ -1,8 +1,8 @@
 // CPU time of manifests, boot scripts, the network importers and the algebra, small and large.
 import { readdirSync, readFileSync } from 'node:fs';
-import { merge, split, subtract } from '../dist/embedder/algebra/algebra.js';
 import { embed } from '../dist/embedder/embed.js';
 import { Substrate } from '../dist/embedder/substrate.js';
+import { merge, split, subtract } from '../dist/formats/algebra/algebra.js';
 import { manifestOf } from '../dist/formats/manifest/manifest.js';
 import { readManifest } from '../dist/formats/manifest/read-manifest.js';
 import { readDescription } from '../dist/formats/read-description.js';

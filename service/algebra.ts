@@ -8,7 +8,7 @@ import {
   type Operand,
   split,
   subtract,
-} from '../embedder/algebra/algebra.ts';
+} from '../formats/algebra/algebra.ts';
 import { readDescription } from '../formats/read-description.ts';
 import type { Refusal } from '../model/plan.ts';
 import type { Description, Graph, Source } from '../ontology/description.ts';

@@ -1,34 +1,19 @@
 import { tagRuleOf } from '../../model/allowed-tags.ts';
-import { leftOf, plus } from '../../model/amounts.ts';
+import { leftOf } from '../../model/amounts.ts';
 import { type Domain, POOL_MEASURES, type Port, type Resources } from '../../model/domain.ts';
-import { formatTags, intersectTags, NO_TAGS, parseTags, subtractTags, uniteTags } from '../../model/tags.ts';
-import type { Graph } from '../../ontology/description.ts';
-import { GraphBuilder, literal } from '../../ontology/graph-builder.ts';
-import { GraphIndex } from '../../ontology/graph-index.ts';
-import type { TermName } from '../../ontology/terms.ts';
-import { advertisementGraph } from '../../reasoner/advertisement-graph.ts';
-import type { Booked, Measure } from '../load.ts';
-import { type IndexedPort, Substrate } from '../substrate.ts';
-import { Holdings } from './holdings.ts';
-import { accountsOf, type Stock } from './stock.ts';
-
-/*
- * A stock is advertised as what is free, so that any reader is right by default. Beside that, `sv:used...` notes what
- * was taken from each pool and port, so that it can be given back, and no more than it.
- */
-
-const USED: Partial<Record<Measure, TermName>> = {
-  units: 'sv:usedUnits',
-  cores: 'sv:usedCores',
-  memory: 'sv:usedMemory',
-  disk: 'sv:usedDisk',
-  bandwidth: 'sv:usedBandwidth',
-};
+import { intersectTags, NO_TAGS, subtractTags, uniteTags } from '../../model/tags.ts';
+import type { Measure } from '../load.ts';
+import type { IndexedPort } from '../substrate.ts';
+import type { Stock } from './stock.ts';
 
 /** A translator's inner pool is only a count, and a fixed tag is no set: neither has tags taken out of it. */
-const setBinds = (domain: Domain, port: Port): boolean => port.fixedTag === undefined && tagRuleOf(domain, port).binds;
+export const setBinds = (domain: Domain, port: Port): boolean =>
+  port.fixedTag === undefined && tagRuleOf(domain, port).binds;
 
-function mapResources(capacity: Resources, change: (amount: number, measure: keyof Resources) => number): Resources {
+export function mapResources(
+  capacity: Resources,
+  change: (amount: number, measure: keyof Resources) => number,
+): Resources {
   return Object.fromEntries(
     POOL_MEASURES.flatMap((measure) =>
       capacity[measure] === undefined ? [] : [[measure, change(capacity[measure], measure)]],
@@ -61,53 +46,4 @@ export function remainingDomains({ whole, used }: Stock): Domain[] {
     })),
     ports: whole.portsAt(index).map(remainingPort),
   }));
-}
-
-export function stockGraph(stock: Stock): Graph {
-  const { whole, used } = stock;
-  const notes = new GraphBuilder();
-  for (const { measure, on, limit } of accountsOf(whole)) {
-    const amount = Math.min(limit, used.amount(measure, on));
-    const note = USED[measure];
-    if (note && amount > 0 && Number.isFinite(limit)) notes.describe(on, { [note]: amount });
-  }
-  for (const { id, localTags } of whole.domains) {
-    notes.describe(id, { 'sv:usedTags': literal(formatTags(intersectTags(localTags, used.tags(id))) || undefined) });
-  }
-  return advertisementGraph(remainingDomains(stock)).concat(notes.quads);
-}
-
-/** The advertisement of these domains as it stands free. */
-export function freeAdvertisement(domains: readonly Domain[], booked: Booked): Graph {
-  return stockGraph({ whole: new Substrate(domains), used: booked });
-}
-
-/** Undoes `stockGraph`, given the graph and the domains that it advertises. */
-export function readStock(domains: readonly Domain[], graph: Graph): Stock {
-  const notes = new GraphIndex(graph.filter(({ predicate }) => predicate.id.includes('#used')));
-  const used = new Holdings();
-  const restore = (amount: number, measure: Measure, on: string): number => {
-    const note = USED[measure];
-    used.hold(measure, on, (note && notes.number(on, note)) ?? 0);
-    return plus(measure, amount, used.amount(measure, on));
-  };
-  const wholeDomain = (domain: Domain): Domain => {
-    const usedLocally = parseTags(notes.text(domain.id, 'sv:usedTags') ?? '') ?? NO_TAGS;
-    used.holdTags(domain.id, usedLocally);
-    const ports = domain.ports.map(({ usedTags = NO_TAGS, usedCircuits = 0, ...port }) => {
-      used.holdTags(domain.translates ? port.id : domain.id, usedTags);
-      used.hold('circuits', port.id, usedCircuits);
-      return {
-        ...port,
-        ...(port.bandwidth !== undefined && { bandwidth: restore(port.bandwidth, 'bandwidth', port.id) }),
-        ...(port.tags && setBinds(domain, port) && { tags: uniteTags(port.tags, usedTags) }),
-      };
-    });
-    const pools = domain.pools.map((pool) => ({
-      ...pool,
-      capacity: mapResources(pool.capacity, (amount, measure) => restore(amount, measure, pool.id)),
-    }));
-    return { ...domain, localTags: uniteTags(domain.localTags, usedLocally), pools, ports };
-  };
-  return { whole: new Substrate(domains.map(wholeDomain)), used };
 }

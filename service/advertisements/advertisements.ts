@@ -56,7 +56,7 @@ export class Advertisements {
 
   /** An advertisement of what nobody holds in these domains at a moment, in milliseconds since 1970. */
   async freeAt(domainIds: readonly string[], at: number): Promise<Graph> {
-    const { freeAdvertisement } = await import('../../embedder/algebra/remaining.ts');
+    const { freeAdvertisement } = await import('../../formats/algebra/stock-graph.ts');
     const domains = domainIds.flatMap((id) => this.federation.substrate.findDomain(id) ?? []);
     return freeAdvertisement(domains, this.broker.booked({ start: at, end: at + 1 }));
   }

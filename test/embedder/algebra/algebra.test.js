@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { add, fits, merge, split, subtract } from '../../../embedder/algebra/algebra.ts';
 import { embed } from '../../../embedder/embed.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
+import { add, fits, merge, split, subtract } from '../../../formats/algebra/algebra.ts';
 import { countTags } from '../../../model/tags.ts';
 import { advertisementGraph } from '../../../reasoner/advertisement-graph.ts';
 import { federation, request } from '../../support/builders.js';

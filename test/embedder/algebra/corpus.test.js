@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, it } from 'vitest';
-import { abstract, add, merge, split, subtract } from '../../../embedder/algebra/algebra.ts';
 import { embed } from '../../../embedder/embed.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
+import { abstract, add, merge, split, subtract } from '../../../formats/algebra/algebra.ts';
 import { manifestOf } from '../../../formats/manifest/manifest.ts';
 import { writeTurtle } from '../../../ontology/write.ts';
 import { readRequest } from '../../../reasoner/read-request.ts';

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { abstract, add, fits, merge, split, subtract } from '../../../embedder/algebra/algebra.ts';
-import { freeAdvertisement } from '../../../embedder/algebra/remaining.ts';
 import { claimsOf } from '../../../embedder/claims.ts';
 import { embed } from '../../../embedder/embed.ts';
 import { Load } from '../../../embedder/load.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
+import { abstract, add, fits, merge, split, subtract } from '../../../formats/algebra/algebra.ts';
+import { freeAdvertisement } from '../../../formats/algebra/stock-graph.ts';
 import { advertisementGraph } from '../../../reasoner/advertisement-graph.ts';
 import { domainsOf } from '../../support/descriptions.js';
 import { checkPlan } from '../../support/plan-checker.js';

@@ -1,10 +1,10 @@
+import * as arithmetic from '../../embedder/algebra/arithmetic.ts';
+import { split as splitStock } from '../../embedder/algebra/split.ts';
+import type { Stock } from '../../embedder/algebra/stock.ts';
 import type { Refusal } from '../../model/plan.ts';
 import type { Description, Graph } from '../../ontology/description.ts';
-import * as arithmetic from './arithmetic.ts';
 import { type AlgebraOptions, holdingsOf, invalid, isRequest, type Operand, stockOf } from './operands.ts';
-import { stockGraph } from './remaining.ts';
-import { split as splitStock } from './split.ts';
-import type { Stock } from './stock.ts';
+import { stockGraph } from './stock-graph.ts';
 
 export type { AlgebraOptions, Operand };
 

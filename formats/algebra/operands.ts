@@ -1,18 +1,19 @@
-import { readManifest } from '../../formats/manifest/read-manifest.ts';
+import { infeasible } from '../../embedder/algebra/arithmetic.ts';
+import { Holdings } from '../../embedder/algebra/holdings.ts';
+import { remainingDomains } from '../../embedder/algebra/remaining.ts';
+import type { Stock } from '../../embedder/algebra/stock.ts';
+import { claimsOf } from '../../embedder/claims.ts';
+import { embed } from '../../embedder/embed.ts';
+import { Substrate } from '../../embedder/substrate.ts';
+import { unadvertised } from '../../embedder/verify/advertised.ts';
 import type { Plan, Refusal } from '../../model/plan.ts';
 import type { Description } from '../../ontology/description.ts';
 import { kindOf } from '../../reasoner/kind.ts';
 import { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
 import { readRequest } from '../../reasoner/read-request.ts';
 import type { Rules } from '../../reasoner/validation/rules.ts';
-import { claimsOf } from '../claims.ts';
-import { embed } from '../embed.ts';
-import { Substrate } from '../substrate.ts';
-import { unadvertised } from '../verify/advertised.ts';
-import { infeasible } from './arithmetic.ts';
-import { Holdings } from './holdings.ts';
-import { readStock, remainingDomains } from './remaining.ts';
-import type { Stock } from './stock.ts';
+import { readManifest } from '../manifest/read-manifest.ts';
+import { readStock } from './stock-graph.ts';
 
 /** What can be taken from an advertisement: a request, a manifest, a plan, or another advertisement. */
 export type Operand = Description | Plan;

@@ -1,8 +1,8 @@
-import { parseUrn } from '../../formats/rspec/urn.ts';
 import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request, RequestLink, RequestNode } from '../../model/request.ts';
 import { ALL_TAGS, intersectTags, type TagSet } from '../../model/tags.ts';
+import { parseUrn } from '../../model/urn.ts';
 import type { Holding } from '../search/backjump.ts';
 import { type Limits, NO_LIMITS } from '../search/routing/query.ts';
 import type { IndexedPort, Substrate } from '../substrate.ts';

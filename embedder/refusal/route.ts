@@ -1,3 +1,4 @@
+import { allowedTags } from '../../model/allowed-tags.ts';
 import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import { ALL_TAGS, countTags, formatTags, intersectTags } from '../../model/tags.ts';
@@ -132,8 +133,7 @@ function tagUnavailable({ available, from, to, limits }: Query, leg: Leg, { stre
 
 /** The port that lets the fewest tags through, of those on the stretch or only in one scope. */
 export function tightest(available: Availability, { ports }: Stretch, scope?: number): IndexedPort | undefined {
-  const width = (port: IndexedPort): number =>
-    countTags(port.binds ? available.freeTags(port) : intersectTags(port.inner, available.freeTags(port)));
+  const width = (port: IndexedPort): number => countTags(intersectTags(allowedTags([port]), available.freeTags(port)));
   return ports.filter((port) => port.scope === (scope ?? port.scope)).sort((a, b) => width(a) - width(b))[0];
 }
 

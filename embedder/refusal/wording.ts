@@ -1,6 +1,6 @@
-import { parseUrn } from '../../formats/rspec/urn.ts';
 import type { NodeKind, PoolMeasure } from '../../model/domain.ts';
 import { localName } from '../../model/names.ts';
+import { parseUrn } from '../../model/urn.ts';
 import type { Terminal } from '../search/routing/query.ts';
 import type { IndexedPort, Substrate } from '../substrate.ts';
 

@@ -1,6 +1,7 @@
 import type { Substrate } from '../../embedder/substrate.ts';
 import { reachable } from '../../model/collections.ts';
 import { readTime } from '../../model/scalars.ts';
+import { aggregateOf, componentOfUrn } from '../../model/urn.ts';
 import type { Description, Source } from '../../ontology/description.ts';
 import { GraphBuilder } from '../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../ontology/graph-index.ts';
@@ -14,7 +15,6 @@ import { readRequestRspec, readRspec } from './read.ts';
 import { isA } from './request/classes.ts';
 import { isWildcard, pathsOf } from './request/paths.ts';
 import { endAt, hopsOf, leadingFrom, withoutImpliedEnds } from './request/stitch-ends.ts';
-import { aggregateOf, componentOfUrn } from './urn.ts';
 
 /** What a node or link has to itself. */
 const OWN_PARTS = ['topology:hasInterface', 'ip4:localIPAddress', 'domain:hasService', 'layer:label'] as const;

@@ -1,3 +1,4 @@
+import { asIri } from '../../model/urn.ts';
 import type { Description, Source } from '../../ontology/description.ts';
 import { readRdf } from '../../ontology/read.ts';
 import { iri } from '../../ontology/terms.ts';
@@ -10,7 +11,6 @@ import { keepRemainder } from './mapping/parts.ts';
 import { Reading } from './mapping/reading.ts';
 import { RSPEC, RSPEC_2 } from './namespaces.ts';
 import { ndlName, setNdlName } from './request/identity.ts';
-import { asIri } from './urn.ts';
 
 /** Any well-formed RSpec of version 2 or 3 as NDL-OWL. Nothing is validated, and nothing is lost but comments. */
 export async function readRspec(root: XmlElement, { name, base }: Pick<Text, 'name' | 'base'>): Promise<Description> {

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import type { Resources } from '../../model/domain.ts';
+import { asIri } from '../../model/urn.ts';
 import { packageFile } from '../../ontology/package-file.ts';
 import { iri, PREFIXES, type TermName } from '../../ontology/terms.ts';
 import { readText } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
-import { asIri } from './urn.ts';
 
 export interface SliverType {
   readonly name: string;

@@ -1,5 +1,5 @@
-import { aggregateOf } from '../../../formats/rspec/urn.ts';
 import type { Request } from '../../../model/request.ts';
+import { aggregateOf } from '../../../model/urn.ts';
 import type { Reservation } from './reservations.ts';
 
 /*

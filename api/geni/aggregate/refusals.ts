@@ -1,7 +1,7 @@
 import type { Substrate } from '../../../embedder/substrate.ts';
-import { portUrn } from '../../../formats/rspec/urn.ts';
 import { type Denial, isDenial } from '../../../leasing/denial.ts';
 import type { Reason } from '../../../model/reason.ts';
+import { portUrn } from '../../../model/urn.ts';
 import { reasonText } from '../reason-text.ts';
 import { CallError, type Code } from './codes.ts';
 

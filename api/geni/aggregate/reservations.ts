@@ -1,7 +1,7 @@
-import { parseUrn } from '../../../formats/rspec/urn.ts';
 import type { GeniNote } from '../../../leasing/records.ts';
 import type { Slice } from '../../../leasing/slice.ts';
 import { isFinal } from '../../../leasing/states.ts';
+import { parseUrn } from '../../../model/urn.ts';
 import type { Caller } from '../../../service/caller.ts';
 import type { Service } from '../../../service/service.ts';
 import type { Context } from './call.ts';

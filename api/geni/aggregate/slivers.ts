@@ -1,9 +1,9 @@
-import { parseUrn } from '../../../formats/rspec/urn.ts';
 import { termOf } from '../../../leasing/lease.ts';
 import type { Progress, StepProgress } from '../../../leasing/provisioning/progress.ts';
 import type { Slice } from '../../../leasing/slice.ts';
 import { addTo } from '../../../model/collections.ts';
 import { formatSeconds } from '../../../model/units.ts';
+import { parseUrn } from '../../../model/urn.ts';
 import type { Service } from '../../../service/service.ts';
 import type { ManifestOrder } from '../../../service/work/aggregate.ts';
 import { CallError } from './codes.ts';

@@ -1,3 +1,4 @@
+import { innerAfter } from '../../../model/allowed-tags.ts';
 import { ALL_TAGS, intersectTags, type TagSet } from '../../../model/tags.ts';
 import type { IndexedPort } from '../../substrate.ts';
 import type { RouteQuery, Stitch, Terminal } from './query.ts';
@@ -99,8 +100,7 @@ function pass(
   if (pickers > 1) return undefined;
   const tags = opens ? query.tagsAt(port) : intersectTags(before.tags, query.tagsAt(port));
   if (tags.length === 0) return undefined;
-  const pools = opens ? ALL_TAGS : before.inner;
-  const inner = port.binds || !pools ? undefined : intersectTags(pools, port.inner);
+  const inner = innerAfter(opens ? ALL_TAGS : before.inner, port);
   return { before, port, opens, tags, inner, pickers };
 }
 

@@ -1,3 +1,4 @@
+import { allowedTags } from '../../../model/allowed-tags.ts';
 import { ALL_TAGS, intersectTags, NO_TAGS, subtractTags, type TagSet, uniteTags } from '../../../model/tags.ts';
 import type { Budget } from '../budget.ts';
 import type { ArcFilter } from './distances.ts';
@@ -93,7 +94,6 @@ export class TagReach {
     const entry = substrate.port(substrate.arcEntry[arc]);
     const tags = intersectTags(this.query.tagsAt(exit), this.query.tagsAt(entry));
     const isWholeStretch = substrate.domain(exit.domain).translates && substrate.domain(entry.domain).translates;
-    if (!isWholeStretch || exit.binds || entry.binds) return tags;
-    return intersectTags(tags, intersectTags(exit.inner, entry.inner));
+    return isWholeStretch ? intersectTags(tags, allowedTags([exit, entry])) : tags;
   }
 }

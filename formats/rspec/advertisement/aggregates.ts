@@ -1,5 +1,6 @@
 import { readBoolean } from '../../../model/scalars.ts';
 import { ALL_TAGS, formatTags, intersectTags, parseTags } from '../../../model/tags.ts';
+import { componentOfUrn, domainOfUrn } from '../../../model/urn.ts';
 import { literal } from '../../../ontology/graph-builder.ts';
 import { iri } from '../../../ontology/terms.ts';
 import { textOf } from '../../../ontology/xml.ts';
@@ -9,7 +10,6 @@ import { parts, type Slots } from '../mapping/parts.ts';
 import { fact, type Rule, within } from '../mapping/rule.ts';
 import { STITCHING_ROOT, setVlans, TO_VLANS, vlanText } from '../mapping/stitching.ts';
 import { attribute, CAPACITY, content, INTERFACE, setText } from '../mapping/values.ts';
-import { componentOfUrn, domainOfUrn } from '../urn.ts';
 import { describeTagSet, tagsOfSets } from './tag-sets.ts';
 
 /** The stitching extension describes domains and interfaces that the core of the RSpec describes too. */

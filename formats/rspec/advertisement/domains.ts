@@ -8,13 +8,13 @@ import {
   tagsOfRanges,
   uniteTags,
 } from '../../../model/tags.ts';
+import { componentOfUrn, domainOfUrn, parseUrn } from '../../../model/urn.ts';
 import { type GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
 import { iri } from '../../../ontology/terms.ts';
 import { all, type Draft, first, type Name } from '../mapping/draft.ts';
 import type { Rule } from '../mapping/rule.ts';
 import { STITCHING_ROOT, vlanText } from '../mapping/stitching.ts';
 import { SELVEDGE, SHARED_VLAN } from '../namespaces.ts';
-import { componentOfUrn, domainOfUrn, parseUrn } from '../urn.ts';
 import { linksOf, matrixOf } from './aggregates.ts';
 import { ATTACHED, describeHostPools, describePool, poolKindOf } from './pools.ts';
 import { describePorts, type Listing } from './ports.ts';

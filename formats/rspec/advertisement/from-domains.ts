@@ -1,5 +1,14 @@
 import type { Domain, Pool, Port } from '../../../model/domain.ts';
 import { formatTags, NO_TAGS, subtractTags } from '../../../model/tags.ts';
+import {
+  componentUrn,
+  domainOfUrn,
+  interfaceUrn,
+  managerOf,
+  managerUrn,
+  parseUrn,
+  portUrn,
+} from '../../../model/urn.ts';
 import { ownedPorts, Wiring } from '../../../model/wiring.ts';
 import { iri } from '../../../ontology/terms.ts';
 import { formatCapacity } from '../capacity.ts';
@@ -8,7 +17,6 @@ import { create, type Draft, setAttribute } from '../mapping/draft.ts';
 import { descriptor, leaf, stitchingElement } from '../mapping/stitching.ts';
 import { RSPEC, STITCHING } from '../namespaces.ts';
 import { sliverTypes } from '../sliver-types.ts';
-import { componentUrn, domainOfUrn, interfaceUrn, managerOf, managerUrn, parseUrn, portUrn } from '../urn.ts';
 import { DOMAIN } from './domains.ts';
 import { ATTACHED, NODE_TYPE, POOL, POOL_KINDS, TRANSIT_NODE } from './pools.ts';
 import { PORT } from './ports.ts';

@@ -1,12 +1,12 @@
 import type { NodeKind } from '../../../model/domain.ts';
 import { readBoolean, readCount } from '../../../model/scalars.ts';
+import { asIri } from '../../../model/urn.ts';
 import type { GraphBuilder } from '../../../ontology/graph-builder.ts';
 import { iri, type TermName } from '../../../ontology/terms.ts';
 import { all, type Draft, first, type Name } from '../mapping/draft.ts';
 import { NUMBER } from '../mapping/values.ts';
 import { EMULAB, SELVEDGE } from '../namespaces.ts';
 import { sliverTypes } from '../sliver-types.ts';
-import { asIri } from '../urn.ts';
 
 interface PoolKind {
   /** ExoGENI advertises each pool as one node of this hardware type. */

@@ -1,12 +1,12 @@
 import { addTo } from '../../../model/collections.ts';
 import { readBoolean } from '../../../model/scalars.ts';
+import { componentOfUrn, domainOfUrn, parseUrn } from '../../../model/urn.ts';
 import type { GraphBuilder } from '../../../ontology/graph-builder.ts';
 import { iri } from '../../../ontology/terms.ts';
 import { inRisingOrder } from '../mapping/capacities.ts';
 import { all, type Draft, first, type Name } from '../mapping/draft.ts';
 import { CAPACITY, NUMBER } from '../mapping/values.ts';
 import { SELVEDGE } from '../namespaces.ts';
-import { componentOfUrn, domainOfUrn, parseUrn } from '../urn.ts';
 import { bandwidthOf, linksOf, portsOf } from './aggregates.ts';
 
 /** What an advertisement lists under one manager. */

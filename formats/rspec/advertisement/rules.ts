@@ -1,10 +1,10 @@
+import { componentOfUrn, domainOfUrn, interfaceUrn, managerUrn } from '../../../model/urn.ts';
 import { capacities } from '../mapping/capacities.ts';
 import type { Draft } from '../mapping/draft.ts';
 import { list } from '../mapping/lists.ts';
 import { parts } from '../mapping/parts.ts';
 import { inTurn, through, within } from '../mapping/rule.ts';
 import { attribute, type Codec, NUMBER } from '../mapping/values.ts';
-import { componentOfUrn, domainOfUrn, interfaceUrn, managerUrn } from '../urn.ts';
 import { AGGREGATES } from './aggregates.ts';
 import { DOMAINS } from './domains.ts';
 import { NODE_TYPE, poolKindOf } from './pools.ts';

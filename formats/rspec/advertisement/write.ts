@@ -1,5 +1,6 @@
 import { DataFactory, type Quad } from 'n3';
 import type { Domain } from '../../../model/domain.ts';
+import { parseUrn } from '../../../model/urn.ts';
 import type { Description, Graph } from '../../../ontology/description.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
 import { term } from '../../../ontology/terms.ts';
@@ -11,7 +12,6 @@ import { formatRspec, SCHEMA_LOCATION } from '../documents.ts';
 import { ensure } from '../mapping/draft.ts';
 import { STITCHING_ROOT } from '../mapping/stitching.ts';
 import { RSPEC } from '../namespaces.ts';
-import { parseUrn } from '../urn.ts';
 import { draftAdvertisement } from './from-domains.ts';
 
 /** The domains of NDL-OWL advertisements, in one RSpec. No rule is applied: converting does not validate. */

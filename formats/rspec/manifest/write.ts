@@ -4,6 +4,7 @@ import { localName } from '../../../model/names.ts';
 import { portsOfHop } from '../../../model/paths.ts';
 import type { PlacedNode, Plan, RoutedLink } from '../../../model/plan.ts';
 import type { Request } from '../../../model/request.ts';
+import { componentUrn, interfaceUrn, managerUrn, portUrn } from '../../../model/urn.ts';
 import type { Description, Graph } from '../../../ontology/description.ts';
 import { GraphBuilder } from '../../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
@@ -23,7 +24,6 @@ import { SLICE_INFO, SLIVER_INFO } from '../namespaces.ts';
 import { setNdlName } from '../request/identity.ts';
 import { SECONDS } from '../request/term.ts';
 import { addManagers, grantPath, managerAt, pathFinder, type StitchHop } from '../stitching/paths.ts';
-import { componentUrn, interfaceUrn, managerUrn, portUrn } from '../urn.ts';
 import { type Placement, placedGraph } from './placed-graph.ts';
 
 export interface ManifestOptions {

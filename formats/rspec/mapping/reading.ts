@@ -1,5 +1,5 @@
+import { asIri } from '../../../model/urn.ts';
 import { GraphBuilder } from '../../../ontology/graph-builder.ts';
-import { asIri } from '../urn.ts';
 
 /** A `client_id` is its IRI's fragment, form-encoded. `localName` decodes it. */
 export function encodeClientId(clientId: string): string {

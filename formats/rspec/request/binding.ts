@@ -1,8 +1,8 @@
+import { domainOfUrn, managerUrn, parseUrn } from '../../../model/urn.ts';
 import { iri } from '../../../ontology/terms.ts';
 import { setAttribute } from '../mapping/draft.ts';
 import { fact, type Rule } from '../mapping/rule.ts';
 import { PLACE } from '../mapping/values.ts';
-import { domainOfUrn, managerUrn, parseUrn } from '../urn.ts';
 import { NDL, ndlName, setNdlName } from './identity.ts';
 
 /** A node's site: its manager or, failing that, the manager of the component that it names. */

@@ -1,10 +1,10 @@
+import { asIri } from '../../../model/urn.ts';
 import { iri, type TermName } from '../../../ontology/terms.ts';
 import { list, references } from '../mapping/lists.ts';
 import { parts } from '../mapping/parts.ts';
 import { inTurn, type Rule, within } from '../mapping/rule.ts';
 import { attribute, type Codec, NUMBER, PLACE } from '../mapping/values.ts';
 import { SELVEDGE } from '../namespaces.ts';
-import { asIri } from '../urn.ts';
 
 const BACKUPS = new Map([
   ['wires', iri('sv:WireDisjoint')],

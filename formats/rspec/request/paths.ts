@@ -1,4 +1,5 @@
 import { ALL_TAGS, formatTags, parseTags } from '../../../model/tags.ts';
+import { domainOfUrn, interfaceUrn } from '../../../model/urn.ts';
 import { literal } from '../../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
 import { all, type Draft } from '../mapping/draft.ts';
@@ -6,7 +7,6 @@ import { parts } from '../mapping/parts.ts';
 import { fact, type Rule, within } from '../mapping/rule.ts';
 import { STITCHING_ROOT, setVlans, TO_VLANS, vlanText } from '../mapping/stitching.ts';
 import { attribute, INTERFACE } from '../mapping/values.ts';
-import { domainOfUrn, interfaceUrn } from '../urn.ts';
 
 /** A hop such as `…+interface+*:*:*` stands for any port of its aggregate. */
 export const isWildcard = (port: string): boolean => /[+#]\*[^+#]*$/.test(port);

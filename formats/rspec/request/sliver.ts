@@ -1,4 +1,5 @@
 import { unescape as percentDecoded } from 'node:querystring';
+import { asIri } from '../../../model/urn.ts';
 import { literal } from '../../../ontology/graph-builder.ts';
 import { iri } from '../../../ontology/terms.ts';
 import { didYouMean } from '../../../reasoner/validation/names.ts';
@@ -8,7 +9,6 @@ import { fact, inTurn, type Rule, within } from '../mapping/rule.ts';
 import { attribute, NUMBER } from '../mapping/values.ts';
 import { EMULAB } from '../namespaces.ts';
 import { SLIVER_TYPE, type SliverType, sliverTypes } from '../sliver-types.ts';
-import { asIri } from '../urn.ts';
 import { NDL, ndlName, setNdlName } from './identity.ts';
 
 interface Machine {

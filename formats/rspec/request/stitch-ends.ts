@@ -1,9 +1,9 @@
+import { aggregateOf, interfaceUrn, managerUrn } from '../../../model/urn.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { type GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
 import { iri } from '../../../ontology/terms.ts';
 import type { Rule } from '../mapping/rule.ts';
-import { aggregateOf, interfaceUrn, managerUrn } from '../urn.ts';
 import { STITCHING_DOMAIN } from './node.ts';
 import { isWildcard } from './paths.ts';
 

@@ -7,7 +7,7 @@ import type { Domain } from '../../../model/domain.ts';
 import type { Path } from '../../../model/plan.ts';
 import type { RequestLink } from '../../../model/request.ts';
 import { ALL_TAGS, intersectTags, subtractTags, type TagSet, tagRange, uniteTags } from '../../../model/tags.ts';
-import { aggregateOf, managerOf, portUrn } from '../urn.ts';
+import { aggregateOf, managerOf, portUrn } from '../../../model/urn.ts';
 
 export interface RoutedHop {
   readonly port: string;

@@ -1,9 +1,9 @@
 import type { Substrate } from '../../../embedder/substrate.ts';
+import { aggregateOf, componentOfUrn, managerOf, managerUrn } from '../../../model/urn.ts';
 import { formatCapacity } from '../capacity.ts';
 import { all, create, type Draft, first, replace } from '../mapping/draft.ts';
 import { descriptor, leaf, STITCHING_ROOT, setVlans, stitchingElement } from '../mapping/stitching.ts';
 import { isWildcard, pathsOf } from '../request/paths.ts';
-import { aggregateOf, componentOfUrn, managerOf, managerUrn } from '../urn.ts';
 
 /** A hop of the stitching extension is one port. */
 export interface StitchHop {

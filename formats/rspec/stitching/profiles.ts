@@ -1,9 +1,9 @@
 import type { Substrate } from '../../../embedder/substrate.ts';
 import type { RequestLink } from '../../../model/request.ts';
 import { ALL_TAGS, parseTags, subtractTags, type TagSet } from '../../../model/tags.ts';
+import { parseUrn, portUrn } from '../../../model/urn.ts';
 import { UnreadableError } from '../../../ontology/unreadable.ts';
 import { PLACE } from '../mapping/values.ts';
-import { parseUrn, portUrn } from '../urn.ts';
 
 export interface RoutingProfile {
   readonly hop_exclusion_list?: readonly string[];

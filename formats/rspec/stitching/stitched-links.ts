@@ -1,6 +1,7 @@
 import type { Substrate } from '../../../embedder/substrate.ts';
 import { reachable } from '../../../model/collections.ts';
 import { localName } from '../../../model/names.ts';
+import { aggregateOf, isExogeni } from '../../../model/urn.ts';
 import type { Description } from '../../../ontology/description.ts';
 import { GraphBuilder } from '../../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
@@ -8,7 +9,6 @@ import { iri } from '../../../ontology/terms.ts';
 import { documentsIn } from '../draft-rspec.ts';
 import { all, type Draft } from '../mapping/draft.ts';
 import { isA } from '../request/classes.ts';
-import { aggregateOf, isExogeni } from '../urn.ts';
 import { managerAt } from './paths.ts';
 import { type PathOptions, profileOf } from './profiles.ts';
 

@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
-import { parseUrn } from '../../../../formats/rspec/urn.ts';
 import { formatSeconds } from '../../../../model/units.ts';
+import { parseUrn } from '../../../../model/urn.ts';
 import { CallError } from '../codes.ts';
 
 /** A certificate, then any others that may lead from it to a root. */

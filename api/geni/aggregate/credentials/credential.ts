@@ -1,7 +1,7 @@
 import type { X509Certificate } from 'node:crypto';
-import { parseUrn } from '../../../../formats/rspec/urn.ts';
 import { readTime } from '../../../../model/scalars.ts';
 import { formatSeconds } from '../../../../model/units.ts';
+import { parseUrn } from '../../../../model/urn.ts';
 import { childOf, childrenOf, textOf } from '../../../../ontology/xml.ts';
 import { CallError } from '../codes.ts';
 import { type Chain, isAuthorityOver, nameOf, trustedUrn, urnOf } from './certificates.ts';

@@ -3,15 +3,7 @@ import type { Request } from '../../model/request.ts';
 import { parseTags } from '../../model/tags.ts';
 
 /** New values for one element. A field that is present but undefined lifts that demand. */
-export interface Change {
-  readonly bandwidth?: number;
-  readonly tags?: string | undefined;
-  readonly domain?: string | undefined;
-  readonly port?: string;
-  readonly count?: number;
-  readonly splittable?: boolean;
-  readonly maxHops?: number | undefined;
-}
+type Change = Omit<Suggestion, 'message' | 'element' | 'splittable'> & { readonly splittable?: boolean };
 
 /** The request as it would be if its author took the advice. */
 export function follow(request: Request, suggestion: Suggestion): Request {

@@ -77,12 +77,8 @@ function breakAt(substrate: Substrate, ports: readonly IndexedPort[], opening: s
     common = rest;
   }
   const port = ports.at(-1) as IndexedPort;
-  return {
-    code: 'no-route',
-    message: `${opening} it would enter and leave by ${portName(substrate, port)}.`,
-    element,
-    ...located(substrate, port),
-  };
+  const message = `${opening} it would enter and leave by ${portName(substrate, port)}.`;
+  return { code: 'no-route', message, element, ...located(substrate, port) };
 }
 
 /** A link that only one end states is the usual cause of a gap. */

@@ -27,30 +27,21 @@ export function whyStuck(problem: Problem, stuck: StuckLeg, budget: Budget): Rea
   const crowding = onRoute ?? (clash ? undefined : crowded[0]);
   if (crowding) {
     const port = substrate.port(crowding.port);
+    const where = located(substrate, port);
     const links = [...crowding.rivals.map(({ link }) => link), ...contenders];
     const who = `${counted(links.length, 'circuit')}, ${nameOf(leg)} among them, need`;
     const needed = links.reduce((sum, { limits }) => sum + limits.bandwidth, 0);
     const free = available.spare(port.index);
     if (needed > free) {
       const message = `${who} ${formatBandwidth(needed)} at ${portName(substrate, port)}, which has ${formatBandwidth(free)} free.`;
-      return { code: 'insufficient-bandwidth', message, element, ...located(substrate, port), needed, free };
+      return { code: 'insufficient-bandwidth', message, element, ...where, needed, free };
     }
     const message = `${who} a tag each from the pool of ${portName(substrate, port)}, which has ${crowding.rivals.length} free.`;
-    return {
-      code: 'tags-exhausted',
-      message,
-      element,
-      ...located(substrate, port),
-      needed: links.length,
-      free: crowding.rivals.length,
-    };
+    return { code: 'tags-exhausted', message, element, ...where, needed: links.length, free: crowding.rivals.length };
   }
   if (!clash?.saturated) {
-    return {
-      code: 'tags-exhausted',
-      message: `The request's other links leave ${nameOf(leg)} no tag ${between(query)}.`,
-      element,
-    };
+    const message = `The request's other links leave ${nameOf(leg)} no tag ${between(query)}.`;
+    return { code: 'tags-exhausted', message, element };
   }
   const { scope, tags } = clash.saturated;
   const stretch = [...alone.stretches, ...clash.rivals].find(({ scopes }) => scopes.includes(scope));

@@ -1,3 +1,4 @@
+import { sum } from '../../model/collections.ts';
 import { rangesOf } from '../../model/tags.ts';
 import type { Degrees, Wires } from './degrees.ts';
 
@@ -41,10 +42,8 @@ export class WireNetwork {
       for (const [low, high] of rangesOf(targets)) this.#pairs.fill(WIRED | OLD, row + low, row + high + 1);
       if (degrees.isSelf) this.#pairs[row + source] = FORBIDDEN;
     }
-    const excess = quotas.map(
-      (quota, vertex) => (quota - (counts[vertex] as number)) * (vertex < this.#sources ? 1 : -1),
-    );
-    this.#excess = Int32Array.from([...excess, -excess.reduce((sum, amount) => sum + amount, 0)]);
+    const excess = quotas.map((quota, vertex) => (quota - counts[vertex]!) * (vertex < this.#sources ? 1 : -1));
+    this.#excess = Int32Array.from([...excess, -sum(excess)]);
     this.#distance = new Float64Array(this.#hub + 1);
     this.#cursor = new Int32Array(this.#hub + 1);
     // Every arc is 1 long besides its cost, so that the shortest paths form no cycle. A change outweighs any path's arcs.
@@ -57,11 +56,11 @@ export class WireNetwork {
   settle(): void {
     const excess = this.#excess;
     for (;;) {
-      const senders = [...excess.keys()].filter((vertex) => (excess[vertex] as number) > 0);
+      const senders = [...excess.keys()].filter((vertex) => excess[vertex]! > 0);
       if (senders.length === 0) return;
       this.#measure(senders);
       for (const vertex of this.#cursor.keys()) this.#cursor[vertex] = this.#first(vertex);
-      for (const sender of senders) while ((excess[sender] as number) > 0 && this.#sendFrom(sender));
+      for (const sender of senders) while (excess[sender]! > 0 && this.#sendFrom(sender));
     }
   }
 
@@ -69,7 +68,7 @@ export class WireNetwork {
     return Array.from({ length: this.#sources }, (_, source) => {
       const ranges: number[] = [];
       for (let target = 0, pair = source * this.#targets; target < this.#targets; target++, pair++) {
-        if (!((this.#pairs[pair] as number) & WIRED)) continue;
+        if (!(this.#pairs[pair]! & WIRED)) continue;
         if (ranges.at(-1) === target - 1) ranges[ranges.length - 1] = target;
         else ranges.push(target, target);
       }
@@ -97,11 +96,11 @@ export class WireNetwork {
 
   #length(from: number, to: number): number {
     if (from !== this.#hub && to !== this.#hub)
-      return (from < to ? this.#laying : this.#cutting)[this.#pairs[this.#pair(from, to)] as number] as number;
+      return (from < to ? this.#laying : this.#cutting)[this.#pairs[this.#pair(from, to)]!]!;
     if (from === to) return NO_ARC;
     const instance = Math.min(from, to);
     const { low, high } = instance < this.#sources ? this.degrees.sources : this.degrees.targets;
-    const quota = (this.quotas[instance] as number) + this.#shift(from, to);
+    const quota = this.quotas[instance]! + this.#shift(from, to);
     return quota >= low && quota <= high ? 1 : NO_ARC;
   }
 
@@ -112,10 +111,10 @@ export class WireNetwork {
     for (const sender of senders) distance[sender] = 0;
     for (const from of waiting) {
       waiting.delete(from);
-      const here = distance[from] as number;
+      const here = distance[from]!;
       for (let to = this.#first(from); to <= this.#hub; to = this.#next(from, to)) {
         const there = here + this.#length(from, to);
-        if (there >= (distance[to] as number)) continue;
+        if (there >= distance[to]!) continue;
         distance[to] = there;
         waiting.add(to);
       }
@@ -126,29 +125,27 @@ export class WireNetwork {
   #sendFrom(sender: number): boolean {
     const [distance, cursor, excess] = [this.#distance, this.#cursor, this.#excess];
     const path = [sender];
-    for (let from = sender; (excess[from] as number) >= 0; from = path.at(-1) as number) {
-      let to = cursor[from] as number;
-      const here = distance[from] as number;
+    for (let from = sender; excess[from]! >= 0; from = path.at(-1)!) {
+      let to = cursor[from]!;
+      const here = distance[from]!;
       while (to <= this.#hub && !this.#isOpen(to, here + this.#length(from, to))) to = this.#next(from, to);
       cursor[from] = to;
       if (to <= this.#hub) path.push(to);
       else if (path.pop() === sender) return false;
     }
-    for (let index = 1; index < path.length; index++) this.#cross(path[index - 1] as number, path[index] as number);
+    for (let index = 1; index < path.length; index++) this.#cross(path[index - 1]!, path[index]!);
     return true;
   }
 
   /** Whether arriving there at this distance is shortest, and the vertex is not known to lead nowhere. */
   #isOpen(vertex: number, distance: number): boolean {
-    return distance === this.#distance[vertex] && distance !== NO_ARC && (this.#cursor[vertex] as number) <= this.#hub;
+    return distance === this.#distance[vertex] && distance !== NO_ARC && this.#cursor[vertex]! <= this.#hub;
   }
 
   #cross(from: number, to: number): void {
-    this.#excess[from] = (this.#excess[from] as number) - 1;
-    this.#excess[to] = (this.#excess[to] as number) + 1;
-    if (from === this.#hub || to === this.#hub) {
-      const instance = Math.min(from, to);
-      this.quotas[instance] = (this.quotas[instance] as number) + this.#shift(from, to);
-    } else this.#pairs[this.#pair(from, to)] = (this.#pairs[this.#pair(from, to)] as number) ^ WIRED;
+    this.#excess[from]! -= 1;
+    this.#excess[to]! += 1;
+    if (from === this.#hub || to === this.#hub) this.quotas[Math.min(from, to)]! += this.#shift(from, to);
+    else this.#pairs[this.#pair(from, to)]! ^= WIRED;
   }
 }

@@ -30,8 +30,8 @@ function sourceCounts(wires: readonly TagSet[], size: number): number[] {
   const steps = new Int32Array(size + 1);
   for (const targets of wires) {
     for (const [low, high] of rangesOf(targets)) {
-      steps[low] = (steps[low] as number) + 1;
-      steps[high + 1] = (steps[high + 1] as number) - 1;
+      steps[low]! += 1;
+      steps[high + 1] = steps[high + 1]! - 1;
     }
   }
   let count = 0;

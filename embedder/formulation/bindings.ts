@@ -1,6 +1,6 @@
 import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
-import type { Request, RequestLink, RequestNode } from '../../model/request.ts';
+import type { Request, RequestLink } from '../../model/request.ts';
 import { ALL_TAGS, intersectTags, type TagSet } from '../../model/tags.ts';
 import { parseUrn } from '../../model/urn.ts';
 import type { Holding } from '../search/backjump.ts';
@@ -18,9 +18,8 @@ export function unknownNames(
     if (kinds.includes('port') && substrate.resolvePort(name)) return;
     // Comparing names is slow in a large federation, and a few examples make the point.
     const match = reasons.length < 20 ? substrate.directory.nearest(name, kinds) : undefined;
-    const nearest = match?.id;
     const kind = match?.kind ?? (parseUrn(name)?.type === 'interface' ? kinds.at(-1) : kinds[0]) ?? 'domain';
-    const hint = nearest ? ` The nearest name is <${nearest}>.` : '';
+    const hint = match ? ` The nearest name is <${match.id}>.` : '';
     const message = `${localName(element)} ${verb} <${name}>, but no advertisement has such a ${kinds.join(' or ')}.${hint}`;
     reasons.push({ code: `unknown-${kind}`, message, element, [kind]: name, retryable: false });
   };
@@ -35,10 +34,6 @@ export function unknownNames(
     for (const { port } of constraints.portTags ?? []) check(id, port, ['port'], 'asks for tags at');
   }
   return reasons;
-}
-
-export function boundSite(substrate: Substrate, { domain }: RequestNode): number | undefined {
-  return domain === undefined ? undefined : substrate.findDomainIndex(domain);
 }
 
 export function limitsOf(substrate: Substrate, { bandwidth, constraints }: RequestLink): Limits {

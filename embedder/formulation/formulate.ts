@@ -1,8 +1,7 @@
 import { toBaseUnits } from '../../model/amounts.ts';
 import { measuresOf, type PoolMeasure } from '../../model/domain.ts';
 import type { Reason } from '../../model/reason.ts';
-import type { Request, RequestLink, RequestNode } from '../../model/request.ts';
-import { memberIds } from '../../model/request.ts';
+import { memberIds, type Request, type RequestLink, type RequestNode } from '../../model/request.ts';
 import { localName } from '../../ontology/terms.ts';
 import { hasVolume, isUnit, type PendingLink, type Problem, type Rule, type Unit } from '../search/problem.ts';
 import type { Terminal } from '../search/routing/query.ts';
@@ -46,9 +45,8 @@ export function formulate(setting: Setting, request: Request, kept: Kept): Probl
     .map((link, index) => linkOf(substrate, link, index, elements, kept));
   for (const link of links) for (const unit of open(link.units)) unit.links.push(link);
   const rules = [
-    ...request.affinities.map(({ id, kind, nodes }) => ({
-      id,
-      kind,
+    ...request.affinities.map(({ nodes, ...set }) => ({
+      ...set,
       units: unitsAmong(nodes.map((id) => elements.get(id))),
     })),
     ...links.filter(hasVolume).map(({ requested, units }) => ({ id: requested.id, kind: 'together' as const, units })),
@@ -58,12 +56,11 @@ export function formulate(setting: Setting, request: Request, kept: Kept): Probl
   const reasons = units.flatMap((unit) => [...findKept(substrate, unit, kept), ...findHosts(setting, unit, request)]);
   if (reasons.length > 0) return reasons;
   for (const { kept: old, units } of links) {
+    if (!old || isStar(old)) continue;
     // New members must come to a link that cannot grow.
-    if (old && !isStar(old))
-      confine(
-        open(units),
-        old.paths.flatMap((path) => [path[0], path.at(-1)].map((hop) => substrate.domainIndexOf(hop?.domain ?? ''))),
-      );
+    const ends = old.paths.flatMap((path) => [path[0], path.at(-1)]);
+    const sites = ends.map((hop) => substrate.domainIndexOf(hop?.domain ?? ''));
+    confine(open(units), sites);
   }
   const apart = rules.filter((rule) => rule.kind === 'together' && !confineTogether(open(rule.units)));
   return apart.length > 0 ? apart.map(noCommonSite) : { ...setting, units, links, rules, openflow: request.openflow };
@@ -139,17 +136,12 @@ function confineTogether(units: readonly OpenUnit[]): boolean {
   if (keptIn.length > 0) confine(placing, keptIn);
   const [first, ...others] = placing;
   if (!first) return true;
-  for (const other of others)
-    confine(
-      [first],
-      other.pools.map(({ site }) => site),
-    );
-  confine(
-    others,
-    first.pools.map(({ site }) => site),
-  );
+  for (const other of others) confine([first], sitesOf(other));
+  confine(others, sitesOf(first));
   return first.pools.length > 0;
 }
+
+const sitesOf = ({ pools }: Unit): number[] => pools.map(({ site }) => site);
 
 function noCommonSite({ id, units }: Rule): Reason {
   const names = units.slice(0, 5).map(({ node }) => localName(node.id));

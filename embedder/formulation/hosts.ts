@@ -7,7 +7,6 @@ import { formatTags, hasTag } from '../../model/tags.ts';
 import { POOLED_HOST } from '../../reasoner/applications/hosts.ts';
 import { KIND_NAMES } from '../refusal/wording.ts';
 import type { IndexedPool, Substrate } from '../substrate.ts';
-import { boundSite } from './bindings.ts';
 
 /** What a node needs of a site, beyond what it says itself. */
 export interface Needs {
@@ -18,7 +17,7 @@ export interface Needs {
 
 /** The pools that could host the node if they had room, or why there is none. */
 export function hostsFor(substrate: Substrate, node: RequestNode, needs: Needs): readonly IndexedPool[] | Reason {
-  const site = boundSite(substrate, node);
+  const site = node.domain === undefined ? undefined : substrate.findDomainIndex(node.domain);
   const domain = site === undefined ? undefined : substrate.domain(site);
   let pools =
     site === undefined

@@ -1,19 +1,10 @@
 import { addTo } from '../../model/collections.ts';
 import { localName } from '../../model/names.ts';
-import {
-  countTags,
-  formatTags,
-  parseTags,
-  rangesOf,
-  type TagSet,
-  tagRange,
-  tagsOfRanges,
-  uniteTags,
-} from '../../model/tags.ts';
+import { countTags, formatTags, rangesOf, tagRange, tagsOfRanges, uniteTags } from '../../model/tags.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { literal } from '../../ontology/graph-builder.ts';
 import { iri } from '../../ontology/terms.ts';
-import { membersOf, oldest, resizeGroup } from '../modify/groups.ts';
+import { membersOf, numbersAt, oldest, resizeGroup } from '../modify/groups.ts';
 import { partOf, Rewrite } from '../short-forms/rewrite.ts';
 import { caution, type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
@@ -39,16 +30,13 @@ export function admitFacets(graph: Graph, findings: Finding[]): Graph {
   for (const [part, tenants] of users) {
     if (edit.isA(part, 'compute:ComputeElement')) fillPlaceholder(edit, part, tenants.sort(), findings);
   }
-  for (const group of new Set(edit.uses('sv:endpoint').map(({ subject }) => subject.id))) {
+  for (const group of edit.holdersOf('sv:endpoint')) {
     if (edit.isA(group, 'compute:ServerCloud')) makeRoom(edit, group, users, findings);
   }
   return edit.graph;
 }
 
 const isNew = (edit: Rewrite, instance: string): boolean => edit.text(instance, 'sv:admitted') === undefined;
-
-const heldBy = (edit: Rewrite, share: string | undefined): TagSet =>
-  parseTags(edit.text(share, 'sv:holds') ?? '') ?? [];
 
 /** As in any group, no member's number is given out twice. */
 function fillPlaceholder(edit: Rewrite, group: string, instances: readonly string[], findings: Finding[]): void {
@@ -60,12 +48,15 @@ function fillPlaceholder(edit: Rewrite, group: string, instances: readonly strin
   const shares = instances.map((instance) =>
     edit.resources(instance, 'sv:share').find((share) => edit.resource(share, 'sv:shareOf') === group),
   );
-  let next = shares.reduce((most, share) => Math.max(most, (heldBy(edit, share).at(-1) ?? -1) + 1), stated ?? 0);
+  let next = shares.reduce(
+    (most, share) => Math.max(most, (numbersAt(edit, share, 'sv:holds').at(-1) ?? -1) + 1),
+    stated ?? 0,
+  );
   const holdings = instances.map((instance, index) => {
     let share = shares[index];
     const [asked = 1] = [share, instance, group].flatMap((id) => edit.number(id, 'sv:perInstance') ?? []);
     const count = Number.isSafeInteger(asked) && asked > 0 ? asked : 1;
-    const kept = oldest(heldBy(edit, share), count);
+    const kept = oldest(numbersAt(edit, share, 'sv:holds'), count);
     const first = next;
     next += count - countTags(kept);
     const held = uniteTags(kept, tagRange(first, next - 1));
@@ -73,16 +64,14 @@ function fillPlaceholder(edit: Rewrite, group: string, instances: readonly strin
       share = edit.add(edit.fresh(partOf(instance, encodeURIComponent(localName(group)))), { 'sv:shareOf': group });
       edit.add(instance, { 'sv:share': share });
     }
-    edit.dropAll(share, 'sv:holds');
-    edit.add(share, { 'sv:holds': literal(formatTags(held)) });
+    edit.set(share, { 'sv:holds': literal(formatTags(held)) });
     return held;
   });
   const members = tagsOfRanges(holdings.flatMap(rangesOf));
   if (countTags(members) < holdings.reduce((sum, held) => sum + countTags(held), 0))
     findings.push(violation('bad-facet', group, `Two facet instances hold the same member of ${shown(group)}.`));
-  for (const property of ['layer:numCE', 'sv:members', 'sv:nextMember'] as const) edit.dropAll(group, property);
-  edit.add(group, {
-    'rdf:type': edit.isA(group, 'compute:ServerCloud') ? undefined : iri('compute:ServerCloud'),
+  if (!edit.isA(group, 'compute:ServerCloud')) edit.add(group, { 'rdf:type': iri('compute:ServerCloud') });
+  edit.set(group, {
     'layer:numCE': countTags(members) || undefined,
     'sv:members': literal(formatTags(members) || undefined),
     'sv:nextMember': next,

@@ -39,15 +39,8 @@ export function extractExperiment(
 
 function softwareOf(id: string, stated: ApplicationPart, findings: Finding[]): Software {
   const url = stated.url?.[0]?.trim() ?? '';
-  const file =
-    stated.file?.[0] ??
-    (percentDecode(
-      url
-        .replace(/[?#].*/s, '')
-        .split('/')
-        .at(-1) ?? '',
-    ) ||
-      'package');
+  const path = url.replace(/[?#].*/s, '');
+  const file = stated.file?.[0] ?? (percentDecode(path.slice(path.lastIndexOf('/') + 1)) || 'package');
   if (!PLAIN_NAME.test(file)) {
     const message = `The package of ${shown(id)} would be saved as "${shown(file)}", which is not a plain file name.`;
     findings.push(violation('bad-package', id, message));

@@ -1,5 +1,6 @@
 import { addTo } from '../../model/collections.ts';
-import { countTags, parseTags } from '../../model/tags.ts';
+import { countTags } from '../../model/tags.ts';
+import { numbersAt } from '../modify/groups.ts';
 import type { Rewrite } from '../short-forms/rewrite.ts';
 import { type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
@@ -42,10 +43,9 @@ export function resizeInstance(slice: Rewrite, instance: string, change: number)
   const shares = slice.resources(instance, 'sv:share');
   if (shares.length === 0) return 'brings no members, so it has none to add or take away';
   for (const share of shares) {
-    const count = countTags(parseTags(slice.text(share, 'sv:holds') ?? '') ?? []) + change;
+    const count = countTags(numbersAt(slice, share, 'sv:holds')) + change;
     if (count < 1) return 'would be left with no member. Remove it instead';
-    slice.dropAll(share, 'sv:perInstance');
-    slice.add(share, { 'sv:perInstance': count });
+    slice.set(share, { 'sv:perInstance': count });
   }
   return undefined;
 }

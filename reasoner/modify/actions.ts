@@ -37,7 +37,7 @@ export function readActions(modify: Rewrite, findings: Finding[]): Actions {
   const targets = (property: TermName): string[] => modify.uses(property).map(({ object }) => object.id);
   const reservations = modify.instancesOf('modify:ModifyReservation');
   const listed = reservations.flatMap((id) => modify.resources(id, 'collections:element'));
-  const changes = new Set(ACTIONS.flatMap((action) => modify.uses(action).map(({ subject }) => subject.id)));
+  const changes = new Set(ACTIONS.flatMap((action) => modify.holdersOf(action)));
   for (const id of listed) {
     if (changes.has(id) || modify.isA(id, ...ELEMENTS)) continue;
     findings.push(violation('bad-change', id, `The change ${shown(id)} adds, extends, removes and resizes nothing.`));
@@ -50,15 +50,13 @@ export function readActions(modify: Rewrite, findings: Finding[]): Actions {
     for (const { subject, object } of modify.uses(action)) {
       const [group, other] = modify.resources(subject.id, 'modify:modifySubject');
       const count = readNumber(object.value) ?? 0;
-      if (group === undefined || other !== undefined) {
-        findings.push(
-          violation('bad-change', subject.id, `${action} needs exactly one modify:modifySubject, the group.`),
-        );
-      } else if (!Number.isSafeInteger(count) || count < 1) {
-        findings.push(
-          violation('bad-change', group, `${action} must be a whole number above 0, not "${shown(object.value)}".`),
-        );
-      } else resized.set(group, (resized.get(group) ?? 0) + sign * count);
+      const refuse = (id: string, problem: string) =>
+        findings.push(violation('bad-change', id, `${action} ${problem}.`));
+      if (group === undefined || other !== undefined)
+        refuse(subject.id, 'needs exactly one modify:modifySubject, the group');
+      else if (!Number.isSafeInteger(count) || count < 1)
+        refuse(group, `must be a whole number above 0, not "${shown(object.value)}"`);
+      else resized.set(group, (resized.get(group) ?? 0) + sign * count);
     }
   }
   const marked = modify

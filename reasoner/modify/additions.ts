@@ -16,7 +16,6 @@ const ROUTING = irisOf('sv:via', 'sv:avoid', 'sv:tags', 'sv:portTags', 'layer:la
 const BOUNDS = irisOf('sv:targets', 'sv:sources');
 const NOT_FOR_MODIFY = [
   'request:hasTerm',
-
   'sv:duration',
   'sv:bestEffort',
   'sv:preemptible',

@@ -1,5 +1,5 @@
 import type { Reason } from '../../model/reason.ts';
-import { memberId, type Request } from '../../model/request.ts';
+import { type LinkEnd, memberId, type Request } from '../../model/request.ts';
 import type { Description, Graph } from '../../ontology/description.ts';
 import { checkFacetChanges } from '../applications/modify-parts.ts';
 import { kindOf } from '../kind.ts';
@@ -53,11 +53,8 @@ function modified(slice: Slice, written: Graph, parts: ReadonlyMap<string, strin
   const modify = new Rewrite(expandRequest(resolveNamesakes(written, slice, findings), slice));
   const actions = readActions(modify, findings);
   // The rest is checked with the new request.
-  for (const finding of unknownTerms(
-    [...actions.own].flatMap((id) => modify.about(id)),
-    'request',
-  ))
-    findings.push(finding);
+  const own = [...actions.own].flatMap((id) => modify.about(id));
+  for (const finding of unknownTerms(own, 'request')) findings.push(finding);
   for (const finding of checkFacetChanges(slice, modify, actions.removed)) findings.push(finding);
   const { graph, trimmed } = removeAndResize(slice, actions, parts, findings);
   // A link or a set that is left with too little goes too, unless the same request gives it more.
@@ -83,33 +80,21 @@ function checkAddresses(before: Graph, after: Graph, findings: Finding[]): void 
     const result = readRequest({ name: 'slice', graph });
     return result.outcome === 'valid' ? memberAddresses(result.request) : undefined;
   });
-  const reported = new Set<string>();
-  for (const [key, { end, member, address }] of held ?? []) {
-    if (!wanted?.has(key) || wanted.get(key)?.address === address || reported.has(end)) continue;
-    reported.add(end);
-    findings.push(
-      violation(
-        'duplicate-address',
-        end,
-        `${shown(member)} has the address ${address}, which the change would take from it.`,
-      ),
-    );
+  for (const [key, { end, numbers }] of held ?? []) {
+    const now = wanted?.get(key);
+    const staying = new Set(now?.numbers);
+    const moved = now && numbers.find((n) => staying.has(n) && memberAddress(now.end, n) !== memberAddress(end, n));
+    if (moved === undefined) continue;
+    const message = `${shown(memberId(end.element, moved))} has the address ${memberAddress(end, moved)}, which the change would take from it.`;
+    findings.push(violation('duplicate-address', end.interface, message));
   }
 }
 
-function memberAddresses({ nodes, links }: Request): Map<string, { end: string; member: string; address?: string }> {
+/** Each end, with the numbers of its group's members. An end that is given another address counts as a new one. */
+function memberAddresses({ nodes, links }: Request): Map<string, { end: LinkEnd; numbers: readonly number[] }> {
   const groups = new Map(nodes.map(({ id, group }) => [id, group?.members]));
+  const ends = links.flatMap((link) => link.ends);
   return new Map(
-    links.flatMap(({ ends }) =>
-      ends.flatMap((end) =>
-        (groups.get(end.element) ?? []).map(
-          (n) =>
-            [
-              `${end.interface} ${end.address} ${n}`,
-              { end: end.interface, member: memberId(end.element, n), address: memberAddress(end, n) },
-            ] as const,
-        ),
-      ),
-    ),
+    ends.map((end) => [`${end.interface} ${end.address}`, { end, numbers: groups.get(end.element) ?? [] }]),
   );
 }

@@ -12,9 +12,13 @@ import {
 import { literal } from '../../ontology/graph-builder.ts';
 import type { Rewrite } from '../short-forms/rewrite.ts';
 
+/** The member numbers that a property lists. */
+export const numbersAt = (slice: Rewrite, id: string | undefined, property: 'sv:members' | 'sv:holds'): TagSet =>
+  parseTags(slice.text(id, property) ?? '') ?? [];
+
 export function membersOf(slice: Rewrite, group: string): TagSet {
-  const listed = parseTags(slice.text(group, 'sv:members') ?? '');
-  return listed?.length ? listed : tagRange(0, (slice.number(group, 'layer:numCE') ?? 1) - 1);
+  const listed = numbersAt(slice, group, 'sv:members');
+  return listed.length > 0 ? listed : tagRange(0, (slice.number(group, 'layer:numCE') ?? 1) - 1);
 }
 
 /**
@@ -28,8 +32,7 @@ export function resizeGroup(slice: Rewrite, group: string, removed: readonly num
   const count = countTags(kept) + change;
   const members = change < 0 ? oldest(kept, count) : uniteTags(kept, tagRange(next, next + change - 1));
   const following = next + Math.max(0, change);
-  for (const property of ['layer:numCE', 'sv:members', 'sv:nextMember'] as const) slice.dropAll(group, property);
-  slice.add(group, {
+  slice.set(group, {
     'layer:numCE': count,
     'sv:members': members.at(-1) === count - 1 ? undefined : literal(formatTags(members)),
     'sv:nextMember': members.at(-1) === following - 1 ? undefined : following,

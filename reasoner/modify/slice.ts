@@ -44,16 +44,11 @@ export class Slice extends Rewrite {
     this.add(this.reservation, { 'collections:element': [...this.elements].filter((id) => !listed.has(id)) });
     const referred = (id: string): string[] =>
       this.about(id).flatMap(({ object }) => (object.termType === 'Literal' ? [] : object.id));
-    const trunks = this.uses('ethernet:Tagged-Ethernet').flatMap(({ subject, object }) =>
-      gone.has(object.id) ? subject.id : [],
-    );
-    const suspects = reachable([...gone, ...trunks], (id) => referred(id).filter((next) => !this.elements.has(next)));
-    const liveTrunks = this.uses('ethernet:Tagged-Ethernet').flatMap(({ subject, object }) =>
-      gone.has(object.id) ? [] : subject.id,
-    );
-    const roots = this.subjects()
-      .filter((id) => !suspects.has(id))
-      .concat(liveTrunks);
+    const tagged = this.uses('ethernet:Tagged-Ethernet');
+    const trunks = (areGone: boolean): string[] =>
+      tagged.filter(({ object }) => gone.has(object.id) === areGone).map(({ subject }) => subject.id);
+    const suspects = reachable([...gone, ...trunks(true)], (id) => referred(id).filter((to) => !this.elements.has(to)));
+    const roots = [...this.subjects().filter((id) => !suspects.has(id)), ...trunks(false)];
     const alive = reachable(roots, (id) => referred(id).filter((next) => !gone.has(next)));
     return this.graph.filter(
       ({ subject, object }) => !gone.has(object.id) && (alive.has(subject.id) || !suspects.has(subject.id)),

@@ -24,11 +24,9 @@ export function requestOfManifest(manifest: Graph): Graph {
   for (const id of elements) dropResults(edit, id, joints);
   // ORCA leaves the image out of some manifests. It alone gives a placed node a URL.
   const lacksImage = (id: string): boolean => edit.objects(id, 'compute:diskImage').length === 0;
-  if (
-    [...elements].some(
-      (id) => edit.isA(id, 'compute:ComputeElement') && edit.text(id, 'topology:hasURL') && lacksImage(id),
-    )
-  ) {
+  const isPlaced = (id: string): boolean =>
+    edit.isA(id, 'compute:ComputeElement') && !!edit.text(id, 'topology:hasURL');
+  if ([...elements].filter(isPlaced).some(lacksImage)) {
     for (const id of reservations.filter(lacksImage)) edit.add(id, { 'compute:diskImage': iri('sv:SiteDefaultImage') });
   }
 
@@ -67,10 +65,7 @@ function dropResults(edit: Rewrite, id: string, joints: ReadonlySet<string>): vo
   const isLink = edit.isA(id, 'topology:Link');
   for (const property of isLink ? RESULTS.concat(LINK_RESULTS) : RESULTS) edit.dropAll(id, property);
   const [template] = edit.objects(id, 'sv:bootTemplate');
-  if (template) {
-    for (const property of ['sv:bootTemplate', 'request:postBootScript'] as const) edit.dropAll(id, property);
-    edit.add(id, { 'request:postBootScript': template });
-  }
+  if (template) edit.set(id, { 'sv:bootTemplate': undefined, 'request:postBootScript': template });
   // ORCA adds a second interface for each end, tied to the first by owl:sameAs.
   const isJoint = (end: string): boolean =>
     joints.has(end) && !edit.resources(end, 'owl:sameAs').some((same) => same !== end && joints.has(same));

@@ -24,6 +24,11 @@ export class Rewrite extends GraphIndex {
     return this.#byPredicate.get(iri(property)) ?? [];
   }
 
+  /** Every resource that has the property, once. */
+  holdersOf(property: TermName): string[] {
+    return [...new Set(this.uses(property).map(({ subject }) => subject.id))];
+  }
+
   /** Whether the resource is stated to be of one of the classes, or of a class below one. */
   isA(id: string, ...classes: readonly TermName[]): boolean {
     return this.objects(id, 'rdf:type').some(
@@ -34,12 +39,17 @@ export class Rewrite extends GraphIndex {
   }
 
   instancesOf(...classes: readonly TermName[]): string[] {
-    const typed = new Set(this.uses('rdf:type').map(({ subject }) => subject.id));
-    return [...typed].filter((id) => this.isA(id, ...classes));
+    return this.holdersOf('rdf:type').filter((id) => this.isA(id, ...classes));
   }
 
   add(id: string, statements: Statements): string {
     return this.#added.describe(id, statements);
+  }
+
+  /** Replaces all that is stated of these properties. One with no value is only dropped. */
+  set(id: string, statements: Statements): void {
+    for (const property in statements) this.dropAll(id, property as TermName);
+    this.add(id, statements);
   }
 
   /** States of `id` what the quad states of its own subject. */

@@ -34,9 +34,7 @@ export function followInGraph({ graph, request }: ValidRequest, advice: Advice):
 }
 
 function set(edit: Rewrite, id: string, property: TermName, value: Stated): void {
-  if (value === undefined) return;
-  edit.dropAll(id, property);
-  edit.add(id, { [property]: value });
+  if (value !== undefined) edit.set(id, { [property]: value });
 }
 
 /** Drops what a property leads to as well, unless something else leads to it too. */

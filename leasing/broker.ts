@@ -15,7 +15,7 @@ import type { Interval } from './lease.ts';
 import type { Ledger } from './ledger/ledger.ts';
 import { Provisioning } from './provisioning/provisioning.ts';
 import type { NoteKind, Records } from './records.ts';
-import { offer } from './scheduler/offer.ts';
+import { propose } from './scheduler/propose.ts';
 import { quickThenLong } from './searcher.ts';
 import type { Slice, SliceEvent } from './slice.ts';
 import type { LeaseState } from './states.ts';
@@ -108,8 +108,8 @@ export class Broker {
   async plan(request: Request): Promise<Embedding> {
     return quickThenLong(this.#journal.options.searcher, async (search) => {
       await this.sync();
-      const offered = offer(this.#journal.draft().turn, { request }, search);
-      return 'outcome' in offered ? offered : offered.plan;
+      const proposal = propose(this.#journal.draft().scheduler, { request }, search);
+      return 'outcome' in proposal ? proposal : proposal.plan;
     });
   }
 
@@ -187,7 +187,7 @@ export class Broker {
 
   /** Checks every slice against the substrate again, and returns those affected. */
   review(): Promise<Slice[]> {
-    return this.#journal.review();
+    return this.#journal.review().then(() => this.affected());
   }
 
   /** Hears every event from now on, in order, other servers' too. Returns the function that ends this. */

@@ -2,12 +2,12 @@ import { DEFAULT_BUDGET, embed } from '../embedder/embed.ts';
 import { SortedList } from '../leasing/calendar/sorted-list.ts';
 import { type Lease, type Run, remainingOf } from '../leasing/lease.ts';
 import { admit, redeem } from '../leasing/scheduler/admit.ts';
-import { applyDue, finishTurn } from '../leasing/scheduler/clock.ts';
-import { offer } from '../leasing/scheduler/offer.ts';
+import { applyDue, startWhatCan } from '../leasing/scheduler/clock.ts';
 import type { Policy } from '../leasing/scheduler/policy.ts';
+import { propose } from '../leasing/scheduler/propose.ts';
 import { release } from '../leasing/scheduler/release.ts';
 import { Schedule } from '../leasing/scheduler/schedule.ts';
-import { type Note, Turn, type World } from '../leasing/scheduler/turn.ts';
+import { type HistoryNote, Scheduler, type World } from '../leasing/scheduler/scheduler.ts';
 import type { LeaseSite } from './lease-site.ts';
 import type { LeaseRequest } from './lease-workload.ts';
 
@@ -47,7 +47,7 @@ export function replayLeases(site: LeaseSite, requests: readonly LeaseRequest[],
   const arrivals = outcomes.toSorted((a, b) => a.request.arrival - b.request.arrival);
   const earlyEnds = new SortedList<EarlyEnd>((a, b) => a.at - b.at || Number(a.id) - Number(b.id));
 
-  const record = (lease: TracedLease, note?: Note): TracedLease => {
+  const record = (lease: TracedLease, note?: HistoryNote): TracedLease => {
     const { id, run, pastRuns, plan, outcome } = lease;
     const { realDuration, duration } = outcome.request;
     const ended = pastRuns[outcome.runs.length];
@@ -70,27 +70,27 @@ export function replayLeases(site: LeaseSite, requests: readonly LeaseRequest[],
       arrivals[next]?.request.arrival ?? Infinity,
     );
     if (now === Infinity) return outcomes;
-    const turn = new Turn(schedule, world, now, record);
-    applyDue(turn);
+    const scheduler = new Scheduler(schedule, world, now, record);
+    applyDue(scheduler);
     for (let [end] = earlyEnds.items; end?.at === now; [end] = earlyEnds.items) {
       earlyEnds.remove(end);
       const lease = schedule.get(end.id);
-      if (lease?.run?.start === end.runStart && now <= (lease.run.suspendAt ?? now)) release(turn, lease, 'close');
+      if (lease?.run?.start === end.runStart && now <= (lease.run.suspendAt ?? now)) release(scheduler, lease, 'close');
     }
     for (let outcome = arrivals[next]; outcome?.request.arrival === now; outcome = arrivals[++next]) {
-      submit(turn, site, outcome, next);
+      submit(scheduler, site, outcome, next);
     }
-    finishTurn(turn);
+    startWhatCan(scheduler);
   }
 }
 
-function submit(turn: Turn<TracedLease>, site: LeaseSite, outcome: LeaseOutcome, position: number): void {
-  const { id, start = turn.now } = outcome.request;
+function submit(scheduler: Scheduler<TracedLease>, site: LeaseSite, outcome: LeaseOutcome, position: number): void {
+  const { id, start = scheduler.now } = outcome.request;
   // In a trace a reservation's start is exact, so one that has passed is missed.
-  if (start < turn.now) return;
+  if (start < scheduler.now) return;
   const request = site.requestOf(outcome.request);
-  const offered = offer(turn, { request }, (question) => embed(site.substrate, request, question));
-  if ('outcome' in offered) return;
+  const proposal = propose(scheduler, { request }, (question) => embed(site.substrate, request, question));
+  if ('outcome' in proposal) return;
   outcome.accepted = true;
-  redeem(turn, admit(turn, { id: String(id), owner: '', position, request, outcome }, offered));
+  redeem(scheduler, admit(scheduler, { id: String(id), owner: '', position, request, outcome }, proposal));
 }

@@ -2,16 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { claimsOf, rescoped } from '../../embedder/claims.ts';
 import { shortfalls } from '../../embedder/verify/verify.ts';
 import { restOf } from '../scheduler/amend.ts';
-import type { Turn } from '../scheduler/turn.ts';
+import type { Scheduler } from '../scheduler/scheduler.ts';
 import type { Slice } from '../slice.ts';
 
 /** Tells each of these slices what the advertisements no longer hold of it, or that they do again. None is dropped. */
-export function reassess(turn: Turn<Slice>, ids: Iterable<string>): void {
-  const {
-    schedule,
-    world: { substrate },
-    now,
-  } = turn;
+export function reassess(scheduler: Scheduler<Slice>, ids: Iterable<string>): void {
+  const { schedule, now } = scheduler;
+  const { substrate } = scheduler.world;
   // Where a tag is held depends on whether its domain translates now, so all claims are derived anew before any is judged.
   const slices = [...ids]
     .flatMap((id) => schedule.get(id) ?? [])
@@ -19,7 +16,7 @@ export function reassess(turn: Turn<Slice>, ids: Iterable<string>): void {
       const held = { claims: claimsOf(substrate, slice.plan), residue: rescoped(substrate, slice.residue) };
       return isDeepStrictEqual(held, { claims: slice.claims, residue: slice.residue })
         ? slice
-        : turn.store({ ...slice, ...held });
+        : scheduler.store({ ...slice, ...held });
     });
   for (const slice of slices) {
     const window = restOf(slice, now);
@@ -28,6 +25,6 @@ export function reassess(turn: Turn<Slice>, ids: Iterable<string>): void {
       shortfalls({ substrate, booked: schedule.calendar.during(window) }, slice.request, slice.plan),
     );
     const detail = reasons[0]?.message ?? 'All of it is advertised again.';
-    if (!isDeepStrictEqual(reasons, slice.reasons)) turn.apply({ ...slice, reasons }, 'affect', {}, { detail });
+    if (!isDeepStrictEqual(reasons, slice.reasons)) scheduler.apply({ ...slice, reasons }, 'affect', {}, { detail });
   }
 }

@@ -3,7 +3,7 @@ import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import { type Denial, deny, isDenial } from '../denial.ts';
 import { admit, redeem } from '../scheduler/admit.ts';
-import { offer } from '../scheduler/offer.ts';
+import { propose } from '../scheduler/propose.ts';
 import { quotaReason } from '../scheduler/quota.ts';
 import { quickThenLong } from '../searcher.ts';
 import type { Slice } from '../slice.ts';
@@ -27,37 +27,29 @@ export interface Booking {
 
 /** Books in every domain or in none. */
 export function book(journal: Journal, booking: Booking): Promise<Slice | Denial> {
-  const {
-    owner,
-    request,
-    document,
-    warnings = [],
-    redeem: redeems = true,
-    name,
-    notAfter,
-    idempotencyKey: key,
-  } = booking;
+  const { owner, request, document, warnings = [], name, notAfter } = booking;
+  const { redeem: redeems = true, idempotencyKey: key } = booking;
   const idempotency = key === undefined ? undefined : { key, body: JSON.stringify([document, redeems, name]) };
   return quickThenLong(journal.options.searcher, (search) =>
     journal.write(
       (draft, earlier: Slice | Denial | undefined) => {
         const settled = earlier ?? objection(draft, booking);
         if (settled) return isDenial(settled) ? settled : draft.latest(settled);
-        const { turn } = draft;
-        const offered = offer(turn, booking, search);
-        if ('outcome' in offered) return offered;
+        const { scheduler } = draft;
+        const proposal = propose(scheduler, booking, search);
+        if ('outcome' in proposal) return proposal;
         const identity = { id: randomUUID(), position: draft.nextPosition, owner, name, request, notAfter };
-        const facts = { document, warnings, createdAt: turn.now, revision: 0, reasons: [] };
-        const ticket = admit(turn, { ...identity, ...facts }, offered);
+        const facts = { document, warnings, createdAt: scheduler.now, revision: 0, reasons: [] };
+        const ticket = admit(scheduler, { ...identity, ...facts }, proposal);
         if (idempotency) remember(draft, ticket, idempotency);
-        return finished(draft, redeems ? redeem(turn, ticket) : ticket);
+        return finished(draft, redeems ? redeem(scheduler, ticket) : ticket);
       },
       async (reader) => idempotency && recall(journal, reader, owner, idempotency),
     ),
   );
 }
 
-function objection({ view, turn }: Draft, { owner, name, request }: Booking): Denial | undefined {
+function objection({ view, scheduler }: Draft, { owner, name, request }: Booking): Denial | undefined {
   if (name !== undefined && view.named(name)) {
     return deny('conflict', {
       code: 'name-taken',
@@ -65,7 +57,7 @@ function objection({ view, turn }: Draft, { owner, name, request }: Booking): De
       element: request.id,
     });
   }
-  const limit = turn.world.quotaOf(owner)?.slices ?? Infinity;
+  const limit = scheduler.world.quotaOf(owner)?.slices ?? Infinity;
   if (view.schedule.unfinishedOf(owner) < limit) return undefined;
   return deny('infeasible', quotaReason(owner, 'slices', { needed: 1, free: 0, limit }, request.id));
 }

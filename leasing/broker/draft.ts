@@ -1,18 +1,20 @@
 import type { Entry } from '../ledger/reader.ts';
 import type { Records } from '../records.ts';
-import { finishTurn } from '../scheduler/clock.ts';
+import { startWhatCan } from '../scheduler/clock.ts';
 import { isLive } from '../scheduler/schedule.ts';
-import { type Note, Turn, type World } from '../scheduler/turn.ts';
+import { type HistoryNote, Scheduler, type World } from '../scheduler/scheduler.ts';
 import type { Slice, SliceEvent } from '../slice.ts';
 import { reassess } from './affected.ts';
 import type { View } from './view.ts';
 
 /**
- * One write in the making. The scheduler works on the view itself, without pause, and is then undone: so nobody sees
- * a change before it is committed, and a commit that fails, or whose outcome is unknown, leaves the view as it was.
+ * One write before it is committed.
+ *
+ * The scheduler changes the view directly and synchronously, and `undo` then puts the view back. The changes are
+ * applied again only after the commit. So nobody sees uncommitted state, and a failed commit leaves no trace.
  */
 export class Draft {
-  readonly turn: Turn<Slice>;
+  readonly scheduler: Scheduler<Slice>;
   readonly events: SliceEvent[] = [];
   readonly #entries = new Map<string, Entry>();
   readonly #before = new Map<string, Slice | undefined>();
@@ -22,7 +24,7 @@ export class Draft {
     world: World,
     now: number,
   ) {
-    this.turn = new Turn(view.schedule, world, now, (slice, note) => this.#record(slice, note));
+    this.scheduler = new Scheduler(view.schedule, world, now, (slice, note) => this.#record(slice, note));
   }
 
   get entries(): Entry[] {
@@ -49,30 +51,30 @@ export class Draft {
     this.#stage({ kind, key, value, scope, live: value !== undefined && kind in this.view.settings });
   }
 
-  emit({ id, owner, state }: Slice, event: SliceEvent['event'], detail?: string, at = this.turn.now): void {
+  emit({ id, owner, state }: Slice, event: SliceEvent['event'], detail?: string, at = this.scheduler.now): void {
     this.events.push({ seq: this.nextPosition + this.events.length, slice: id, owner, state, event, at, detail });
   }
 
   /** Checks every slice against the substrate. */
   review(): void {
     reassess(
-      this.turn,
+      this.scheduler,
       Array.from(this.view.schedule.leases(), ({ id }) => id),
     );
-    this.turn.stirred = true;
+    this.scheduler.queueMayMove = true;
   }
 
   /** Starts whatever can start, and looks again at the slices that were short of room. */
   finish(): void {
-    if (this.turn.stirred) reassess(this.turn, this.view.affected);
-    finishTurn(this.turn);
+    if (this.scheduler.queueMayMove) reassess(this.scheduler, this.view.affected);
+    startWhatCan(this.scheduler);
   }
 
   undo(): void {
     for (const [id, slice] of this.#before) this.view.schedule.put(id, slice);
   }
 
-  #record(changed: Slice, note?: Note): Slice {
+  #record(changed: Slice, note?: HistoryNote): Slice {
     const slice = note ? { ...changed, revision: changed.revision + 1 } : changed;
     const { id, owner, state, position } = slice;
     if (!this.#before.has(id)) this.#before.set(id, this.view.schedule.get(id));

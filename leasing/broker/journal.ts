@@ -4,8 +4,8 @@ import { type Entry, type Reader, toColumn } from '../ledger/reader.ts';
 import type { StoredAdvertisement } from '../records.ts';
 import { applyDue } from '../scheduler/clock.ts';
 import { DEFAULT_POLICY } from '../scheduler/policy.ts';
-import type { World } from '../scheduler/turn.ts';
-import type { Slice, SliceEvent } from '../slice.ts';
+import type { World } from '../scheduler/scheduler.ts';
+import type { SliceEvent } from '../slice.ts';
 import { Draft } from './draft.ts';
 import type { BrokerOptions } from './options.ts';
 import { View } from './view.ts';
@@ -54,8 +54,8 @@ export class Journal {
 
   /** Catches up with other servers, and applies what has come due. */
   async sync(): Promise<void> {
-    // Callers share a catch-up that has not begun, never one under way, which might miss a write they know of.
-    this.#nextCatchUp ??= this.#inTurn(async () => {
+    // A catch-up under way might miss a write that this caller knows of, so callers share only one that has not begun.
+    this.#nextCatchUp ??= this.#enqueue(async () => {
       this.#nextCatchUp = undefined;
       const { ledger } = this.options;
       await this.#catchUp(ledger, await ledger.version());
@@ -69,7 +69,7 @@ export class Journal {
     decide: (draft: Draft, loaded: Loaded) => T,
     load?: (reader: Reader) => Promise<Loaded>,
   ): Promise<T> {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       const { result, draft, version } = await this.options.ledger.locked(async (writer) => {
         await this.#catchUp(writer, writer.lockedAt);
         const loaded = (await load?.(writer)) as Loaded;
@@ -78,22 +78,16 @@ export class Journal {
         const version = entries.length > 0 ? await writer.write(entries, events.map(rowOf)) : writer.lockedAt;
         return { result, draft, version };
       });
-      this.#reviewed = draft.turn.world.substrate;
+      this.#reviewed = draft.scheduler.world.substrate;
       await this.#absorb(draft.entries, draft.events, version);
       return result;
     });
   }
 
-  /** Checks every slice against new advertisements, and returns those that are affected. */
-  async review(): Promise<Slice[]> {
-    await this.reviewQueue();
-    return this.view.affectedSlices();
-  }
-
-  /** Starts the waiting leases that a change of settings has made room for. */
-  reviewQueue(): Promise<void> {
-    return this.write(({ turn }) => {
-      turn.stirred = true;
+  /** Starts the waiting leases that a change of settings or advertisements has made room for. */
+  review(): Promise<void> {
+    return this.write(({ scheduler }) => {
+      scheduler.queueMayMove = true;
     });
   }
 
@@ -104,16 +98,16 @@ export class Journal {
 
   /** Resolves when all that has been asked so far is done. */
   idle(): Promise<void> {
-    return this.#inTurn(async () => {});
+    return this.#enqueue(async () => {});
   }
 
   #decide<T>(decide: (draft: Draft) => T): { result: T; draft: Draft } {
     const draft = this.draft();
     const schedules = !this.options.passive;
     try {
-      if (schedules) applyDue(draft.turn);
+      if (schedules) applyDue(draft.scheduler);
       // New advertisements can change what a slice holds, so nothing is decided before that is known.
-      if (schedules && draft.turn.world.substrate !== this.#reviewed) draft.review();
+      if (schedules && draft.scheduler.world.substrate !== this.#reviewed) draft.review();
       const result = decide(draft);
       if (schedules) draft.finish();
       return { result, draft };
@@ -129,11 +123,8 @@ export class Journal {
     if (version === known) return;
     const entries = await reader.changesSince(known, this.view.kinds);
     const events = this.#listeners.size > 0 ? await reader.eventsAfter(known, version - known) : [];
-    await this.#absorb(
-      entries,
-      events.filter(({ seq }) => seq <= version),
-      version,
-    );
+    const missed = events.filter(({ seq }) => seq <= version);
+    await this.#absorb(entries, missed, version);
   }
 
   async #absorb(entries: readonly Entry[], events: readonly SliceEvent[], version: number): Promise<void> {
@@ -155,7 +146,7 @@ export class Journal {
     }
   }
 
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+  #enqueue<T>(work: () => Promise<T>): Promise<T> {
     const done = this.#tail.then(work);
     this.#tail = done.catch(() => {});
     return done;

@@ -32,26 +32,34 @@ export function redeem(journal: Journal, id: string, { end, notAfter }: Partial<
       newEnd === undefined
         ? { ...slice, notAfter: notAfter ?? slice.notAfter }
         : withEnd(draft, slice, { end: newEnd, notAfter });
-    return 'outcome' in ticket ? ticket : finished(draft, redeemTicket(draft.turn, ticket));
+    return 'outcome' in ticket ? ticket : finished(draft, redeemTicket(draft.scheduler, ticket));
   });
 }
 
-export function withEnd({ turn }: Draft, slice: Slice, { end, notAfter = slice.notAfter }: Renewal): Slice | Denial {
+export function withEnd(
+  { scheduler }: Draft,
+  slice: Slice,
+  { end, notAfter = slice.notAfter }: Renewal,
+): Slice | Denial {
   const limited = { ...slice, notAfter };
-  const change = moveEnd(turn, limited, end);
-  return 'outcome' in change ? change : turn.apply(limited, 'renew', change, { detail: `Until ${formatTime(end)}.` });
+  const change = moveEnd(scheduler, limited, end);
+  return 'outcome' in change
+    ? change
+    : scheduler.apply(limited, 'renew', change, { detail: `Until ${formatTime(end)}.` });
 }
 
 export function extendTicket(journal: Journal, id: string, redeemBy: number): Promise<Slice | Denial> {
   return changeSlice(journal, id, (draft, slice) => {
     const { notAfter = Infinity, run, request } = slice;
     if (redeemBy > notAfter) return deny('invalid', pastLimit(request.id, notAfter));
-    const change = { redeemBy: Math.max(draft.turn.now, Math.min(redeemBy, run?.end ?? redeemBy)) };
-    return finished(draft, wrongState(slice, 'redeem') ?? draft.turn.apply(slice, 'renew', change));
+    const change = { redeemBy: Math.max(draft.scheduler.now, Math.min(redeemBy, run?.end ?? redeemBy)) };
+    return finished(draft, wrongState(slice, 'redeem') ?? draft.scheduler.apply(slice, 'renew', change));
   });
 }
 
 /** Closing a slice that is over changes nothing. */
 export function close(journal: Journal, id: string): Promise<Slice | Denial> {
-  return changeSlice(journal, id, ({ turn }, slice) => (isFinal(slice.state) ? slice : release(turn, slice, 'close')));
+  return changeSlice(journal, id, ({ scheduler }, slice) =>
+    isFinal(slice.state) ? slice : release(scheduler, slice, 'close'),
+  );
 }

@@ -48,13 +48,13 @@ function change(
         if (earlier) return isDenial(earlier) ? earlier : draft.latest(earlier);
         const edited = wrongState(slice, event) ?? edit(slice);
         if (isDenial(edited)) return edited;
-        const { turn } = draft;
-        const wish = { request: edited.request, failed: new Set([...turn.world.failed, ...failedNodes]) };
-        const replanned = replan(turn, slice, wish, search);
+        const { scheduler } = draft;
+        const wish = { request: edited.request, failed: new Set([...scheduler.world.failed, ...failedNodes]) };
+        const replanned = replan(scheduler, slice, wish, search);
         if ('outcome' in replanned) return replanned;
         if (idempotency) remember(draft, slice, idempotency);
-        const changed = turn.apply(edited, event, replanned);
-        reassess(turn, [id]);
+        const changed = scheduler.apply(edited, event, replanned);
+        reassess(scheduler, [id]);
         return finished(draft, changed);
       },
       async (reader) => {

@@ -11,84 +11,74 @@ export type Veto = () => Denial | undefined;
 export type Publication = { readonly affected: readonly Slice[] } | Denial;
 
 export class Advertisements {
-  readonly #journal: Journal;
-
-  constructor(journal: Journal) {
-    this.#journal = journal;
-  }
+  constructor(private readonly journal: Journal) {}
 
   list(): StoredAdvertisement[] {
-    return [...this.#journal.view.settings.advertisement.values()];
+    return [...this.journal.view.settings.advertisement.values()];
   }
 
   get(name: string): StoredAdvertisement | undefined {
-    return this.#journal.view.settings.advertisement.get(name);
+    return this.journal.view.settings.advertisement.get(name);
   }
 
   /** Publishes and withdraws, all in one write. */
   async apply(changes: readonly AdvertisementChange[], veto?: Veto): Promise<Publication> {
-    const denial = await this.#journal.write((draft) => {
+    const denial = await this.journal.write((draft) => {
       const denial = veto?.();
       if (!denial) for (const { name, advertisement } of changes) draft.set('advertisement', name, advertisement);
       return denial;
     });
-    return denial ?? { affected: await this.#journal.review() };
+    if (denial) return denial;
+    await this.journal.review();
+    return { affected: this.journal.view.affectedSlices() };
   }
 }
 
 export class Tokens {
-  readonly #journal: Journal;
-
-  constructor(journal: Journal) {
-    this.#journal = journal;
-  }
+  constructor(private readonly journal: Journal) {}
 
   add(token: Token): Promise<void> {
-    return this.#journal.write((draft) => draft.set('token', token.hash, token));
+    return this.journal.write((draft) => draft.set('token', token.hash, token));
   }
 
   /** False if there is no token of that id. */
   revoke(id: string): Promise<boolean> {
-    return this.#journal.write((draft) => {
+    return this.journal.write((draft) => {
       const token = [...draft.view.settings.token.values()].find((candidate) => candidate.id === id);
-      if (token) draft.set('token', token.hash, { ...token, revoked: token.revoked ?? draft.turn.now });
+      if (token) draft.set('token', token.hash, { ...token, revoked: token.revoked ?? draft.scheduler.now });
       return token !== undefined;
     });
   }
 
   async findByHash(hash: string): Promise<Token | undefined> {
-    await this.#journal.sync();
-    const token = this.#journal.view.settings.token.get(hash);
+    await this.journal.sync();
+    const token = this.journal.view.settings.token.get(hash);
     return token?.revoked === undefined ? token : undefined;
   }
 
   /** Revoked tokens count, so that revoking the last does not open the server to all. */
   async everIssued(): Promise<boolean> {
-    await this.#journal.sync();
-    return this.#journal.view.settings.token.size > 0;
+    await this.journal.sync();
+    return this.journal.view.settings.token.size > 0;
   }
 
   async list(): Promise<Token[]> {
-    await this.#journal.sync();
-    return [...this.#journal.view.settings.token.values()].sort((a, b) => a.created - b.created);
+    await this.journal.sync();
+    return [...this.journal.view.settings.token.values()].sort((a, b) => a.created - b.created);
   }
 }
 
 export class Quotas {
-  readonly #journal: Journal;
-
-  constructor(journal: Journal) {
-    this.#journal = journal;
-  }
+  constructor(private readonly journal: Journal) {}
 
   /** Slices that are booked already are left alone. */
   async set(owner: string, quota: Quota | undefined): Promise<void> {
-    await this.#journal.write((draft) => draft.set('quota', owner, quota && { owner, quota }));
-    await this.#journal.reviewQueue();
+    await this.journal.write((draft) => draft.set('quota', owner, quota && { owner, quota }));
+    await this.journal.review();
   }
 
   async list(): Promise<OwnerQuota[]> {
-    await this.#journal.sync();
-    return [...this.#journal.view.settings.quota.values()].sort((a, b) => compareText(a.owner, b.owner));
+    await this.journal.sync();
+    return [...this.journal.view.settings.quota.values()].sort((a, b) => compareText(a.owner, b.owner));
   }
 }

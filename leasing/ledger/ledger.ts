@@ -6,6 +6,8 @@ import type { EventRow, RecordRow, Tables } from './tables.ts';
 /** Well under both databases' limits on the parameters of one statement. */
 export const ROWS_AT_ONCE = 500;
 
+const CHANGING = ['version', 'live', 'scope', 'state', 'position', 'body'] as const;
+
 /** The ledger while this process holds its lock. */
 export class Writer extends Reader {
   /** The version that the head moves to; undefined while there is nothing to commit. */
@@ -43,14 +45,11 @@ export class Writer extends Reader {
           .insertInto('records')
           .values(records.slice(from, from + ROWS_AT_ONCE))
           .onConflict((conflict) =>
-            conflict.columns(['kind', 'key']).doUpdateSet(({ ref }) => ({
-              version: ref('excluded.version'),
-              live: ref('excluded.live'),
-              scope: ref('excluded.scope'),
-              state: ref('excluded.state'),
-              position: ref('excluded.position'),
-              body: ref('excluded.body'),
-            })),
+            conflict
+              .columns(['kind', 'key'])
+              .doUpdateSet(({ ref }) =>
+                Object.fromEntries(CHANGING.map((column) => [column, ref(`excluded.${column}`)])),
+              ),
           )
           .execute();
       }

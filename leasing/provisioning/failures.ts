@@ -24,7 +24,7 @@ export function failuresIn({ view }: Journal, { run, plan }: Slice): string[] {
 /** Keeps a domain or port out of all plans, and moves the slices that use it. */
 export async function failShared(journal: Journal, element: string, message: string): Promise<Repairs> {
   await journal.write((draft) => {
-    const since = draft.view.settings.failure.get(element)?.since ?? draft.turn.now;
+    const since = draft.view.settings.failure.get(element)?.since ?? draft.scheduler.now;
     draft.set('failure', element, { element, message, since });
   });
   const users = [...journal.view.schedule.leases()].filter((slice) => failuresIn(journal, slice).includes(element));
@@ -36,7 +36,7 @@ export async function failNode(journal: Journal, slice: Slice, element: string, 
   const { id } = slice;
   await journal.write(
     (draft, [intent, earlier]: readonly [Intent, NodeFailure | undefined]) => {
-      const { since = draft.turn.now, times = 0 } = earlier ?? {};
+      const { since = draft.scheduler.now, times = 0 } = earlier ?? {};
       draft.set('failed-node', keyOf(id, element), { element, message, since, slice: id, times: times + 1 });
       draft.set('intent', id, withNodesAnew(intent, [element]));
     },
@@ -61,7 +61,7 @@ export async function clearFailure(journal: Journal, element: string, slice?: st
     (reader) => reader.get(kind, key),
   );
   if (!mark) return undefined;
-  await journal.reviewQueue();
+  await journal.review();
   const impaired = [...journal.view.schedule.leases()].filter((live) => failuresIn(journal, live).length > 0);
   return repairAll(journal, impaired);
 }

@@ -33,28 +33,25 @@ const MAX_REPLACEMENTS = 3;
 
 /** The broker's side of what controllers ask. A claim lasts for as long as its holder is on the roster. */
 export class BrokerPlane implements ControlPlane {
-  readonly #journal: Journal;
-
-  constructor(journal: Journal) {
-    this.#journal = journal;
-  }
+  constructor(private readonly journal: Journal) {}
 
   poll(controller: string, ask: Poll, signal: AbortSignal): Promise<Work> {
-    return workFor(this.#journal, controller, ask, signal);
+    return workFor(this.journal, controller, ask, signal);
   }
 
   leave(controller: string): Promise<void> {
-    return depart(this.#journal, controller);
+    return depart(this.journal, controller);
   }
 
   async claim(controller: string, id: string): Promise<Assignment | undefined> {
-    const journal = this.#journal;
+    const { journal } = this;
     const taken = await changeSlice(
       journal,
       id,
       (draft, slice, [old, roster]: readonly [ControllerClaim | undefined, Roster]) => {
         const isOwn = old?.holder === controller;
-        if (!needsController(slice) || (!isOwn && isPresent(roster, old?.holder, draft.turn.now))) return undefined;
+        if (!needsController(slice) || (!isOwn && isPresent(roster, old?.holder, draft.scheduler.now)))
+          return undefined;
         const fence = (old?.fence ?? 0) + (isOwn ? 0 : 1);
         if (!isOwn) draft.set('claim', id, { holder: controller, fence });
         return { fence, slice: markProvisioned(draft, slice) };
@@ -72,7 +69,7 @@ export class BrokerPlane implements ControlPlane {
       for (const key of remove) setStep(draft, slice.id, key, undefined);
       for (const record of put) setStep(draft, slice.id, record.task.key, record);
       // What is left in a failed domain does not count against a slice that is up elsewhere.
-      const { failed } = draft.turn.world;
+      const { failed } = draft.scheduler.world;
       if (put.some(({ state, task }) => state !== 'tearing-down' || !failed.has(task.step.domain ?? '')))
         setStep(draft, slice.id, REACHED, undefined);
       announce(draft, slice, { put, remove });
@@ -82,7 +79,7 @@ export class BrokerPlane implements ControlPlane {
 
   async settle(claim: Claim, revision: string, clean: boolean): Promise<void> {
     await this.#underClaim(claim, (draft, slice, intent) => {
-      const settled = clean && revisionOf(slice, intent) === revision ? clearResidue(draft.turn, slice) : slice;
+      const settled = clean && revisionOf(slice, intent) === revision ? clearResidue(draft.scheduler, slice) : slice;
       setStep(draft, slice.id, REACHED, revision);
       announce(draft, settled, { put: [], remove: [] });
       return settled;
@@ -90,11 +87,14 @@ export class BrokerPlane implements ControlPlane {
   }
 
   retag(claim: Claim, label: string, tag: number): Promise<readonly Reason[]> {
-    return this.#underClaim(claim, ({ turn }, slice) => wrongState(slice, 'retag') ?? withTag(turn, slice, label, tag));
+    return this.#underClaim(
+      claim,
+      ({ scheduler }, slice) => wrongState(slice, 'retag') ?? withTag(scheduler, slice, label, tag),
+    );
   }
 
   async report(claim: Claim, failed: readonly string[], message: string): Promise<boolean> {
-    const journal = this.#journal;
+    const { journal } = this;
     await this.#underClaim(claim, (_draft, slice) => slice);
     const slice = (await findSlice(journal, journal.reader, claim.slice)) as Slice;
     const used = new Set(elementsOf(slice.plan));
@@ -112,9 +112,9 @@ export class BrokerPlane implements ControlPlane {
   }
 
   async fail(claim: Claim, revision: string, reason: Reason): Promise<void> {
-    await this.#underClaim(claim, ({ turn }, slice, intent) => {
+    await this.#underClaim(claim, ({ scheduler }, slice, intent) => {
       if (revisionOf(slice, intent) !== revision || wrongState(slice, 'fail')) return slice;
-      return release(turn, { ...slice, reasons: [reason] }, 'fail', { detail: reason.message });
+      return release(scheduler, { ...slice, reasons: [reason] }, 'fail', { detail: reason.message });
     });
   }
 
@@ -122,7 +122,7 @@ export class BrokerPlane implements ControlPlane {
     return this.#underClaim(claim, (draft, slice) => {
       const renewal = nextRenewal(slice);
       // A repeated call finds the next renewal a whole term away. One that is a moment early is granted.
-      if (!renewal || renewal.due - draft.turn.now > (renewal.end - renewal.due) / 10) return slice;
+      if (!renewal || renewal.due - draft.scheduler.now > (renewal.end - renewal.due) / 10) return slice;
       return withEnd(draft, slice, renewal);
     });
   }
@@ -133,7 +133,7 @@ export class BrokerPlane implements ControlPlane {
     decide: (draft: Draft, slice: Slice, intent: Intent) => Slice | Denial,
   ): Promise<readonly Reason[]> {
     const result = await changeSlice(
-      this.#journal,
+      this.journal,
       id,
       (draft, slice, [claim, intent]: readonly [ControllerClaim | undefined, Intent]) =>
         claim?.fence === fence ? decide(draft, slice, intent) : undefined,
@@ -148,6 +148,6 @@ function announce(draft: Draft, slice: Slice, { put, remove }: Entry): void {
   draft.emit(slice, 'progress', JSON.stringify({ steps: put.map(stepProgress), down: remove }));
 }
 
-function markProvisioned({ turn }: Draft, slice: Slice): Slice {
-  return slice.state === 'active' && !slice.provisioned ? turn.store({ ...slice, provisioned: true }) : slice;
+function markProvisioned({ scheduler }: Draft, slice: Slice): Slice {
+  return slice.state === 'active' && !slice.provisioned ? scheduler.store({ ...slice, provisioned: true }) : slice;
 }

@@ -18,24 +18,22 @@ export type Operation = (typeof OPERATIONS)[number];
 /** What controllers have made of slices, and what is wanted of them. */
 export class Provisioning {
   readonly plane: ControlPlane;
-  readonly #journal: Journal;
 
-  constructor(journal: Journal) {
-    this.#journal = journal;
+  constructor(private readonly journal: Journal) {
     this.plane = new BrokerPlane(journal);
   }
 
   progressOf(slice: Slice): Promise<Progress> {
-    return progressOf(this.#journal, slice);
+    return progressOf(this.journal, slice);
   }
 
   intentOf(id: string): Promise<Intent> {
-    return readIntent(this.#journal.reader, id);
+    return readIntent(this.journal.reader, id);
   }
 
   /** Whether any controller has ever worked for this ledger. */
   async hasControllers(): Promise<boolean> {
-    const { present, departures } = await readRoster(this.#journal.reader);
+    const { present, departures } = await readRoster(this.journal.reader);
     return present.length + departures > 0;
   }
 
@@ -45,7 +43,7 @@ export class Provisioning {
    */
   operate(id: string, operation: Operation, logins?: Intent['logins']): Promise<Slice | Denial> {
     return changeSlice(
-      this.#journal,
+      this.journal,
       id,
       (draft, slice, intent: Intent) => {
         if (isFinal(slice.state)) {
@@ -64,20 +62,20 @@ export class Provisioning {
 
   /** Frees what the slice has given up, when no controller will report it torn down. */
   abandon(id: string): Promise<Slice | Denial> {
-    return changeSlice(this.#journal, id, ({ turn }, slice) => clearResidue(turn, slice));
+    return changeSlice(this.journal, id, ({ scheduler }, slice) => clearResidue(scheduler, slice));
   }
 
   failures(): Promise<(Failure | NodeFailure)[]> {
-    return listFailures(this.#journal);
+    return listFailures(this.journal);
   }
 
   /** Marks a domain or port failed, or else a node of `slice`, and repairs whatever uses it. */
   markFailed(element: string, message: string, slice?: Slice): Promise<Repairs> {
-    return slice ? failNode(this.#journal, slice, element, message) : failShared(this.#journal, element, message);
+    return slice ? failNode(this.journal, slice, element, message) : failShared(this.journal, element, message);
   }
 
   /** Undefined if it is not marked failed. */
   clearFailed(element: string, slice?: string): Promise<Repairs | undefined> {
-    return clearFailure(this.#journal, element, slice);
+    return clearFailure(this.journal, element, slice);
   }
 }

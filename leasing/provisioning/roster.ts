@@ -27,7 +27,7 @@ export async function depart(journal: Journal, name: string): Promise<void> {
 
 function rewrite(journal: Journal, name: string, milliseconds: number): Promise<Roster> {
   return journal.write((draft, old: Roster) => {
-    const { now } = draft.turn;
+    const { now } = draft.scheduler;
     const all = [...old.present.filter((other) => other.name !== name), { name, until: now + milliseconds }];
     const present = all.filter(({ until }) => until > now);
     const roster = { present, departures: old.departures + all.length - present.length };

@@ -1,22 +1,22 @@
 import { claimsOf } from '../../embedder/claims.ts';
 import { formatTime } from '../../model/units.ts';
 import type { Lease } from '../lease.ts';
-import type { Application, Offer } from './offer.ts';
+import type { Proposal, Submission } from './propose.ts';
 import { applyMoves } from './relocation.ts';
-import type { Turn } from './turn.ts';
+import type { Scheduler } from './scheduler.ts';
 
-/** What the caller adds to an offer to make a lease of type `L`. */
-export type Identity<L extends Lease> = Omit<L, keyof Lease> & Pick<Lease, 'id' | 'owner' | 'position'> & Application;
+/** What the caller adds to a proposal to make a lease of type `L`. */
+export type Identity<L extends Lease> = Omit<L, keyof Lease> & Pick<Lease, 'id' | 'owner' | 'position'> & Submission;
 
-/** Books an offer of this turn as a ticket. */
-export function admit<L extends Lease>(turn: Turn<L>, identity: Identity<L>, offer: Offer<L>): L {
-  const { wanted, plan, run, transfer, victims = [] } = offer;
-  const { now, world } = turn;
+/** Books a proposal as a ticket. Nothing may have changed since it was proposed. */
+export function admit<L extends Lease>(scheduler: Scheduler<L>, identity: Identity<L>, proposal: Proposal<L>): L {
+  const { wanted, plan, run, transfer, victims = [] } = proposal;
+  const { now, world } = scheduler;
   for (const victim of victims) {
     const detail = `To be suspended by ${formatTime(victim.run.end)}, for a reservation.`;
-    turn.apply(victim.lease, 'preempt', { run: victim.run }, { detail });
+    scheduler.apply(victim.lease, 'preempt', { run: victim.run }, { detail });
   }
-  applyMoves(turn, offer.moves);
+  applyMoves(scheduler, proposal.moves);
   const term = run ?? wanted;
   const ticket: Omit<Lease, 'id' | 'owner' | 'position' | 'request'> = {
     kind: wanted.kind,
@@ -32,9 +32,9 @@ export function admit<L extends Lease>(turn: Turn<L>, identity: Identity<L>, off
     provisioned: false,
     residue: [],
   };
-  return turn.store({ ...identity, ...ticket } as Lease as L, { event: 'book', at: now });
+  return scheduler.store({ ...identity, ...ticket } as Lease as L, { event: 'book', at: now });
 }
 
-export function redeem<L extends Lease>(turn: Turn<L>, ticket: L): L {
-  return turn.apply(ticket, ticket.run ? 'redeem' : 'enqueue', { redeemBy: undefined });
+export function redeem<L extends Lease>(scheduler: Scheduler<L>, ticket: L): L {
+  return scheduler.apply(ticket, ticket.run ? 'redeem' : 'enqueue', { redeemBy: undefined });
 }

@@ -11,8 +11,8 @@ import { suspendTime } from './overheads.ts';
 import { bookedIn, place, quotaReasons, refuse } from './placement.ts';
 import { grows } from './quota.ts';
 import { leaving } from './release.ts';
+import type { Scheduler } from './scheduler.ts';
 import { END_OF_TIME, pastLimit } from './terms.ts';
-import type { Turn } from './turn.ts';
 
 /** The part of the lease's run that is still to come. */
 export function restOf({ run }: Lease, now: number): Interval | undefined {
@@ -21,18 +21,18 @@ export function restOf({ run }: Lease, now: number): Interval | undefined {
 
 /** Plans a lease again, for another request or around what has failed, and gives the change. Changes nothing. */
 export function replan<L extends Lease>(
-  turn: Turn<L>,
+  scheduler: Scheduler<L>,
   lease: L,
   { request, failed }: { readonly request: Request; readonly failed: ReadonlySet<string> },
   search: Search,
 ): Partial<Lease> | Refusal {
-  const { world, now } = turn;
+  const { world, now } = scheduler;
   const window = restOf(lease, now);
-  return turn.schedule.without(lease, () => {
-    const plan = place(turn, search, { request, window, keep: window && lease.plan, failed });
+  return scheduler.schedule.without(lease, () => {
+    const plan = place(scheduler, search, { request, window, keep: window && lease.plan, failed });
     if (plan.outcome !== 'embedded') return plan;
     // A lease that is over a quota lowered since may still shrink, or be repaired.
-    const reasons = grows(lease, plan) ? quotaReasons(turn, lease, plan, window) : [];
+    const reasons = grows(lease, plan) ? quotaReasons(scheduler, lease, plan, window) : [];
     if (reasons.length > 0) return refuse('infeasible', ...reasons);
     let { run } = lease;
     if (run?.suspendAt !== undefined) {
@@ -40,18 +40,18 @@ export function replan<L extends Lease>(
       if ((run.suspendAt ?? now) < Math.max(now, run.resumedAt ?? run.start)) return aboutToBeSuspended(lease);
     }
     const claims = claimsOf(world.substrate, plan);
-    return { request, plan, claims, run, ...leaving(turn, lease, claimsBeyond(lease.claims, claims)) };
+    return { request, plan, claims, run, ...leaving(scheduler, lease, claimsBeyond(lease.claims, claims)) };
   });
 }
 
 /** The change that moves the end of the lease's run, either way. Changes nothing. */
-export function moveEnd<L extends Lease>(turn: Turn<L>, lease: L, end: number): Partial<Lease> | Refusal {
+export function moveEnd<L extends Lease>(scheduler: Scheduler<L>, lease: L, end: number): Partial<Lease> | Refusal {
   const { run, request, notAfter = END_OF_TIME } = lease;
   const element = request.id;
   if (!run) return refuse('invalid', { code: 'no-term', message: 'The slice has not been given a term yet.', element });
   if (run.suspendAt !== undefined) return aboutToBeSuspended(lease);
   if (end > notAfter) return refuse('invalid', pastLimit(element, notAfter));
-  const earliest = Math.max(turn.now, run.resumedAt ?? run.start);
+  const earliest = Math.max(scheduler.now, run.resumedAt ?? run.start);
   if (!(end > earliest)) {
     return refuse('invalid', {
       code: 'term-over',
@@ -59,16 +59,17 @@ export function moveEnd<L extends Lease>(turn: Turn<L>, lease: L, end: number): 
       element,
     });
   }
-  const refusal = end > run.end ? refusalToExtend(turn, lease, { start: run.end, end }) : undefined;
+  const refusal = end > run.end ? refusalToExtend(scheduler, lease, { start: run.end, end }) : undefined;
   return refusal ?? { run: { ...run, end }, duration: lease.duration + end - run.end };
 }
 
-function refusalToExtend<L extends Lease>(turn: Turn<L>, lease: L, extension: Interval): Refusal | undefined {
-  const { substrate } = turn.world;
-  const faults = shortfalls({ substrate, booked: bookedIn(turn, extension) }, lease.request, lease.plan);
+function refusalToExtend<L extends Lease>(scheduler: Scheduler<L>, lease: L, extension: Interval): Refusal | undefined {
+  const { substrate } = scheduler.world;
+  const faults = shortfalls({ substrate, booked: bookedIn(scheduler, extension) }, lease.request, lease.plan);
   const gone = faults.filter(({ code }) => code !== 'overcommitted');
-  const reasons = [...gone, ...quotaReasons(turn, lease, lease.plan, extension)];
-  const shortIn = (window: Interval) => overdrawn(substrate, bookedIn(turn, window), claimsOf(substrate, lease.plan));
+  const reasons = [...gone, ...quotaReasons(scheduler, lease, lease.plan, extension)];
+  const shortIn = (window: Interval) =>
+    overdrawn(substrate, bookedIn(scheduler, window), claimsOf(substrate, lease.plan));
   const [short] = faults.length > gone.length ? shortIn(extension) : [];
   if (short) {
     const latest = formatTime(latestEnd(extension, 1, (window) => shortIn(window).length === 0));

@@ -2,46 +2,48 @@ import type { Lease } from '../lease.ts';
 import { serveQueue } from './queue.ts';
 import { isObstructed, release, TEARDOWN_ALLOWANCE } from './release.ts';
 import { dueOf, turningPointOf } from './schedule.ts';
-import type { Turn } from './turn.ts';
+import type { Scheduler } from './scheduler.ts';
 
-/** Applies everything that has come due, in order and each as of its own time or `earliest`. A turn begins with this. */
-export function applyDue<L extends Lease>(turn: Turn<L>, earliest = -Infinity): void {
-  const { agenda, lingering } = turn.schedule;
+/** Applies every change that has come due, in order. Each is dated when it fell due, but not before `earliest`. */
+export function applyDue<L extends Lease>(scheduler: Scheduler<L>, earliest = -Infinity): void {
+  const { agenda, lingering } = scheduler.schedule;
   for (const lease of [...lingering]) {
-    if ((lease.residueUntil ?? 0) <= turn.now) turn.store({ ...lease, residueUntil: turn.now + TEARDOWN_ALLOWANCE });
+    if ((lease.residueUntil ?? 0) <= scheduler.now)
+      scheduler.store({ ...lease, residueUntil: scheduler.now + TEARDOWN_ALLOWANCE });
   }
-  for (let [lease] = agenda.items; lease && dueOf(lease) <= turn.now; [lease] = agenda.items) {
+  for (let [lease] = agenda.items; lease && dueOf(lease) <= scheduler.now; [lease] = agenda.items) {
     const at = dueOf(lease);
-    if (at === turningPointOf(lease)) advance(turn, lease, Math.max(at, earliest));
+    if (at === turningPointOf(lease)) advance(scheduler, lease, Math.max(at, earliest));
     else {
-      turn.store({ ...lease, notBefore: undefined });
-      turn.stirred = true;
+      scheduler.store({ ...lease, notBefore: undefined });
+      scheduler.queueMayMove = true;
     }
   }
 }
 
-/** Starts whatever can start. A turn ends with this. */
-export function finishTurn<L extends Lease>(turn: Turn<L>): void {
-  if (turn.stirred) {
-    for (const lease of [...turn.schedule.delayed].sort((a, b) => a.position - b.position)) {
-      if (!isObstructed(turn, lease)) turn.apply(lease, 'start', { delayed: undefined });
+/** Starts the leases for which there is room now. Call it after any other change. */
+export function startWhatCan<L extends Lease>(scheduler: Scheduler<L>): void {
+  if (scheduler.queueMayMove) {
+    for (const lease of [...scheduler.schedule.delayed].sort((a, b) => a.position - b.position)) {
+      if (!isObstructed(scheduler, lease)) scheduler.apply(lease, 'start', { delayed: undefined });
     }
-    serveQueue(turn);
+    serveQueue(scheduler);
   }
-  // What is due only because of this turn, such as a redeemed ticket's start, cannot have happened before it.
-  applyDue(turn, turn.now);
-  turn.stirred = false;
+  // A ticket that was redeemed just now starts now, even if its term began earlier.
+  applyDue(scheduler, scheduler.now);
+  scheduler.queueMayMove = false;
 }
 
-function advance<L extends Lease>(turn: Turn<L>, lease: L, at: number): void {
+function advance<L extends Lease>(scheduler: Scheduler<L>, lease: L, at: number): void {
   const { state, run } = lease;
-  if (state === 'ticketed') release(turn, lease, 'lapse', { at });
-  else if (state === 'reserved' && !lease.delayed) start(turn, lease, at);
-  else if (state === 'active' && run?.suspendAt !== undefined) turn.apply(lease, 'suspend', {}, { at });
-  else release(turn, lease, state === 'suspending' ? 'vacate' : 'expire', { at });
+  if (state === 'ticketed') release(scheduler, lease, 'lapse', { at });
+  else if (state === 'reserved' && !lease.delayed) start(scheduler, lease, at);
+  else if (state === 'active' && run?.suspendAt !== undefined) scheduler.apply(lease, 'suspend', {}, { at });
+  else release(scheduler, lease, state === 'suspending' ? 'vacate' : 'expire', { at });
 }
 
-function start<L extends Lease>(turn: Turn<L>, lease: L, at: number): void {
-  if (!isObstructed(turn, lease)) turn.apply(lease, 'start', {}, { at });
-  else turn.apply(lease, 'delay', { delayed: true }, { at, detail: 'Waiting for an earlier slice to be torn down.' });
+function start<L extends Lease>(scheduler: Scheduler<L>, lease: L, at: number): void {
+  if (!isObstructed(scheduler, lease)) scheduler.apply(lease, 'start', {}, { at });
+  else
+    scheduler.apply(lease, 'delay', { delayed: true }, { at, detail: 'Waiting for an earlier slice to be torn down.' });
 }

@@ -2,7 +2,7 @@ import type { Substrate } from '../../embedder/substrate.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Request } from '../../model/request.ts';
 import type { Interval, Lease } from '../lease.ts';
-import type { Turn } from './turn.ts';
+import type { Scheduler } from './scheduler.ts';
 
 function totalCores({ poolsOfKind }: Substrate): number {
   return poolsOfKind.vm.reduce((sum, { advertised }) => sum + (advertised.capacity.cores ?? Infinity), 0);
@@ -10,7 +10,7 @@ function totalCores({ poolsOfKind }: Substrate): number {
 
 /** Whether the federation as a whole has the cores that the request states, wherever they are. */
 export function hasCoresFor<L extends Lease>(
-  { world, schedule }: Turn<L>,
+  { world, schedule }: Scheduler<L>,
   { nodes }: Request,
   window: Interval,
 ): boolean {
@@ -20,10 +20,11 @@ export function hasCoresFor<L extends Lease>(
 }
 
 /**
- * Preemptible leases fill every gap, and cannot be suspended in no time, so they would crowd out immediate leases.
- * They therefore leave a share of all cores free, rounded down to whole machines of their own, unless they need it.
+ * Preemptible leases fill every gap, and suspending one takes time, so they would crowd out immediate leases. They must
+ * therefore leave a share of all cores free. The share is rounded down to whole machines of the lease's own size, and
+ * a lease that is too large ever to leave it is exempt.
  */
-export function leavesHeadroom<L extends Lease>({ world, schedule, now }: Turn<L>, { nodes }: Plan): boolean {
+export function leavesHeadroom<L extends Lease>({ world, schedule, now }: Scheduler<L>, { nodes }: Plan): boolean {
   const cores = nodes.reduce((sum, { charge }) => sum + (charge.cores ?? 0), 0);
   const total = totalCores(world.substrate);
   if (cores === 0 || total === Infinity) return true;

@@ -7,37 +7,37 @@ import type { Request } from '../../model/request.ts';
 import type { Interval, Lease } from '../lease.ts';
 import type { Question, Search } from '../searcher.ts';
 import { overQuota, usageOf } from './quota.ts';
-import type { Turn } from './turn.ts';
+import type { Scheduler } from './scheduler.ts';
 
 export function refuse(outcome: Refusal['outcome'], ...reasons: Reason[]): Refusal {
   return { outcome, reasons, warnings: [] };
 }
 
-export function bookedIn<L extends Lease>({ schedule }: Turn<L>, window?: Interval): Booked {
+export function bookedIn<L extends Lease>({ schedule }: Scheduler<L>, window?: Interval): Booked {
   return window ? schedule.calendar.during(window) : IDLE;
 }
 
 /** Embeds a request, and explains a refusal. With no window, the question is about the idle federation. */
 export function place<L extends Lease>(
-  turn: Turn<L>,
+  scheduler: Scheduler<L>,
   search: Search,
   { window, ...wish }: Pick<Question, 'request' | 'keep' | 'failed'> & { readonly window?: Interval },
 ): Embedding {
-  const conditions = { ...wish, substrate: turn.world.substrate, booked: bookedIn(turn, window) };
+  const conditions = { ...wish, substrate: scheduler.world.substrate, booked: bookedIn(scheduler, window) };
   const embedding = search({
     ...conditions,
-    snapshot: () => new Load(window ? turn.schedule.calendar.claimsDuring(window) : []),
+    snapshot: () => new Load(window ? scheduler.schedule.calendar.claimsDuring(window) : []),
     stillFits: (plan) => shortfalls(conditions, wish.request, plan).length === 0,
   });
   return verified(conditions, wish.request, embedding);
 }
 
 /** Embeds within the quick budget, for a scheduler that only wants to know whether it can. */
-export function probe<L extends Lease>(turn: Turn<L>, request: Request, window?: Interval): Embedding {
-  const { substrate, failed } = turn.world;
+export function probe<L extends Lease>(scheduler: Scheduler<L>, request: Request, window?: Interval): Embedding {
+  const { substrate, failed } = scheduler.world;
   // There is no long search to fall back on here, so even a request that is kept for one gets a try.
-  const budget = turn.world.budgetOf(request) || QUICK_BUDGET;
-  const conditions = { substrate, failed, booked: bookedIn(turn, window) };
+  const budget = scheduler.world.budgetOf(request) || QUICK_BUDGET;
+  const conditions = { substrate, failed, booked: bookedIn(scheduler, window) };
   return verified(conditions, request, embed(substrate, request, { ...conditions, budget, explain: false }));
 }
 
@@ -50,17 +50,17 @@ function verified(conditions: Conditions, request: Request, embedding: Embedding
 
 /** Whether a plan that was made earlier is still advertised, has room in the window, and uses nothing that has failed. */
 export function stillFits<L extends Lease>(
-  turn: Turn<L>,
+  scheduler: Scheduler<L>,
   { request, plan }: Pick<Lease, 'request' | 'plan'>,
   window: Interval,
 ): boolean {
-  const { substrate, failed } = turn.world;
-  return shortfalls({ substrate, failed, booked: bookedIn(turn, window) }, request, plan).length === 0;
+  const { substrate, failed } = scheduler.world;
+  return shortfalls({ substrate, failed, booked: bookedIn(scheduler, window) }, request, plan).length === 0;
 }
 
 /** Why the owner may not hold the plan during the window; with no window, at any time. */
 export function quotaReasons<L extends Lease>(
-  { world, schedule }: Turn<L>,
+  { world, schedule }: Scheduler<L>,
   { owner, request }: { readonly owner?: string; readonly request: Request },
   plan: Plan,
   window?: Interval,

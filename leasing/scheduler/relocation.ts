@@ -3,11 +3,11 @@ import type { Claim } from '../../embedder/load.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Request } from '../../model/request.ts';
 import type { Interval, Lease } from '../lease.ts';
-import { type Fitter, fitterOf } from './fitter.ts';
 import { hasCoresFor } from './headroom.ts';
 import { stillFits } from './placement.ts';
 import { grows } from './quota.ts';
-import type { Turn } from './turn.ts';
+import type { Scheduler } from './scheduler.ts';
+import { type WindowPlanner, windowPlanner } from './window-planner.ts';
 
 /** How many reservations are considered, the soonest first. */
 const MAX_MOVERS = 32;
@@ -18,18 +18,19 @@ export interface Move<L> {
 }
 
 /**
- * Finds room by planning again the reservations that say they are movable. Their times stay as promised. Taken in
- * order of start, as in colouring an interval graph, like machines always find room if there is enough in all.
- * Changes nothing.
+ * Finds room for a request by planning movable reservations again, at the times that they were promised.
+ *
+ * The request and the reservations are placed in order of start. That is how an interval graph is coloured, so machines
+ * of one size always find room if the federation has enough in total. The calendar is left as it was.
  */
 export function rearrange<L extends Lease>(
-  turn: Turn<L>,
+  scheduler: Scheduler<L>,
   request: Request,
-  fitter: Fitter,
+  planFor: WindowPlanner,
   window: Interval,
 ): { readonly plan: Plan; readonly moves: Move<L>[] } | undefined {
-  const { calendar, movable } = turn.schedule;
-  if (movable.items.length === 0 || !hasCoresFor(turn, request, window)) return undefined;
+  const { calendar, movable } = scheduler.schedule;
+  if (movable.items.length === 0 || !hasCoresFor(scheduler, request, window)) return undefined;
   const movers = movable.items.filter(({ run }) => run && run.end > window.start).slice(0, MAX_MOVERS);
   if ((movers[0]?.run?.start ?? Infinity) >= window.end) return undefined;
   const items = [{ run: window, lease: undefined }, ...movers.map((lease) => ({ run: lease.run as Interval, lease }))];
@@ -39,12 +40,16 @@ export function rearrange<L extends Lease>(
   for (const { run, lease } of items) if (lease) calendar.release(run, lease.claims);
   try {
     for (const { run, lease } of items.toSorted((a, b) => a.run.start - b.run.start)) {
-      const stays = lease && stillFits(turn, lease, run);
-      const plan = stays ? lease.plan : lease ? fitterOf(turn, { request: lease.request })(run) : fitter(run);
+      const stays = lease && stillFits(scheduler, lease, run);
+      const plan = stays
+        ? lease.plan
+        : lease
+          ? windowPlanner(scheduler, { request: lease.request })(run)
+          : planFor(run);
       if (!plan || (lease && !stays && grows(lease, plan))) return undefined;
       if (!lease) found = plan;
       else if (!stays) moves.push({ lease, plan });
-      const claims = stays ? lease.claims : claimsOf(turn.world.substrate, plan);
+      const claims = stays ? lease.claims : claimsOf(scheduler.world.substrate, plan);
       calendar.hold(run, claims);
       held.push([run, claims]);
     }
@@ -55,7 +60,7 @@ export function rearrange<L extends Lease>(
   }
 }
 
-export function applyMoves<L extends Lease>(turn: Turn<L>, moves: readonly Move<L>[] = []): void {
+export function applyMoves<L extends Lease>(scheduler: Scheduler<L>, moves: readonly Move<L>[] = []): void {
   for (const { lease, plan } of moves)
-    turn.apply(lease, 'move', { plan, claims: claimsOf(turn.world.substrate, plan) });
+    scheduler.apply(lease, 'move', { plan, claims: claimsOf(scheduler.world.substrate, plan) });
 }

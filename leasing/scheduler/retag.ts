@@ -7,11 +7,11 @@ import type { Lease } from '../lease.ts';
 import { restOf } from './amend.ts';
 import { bookedIn, refuse } from './placement.ts';
 import { leaving } from './release.ts';
-import type { Turn } from './turn.ts';
+import type { Scheduler } from './scheduler.ts';
 
 /** Books another tag for a label. The lease may take back a tag of its own residue, and the old tag lingers. */
-export function withTag<L extends Lease>(turn: Turn<L>, lease: L, label: string, tag: number): L | Refusal {
-  const { schedule, world, now } = turn;
+export function withTag<L extends Lease>(scheduler: Scheduler<L>, lease: L, label: string, tag: number): L | Refusal {
+  const { schedule, world, now } = scheduler;
   const about = { element: lease.request.id, needed: String(tag) };
   const plan = retag(lease.plan, label, tag);
   if (!plan)
@@ -19,7 +19,7 @@ export function withTag<L extends Lease>(turn: Turn<L>, lease: L, label: string,
   if (JSON.stringify(plan.links) === JSON.stringify(lease.plan.links)) return lease;
 
   schedule.put(lease.id, undefined);
-  const conditions = { substrate: world.substrate, booked: bookedIn(turn, restOf(lease, now)), keep: lease.plan };
+  const conditions = { substrate: world.substrate, booked: bookedIn(scheduler, restOf(lease, now)), keep: lease.plan };
   const [fault] = shortfalls(conditions, lease.request, plan);
   schedule.put(lease.id, lease);
   if (fault?.code === 'overcommitted')
@@ -29,6 +29,6 @@ export function withTag<L extends Lease>(turn: Turn<L>, lease: L, label: string,
   const claims = claimsOf(world.substrate, plan);
   const held = new Load(claims.filter(({ measure }) => measure === 'tag'));
   const cleared = { ...lease, residue: lease.residue.filter((claim) => !touches(held, claim)) };
-  const change = { plan, claims, ...leaving(turn, cleared, claimsBeyond(lease.claims, claims)) };
-  return turn.apply(cleared, 'retag', change, { detail: `${label} is tag ${tag}.` });
+  const change = { plan, claims, ...leaving(scheduler, cleared, claimsBeyond(lease.claims, claims)) };
+  return scheduler.apply(cleared, 'retag', change, { detail: `${label} is tag ${tag}.` });
 }

@@ -23,13 +23,13 @@ export function dueOf(lease: Lease): number {
   return Math.min(turningPointOf(lease), lease.residueUntil ?? Infinity, woken ?? Infinity);
 }
 
-/** Nothing has been sent for it, and no suspension is timed to where its memory is. */
+/** A reservation is tied to its place once images are to be sent there, or its suspension is planned. */
 function isMovable({ kind, state, request, transfer, run }: Lease): boolean {
   const isFree = !transfer && run?.suspendAt === undefined;
   return kind === 'advance' && state === 'reserved' && request.term.movable === true && isFree;
 }
 
-/** The live leases, with every index that scheduling needs. All of it follows from the leases that were put. */
+/** The live leases, with every index that scheduling needs. The indexes are derived from the leases alone. */
 export class Schedule<L extends Lease> {
   readonly calendar = new Calendar();
   /** What each owner holds. */
@@ -46,7 +46,9 @@ export class Schedule<L extends Lease> {
   /** Reservations that may still be placed elsewhere, by start. */
   readonly movable = new SortedList<L>((a, b) => (a.run?.start ?? 0) - (b.run?.start ?? 0) || a.position - b.position);
   readonly preemptible = new Set<L>();
+  /** Leases whose suspension is planned. */
   readonly preempted = new Set<L>();
+  /** Leases with a residue. */
   readonly lingering = new Set<L>();
   readonly delayed = new Set<L>();
   readonly #leases = new Map<string, L>();

@@ -17,22 +17,30 @@ export interface World {
   quotaOf(owner: string): Quota | undefined;
 }
 
-export interface Note {
+export interface HistoryNote {
   readonly event: 'book' | 'teardown' | LeaseEvent;
   readonly at: number;
   readonly detail?: string;
 }
 
-/** Is told of each changed lease before the schedule is, and returns the lease to keep. */
-export type Recorder<L> = (lease: L, note?: Note) => L;
+/** Stores a changed lease, and returns it as stored. */
+export type Recorder<L> = (lease: L, note?: HistoryNote) => L;
 
 /** Events after which no waiting lease has a better chance than before. */
-const NO_NEWS = new Set<Note['event']>(['book', 'redeem', 'start', 'delay', 'suspend', 'preempt', 'affect']);
+const FREES_NOTHING = new Set<HistoryNote['event']>([
+  'book',
+  'redeem',
+  'start',
+  'delay',
+  'suspend',
+  'preempt',
+  'affect',
+]);
 
-/** The scheduler's work at one instant. Every change to a lease goes through here. */
-export class Turn<L extends Lease> {
-  /** Whether the queue is worth another look. */
-  stirred = false;
+/** The scheduler as of one instant, `now`. Every change to a lease goes through it, so that none goes unrecorded. */
+export class Scheduler<L extends Lease> {
+  /** Set when something has happened that may let a waiting lease start. */
+  queueMayMove = false;
 
   constructor(
     readonly schedule: Schedule<L>,
@@ -42,17 +50,17 @@ export class Turn<L extends Lease> {
   ) {}
 
   /** Moves the lease through the state machine. The caller has checked that the event can happen. */
-  apply(lease: L, event: LeaseEvent, change: Partial<Lease> = {}, note: Partial<Omit<Note, 'event'>> = {}): L {
+  apply(lease: L, event: LeaseEvent, change: Partial<Lease> = {}, note: Partial<Omit<HistoryNote, 'event'>> = {}): L {
     const state = stateAfter(lease.state, event);
     if (!state) throw new RangeError(`Lease ${lease.id} cannot ${event} while it is ${lease.state}.`);
     return this.store({ ...lease, ...change, state }, { event, at: this.now, ...note });
   }
 
-  /** Keeps a change that is no transition. Without a note it leaves no trace in the history. */
-  store(lease: L, note?: Note): L {
+  /** Stores a change that leaves the state as it is. Only a change with a note appears in the history. */
+  store(lease: L, note?: HistoryNote): L {
     const kept = this.record(lease, note);
     this.schedule.put(kept.id, kept);
-    this.stirred ||= note !== undefined && (!NO_NEWS.has(note.event) || kept.state === 'queued');
+    this.queueMayMove ||= note !== undefined && (!FREES_NOTHING.has(note.event) || kept.state === 'queued');
     return kept;
   }
 }

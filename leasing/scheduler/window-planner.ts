@@ -3,46 +3,46 @@ import type { Request } from '../../model/request.ts';
 import { earliestStart } from '../calendar/earliest.ts';
 import type { Interval, Lease } from '../lease.ts';
 import { probe, quotaReasons, stillFits } from './placement.ts';
-import type { Turn } from './turn.ts';
+import type { Scheduler } from './scheduler.ts';
 
 const MAX_UNDECIDED = 3;
 
-export type Fitter = (window: Interval) => Plan | undefined;
+export type WindowPlanner = (window: Interval) => Plan | undefined;
 
 /**
- * Plans one request for many windows, within its owner's quota. A request that is too hard for the quick budget falls
- * back on the plan that is `known`, so that it neither holds up the scheduler nor waits for ever.
+ * Makes a function that plans one request for any window, within its owner's quota. If the request is too hard for the
+ * quick budget, the `known` plan is tried instead. So a hard request neither holds up the scheduler nor waits for ever.
  */
-export function fitterOf<L extends Lease>(
-  turn: Turn<L>,
+export function windowPlanner<L extends Lease>(
+  scheduler: Scheduler<L>,
   applicant: { readonly owner?: string; readonly request: Request },
   known?: Plan,
-): Fitter {
+): WindowPlanner {
   let undecided = 0;
-  const find: Fitter = (window) => {
+  const find: WindowPlanner = (window) => {
     if (undecided < MAX_UNDECIDED) {
-      const embedding = probe(turn, applicant.request, window);
+      const embedding = probe(scheduler, applicant.request, window);
       if (embedding.outcome === 'embedded') return embedding;
       if (embedding.outcome !== 'undecided') return undefined;
       undecided++;
     }
-    return known && stillFits(turn, { ...applicant, plan: known }, window) ? known : undefined;
+    return known && stillFits(scheduler, { ...applicant, plan: known }, window) ? known : undefined;
   };
   return (window) => {
     const plan = find(window);
-    return plan && quotaReasons(turn, applicant, plan, window).length === 0 ? plan : undefined;
+    return plan && quotaReasons(scheduler, applicant, plan, window).length === 0 ? plan : undefined;
   };
 }
 
 export function earliestFit<L extends Lease>(
-  { schedule }: Turn<L>,
-  fitter: Fitter,
+  { schedule }: Scheduler<L>,
+  planFor: WindowPlanner,
   from: number,
   length: number,
 ): { readonly window: Interval; readonly plan: Plan } | undefined {
   let plan: Plan | undefined;
   const start = earliestStart(schedule.calendar.ends, from, length, (window) => {
-    plan = fitter(window);
+    plan = planFor(window);
     return plan !== undefined;
   });
   // The last window tried is the one that was found.

@@ -1,8 +1,8 @@
 import type { Request } from '../../model/request.ts';
 import { type Lease, remainingOf } from '../lease.ts';
-import type { Turn } from './turn.ts';
+import type { Scheduler } from './scheduler.ts';
 
-/** Fields that name things or dress them, and have no bearing on whether they fit. */
+/** Fields of a request that have no bearing on whether it fits. */
 const NO_BEARING = new Set(['term', 'interface', 'address', 'netmask', 'mac', 'bootScript', 'image']);
 
 const shapes = new WeakMap<Request, string>();
@@ -20,18 +20,18 @@ function shapeOf(request: Request): string {
 }
 
 /**
- * The leases that could not start, in one pass over the queue. A pass only fills the calendar, so a lease like one of
- * them, and no shorter, is not worth a search. That makes a long queue of like jobs as cheap as a short one.
+ * Remembers which leases could not start in one pass over the queue. A pass only ever books more, so a later lease of
+ * the same shape that is no shorter cannot start either. Skipping those makes a long queue of like jobs cheap.
  */
-export class Setbacks<L extends Lease> {
+export class FailedStarts<L extends Lease> {
   /** By shape, then by all else that sets leases apart: the shortest time that was not to be had. */
   readonly #shortest = new Map<string, Map<string, number>>();
 
-  constructor(private readonly turn: Turn<L>) {}
+  constructor(private readonly scheduler: Scheduler<L>) {}
 
   /** What `attempt` finds for the lease, unless it is sure to find nothing. */
   try<T>(lease: L, attempt: () => T | undefined): T | undefined {
-    const { world, now } = this.turn;
+    const { world, now } = this.scheduler;
     const { request, owner, state, notAfter = Infinity } = lease;
     const images = world.policy.transferRate === undefined ? [] : request.nodes.map(({ image }) => image?.url);
     const circumstances = `${state} ${request.term.preemptible} ${world.quotaOf(owner) && owner} ${images}`;

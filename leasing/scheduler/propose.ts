@@ -4,15 +4,15 @@ import type { Request } from '../../model/request.ts';
 import { formatTime } from '../../model/units.ts';
 import type { Interval, Lease } from '../lease.ts';
 import type { Search } from '../searcher.ts';
-import { earliestFit, fitterOf } from './fitter.ts';
 import { place, probe, quotaReasons, refuse } from './placement.ts';
 import { makeRoom, type Victim } from './preemption.ts';
 import { type Move, rearrange } from './relocation.ts';
 import { transferTime } from './repository.ts';
+import type { Scheduler } from './scheduler.ts';
 import { END_OF_TIME, type Wanted, wantedBy } from './terms.ts';
-import type { Turn } from './turn.ts';
+import { earliestFit, windowPlanner } from './window-planner.ts';
 
-export interface Application {
+export interface Submission {
   readonly request: Request;
   /** Absent in a dry run, to which no quota applies. */
   readonly owner?: string;
@@ -20,7 +20,7 @@ export interface Application {
 }
 
 /** What the scheduler would book. */
-export interface Offer<L> {
+export interface Proposal<L> {
   readonly wanted: Wanted;
   readonly plan: Plan;
   /** Absent for a best-effort lease, which goes to the queue. */
@@ -31,27 +31,31 @@ export interface Offer<L> {
 }
 
 /** Decides on a new request. Changes nothing. */
-export function offer<L extends Lease>(turn: Turn<L>, application: Application, search: Search): Offer<L> | Refusal {
-  const { request, notAfter } = application;
-  const wanted = wantedBy(request, turn.now, notAfter);
+export function propose<L extends Lease>(
+  scheduler: Scheduler<L>,
+  submission: Submission,
+  search: Search,
+): Proposal<L> | Refusal {
+  const { request, notAfter } = submission;
+  const wanted = wantedBy(request, scheduler.now, notAfter);
   if ('code' in wanted) return refuse('invalid', wanted);
-  const found = find(turn, application, wanted, search);
-  const reasons = 'plan' in found ? quotaReasons(turn, application, found.plan, found.run) : [];
+  const found = find(scheduler, submission, wanted, search);
+  const reasons = 'plan' in found ? quotaReasons(scheduler, submission, found.plan, found.run) : [];
   const result = reasons.length > 0 ? refuse('infeasible', ...reasons) : found;
   if ('plan' in result || result.outcome !== 'infeasible' || wanted.kind === 'best-effort') return result;
-  return { ...result, reasons: [...result.reasons, ...notNow(turn, application, wanted)] };
+  return { ...result, reasons: [...result.reasons, ...notNow(scheduler, submission, wanted)] };
 }
 
 function find<L extends Lease>(
-  turn: Turn<L>,
-  { request, notAfter = END_OF_TIME }: Application,
+  scheduler: Scheduler<L>,
+  { request, notAfter = END_OF_TIME }: Submission,
   wanted: Wanted,
   search: Search,
-): Offer<L> | Refusal {
-  const { substrate, failed, policy } = turn.world;
-  const { repository } = turn.schedule;
+): Proposal<L> | Refusal {
+  const { substrate, failed, policy } = scheduler.world;
+  const { repository } = scheduler.schedule;
   if (wanted.kind === 'best-effort') {
-    const plan = place(turn, search, { request, failed });
+    const plan = place(scheduler, search, { request, failed });
     return plan.outcome === 'embedded' ? { wanted, plan } : plan;
   }
   let run: Interval = { start: wanted.start, end: wanted.end };
@@ -59,21 +63,21 @@ function find<L extends Lease>(
   const length = transferTime(request, policy);
   if (length > 0) {
     const cached = repository.whereCached(request, substrate);
-    const plan = cached && probe(turn, cached, run);
+    const plan = cached && probe(scheduler, cached, run);
     if (plan?.outcome === 'embedded') return { wanted, plan, run };
     transfer =
       wanted.kind === 'advance'
-        ? repository.latestSlot({ start: turn.now, end: run.start }, length)
-        : repository.earliestSlot(turn.now, length);
+        ? repository.latestSlot({ start: scheduler.now, end: run.start }, length)
+        : repository.earliestSlot(scheduler.now, length);
     if (!transfer || transfer.end >= notAfter) return refuse('infeasible', imageLate(request, length));
     if (transfer.end > run.start)
       run = { start: transfer.end, end: Math.min(notAfter, transfer.end + run.end - run.start) };
   }
-  const plan = place(turn, search, { request, window: run, failed });
+  const plan = place(scheduler, search, { request, window: run, failed });
   if (plan.outcome === 'embedded') return { wanted, plan, run, transfer };
   const room =
-    rearrange(turn, request, fitterOf(turn, { request }), run) ??
-    (wanted.kind === 'advance' ? makeRoom(turn, request, run) : undefined);
+    rearrange(scheduler, request, windowPlanner(scheduler, { request }), run) ??
+    (wanted.kind === 'advance' ? makeRoom(scheduler, request, run) : undefined);
   return room ? { wanted, run, transfer, ...room } : plan;
 }
 
@@ -83,16 +87,16 @@ function imageLate({ id }: Request, length: number): Reason {
 }
 
 /** The suggestion of the earliest start, if there is one. */
-function notNow<L extends Lease>(turn: Turn<L>, application: Application, wanted: Wanted): Reason[] {
-  const { request, notAfter = END_OF_TIME } = application;
-  const { repository } = turn.schedule;
-  const idle = probe(turn, request);
-  if (idle.outcome !== 'embedded' || quotaReasons(turn, application, idle).length > 0) return [];
-  const fitter = fitterOf(turn, application, idle);
-  const sending = transferTime(request, turn.world.policy);
-  const from = Math.max(wanted.start, sending > 0 ? repository.earliestSlot(turn.now, sending).end : wanted.start);
+function notNow<L extends Lease>(scheduler: Scheduler<L>, submission: Submission, wanted: Wanted): Reason[] {
+  const { request, notAfter = END_OF_TIME } = submission;
+  const { repository } = scheduler.schedule;
+  const idle = probe(scheduler, request);
+  if (idle.outcome !== 'embedded' || quotaReasons(scheduler, submission, idle).length > 0) return [];
+  const planFor = windowPlanner(scheduler, submission, idle);
+  const sending = transferTime(request, scheduler.world.policy);
+  const from = Math.max(wanted.start, sending > 0 ? repository.earliestSlot(scheduler.now, sending).end : wanted.start);
   const duration = wanted.end - wanted.start;
-  const start = earliestFit(turn, fitter, from, duration)?.window.start;
+  const start = earliestFit(scheduler, planFor, from, duration)?.window.start;
   if (start === undefined || start >= notAfter) return [];
   const [begin, end] = [formatTime(start), formatTime(Math.min(start + duration, notAfter))];
   return [

@@ -3,15 +3,13 @@ import { once } from 'node:events';
 import { access, constants } from 'node:fs/promises';
 import { delimiter, resolve } from 'node:path';
 import type { Handler } from './handler.ts';
-import { readReply, remoteHandler } from './remote.ts';
+import { remoteHandler, replyOf } from './remote.ts';
 
 export interface CommandOptions {
   /** The program and its arguments. Nothing from a request is ever added to them. */
   readonly command: readonly [program: string, ...args: string[]];
   readonly directory?: string;
 }
-
-const KEPT_ERROR_CHARACTERS = 400;
 
 /** Runs a program for each action, with the message on its standard input and no shell. */
 export function commandHandler({ command: [program, ...args], directory }: CommandOptions): Handler {
@@ -24,18 +22,14 @@ export function commandHandler({ command: [program, ...args], directory }: Comma
     if (child.pid === undefined) await once(child, 'spawn');
     const end = (): void => endGroup(child.pid);
     signal.addEventListener('abort', end);
-    let errors = '';
-    child.stderr.setEncoding('utf8').on('data', (text: string) => {
-      errors = (errors + text).slice(-KEPT_ERROR_CHARACTERS);
-    });
     // A program may exit without reading its input.
     child.stdin.on('error', () => {}).end(JSON.stringify(message));
     try {
-      const [text, [status, killedBy]] = await Promise.all([readReply(child.stdout), once(child, 'close')]);
+      const { text, errors } = await replyOf(child);
       signal.throwIfAborted();
-      if (status === 0) return { text };
-      const how = killedBy ? `was ended by ${killedBy}` : `exited with status ${status}`;
-      return { text, complaint: [`${program} ${how}`, errors.trim()].filter(Boolean).join(': ') };
+      if (child.exitCode === 0) return { text };
+      const how = child.signalCode ? `was ended by ${child.signalCode}` : `exited with status ${child.exitCode}`;
+      return { text, complaint: [`${program} ${how}`, errors].filter(Boolean).join(': ') };
     } catch (error) {
       end();
       throw error;

@@ -1,3 +1,5 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { once } from 'node:events';
 import { z } from 'zod';
 import type { Task } from '../../model/task.ts';
 import { jsonIn } from '../../ontology/plain-json.ts';
@@ -5,6 +7,7 @@ import { checkedAnswer, findingSchema, outcomeSchema, quote } from './answers.ts
 import { type Action, type Call, type Handler, HandlerError } from './handler.ts';
 
 const MAX_REPLY_BYTES = 2 ** 20;
+const KEPT_ERROR_CHARACTERS = 400;
 
 /** What a webhook or a command is given. */
 export interface Message extends Omit<Call, 'signal'> {
@@ -31,7 +34,7 @@ const errorSchema = z.object({
 export function remoteHandler(send: Send): Handler {
   async function ask(action: Action, task: Task, { signal, ...call }: Call): Promise<string> {
     const { text, complaint, permanent } = await send({ action, task, ...call }, signal);
-    const { data } = errorSchema.safeParse(parse(text));
+    const { data } = errorSchema.safeParse(jsonIn(text));
     if (data) throw new HandlerError(data.error, { permanent: data.permanent ?? permanent, failed: data.failed });
     if (complaint === undefined) return text;
     throw new HandlerError(text.trim() ? `${complaint}: ${quote(text)}` : complaint, { permanent });
@@ -44,12 +47,8 @@ export function remoteHandler(send: Send): Handler {
   };
 }
 
-function parse(text: string): unknown {
-  return jsonIn(text.trim() || '{}');
-}
-
 function read<T>(schema: z.ZodType<T>, text: string): T {
-  const json = parse(text);
+  const json = jsonIn(text.trim() || '{}');
   if (json === undefined) throw new HandlerError(`the reply is not JSON: ${quote(text)}`);
   return checkedAnswer(schema, json);
 }
@@ -64,4 +63,14 @@ export async function readReply(stream: AsyncIterable<Uint8Array>): Promise<stri
     chunks.push(chunk);
   }
   return Buffer.concat(chunks).toString();
+}
+
+/** Waits for a program to end, and gives its reply and the end of its standard error. */
+export async function replyOf(child: ChildProcessWithoutNullStreams): Promise<Reply & { errors: string }> {
+  let errors = '';
+  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    errors = (errors + text).slice(-KEPT_ERROR_CHARACTERS);
+  });
+  const [text] = await Promise.all([readReply(child.stdout), once(child, 'close')]);
+  return { text, errors: errors.trim() };
 }

@@ -5,6 +5,7 @@ import { Canvas } from '../graph/canvas.tsx';
 import { Empty, NEARLY_FULL } from '../parts/marks.tsx';
 import { domainLoad, drawnName, type Federation, pairId } from './federation.ts';
 import { mapStyle } from './map-style.ts';
+import { RoleLegend } from './roles.tsx';
 
 /** What a plan or a refusal draws on the federation. */
 export interface Overlay {
@@ -27,6 +28,7 @@ interface Props {
   readonly overlay?: Overlay;
   readonly selected?: string;
   readonly onSelect?: (id: string | undefined) => void;
+  /** What the legend has besides the roles. */
   readonly children?: ComponentChildren;
 }
 
@@ -36,7 +38,7 @@ const MARGIN = { x: 56, y: 62 };
 const MOST_BEHIND_A_ROUTE = 100;
 const EXCERPT_SIZE = 14;
 
-export function FederationMap({ federation: whole, overlay, ...rest }: Props): JSX.Element {
+export function FederationMap({ federation: whole, overlay, children, ...rest }: Props): JSX.Element {
   const { federation, focus, elements } = useMemo(() => {
     const focus = [...(overlay?.domains.keys() ?? [])].filter((id) => whole.domain(id));
     if (!overlay || focus.length === 0) return { federation: whole, focus, elements: loaded(whole) };
@@ -45,7 +47,12 @@ export function FederationMap({ federation: whole, overlay, ...rest }: Props): J
   }, [whole, overlay]);
   if (federation.domains.length === 0) return <Empty>No advertisements have been published yet.</Empty>;
   const { sketch } = federation;
-  return <Canvas {...rest} {...{ sketch, elements, focus }} style={mapStyle} margin={MARGIN} spread={2.4} />;
+  return (
+    <Canvas {...rest} {...{ sketch, elements, focus }} style={mapStyle} margin={MARGIN} spread={2.4}>
+      <RoleLegend />
+      {children}
+    </Canvas>
+  );
 }
 
 function loaded({ domains, bundles }: Federation): ElementDefinition[] {

@@ -9,7 +9,7 @@ import { matches } from '../text/names.ts';
 import { DomainDetails } from './domain-details.tsx';
 import { domainLoad, type Federation } from './federation.ts';
 import { FederationMap } from './federation-map.tsx';
-import { RoleLegend, RoleMark } from './roles.tsx';
+import { RoleMark } from './roles.tsx';
 
 interface Props {
   readonly federation: Federation;
@@ -46,7 +46,6 @@ export function FederationPage({ federation, selected }: Props): JSX.Element {
     <div class="page federation">
       <Panel title="Federation" note={size}>
         <FederationMap federation={federation} label={`Map of ${size}`} selected={selected} onSelect={selectDomain}>
-          <RoleLegend />
           <span>
             <span class="stroke planned" />
             booked

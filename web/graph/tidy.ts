@@ -11,11 +11,8 @@ export function turnLevel(boxes: readonly Placed[]): Placed[] {
     boxes.reduce((sum, box) => sum + value(box), 0) / boxes.length;
   const [centreX, centreY] = [mean(({ x }) => x), mean(({ y }) => y)];
   const covariance = mean(({ x, y }) => (x - centreX) * (y - centreY));
-  const angle =
-    Math.atan2(
-      2 * covariance,
-      mean(({ x, y }) => (x - centreX) ** 2 - (y - centreY) ** 2),
-    ) / 2;
+  const elongation = mean(({ x, y }) => (x - centreX) ** 2 - (y - centreY) ** 2);
+  const angle = Math.atan2(2 * covariance, elongation) / 2;
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   return boxes.map((box) => {
     const [x, y] = [box.x - centreX, box.y - centreY];

@@ -1,3 +1,4 @@
+import { groupBy } from '../../model/collections.ts';
 import type { Path, PlacedNode, Plan, Reason } from '../api/types.ts';
 import { type Federation, pairId } from '../federation/federation.ts';
 import type { Overlay, OverlayLine } from '../federation/federation-map.tsx';
@@ -7,11 +8,8 @@ import { clipped, membersName, shortName } from '../text/names.ts';
 export type Placement = readonly [PlacedNode, ...PlacedNode[]];
 
 /** Each node, or the members of a group that share a site. */
-export function placementsOf({ nodes }: Plan): Placement[] {
-  return [
-    ...Map.groupBy(nodes, ({ id, group, domain }) => `${group ?? id} ${domain}`).values(),
-  ] as unknown as Placement[];
-}
+export const placementsOf = ({ nodes }: Plan): Placement[] =>
+  groupBy(nodes, ({ id, group, domain }) => `${group ?? id} ${domain}`);
 
 export function placementName(members: Placement): string {
   const [{ id, group }] = members;

@@ -3,7 +3,6 @@ import { useMemo, useState } from 'preact/hooks';
 import { Problem } from '../api/client.ts';
 import type { Federation } from '../federation/federation.ts';
 import { FederationMap } from '../federation/federation-map.tsx';
-import { RoleLegend } from '../federation/roles.tsx';
 import { Trouble } from '../parts/marks.tsx';
 import { Panel } from '../parts/panel.tsx';
 import { refusalOverlay } from './overlays.ts';
@@ -57,9 +56,7 @@ function RefusalMap({ refusal, federation }: { refusal?: Problem; federation: Fe
   const note = refusal ? blamed.map((id) => federation.nameOf(id)).join(', ') : 'Its route will be drawn here.';
   return (
     <Panel title={title} note={note} class="whole">
-      <FederationMap label={`Map of the ${title.toLowerCase()}`} {...{ federation, overlay }}>
-        <RoleLegend />
-      </FederationMap>
+      <FederationMap label={`Map of the ${title.toLowerCase()}`} {...{ federation, overlay }} />
     </Panel>
   );
 }

@@ -1,32 +1,24 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { Path, Plan, Progress, RoutedLink } from '../api/types.ts';
+import type { Path, RoutedLink } from '../api/types.ts';
 import type { Federation } from '../federation/federation.ts';
 import { FederationMap } from '../federation/federation-map.tsx';
-import { RoleLegend, RoleMark } from '../federation/roles.tsx';
+import { RoleMark } from '../federation/roles.tsx';
 import { addressOf } from '../parts/address.ts';
 import { Panel } from '../parts/panel.tsx';
 import { useFirst } from '../parts/use-first.tsx';
 import { countText, numberText, rateText } from '../text/amounts.ts';
 import { inWords, shortName } from '../text/names.ts';
-import { WorkflowPanel } from '../workflow/workflow-panel.tsx';
+import { type PlanProps, WorkflowPanel } from '../workflow/workflow-panel.tsx';
 import { type Placement, placementName, placementsOf, planOverlay } from './overlays.ts';
 
-interface Props {
-  readonly plan: Plan;
-  readonly federation: Federation;
-  readonly progress?: Progress;
-}
-
 /** The routes on the federation, with the workflow beside them. */
-export function PlanGraphs({ plan, federation, progress }: Props): JSX.Element {
+export function PlanGraphs({ plan, federation, progress }: PlanProps): JSX.Element {
   const overlay = useMemo(() => planOverlay(plan), [plan]);
   return (
     <div class="graphs">
       <Panel title="Route" note={`${overlay.domains.size} of ${countText(federation.domains.length, 'domain')}`}>
-        <FederationMap label="Map of the route" {...{ federation, overlay }}>
-          <RoleLegend />
-        </FederationMap>
+        <FederationMap label="Map of the route" {...{ federation, overlay }} />
       </Panel>
       <WorkflowPanel {...{ plan, federation, progress }} />
     </div>
@@ -34,7 +26,7 @@ export function PlanGraphs({ plan, federation, progress }: Props): JSX.Element {
 }
 
 /** All that the map shows, as text. */
-export function PlanTable({ plan, federation }: Props): JSX.Element {
+export function PlanTable({ plan, federation }: PlanProps): JSX.Element {
   const [links, moreLinks] = useFirst(plan.links, 50);
   const [placements, moreNodes] = useFirst(
     useMemo(() => placementsOf(plan), [plan]),
@@ -118,13 +110,7 @@ function DomainLink({ id, federation }: { readonly id: string; readonly federati
   );
 }
 
-function NodeRow({
-  members,
-  federation,
-}: {
-  readonly members: Placement;
-  readonly federation: Federation;
-}): JSX.Element {
+function NodeRow({ members, federation }: { members: Placement; federation: Federation }): JSX.Element {
   const [{ id, group, kind, domain, charge, interfaces }] = members;
   const facts = [
     charge.cores && countText(charge.cores, 'core'),

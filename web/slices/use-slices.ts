@@ -26,19 +26,17 @@ export function useSlices(withFinished: boolean): { slices?: ReadonlyMap<string,
   const { value: slices, problem, run } = useTask<ReadonlyMap<string, SliceSummary>>();
   const known = useRef<ReadonlyMap<string, SliceSummary> | undefined>(undefined);
 
-  const list = (): Promise<void> =>
+  const load = (read: (signal: AbortSignal) => Promise<ReadonlyMap<string, SliceSummary>>): Promise<void> =>
     run(async (signal) => {
       known.current = undefined;
-      known.current = await listAll(withFinished, signal);
+      known.current = await read(signal);
       return known.current;
     });
-
+  const list = (): Promise<void> => load((signal) => listAll(withFinished, signal));
   const update = (before: ReadonlyMap<string, SliceSummary>, ids: readonly string[]): Promise<void> =>
-    run(async (signal) => {
-      known.current = undefined;
+    load(async (signal) => {
       const changed = await Promise.all(ids.map((id) => callJson<SliceSummary>(slicePath(id), { signal })));
-      known.current = changed.reduce((all, slice) => all.set(slice.id, slice), new Map(before));
-      return known.current;
+      return changed.reduce((all, slice) => all.set(slice.id, slice), new Map(before));
     });
 
   useEffect(() => void list(), [withFinished]);

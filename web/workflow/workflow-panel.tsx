@@ -11,13 +11,13 @@ import { type Card, cardsOf } from './cards.ts';
 import { drawingOf } from './drawing.ts';
 import { WorkflowGraph } from './workflow-graph.tsx';
 
-interface Props {
+export interface PlanProps {
   readonly plan: Plan;
   readonly federation: Federation;
   readonly progress?: Progress;
 }
 
-export function WorkflowPanel({ plan, federation, progress }: Props): JSX.Element {
+export function WorkflowPanel({ plan, federation, progress }: PlanProps): JSX.Element {
   const cards = useMemo(() => cardsOf(plan, progress), [plan, progress]);
   const [wantsList, setWantsList] = useState(false);
   const drawing = useMemo(() => drawingOf(cards, federation), [cards, federation]);

@@ -1,12 +1,11 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { access, constants } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import type { Login } from '../../../model/login.ts';
 import { quote } from '../answers.ts';
 import { HandlerError } from '../handler.ts';
 import { run } from '../ovs/run.ts';
-import { readReply } from '../remote.ts';
+import { replyOf } from '../remote.ts';
 
 /** Paths are the operator's. */
 export interface Credentials {
@@ -23,7 +22,6 @@ export interface Credentials {
 export class UnreachableError extends Error {}
 
 const SSH_FAILED = 255;
-const KEPT_ERROR_CHARACTERS = 400;
 
 /** Options on the command line come before the configuration file's, which therefore cannot turn the check off. */
 const FIXED_OPTIONS = [
@@ -84,17 +82,13 @@ export async function runOver(
     env: { PATH: process.env.PATH },
     signal,
   });
-  let errors = '';
-  child.stderr.setEncoding('utf8').on('data', (text: string) => {
-    errors = (errors + text).slice(-KEPT_ERROR_CHARACTERS);
-  });
   // If the host stops reading, the exit status says why. If the input breaks off, the host must not take it for whole.
   input.on('error', (error) => child.emit('error', error)).pipe(child.stdin.on('error', () => {}));
   try {
-    const [text, [status]] = await Promise.all([readReply(child.stdout), once(child, 'close')]);
-    if (status === 0) return text;
-    const complaint = quote(errors.replace(/\s+/g, ' ')) || `ssh ended with status ${status}`;
-    throw status === SSH_FAILED ? new UnreachableError(complaint) : new HandlerError(complaint);
+    const { text, errors } = await replyOf(child);
+    if (child.exitCode === 0) return text;
+    const complaint = quote(errors.replace(/\s+/g, ' ')) || `ssh ended with status ${child.exitCode}`;
+    throw child.exitCode === SSH_FAILED ? new UnreachableError(complaint) : new HandlerError(complaint);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).syscall === 'spawn ssh')
       throw new HandlerError('ssh is not installed', { permanent: true });

@@ -1,4 +1,5 @@
 import type { Quad, Quad_Object } from 'n3';
+import { addTo } from '../model/collections.ts';
 import type { Graph } from './description.ts';
 import { iri, type TermName } from './terms.ts';
 
@@ -7,10 +8,7 @@ export class GraphIndex {
   readonly #bySubject = new Map<string, Quad[]>();
 
   constructor(graph: Graph) {
-    for (const quad of graph) {
-      const { id } = quad.subject;
-      this.#bySubject.get(id)?.push(quad) ?? this.#bySubject.set(id, [quad]);
-    }
+    for (const quad of graph) addTo(this.#bySubject, quad.subject.id, quad);
   }
 
   about(id: string | undefined): readonly Quad[] {

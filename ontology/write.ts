@@ -1,15 +1,9 @@
 import { type Quad, Writer } from 'n3';
+import { groupBy } from '../model/collections.ts';
 import type { Graph } from './description.ts';
 import { PREFIXES } from './terms.ts';
 
-export const RDF_MEDIA_TYPES = {
-  turtle: 'text/turtle',
-  rdfxml: 'application/rdf+xml',
-  jsonld: 'application/ld+json',
-  ntriples: 'application/n-triples',
-} as const;
-
-export type RdfFormat = keyof typeof RDF_MEDIA_TYPES;
+export type RdfFormat = 'turtle' | 'rdfxml' | 'jsonld' | 'ntriples';
 
 export async function writeRdf(graph: Graph, format: RdfFormat): Promise<string> {
   switch (format) {
@@ -29,12 +23,10 @@ export function writeNTriples(graph: Graph): string {
 }
 
 export function writeTurtle(graph: Graph): string {
-  const bySubject = new Map<string, Quad[]>();
-  for (const quad of graph) bySubject.get(quad.subject.id)?.push(quad) ?? bySubject.set(quad.subject.id, [quad]);
   let text = '';
   const output = { write: (chunk: string) => (text += chunk) };
   const writer = new Writer(output, { prefixes: prefixesUsedBy(graph), end: false });
-  for (const quads of bySubject.values()) writer.addQuads(quads);
+  for (const quads of groupBy(graph, ({ subject }) => subject.id)) writer.addQuads(quads);
   writer.end();
   return text;
 }

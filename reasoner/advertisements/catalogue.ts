@@ -63,8 +63,9 @@ export class Catalogue {
 
   /** Updates the continuations, and returns the unchanged heads whose groups change with them. */
   #continue(replaced: readonly Document[], added: readonly Document[]): Document[] {
-    const [gone, come] = [replaced, added].map((documents) => documents.filter(({ domains }) => domains.length === 0));
-    if (!gone || !come || gone.length + come.length === 0) return [];
+    const isContinuation = ({ domains }: Document): boolean => domains.length === 0;
+    const [gone, come] = [replaced.filter(isContinuation), added.filter(isContinuation)];
+    if (gone.length + come.length === 0) return [];
     const leaving = new Set(gone);
     const staying = this.#continuations.documents.filter((document) => !leaving.has(document));
     this.#continuations = new Continuations(staying.concat(come), this.#continuations);
@@ -100,12 +101,8 @@ export class Catalogue {
         return other ? { ...violation('duplicate-port', id, message), domain: domain.id, port: id } : [];
       });
     });
-    return conflicts.map((conflict) =>
-      locate(
-        conflict,
-        members.map(({ description }) => description),
-      ),
-    );
+    const descriptions = members.map(({ description }) => description);
+    return conflicts.map((conflict) => locate(conflict, descriptions));
   }
 
   /** The groups that each of some documents is in. */

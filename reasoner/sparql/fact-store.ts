@@ -55,11 +55,8 @@ export class FactStore {
     const records = new Map<string, Partial<Record<string, string[]>>>();
     for (const row of rows) {
       const id = row[idColumn] as string;
-      let record = records.get(id);
-      if (!record) {
-        record = {};
-        records.set(id, record);
-      }
+      const record = records.get(id) ?? {};
+      records.set(id, record);
       for (let column = 0; column < row.length; column++) {
         const value = row[column];
         if (value === undefined || column === idColumn) continue;

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { RDF_MEDIA_TYPES, writeRdf } from '../../ontology/write.ts';
+import { writeRdf } from '../../ontology/write.ts';
 import { advertisementGraph } from '../../reasoner/advertisement-graph.ts';
 import { describeFolder, describeText, domainsOf } from '../support/descriptions.js';
 import { projectFile } from '../support/requirements.js';
@@ -21,7 +21,7 @@ const UNUSUAL = `
   :used layer:bandwidth 10 ; sv:usedTags "7,9-11" .`;
 
 describe('an advertisement written from domains', () => {
-  it.each(Object.keys(RDF_MEDIA_TYPES))(
+  it.each(['turtle', 'rdfxml', 'jsonld', 'ntriples'])(
     'reads back to them through %s',
     async (format) => {
       const domains = domainsOf([

@@ -6,12 +6,12 @@ import { readManifest } from '../../../formats/manifest/read-manifest.ts';
 import { readDescription } from '../../../formats/read-description.ts';
 import { localName } from '../../../model/names.ts';
 import { UnreadableError } from '../../../ontology/unreadable.ts';
-import { RDF_MEDIA_TYPES, writeRdf } from '../../../ontology/write.ts';
+import { writeRdf } from '../../../ontology/write.ts';
 import { describeWithShared, sharedFile } from '../../support/requirements.js';
 import { plans, requestFor } from './plans.js';
 
 describe('a manifest reads back to the very same plan', () => {
-  it.each(Object.keys(RDF_MEDIA_TYPES))(
+  it.each(['turtle', 'rdfxml', 'jsonld', 'ntriples'])(
     'through %s',
     async (format) => {
       const readsBack = fc.asyncProperty(plans, async (plan) => {

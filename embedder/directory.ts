@@ -11,7 +11,7 @@ const NAME_BY_RULE =
   /^http:\/\/geni-orca\.renci\.org\/owl\/[^#]+#([^/]+)\/domain$|^urn:publicid:idn\+([^+]+)\+authority\+cm$/;
 
 /** GENI spells one aggregate with `am` and with `cm`. */
-const fold = (name: string): string =>
+export const fold = (name: string): string =>
   name
     .trim()
     .normalize()

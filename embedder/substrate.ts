@@ -3,6 +3,7 @@ import type { Domain, NodeKind, Pool, Port } from '../model/domain.ts';
 import { countTags, intersectTags, subtractTags, type TagSet, tagRange, uniteTags } from '../model/tags.ts';
 import { Wiring } from '../model/wiring.ts';
 import { Directory } from './directory.ts';
+import { HostIndex } from './hosts.ts';
 
 /** Two ports in different domains, each of which names the other. */
 export interface Wire {
@@ -37,6 +38,7 @@ export interface IndexedPool {
 export class Substrate {
   readonly ports: IndexedPort[] = [];
   readonly pools: IndexedPool[] = [];
+  readonly hosts: HostIndex<IndexedPool>;
   readonly wires: Wire[] = [];
   readonly wiring = new Wiring(
     (id) => this.portOf(id),
@@ -61,6 +63,7 @@ export class Substrate {
 
   constructor(readonly domains: readonly Domain[]) {
     for (const [position, domain] of domains.entries()) this.#index(domain, position);
+    this.hosts = new HostIndex(this.pools);
     const exits: IndexedPort[] = [];
     const entries: IndexedPort[] = [];
     /** Where each port's arcs begin. */

@@ -38,7 +38,7 @@ export interface Domain {
 }
 
 /** Virtual machines, whole machines or volumes on offer. */
-export interface Pool {
+export interface Pool extends Hardware {
   readonly id: string;
   readonly kind: NodeKind;
   /** The resource type, then the classes above it. */
@@ -50,6 +50,35 @@ export interface Pool {
   readonly capacity: Resources;
   /** The unit server: what a node that states no size gets, and the most that one whole machine holds. */
   readonly unit?: Resources;
+  /** If the pool lists hosts, each node fits on one of them, and `capacity` is at most their sum. */
+  readonly hosts?: readonly Host[];
+}
+
+/** What a host has besides its size. A pool that lists no hosts may state the same, as a sum. */
+export interface Hardware {
+  /** Every name that the hardware answers to, its own first. */
+  readonly hardwareTypes?: readonly string[];
+  readonly components?: readonly Component[];
+}
+
+/** One machine of a pool. */
+export interface Host extends Hardware {
+  readonly id: string;
+  /** Other names that a request may use, such as a URN. */
+  readonly aliases?: readonly string[];
+  /** As a pool's. A host that is lent whole has one unit, and no other limit. */
+  readonly capacity: Resources;
+  /** The size of a host that is lent whole. */
+  readonly unit?: Resources;
+}
+
+/** Some devices of one kind, such as `GPU`, and of one model. In a request, no model means that any will do. */
+export interface Component {
+  readonly kind: string;
+  readonly model?: string;
+  readonly count: number;
+  /** The classes above its kind and model. A request for any of them is served too. */
+  readonly countsAs?: readonly string[];
 }
 
 /** An interface at which a circuit can enter or leave the domain. */

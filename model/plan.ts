@@ -1,4 +1,4 @@
-import type { NodeKind, Resources } from './domain.ts';
+import type { Component, NodeKind, Resources } from './domain.ts';
 import type { Reason } from './reason.ts';
 import type { Workflow } from './workflow.ts';
 
@@ -28,8 +28,12 @@ export interface PlacedNode {
   readonly kind: NodeKind;
   readonly domain: string;
   readonly pool: string;
-  /** What the pool is charged. */
+  /** Set where the pool lists hosts. */
+  readonly host?: string;
+  /** What the pool is charged, and the host too. */
   readonly charge: Resources;
+  /** The components that it is given, each as advertised. */
+  readonly components?: readonly Component[];
   readonly group?: string;
   readonly interfaces: readonly PlacedInterface[];
 }

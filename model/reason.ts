@@ -6,6 +6,7 @@ export interface Reason {
   readonly element: string;
   readonly domain?: string;
   readonly port?: string;
+  readonly host?: string;
   /** Amounts are numbers in the resource's own unit; particular tags are text, such as `100-199,300`. */
   readonly needed?: number | string;
   readonly free?: number | string;
@@ -26,6 +27,11 @@ export interface Suggestion {
   readonly tags?: string;
   readonly domain?: string;
   readonly port?: string;
+  readonly host?: string;
+  /** A smaller size. More than one of the three may be present. */
+  readonly cores?: number;
+  readonly memory?: number;
+  readonly disk?: number;
   /** The number of members of a group. */
   readonly count?: number;
   readonly splittable?: true;

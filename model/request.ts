@@ -1,5 +1,5 @@
 import type { Application } from './application.ts';
-import type { NodeKind, Resources } from './domain.ts';
+import type { Component, NodeKind, Resources } from './domain.ts';
 import type { TagSet } from './tags.ts';
 
 /** A valid request as plain data. Lists are sorted by IRI, so the order of a document's triples never matters. */
@@ -24,6 +24,11 @@ export interface RequestNode {
   readonly drawnFrom?: readonly string[];
   /** Cores, memory and disk of one member. What is absent is that of the pool's unit server. */
   readonly size?: Resources;
+  /** The host that it must be on, as written. */
+  readonly host?: string;
+  readonly hardwareType?: string;
+  /** What each member needs on its host. */
+  readonly components?: readonly Component[];
   /** The binding, as written; the embedder resolves its spellings. */
   readonly domain?: string;
   /** `sv:avoid`: domains that must not host it. */
@@ -93,6 +98,8 @@ export interface LinkConstraints {
 export interface Affinity {
   readonly id: string;
   readonly kind: 'together' | 'apart';
+  /** `sv:by`: the set works on hosts rather than on sites. */
+  readonly by?: 'host';
   readonly nodes: readonly string[];
 }
 

@@ -17,6 +17,10 @@ export const suggestionSchema = z
     tags: tags.optional(),
     domain: iri.optional(),
     port: iri.optional(),
+    host: iri.optional(),
+    cores: amount.optional(),
+    memory: amount.optional(),
+    disk: amount.optional(),
     count: z.int().optional(),
     splittable: z.literal(true).optional(),
     maxHops: z.int().optional(),
@@ -32,6 +36,7 @@ export const reasonSchema = z
     element: iri,
     domain: iri.optional(),
     port: iri.optional(),
+    host: iri.optional(),
     needed: z.union([z.number(), tags]).optional(),
     free: z.union([z.number(), tags]).optional(),
     retryable: z.boolean().describe('True if the request fits the idle federation.').optional(),
@@ -71,12 +76,22 @@ const workflowSchema = z
   .object({ steps: list(stepSchema) })
   .meta({ id: 'Workflow', description: 'Who is provisioned before whom, and which tags they hand on. A DAG.' });
 
+export const componentSchema = z
+  .object({
+    kind: z.string(),
+    model: z.string().optional(),
+    count: z.int(),
+    countsAs: list(z.string()).describe('The classes above its kind and model.').optional(),
+  })
+  .meta({ id: 'Component', description: 'Some devices of one kind and model, such as GPUs.' });
+
 const nodeSchema = z
   .object({
     id: iri,
     kind: z.enum(['vm', 'bare-metal', 'volume']),
     domain: iri,
     pool: iri,
+    host: iri.describe('Set where the pool lists hosts.').optional(),
     charge: z
       .object({
         units: amount.optional(),
@@ -85,6 +100,7 @@ const nodeSchema = z
         disk: amount.optional(),
       })
       .describe('What the pool is charged. Memory is in MB and disk in GB.'),
+    components: list(componentSchema).optional(),
     group: iri.optional(),
     interfaces: list(
       z.object({ id: iri, link: iri, mac: z.string(), address: z.string().optional(), netmask: z.string().optional() }),

@@ -1,0 +1,38 @@
+import type { Component, Hardware, Host, Pool, PoolMeasure, Resources } from './domain.ts';
+
+/** Kinds, models and hardware types are compared without regard to case. */
+const fold = (name: string): string => name.toLowerCase();
+
+const isAmong = (name: string, names: readonly (string | undefined)[]): boolean =>
+  names.some((other) => other !== undefined && fold(other) === fold(name));
+
+export const hasHardwareType = ({ hardwareTypes = [] }: Hardware, type: string): boolean =>
+  isAmong(type, hardwareTypes);
+
+/** Whether an advertised component is what a request asks for. Counts are not compared. */
+export function serves({ kind, model, countsAs = [] }: Component, wanted: Component): boolean {
+  const isModel = wanted.model === undefined || isAmong(wanted.model, [model, ...countsAs]);
+  return isModel && isAmong(wanted.kind, [kind, ...countsAs]);
+}
+
+/** The measure in which the components of one kind, or of one model of it, are counted. */
+export function componentMeasure({ kind, model }: Pick<Component, 'kind' | 'model'>): PoolMeasure {
+  return `component:${fold(model === undefined ? kind : `${kind}/${model}`)}`;
+}
+
+/** Such as `GPU` or `GPU (A100)`. */
+export const componentName = ({ kind, model }: Component): string => (model ? `${kind} (${model})` : kind);
+
+/** Every limit of a host or a pool, its components included. */
+export function limitsOf({ capacity, components = [] }: Host | Pool): Resources {
+  return { ...capacity, ...Object.fromEntries(components.map((one) => [componentMeasure(one), one.count])) };
+}
+
+/** Whether placing a node in the pool takes more than comparing sums. */
+export const statesHardware = ({ hosts, hardwareTypes, components }: Pool): boolean =>
+  (hosts ?? hardwareTypes ?? components) !== undefined;
+
+/** A pool that lists no hosts stands in as its own one host, which has the pool's components and no limit of size. */
+export function hostsOf({ id, hosts, hardwareTypes, components }: Pool): readonly Host[] {
+  return hosts ?? [{ id, capacity: {}, hardwareTypes, components }];
+}

@@ -54,5 +54,3 @@ export function iri(name: TermName): string {
 }
 
 export const irisOf = (...names: TermName[]): Set<string> => new Set(names.map(iri));
-
-export { localName } from '../model/names.ts';

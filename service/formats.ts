@@ -11,7 +11,10 @@ export const MEDIA_TYPES = {
 
 export type Format = keyof typeof MEDIA_TYPES;
 
-export const DOCUMENT_FORMATS = ['turtle', 'rdfxml', 'jsonld', 'ntriples', 'rspec'] as const;
+/** Not RSpec, which cannot say what has been taken from an advertisement. */
+export const ALGEBRA_FORMATS = ['turtle', 'rdfxml', 'jsonld', 'ntriples'] as const;
+
+export const DOCUMENT_FORMATS = [...ALGEBRA_FORMATS, 'rspec'] as const;
 export type DocumentFormat = (typeof DOCUMENT_FORMATS)[number];
 
 /** A manifest is a document; `dot` draws its workflow. */

@@ -17,6 +17,11 @@ export function printJson(value: unknown): void {
   print(JSON.stringify(value, null, 2));
 }
 
+/** Prints a result as JSON, if that is the format, and otherwise its text. */
+export function printAs({ format }: { readonly format: string }, result: unknown, text: string): void {
+  print(format === 'json' ? JSON.stringify(result, null, 2) : text);
+}
+
 /** Writes to standard error, where all that is not the result goes. */
 export function note(text: string): void {
   process.stderr.write(`${stripVTControlCharacters(text).split('\n').map(printable).join('\n')}\n`);

@@ -1,8 +1,8 @@
 import { toBaseUnits } from '../../model/amounts.ts';
 import { measuresOf, type PoolMeasure } from '../../model/domain.ts';
+import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import { memberIds, type Request, type RequestLink, type RequestNode } from '../../model/request.ts';
-import { localName } from '../../ontology/terms.ts';
 import { hasVolume, isUnit, type PendingLink, type Problem, type Rule, type Unit } from '../search/problem.ts';
 import type { Terminal } from '../search/routing/query.ts';
 import type { IndexedPool, IndexedPort, Substrate } from '../substrate.ts';

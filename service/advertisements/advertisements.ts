@@ -1,6 +1,7 @@
 import { parse } from 'node:path';
 import type { Broker } from '../../leasing/broker.ts';
 import { type Denial, deny, isDenial } from '../../leasing/denial.ts';
+import type { AdvertisementChange, StoredAdvertisement } from '../../leasing/records.ts';
 import { compareText } from '../../model/collections.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Graph, Source } from '../../ontology/description.ts';
@@ -12,7 +13,7 @@ import { DESCRIPTION_NAME } from '../files.ts';
 import { requireSource } from '../source.ts';
 import type { Mirror } from './mirror.ts';
 import { domainsTouched } from './ownership.ts';
-import { type Change, FILES, fileChanges, isInForce, type Stored, storedText, withdrawnFile } from './stored.ts';
+import { FILES, fileChanges, isInForce, storedText, withdrawnFile } from './stored.ts';
 
 export interface Advertisement {
   readonly name: string;
@@ -105,7 +106,7 @@ export class Advertisements {
   /** `current` has done the slow part already, so the ledger is locked only briefly. `graph` is what is being said. */
   async #apply(
     caller: Caller,
-    changes: readonly Change[],
+    changes: readonly AdvertisementChange[],
     current: () => Publication,
     graph: Graph = [],
   ): Promise<Impact | Denial> {
@@ -122,7 +123,12 @@ export class Advertisements {
     return { affectedCount: result.affected.length, affected };
   }
 
-  #requireOwnership(caller: Caller, changes: readonly Change[], publication: Publication, graph: Graph): void {
+  #requireOwnership(
+    caller: Caller,
+    changes: readonly AdvertisementChange[],
+    publication: Publication,
+    graph: Graph,
+  ): void {
     const { knowledge, substrate } = this.federation;
     const isOwn = (name: string): boolean => (this.#stored(name)?.owner ?? caller.name) === caller.name;
     for (const { name } of changes) {
@@ -144,7 +150,7 @@ export class Advertisements {
     return only && !other ? only.name : spelling;
   }
 
-  #stored(name: string): Stored | undefined {
+  #stored(name: string): StoredAdvertisement | undefined {
     const stored = this.broker.advertisements.get(name);
     return isInForce(stored) ? stored : undefined;
   }

@@ -1,12 +1,13 @@
+import type { AdvertisementChange } from '../../leasing/records.ts';
 import type { Description } from '../../ontology/description.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import type { KnowledgeBase, Publication } from '../../reasoner/knowledge-base.ts';
 import { readAdvertisement } from './sources.ts';
-import { type Change, isInForce } from './stored.ts';
+import { isInForce } from './stored.ts';
 
 /** Keeps the knowledge base in step with the ledger's advertisements, whichever server wrote them. */
 export class Mirror {
-  #expected: { changes: readonly Change[]; publication: Publication } | undefined;
+  #expected: { changes: readonly AdvertisementChange[]; publication: Publication } | undefined;
 
   constructor(
     private readonly knowledge: KnowledgeBase,
@@ -14,11 +15,11 @@ export class Mirror {
   ) {}
 
   /** Announces this server's own write, which then need not be read and extracted a second time. */
-  expect(changes: readonly Change[], publication: Publication): void {
+  expect(changes: readonly AdvertisementChange[], publication: Publication): void {
     this.#expected = { changes, publication };
   }
 
-  async apply(changes: readonly Change[]): Promise<void> {
+  async apply(changes: readonly AdvertisementChange[]): Promise<void> {
     const expected = this.#expected;
     this.#expected = undefined;
     if (expected && areSame(expected.changes, changes)) return expected.publication.commit();
@@ -37,7 +38,7 @@ export class Mirror {
     }
   }
 
-  async #read({ name, advertisement }: Change): Promise<Description | undefined> {
+  async #read({ name, advertisement }: AdvertisementChange): Promise<Description | undefined> {
     if (!isInForce(advertisement)) return undefined;
     try {
       return await readAdvertisement(name, { name, content: advertisement.content });
@@ -49,9 +50,9 @@ export class Mirror {
   }
 }
 
-function areSame(a: readonly Change[], b: readonly Change[]): boolean {
+function areSame(a: readonly AdvertisementChange[], b: readonly AdvertisementChange[]): boolean {
   const contents = new Map(a.map(({ name, advertisement }) => [name, advertisement?.content]));
-  const isExpected = ({ name, advertisement }: Change): boolean =>
+  const isExpected = ({ name, advertisement }: AdvertisementChange): boolean =>
     contents.has(name) && contents.get(name) === advertisement?.content;
   return a.length === b.length && b.every(isExpected);
 }

@@ -1,30 +1,19 @@
+import type { AdvertisementChange, StoredAdvertisement } from '../../leasing/records.ts';
 import type { Source } from '../../ontology/description.ts';
 import { readText } from '../../ontology/text.ts';
 import { type Document, documentOf } from '../../reasoner/advertisements/document.ts';
 import { readAdvertisement } from './sources.ts';
-
-export interface Stored {
-  readonly name: string;
-  readonly owner: string;
-  readonly content: string;
-}
-
-export interface Change {
-  readonly name: string;
-  /** Undefined deletes it. */
-  readonly advertisement: Stored | undefined;
-}
 
 /** The owner of what a service opens with, as opposed to what is published to it. */
 export const FILES = '(files)';
 const WITHDRAWN = '(withdrawn)';
 
 /** Stands in the ledger for a file that was withdrawn, so that a restart does not bring it back. */
-export function withdrawnFile(name: string): Stored {
+export function withdrawnFile(name: string): StoredAdvertisement {
   return { name, owner: WITHDRAWN, content: '' };
 }
 
-export function isInForce(stored: Stored | undefined): stored is Stored {
+export function isInForce(stored: StoredAdvertisement | undefined): stored is StoredAdvertisement {
   return stored !== undefined && stored.owner !== WITHDRAWN;
 }
 
@@ -34,13 +23,16 @@ export function storedText(source: Source): string {
 }
 
 interface FileChanges {
-  readonly changes: Change[];
+  readonly changes: AdvertisementChange[];
   readonly documents: Map<string, Document | undefined>;
   readonly overruled: string[];
 }
 
 /** What makes `files` the ledger's files. Those of an earlier start go, and what callers did to a name stands. */
-export async function fileChanges(stored: readonly Stored[], files: ReadonlyMap<string, Source>): Promise<FileChanges> {
+export async function fileChanges(
+  stored: readonly StoredAdvertisement[],
+  files: ReadonlyMap<string, Source>,
+): Promise<FileChanges> {
   const { changes, documents, overruled }: FileChanges = { changes: [], documents: new Map(), overruled: [] };
   const byName = new Map(stored.map((advertisement) => [advertisement.name, advertisement]));
   for (const [name, source] of files) {

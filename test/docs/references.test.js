@@ -5,7 +5,7 @@ import { loadRules } from '../../reasoner/validation/rules.ts';
 import { projectFile } from '../support/requirements.js';
 import { PAGES, pageAt } from './support/pages.js';
 
-const FOLDERS = ['api', 'controller', 'embedder', 'leasing', 'ontology', 'reasoner'];
+const FOLDERS = JSON.parse(readFileSync(projectFile('tsconfig.json'), 'utf8')).include;
 
 const matchesOf = (text, pattern) => [...text.matchAll(pattern)].map(([, match]) => match);
 

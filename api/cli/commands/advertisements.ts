@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { counted } from '../../../embedder/refusal/wording.ts';
 import type { Advertisement, Impact, Published } from '../../../service/advertisements/advertisements.ts';
 import { Client, type ServerOptions } from '../client.ts';
-import { print, printJson, UsageError } from '../io.ts';
+import { printAs, UsageError } from '../io.ts';
 import { clientCommand, formatOption } from '../options.ts';
 import { paragraphs } from '../text/layout.ts';
 import { reasonLines, warningLines } from '../text/reasons.ts';
@@ -44,6 +44,5 @@ function report(verb: string, result: Advertisement & Impact & Partial<Published
     ]),
     warningLines(warnings),
   ]);
-  if (format === 'json') printJson(result);
-  else print(text);
+  printAs({ format }, result, text);
 }

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { Source } from '../../../ontology/description.ts';
 import type { RdfFormat } from '../../../ontology/write.ts';
 import type { Calculation } from '../../../service/algebra.ts';
-import { ALGEBRA_FORMATS } from '../../../service/algebra-formats.ts';
+import { ALGEBRA_FORMATS } from '../../../service/formats.ts';
 import { EXIT_REFUSED, note, print, printJson, UsageError } from '../io.ts';
 import { adsOption, budgetOption, formatOption, rulesOption } from '../options.ts';
 

@@ -6,7 +6,7 @@ import { isFinal } from '../../../leasing/states.ts';
 import type { FailureView } from '../../http/routes/provisioning.ts';
 import type { SliceView } from '../../http/views/slice.ts';
 import { Client, type ServerOptions } from '../client.ts';
-import { EXIT_REFUSED, note, print, printable, printJson } from '../io.ts';
+import { EXIT_REFUSED, note, print, printAs, printable, printJson } from '../io.ts';
 import { clientCommand, formatOption } from '../options.ts';
 import { table } from '../text/layout.ts';
 import { outputText, progressHeadline, progressText, repairsText } from '../text/progress.ts';
@@ -75,13 +75,8 @@ export function addProvisioningCommands(parent: Command): void {
     const rows = failures.map(({ element, slice = '-', since, message }) =>
       [element, slice, since, message].map(printable),
     );
-    if (options.format === 'json') printJson({ failures });
-    else
-      print(
-        rows.length > 0
-          ? table([['ELEMENT', 'SLICE', 'SINCE', 'WHY'], ...rows], '').join('\n')
-          : 'Nothing is marked failed.',
-      );
+    const text = table([['ELEMENT', 'SLICE', 'SINCE', 'WHY'], ...rows], '').join('\n');
+    printAs(options, { failures }, rows.length > 0 ? text : 'Nothing is marked failed.');
   });
 }
 
@@ -95,8 +90,7 @@ async function status(id: string, options: Options): Promise<void> {
     await setTimeout(WATCH_MILLISECONDS);
   }
   if (options.wait && slice.state === 'failed') process.exitCode = EXIT_REFUSED;
-  if (options.format === 'json') printJson(slice.provisioning);
-  else print(progressText(slice));
+  printAs(options, slice.provisioning, progressText(slice));
 }
 
 function hasArrived({ state, provisioning }: SliceView): boolean {
@@ -104,6 +98,5 @@ function hasArrived({ state, provisioning }: SliceView): boolean {
 }
 
 function showRepairs(done: string, repairs: Repairs, { format }: Options): void {
-  if (format === 'json') printJson(repairs);
-  else print(repairsText(done, repairs));
+  printAs({ format }, repairs, repairsText(done, repairs));
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Quota } from '../../../leasing/scheduler/quota.ts';
 import { Client, type ServerOptions } from '../client.ts';
-import { print, printJson } from '../io.ts';
+import { print, printAs } from '../io.ts';
 import { clientCommand, formatOption, wholeNumber } from '../options.ts';
 import { table } from '../text/layout.ts';
 
@@ -33,8 +33,7 @@ export function addQuotaCommand(program: Command): void {
     .addOption(formatOption(['text', 'json']))
     .action(async (options: ServerOptions & { format: string }) => {
       const { quotas } = await new Client(options).json<{ quotas: Entry[] }>('GET', ['quotas']);
-      if (options.format === 'json') printJson({ quotas });
-      else print(quotasText(quotas));
+      printAs(options, { quotas }, quotasText(quotas));
     });
 
   clientCommand(parent, 'remove <owner>', "remove an owner's quota").action(

@@ -3,7 +3,7 @@ import { LEASE_STATES } from '../../../leasing/states.ts';
 import { MANIFEST_FORMATS, type ManifestFormat } from '../../../service/formats.ts';
 import type { EventView, SliceSummary, SliceView } from '../../http/views/slice.ts';
 import { Client, type ServerOptions } from '../client.ts';
-import { print, printJson, UsageError } from '../io.ts';
+import { print, printAs, UsageError } from '../io.ts';
 import { clientCommand, duration, formatOption } from '../options.ts';
 import { listText, sliceText, statusText } from '../text/slice.ts';
 
@@ -59,14 +59,12 @@ async function sendDocument(
   const source = await (await import('../../../service/files.ts')).readSource(file);
   const headers = key === undefined ? undefined : { 'idempotency-key': key };
   const slice = await new Client(server).json<SliceView>(method, path, { source, query: { ticket }, headers });
-  if (format === 'json') printJson(slice);
-  else print(await sliceText(slice));
+  printAs({ format }, slice, await sliceText(slice));
 }
 
 async function change(method: string, path: readonly string[], options: Options, body?: string): Promise<void> {
   const slice = await new Client(options).json<SliceView>(method, path, { body });
-  if (options.format === 'json') printJson(slice);
-  else print(statusText(slice));
+  printAs(options, slice, statusText(slice));
 }
 
 async function list(options: Options & { all?: true; state?: string; owner?: string }): Promise<void> {
@@ -80,8 +78,7 @@ async function list(options: Options & { all?: true; state?: string; owner?: str
     slices.push(...page.slices);
     after = page.next;
   } while (after !== undefined);
-  if (format === 'json') printJson({ slices });
-  else print(listText(slices));
+  printAs({ format }, { slices }, listText(slices));
 }
 
 async function show(id: string, { format, ...server }: Options): Promise<void> {
@@ -90,6 +87,5 @@ async function show(id: string, { format, ...server }: Options): Promise<void> {
     return print(await client.text('GET', ['slices', id], { query: { format } }));
   const slice = await client.json<SliceView>('GET', ['slices', id]);
   const { events } = await client.json<{ events: EventView[] }>('GET', ['slices', id, 'history']);
-  if (format === 'json') printJson({ ...slice, history: events });
-  else print(await sliceText(slice, events));
+  printAs({ format }, { ...slice, history: events }, await sliceText(slice, events));
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Source } from '../../../ontology/description.ts';
 import type { RdfFormat } from '../../../ontology/write.ts';
 import type { Calculation } from '../../../service/algebra.ts';
-import { ALGEBRA_FORMATS } from '../../../service/algebra-formats.ts';
+import { ALGEBRA_FORMATS } from '../../../service/formats.ts';
 import type { Service } from '../../../service/service.ts';
 import { acceptedFormat, formatSchema, mediaTypesOf, sendAs } from '../negotiate.ts';
 import { refusalProblem } from '../problem.ts';

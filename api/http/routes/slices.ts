@@ -68,10 +68,7 @@ export function sliceRoutes(service: Service): Route[] {
       async handle({ caller, query, response }) {
         const { slices: page, next } = await slices.list(caller, { ...query, live: query.live || undefined });
         if (next !== undefined) {
-          const pairs = Object.entries({ ...query, after: next }).map(([key, value]): [string, string] => [
-            key,
-            `${value}`,
-          ]);
+          const pairs = Object.entries({ ...query, after: next }).map((pair) => pair.map(String) as [string, string]);
           response.links({ next: `/v1/slices?${new URLSearchParams(pairs)}` });
         }
         response.json({ slices: page.map(summaryOf), next });

@@ -8,13 +8,13 @@ import { type Idempotency, recall } from './broker/idempotency.ts';
 import { Journal, type Listener } from './broker/journal.ts';
 import { close, extendTicket, type Renewal, redeem, renew } from './broker/lifecycle.ts';
 import { type Modification, modify } from './broker/modify.ts';
+import { Notes } from './broker/notes.ts';
 import type { BrokerOptions } from './broker/options.ts';
 import { Advertisements, Quotas, Tokens } from './broker/settings.ts';
 import type { Denial } from './denial.ts';
 import type { Interval } from './lease.ts';
 import type { Ledger } from './ledger/ledger.ts';
 import { Provisioning } from './provisioning/provisioning.ts';
-import type { NoteKind, Records } from './records.ts';
 import { propose } from './scheduler/propose.ts';
 import { quickThenLong } from './searcher.ts';
 import type { Slice, SliceEvent } from './slice.ts';
@@ -47,6 +47,7 @@ export class Broker {
   readonly tokens: Tokens;
   readonly quotas: Quotas;
   readonly provisioning: Provisioning;
+  readonly notes: Notes;
   readonly #journal: Journal;
   readonly #ledger: Ledger;
   #timer?: NodeJS.Timeout;
@@ -59,6 +60,7 @@ export class Broker {
     this.tokens = new Tokens(this.#journal);
     this.quotas = new Quotas(this.#journal);
     this.provisioning = new Provisioning(this.#journal);
+    this.notes = new Notes(this.#journal);
   }
 
   static async open(options: BrokerOptions): Promise<Broker> {
@@ -197,15 +199,6 @@ export class Broker {
 
   eventsAfter(seq: number, limit: number): Promise<SliceEvent[]> {
     return this.#ledger.eventsAfter(seq, limit);
-  }
-
-  readNote<Kind extends NoteKind>(kind: Kind, key: string): Promise<Records[Kind] | undefined> {
-    return this.#ledger.get(kind, key);
-  }
-
-  /** Stores a door's own record, or deletes it. */
-  writeNote<Kind extends NoteKind>(kind: Kind, key: string, note: Records[Kind] | undefined): Promise<void> {
-    return this.#journal.write((draft) => draft.set(kind, key, note));
   }
 
   /** Only the first fault of a series is reported. */

@@ -1,3 +1,4 @@
+import type { Callback, Connection, Report } from '../formats/nsi/connection.ts';
 import type { StepRecord } from '../model/control-plane.ts';
 import type { Login } from '../model/task.ts';
 import type { Quota } from './scheduler/quota.ts';
@@ -21,6 +22,12 @@ export interface Records extends Settings {
   readonly roster: Roster;
   /** By the URN of a GENI slice. */
   readonly aggregate: GeniNote;
+  /** By id, and listed under its owner. */
+  readonly 'nsi-connection': Connection;
+  /** By a digest of the owner and a correlation id. Like the next two, it is listed under its connection. */
+  readonly 'nsi-call': { readonly digest: string; readonly connection: string };
+  readonly 'nsi-report': Report;
+  readonly 'nsi-callback': Callback;
 }
 
 /** The kinds of record, besides slices, that every server keeps in memory. */
@@ -32,7 +39,7 @@ export interface Settings {
 }
 
 /** The kinds of record that a door keeps for itself. The broker stores them and does not read them. */
-export type NoteKind = 'aggregate';
+export type NoteKind = 'aggregate' | 'nsi-connection' | 'nsi-call' | 'nsi-report' | 'nsi-callback';
 
 export interface StoredAdvertisement {
   readonly name: string;
@@ -86,6 +93,8 @@ export interface ControllerClaim {
 /** What is wanted of a slice besides what its lease says. */
 export interface Intent {
   readonly stopped: boolean;
+  /** The slice keeps its booking, and nothing of it is set up. */
+  readonly released?: boolean;
   /** By node, how often it has been ordered anew. */
   readonly incarnations: Readonly<Record<string, number>>;
   /** For every machine of the slice. */

@@ -58,7 +58,8 @@ export async function reconcile(pass: Pass): Promise<Arrival> {
 
 function takeDown(pass: Pass, records: readonly StepRecord[], attempts: number): Promise<boolean> {
   const { assignment, around, domains, outdated } = pass;
-  const cause = { up: 'replaced', stopped: 'stopped', down: assignment.leaseState }[assignment.desired];
+  const down = assignment.leaseState === 'active' ? 'released' : assignment.leaseState;
+  const cause = { up: 'replaced', stopped: 'stopped', down }[assignment.desired];
   const keys = new Set(records.map(({ task }) => task.key));
   // Steps that stay are in the model too, to carry the order between those that go.
   const there = [...pass.journal.records.values()];

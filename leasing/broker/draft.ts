@@ -41,14 +41,15 @@ export class Draft {
     return (this.#entries.get(`slice ${slice.id}`)?.value as Slice | undefined) ?? slice;
   }
 
-  /** Writes a record, or deletes it. `scope` is what it is listed under. */
+  /** Writes a record, or deletes it. `scope` is what it is listed under, and a `live` one can be listed apart. */
   set<Kind extends Exclude<keyof Records, 'slice'>>(
     kind: Kind,
     key: string,
     value: Records[Kind] | undefined,
     scope?: string,
+    live = kind in this.view.settings,
   ): void {
-    this.#stage({ kind, key, value, scope, live: value !== undefined && kind in this.view.settings });
+    this.#stage({ kind, key, value, scope, live: live && value !== undefined });
   }
 
   emit({ id, owner, state }: Slice, event: SliceEvent['event'], detail?: string, at = this.scheduler.now): void {

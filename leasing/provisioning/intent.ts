@@ -18,8 +18,8 @@ export function needsController({ state, provisioned }: Slice): boolean {
   return state === 'active' || provisioned;
 }
 
-export function desiredOf({ state }: Slice, { stopped }: Intent): Desired {
-  if (state !== 'active') return 'down';
+export function desiredOf({ state }: Slice, { stopped, released }: Intent): Desired {
+  if (state !== 'active' || released) return 'down';
   return stopped ? 'stopped' : 'up';
 }
 

@@ -44,8 +44,10 @@ export async function progressOf(journal: Journal, slice: Slice): Promise<Progre
   const { reached, records } = await readSteps(reader, slice.id);
   const isLowering = desired === 'down' || (desired === 'stopped' && records.some(({ task }) => task.node));
   const moving = isLowering ? 'tearing-down' : 'setting-up';
+  const hasArrived =
+    desired === 'down' ? slice.state === 'active' && records.length === 0 : reached === revisionOf(slice, intent);
   return {
-    state: desired !== 'down' && reached === revisionOf(slice, intent) ? desired : moving,
+    state: hasArrived ? desired : moving,
     desired,
     controlled: isPresent(await readRoster(reader), claim?.holder, journal.now()),
     impairedBy,

@@ -60,6 +60,21 @@ export class Provisioning {
     );
   }
 
+  /** A released slice is torn down, or never set up, and keeps its booking. */
+  setReleased(id: string, released: boolean): Promise<Slice | Denial> {
+    return changeSlice(
+      this.journal,
+      id,
+      (draft, slice, intent: Intent) => {
+        if (isFinal(slice.state) || released === (intent.released ?? false)) return slice;
+        draft.set('intent', id, { ...intent, released });
+        draft.emit(slice, 'operate', released ? 'release' : 'provision');
+        return slice;
+      },
+      (reader) => readIntent(reader, id),
+    );
+  }
+
   /** Frees what the slice has given up, when no controller will report it torn down. */
   abandon(id: string): Promise<Slice | Denial> {
     return changeSlice(this.journal, id, ({ scheduler }, slice) => clearResidue(scheduler, slice));

@@ -23,7 +23,7 @@ export interface Permit extends Grant {
 }
 
 export function writeNote({ broker }: Service, urn: string, note: GeniNote | undefined): Promise<void> {
-  return broker.writeNote('aggregate', urn, note);
+  return broker.notes.write({ kind: 'aggregate', key: urn, value: note });
 }
 
 export const reservationOf = (slice: Slice, note: GeniNote): Reservation => ({
@@ -59,7 +59,7 @@ async function sliceUrnOf({ broker }: Service, urns: readonly string[]): Promise
 
 async function find({ broker }: Service, urn: string): Promise<Reservation | undefined> {
   const live = await broker.findByName(urn);
-  const note = await broker.readNote('aggregate', urn);
+  const note = await broker.notes.get('aggregate', urn);
   const slice = live ?? (note && (await broker.get(note.id)));
   // A lease that a program gave the same name, with an owner of its own, is not this slice's.
   if (!slice || slice.state === 'closed' || !parseUrn(slice.owner)) return undefined;

@@ -1,3 +1,4 @@
+import { addTo } from '../model/collections.ts';
 import type { Domain, Port } from '../model/domain.ts';
 import { nearest } from '../model/nearest.ts';
 import { interfaceUrn, managerUrn } from '../model/urn.ts';
@@ -9,6 +10,7 @@ const DEFAULT_BASE = /^selvedge:\/(request#)?/;
 /** The short name inside ORCA's IRI for a domain, or inside a component manager's URN. */
 const NAME_BY_RULE =
   /^http:\/\/geni-orca\.renci\.org\/owl\/[^#]+#([^/]+)\/domain$|^urn:publicid:idn\+([^+]+)\+authority\+cm$/;
+const MOST_SHOWN = 10;
 
 /** GENI spells one aggregate with `am` and with `cm`. */
 export const fold = (name: string): string =>
@@ -19,48 +21,77 @@ export const fold = (name: string): string =>
     .toLowerCase()
     .replace(/\+authority\+am$/, '+authority+cm');
 
+const domainNames = ({ id, name, aliases }: Domain): string[] => [id, name, managerUrn(id), ...aliases].map(fold);
+const portNames = ({ id, aliases }: Port): string[] => [id, interfaceUrn(id), ...aliases].map(fold);
+
+/** Every name that a domain, its ports and its pools answer to, in the form in which names are compared. */
+export function namesIn(domain: Domain): string[] {
+  return [...domainNames(domain), ...domain.ports.flatMap(portNames), ...domain.pools.map(({ id }) => fold(id))];
+}
+
+type Kind = 'domain' | 'port';
+
+export interface Named {
+  readonly kind: Kind;
+  readonly id: string;
+}
+
 /** Finds domains and ports by their other spellings: aliases, short names, the wrong case. Never guesses between two. */
 export class Directory<P extends { readonly advertised: Port }> {
-  readonly #domains = new Map<string, number | null>();
-  readonly #ports = new Map<string, P | null>();
+  readonly #domains = new Map<string, number[]>();
+  readonly #ports = new Map<string, P[]>();
 
   constructor(
     private readonly domains: readonly Domain[],
     ports: readonly P[],
   ) {
-    for (const [domain, { id, name, aliases }] of domains.entries())
-      enter(this.#domains, [id, name, managerUrn(id), ...aliases], domain);
-    for (const port of ports) {
-      const { id, aliases } = port.advertised;
-      enter(this.#ports, [id, interfaceUrn(id), ...aliases], port);
-    }
+    for (const [index, domain] of domains.entries()) enter(this.#domains, domainNames(domain), index);
+    for (const port of ports) enter(this.#ports, portNames(port.advertised), port);
   }
 
   domain(name: string): number | undefined {
-    const folded = fold(name);
-    const spellings = [folded, folded.replace(RESOURCE_SUFFIX, ''), NAME_BY_RULE.exec(folded)?.slice(1).join('')];
-    return (
-      spellings.map((spelling) => this.#domains.get(spelling ?? '')).find((domain) => domain !== undefined) ?? undefined
-    );
+    return only(this.#domainsNamed(name));
   }
 
   port(name: string): P | undefined {
-    return this.#ports.get(fold(name)) ?? undefined;
+    return only(this.#ports.get(fold(name)) ?? []);
+  }
+
+  /** All that answers to the name. */
+  candidates(name: string, kinds: readonly Kind[] = ['domain', 'port']): Named[] {
+    const things = [...this.#domainsNamed(name), ...(this.#ports.get(fold(name)) ?? [])];
+    return things.map((thing) => this.#named(thing)).filter(({ kind }) => kinds.includes(kind));
   }
 
   /** The domain or port whose name is nearest to a mistyped one, if any is near. */
-  nearest(name: string, kinds: readonly ('domain' | 'port')[]): { kind: 'domain' | 'port'; id: string } | undefined {
+  nearest(name: string, kinds: readonly Kind[]): Named | undefined {
     const known = kinds.flatMap((kind) => [...(kind === 'domain' ? this.#domains : this.#ports)]);
-    const thing = nearest(
-      fold(name),
-      known.filter(([, thing]) => thing !== null),
-      ([spelling]) => spelling,
-    )?.[1];
+    const unambiguous = known.filter(([, things]) => things.length === 1);
+    const thing = nearest(fold(name), unambiguous, ([spelling]) => spelling)?.[1][0];
+    return thing === undefined ? undefined : this.#named(thing);
+  }
+
+  #domainsNamed(name: string): number[] {
+    const folded = fold(name);
+    const spellings = [folded, folded.replace(RESOURCE_SUFFIX, ''), NAME_BY_RULE.exec(folded)?.slice(1).join('')];
+    return spellings.map((spelling) => this.#domains.get(spelling ?? '')).find(Boolean) ?? [];
+  }
+
+  #named(thing: number | P): Named {
     if (typeof thing === 'number') return { kind: 'domain', id: (this.domains[thing] as Domain).id };
-    return thing ? { kind: 'port', id: thing.advertised.id } : undefined;
+    return { kind: 'port', id: thing.advertised.id };
   }
 }
 
-function enter<T>(index: Map<string, T | null>, names: readonly string[], thing: T): void {
-  for (const name of names.map(fold)) index.set(name, index.has(name) && index.get(name) !== thing ? null : thing);
+/** What to say of a name that several things answer to. */
+export function ambiguityOf(candidates: readonly Named[]): string {
+  const shown = candidates.slice(0, MOST_SHOWN).map(({ kind, id }) => `the ${kind} <${id}>`);
+  const more = candidates.length > MOST_SHOWN ? `, or ${candidates.length - MOST_SHOWN} more` : '';
+  return `could mean ${shown.join(' or ')}${more}. Give the IRI of one.`;
+}
+
+const only = <T>(things: readonly T[]): T | undefined => (things.length === 1 ? things[0] : undefined);
+
+function enter<T>(index: Map<string, T[]>, names: readonly string[], thing: T): void {
+  for (const name of names) if (index.get(name)?.at(-1) !== thing) addTo(index, name, thing);
 }

@@ -14,6 +14,7 @@ import { Advertisements, Quotas, Tokens } from './broker/settings.ts';
 import type { Denial } from './denial.ts';
 import type { Interval } from './lease.ts';
 import type { Ledger } from './ledger/ledger.ts';
+import { patiently } from './ledger/ledger-error.ts';
 import { Provisioning } from './provisioning/provisioning.ts';
 import { propose } from './scheduler/propose.ts';
 import { quickThenLong } from './searcher.ts';
@@ -67,14 +68,19 @@ export class Broker {
     const broker = new Broker(options);
     try {
       await broker.sync();
-      if (options.passive) return broker;
-      await broker.review();
+      if (!options.passive) await broker.start();
     } catch (error) {
       await broker.stop();
       throw error;
     }
-    broker.#poll();
     return broker;
+  }
+
+  /** Begins to move leases along, and to follow other brokers. A passive broker does neither before this. */
+  async start(): Promise<void> {
+    this.#journal.isPassive = false;
+    await this.#journal.review();
+    this.#poll();
   }
 
   /** Finishes the writes under way, and closes the ledger. */
@@ -101,14 +107,20 @@ export class Broker {
     this.#journal.checkLineage();
   }
 
+  /** Throws unless the ledger can be read, and takes a write within `patience` milliseconds. */
+  async probe(patience: number): Promise<void> {
+    await this.sync();
+    await patiently(() => this.#ledger.probe(), patience);
+  }
+
   /** Rises with every write. */
   get version(): number {
     return this.#journal.view.version;
   }
 
   /** What `book` would answer, quotas apart. Books nothing. */
-  async plan(request: Request): Promise<Embedding> {
-    return quickThenLong(this.#journal.options.searcher, async (search) => {
+  async plan(request: Request, searcher = this.#journal.options.searcher): Promise<Embedding> {
+    return quickThenLong(searcher, async (search) => {
       await this.sync();
       const proposal = propose(this.#journal.draft().scheduler, { request }, search);
       return 'outcome' in proposal ? proposal : proposal.plan;

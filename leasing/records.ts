@@ -33,6 +33,7 @@ export interface Records extends Settings {
 /** The kinds of record, besides slices, that every server keeps in memory. */
 export interface Settings {
   readonly advertisement: StoredAdvertisement;
+  readonly 'domain-owner': DomainOwner;
   readonly token: Token;
   readonly quota: OwnerQuota;
   readonly failure: Failure;
@@ -52,6 +53,14 @@ export interface AdvertisementChange {
   readonly name: string;
   /** Undefined if it was withdrawn. */
   readonly advertisement: StoredAdvertisement | undefined;
+}
+
+/** Whose a domain was when it last carried slices. It outlasts the advertisement, so no stranger can stand in. */
+export interface DomainOwner {
+  readonly domain: string;
+  readonly owner: string;
+  /** Every name of the domain, its ports and its pools. */
+  readonly names: readonly string[];
 }
 
 export interface Token {

@@ -1,4 +1,5 @@
 import { DataFactory, type Quad, type Quad_Object, type Quad_Predicate, type Quad_Subject, type Term } from 'n3';
+import { countMatches, MAX_ESCAPES, tooManyEscapes } from './escapes.ts';
 import { UnreadableError } from './unreadable.ts';
 
 /** Three times what 10,000 domains state. */
@@ -32,6 +33,8 @@ export class Collector {
     if (node.id.length > LONGEST_IRI && node.termType === 'NamedNode') {
       throw new UnreadableError(this.name, `an IRI has more than ${LONGEST_IRI} characters`, undefined, 'too-large');
     }
+    if (node.id.length > MAX_ESCAPES && countMatches(node.id, /[\p{Cc}"&<>\\]/gu) > MAX_ESCAPES)
+      throw tooManyEscapes(this.name);
     let shared = this.#terms.get(node.id);
     if (!shared) {
       shared = this.#normalised(node);

@@ -1,5 +1,6 @@
 import { getEncoding } from 'encoding-sniffer/sniffer';
 import type { Source } from './description.ts';
+import { requireFewBackslashes } from './escapes.ts';
 import { UnreadableError } from './unreadable.ts';
 
 /** The limit on a body that is sent to a server, and on JSON, which needs many times its size in memory. */
@@ -27,6 +28,7 @@ export function readText({ name, content, charset, base = 'selvedge:/request' }:
   if (!/\S/.test(text)) throw new UnreadableError(name, 'it is empty', 1);
   const syntax = syntaxOf(text.trim());
   if (syntax === 'json') requireAtMost(MAX_DOCUMENT_BYTES, 'JSON, and larger than');
+  if (syntax !== 'xml') requireFewBackslashes(name, text);
   return { name, text, base, syntax };
 }
 

@@ -1,4 +1,5 @@
 import { SaxesParser, type SaxesTagNS } from 'saxes';
+import { countMatches, MAX_ESCAPES, tooManyEscapes } from './escapes.ts';
 import { MAX_DOCUMENT_BYTES, MAX_NESTING, type Text } from './text.ts';
 import { UnreadableError } from './unreadable.ts';
 
@@ -10,6 +11,7 @@ export interface XmlListener {
 }
 
 const MAX_ATTRIBUTES = 50_000;
+const CHUNK = 2 ** 17;
 
 /** Each handler adds a property. With seven, V8 makes a plain parser a dictionary, at half the speed; not so a subclass. */
 class RoomyParser extends SaxesParser<{ xmlns: true }> {}
@@ -21,6 +23,7 @@ export function walkXml({ name, text }: Pick<Text, 'name' | 'text'>, listener: X
   const skippedLines = text.slice(0, text.length - body.length).split('\n').length - 1;
   const parser = new RoomyParser({ xmlns: true });
   let depth = 0;
+  let tags = 0;
   let tagLine = 0;
   let attributes = 0;
   let run = '';
@@ -42,6 +45,7 @@ export function walkXml({ name, text }: Pick<Text, 'name' | 'text'>, listener: X
     if (++attributes > MAX_ATTRIBUTES) throw new Error(`an element has more than ${MAX_ATTRIBUTES} attributes`);
   });
   parser.on('opentag', (tag) => {
+    tags++;
     attributes = 0;
     flush();
     if (++depth > MAX_NESTING) throw new Error(`elements nest more than ${MAX_NESTING} deep`);
@@ -53,7 +57,14 @@ export function walkXml({ name, text }: Pick<Text, 'name' | 'text'>, listener: X
     listener.close();
   });
   try {
-    parser.write(body).close();
+    for (let from = 0, escapes = 0; from < body.length; from += CHUNK) {
+      const [chunk, tagsBefore] = [body.slice(from, from + CHUNK), tags];
+      parser.write(chunk);
+      // With no tag in it, the whole chunk is part of one value.
+      escapes = tags === tagsBefore ? escapes + countMatches(chunk, /[\t\n\r&\]?-]/g) : 0;
+      if (escapes > MAX_ESCAPES) throw tooManyEscapes(name, tagLine);
+    }
+    parser.close();
   } catch (error) {
     if (error instanceof UnreadableError) throw error;
     const problem = (error as Error).message.replace(/^\d+:\d+: /, '').replace(/\.$/, '');

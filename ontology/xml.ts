@@ -1,3 +1,4 @@
+import { countMatches } from './escapes.ts';
 import type { Text } from './text.ts';
 import { UnreadableError } from './unreadable.ts';
 import { walkXml } from './xml-events.ts';
@@ -23,7 +24,7 @@ export function parseXml(document: Pick<Text, 'name' | 'text'>, most = MAX_ELEME
     if (count > most)
       throw new UnreadableError(document.name, `it has more than ${most} ${what}`, undefined, 'too-large');
   };
-  requireFew(countOpenings(document.text), 'elements');
+  requireFew(countMatches(document.text, /<[^/!?]/g), 'elements');
   let attributeCount = 0;
   const top: XmlNode[] = [];
   const open = [top];
@@ -43,13 +44,6 @@ export function parseXml(document: Pick<Text, 'name' | 'text'>, most = MAX_ELEME
     close: () => open.pop(),
   });
   return top[0] as XmlElement;
-}
-
-function countOpenings(text: string): number {
-  const opening = /<[^/!?]/g;
-  let count = 0;
-  while (opening.test(text)) count++;
-  return count;
 }
 
 /** The child elements, or only those with a local name and, if given, a namespace. */

@@ -1,22 +1,21 @@
 import { DEFAULT_BUDGET, type EmbedOptions, QUICK_BUDGET } from '../embedder/embed.ts';
 import type { Substrate } from '../embedder/substrate.ts';
 import type { SliceFacts } from '../formats/manifest/slice-facts.ts';
-import type { Conversion } from '../formats/rspec/converter/conversions.ts';
 import { quickThenLong, type Searcher } from '../leasing/searcher.ts';
 import type { Slice } from '../leasing/slice.ts';
 import type { Embedding, Plan, Refusal } from '../model/plan.ts';
 import type { Reason } from '../model/reason.ts';
 import type { Request } from '../model/request.ts';
 import type { Source } from '../ontology/description.ts';
-import { loadRules, type Rules } from '../reasoner/validation/rules.ts';
+import { loadRules } from '../reasoner/validation/rules.ts';
 import type { Answer, Calculation } from './algebra.ts';
 import { Federation } from './federation.ts';
 import type { DocumentFormat, ManifestFormat } from './formats.ts';
 import { requireSource } from './source.ts';
 import { snapshotOf } from './work/booked-snapshot.ts';
 import { explained, type Reading } from './work/reading.ts';
-import { runTask, type TaskInput, type TaskName, type TaskResult } from './work/tasks.ts';
-import type { Workers } from './work/workers.ts';
+import { Runner } from './work/runner.ts';
+import type { TaskInput, TaskName, TaskResult } from './work/tasks.ts';
 import type { Planned } from './work/writing.ts';
 
 /** Past either of these, a job takes long enough for other callers to notice. */
@@ -37,16 +36,28 @@ export interface PlannerOptions {
 /** Reads, embeds and writes, and books nothing. Small jobs run inline; large or hard ones go to a worker thread. */
 export class Planner implements Searcher {
   readonly federation: Federation;
-  readonly #rules: Rules;
+  readonly #runner: Runner;
   readonly #budget: number;
-  readonly #usesWorkers: boolean;
-  #workers: Promise<Workers> | undefined;
+  readonly #signal: AbortSignal | undefined;
 
-  constructor({ rules, budget = DEFAULT_BUDGET, workers = true }: PlannerOptions) {
-    this.#rules = loadRules(rules === undefined ? [] : [rules]);
+  /** With a `parent`, it shares that planner's federation and threads. */
+  constructor(
+    { rules, budget = DEFAULT_BUDGET, workers = true }: PlannerOptions,
+    parent?: Planner,
+    signal?: AbortSignal,
+  ) {
+    const runner = parent ? parent.#runner : new Runner(loadRules(rules === undefined ? [] : [rules]), workers);
+    this.#runner = runner;
     this.#budget = budget;
-    this.#usesWorkers = workers;
-    this.federation = new Federation(this.#rules, workers ? (name, input) => this.#run(name, input, true) : undefined);
+    this.#signal = signal;
+    this.federation =
+      parent?.federation ??
+      new Federation(runner.rules, workers ? (name, input) => runner.run(name, input, 'worker') : undefined);
+  }
+
+  /** This planner for one caller: its jobs in worker threads stop when the signal aborts. */
+  until(signal: AbortSignal | undefined): Planner {
+    return signal ? new Planner({ budget: this.#budget }, this, signal) : this;
   }
 
   async read(source: Source): Promise<Reading> {
@@ -100,8 +111,9 @@ export class Planner implements Searcher {
     return this.#run('convert', { source, to }, isLong(source.content));
   }
 
-  convertForOrca(conversion: Conversion): Promise<string> {
-    return this.#run('convertForOrca', conversion, isLong(conversion.text));
+  /** Answers one XML-RPC call to the converter. Anyone may send one, so none of it is read on this thread. */
+  answerConverter(call: Source): Promise<string> {
+    return this.#runner.run('answerConverter', call, 'public', { signal: this.#signal });
   }
 
   readLocalPart(order: TaskInput<'readLocalPart'>): Promise<TaskResult<'readLocalPart'>> {
@@ -126,18 +138,16 @@ export class Planner implements Searcher {
   }
 
   async close(): Promise<void> {
-    await (await this.#workers)?.close();
+    await this.#runner.close();
   }
 
-  async #run<Name extends TaskName>(
+  #run<Name extends TaskName>(
     name: Name,
     input: TaskInput<Name>,
     isHeavy: boolean,
     substrate?: Substrate,
   ): Promise<TaskResult<Name>> {
-    if (!(isHeavy && this.#usesWorkers)) return runTask(name, input, { rules: this.#rules, substrate });
-    this.#workers ??= import('./work/workers.ts').then(({ Workers }) => new Workers(this.#rules));
-    return (await this.#workers).run(name, input, substrate);
+    return this.#runner.run(name, input, isHeavy ? 'worker' : 'inline', { substrate, signal: this.#signal });
   }
 }
 

@@ -7,6 +7,7 @@ import type { Failure } from '../leasing/records.ts';
 import type { ControlPlane } from '../model/control-plane.ts';
 import type { Login } from '../model/task.ts';
 import { type Caller, requireRole } from './caller.ts';
+import { elementNamed } from './elements.ts';
 import { ServiceError } from './errors.ts';
 import type { Slices } from './slices/slices.ts';
 
@@ -76,9 +77,6 @@ export class Provisioning {
 
   async #resolve(name: string): Promise<string> {
     await this.broker.sync();
-    const { substrate } = this.broker;
-    const id = substrate.findPort(name)?.port.id ?? substrate.findDomain(name)?.id;
-    if (id !== undefined) return id;
-    throw new ServiceError('not-found', `No domain or port is advertised as ${name}. For a node, name its slice too.`);
+    return elementNamed(this.broker.substrate, name, ' For a node, name its slice too.');
   }
 }

@@ -7,14 +7,14 @@ import type { Source } from '../ontology/description.ts';
 import { Access } from './access.ts';
 import { Advertisements } from './advertisements/advertisements.ts';
 import { Mirror } from './advertisements/mirror.ts';
-import { byFileName } from './advertisements/sources.ts';
+import { readAdvertisementFiles } from './advertisements/sources.ts';
 import type { Caller } from './caller.ts';
 import { RefusedError } from './errors.ts';
 import type { Federation } from './federation.ts';
-import { readSources } from './files.ts';
 import type { DocumentFormat, ManifestFormat } from './formats.ts';
 import { type DryRun, Planner, type PlannerOptions } from './planner.ts';
 import { Provisioning } from './provisioning.ts';
+import { Readiness } from './readiness.ts';
 import { Slices } from './slices/slices.ts';
 import { Queries, type QueryOptions, type QueryResult } from './sparql/queries.ts';
 import { type QuerySettings, querySettings } from './sparql/settings.ts';
@@ -32,6 +32,8 @@ export interface ServiceOptions extends PlannerOptions {
   readonly policy?: Partial<Policy>;
   /** The limits of SPARQL queries, and the endpoints that they may call. */
   readonly queries?: Partial<QuerySettings>;
+  /** Changes nothing in the ledger until `start` or `listen` has succeeded. */
+  readonly standby?: boolean;
   /** Told of trouble that fails no call, such as a database that is down for a while. */
   readonly onError?: (error: unknown) => void;
 }
@@ -43,7 +45,9 @@ export class Service {
   readonly slices: Slices;
   readonly provisioning: Provisioning;
   readonly access: Access;
+  readonly readiness: Readiness;
   readonly #queries: Queries;
+  #start: (() => Promise<void>) | undefined;
 
   constructor(
     readonly planner: Planner,
@@ -56,6 +60,7 @@ export class Service {
     this.slices = new Slices(broker, planner);
     this.provisioning = new Provisioning(broker, this.slices);
     this.access = new Access(broker.tokens);
+    this.readiness = new Readiness(broker);
     this.#queries = new Queries(querySettings, planner.federation.knowledge, broker);
   }
 
@@ -68,9 +73,9 @@ export class Service {
     kind: new (...parts: ConstructorParameters<typeof Service>) => Kind,
     options: ServiceOptions = {},
   ): Promise<Kind> {
-    const { ads, data, database, policy, onError = () => {} } = options;
+    const { data, database, policy, onError = () => {} } = options;
     const queries = querySettings(options.queries);
-    const files = ads && byFileName(await readSources(ads));
+    const files = options.ads?.length ? await readAdvertisementFiles(options.ads) : undefined;
     const planner = new Planner(options);
     const mirror = new Mirror(planner.federation.knowledge, onError);
     const broker = await Broker.open({
@@ -80,13 +85,18 @@ export class Service {
       onAdvertisements: (changes) => mirror.apply(changes),
       onError,
       policy,
+      passive: true,
     });
     const service = new kind(planner, broker, mirror, queries);
-    try {
+    service.#start = async () => {
       const overruled = files ? await service.advertisements.adoptFiles(files) : [];
       if (isDenial(overruled)) throw new RefusedError(overruled);
       for (const name of overruled)
         onError(new Error(`The file ${name} is not used: a caller replaced or withdrew it.`));
+      await broker.start();
+    };
+    try {
+      if (!options.standby) await service.start();
       return service;
     } catch (error) {
       await service.close();
@@ -94,10 +104,17 @@ export class Service {
     }
   }
 
+  /** Publishes the `ads`, and begins to move leases along. Only a service on `standby` has this left to do. */
+  async start(): Promise<void> {
+    const start = this.#start;
+    this.#start = undefined;
+    await start?.();
+  }
+
   /** Checks a request, or an advertisement as if it were published under `name`. */
-  async validate(source: Source, name?: string): Promise<Validation> {
+  async validate(source: Source, name?: string, signal?: AbortSignal): Promise<Validation> {
     await this.broker.sync();
-    return validate(this.planner, source, name && (await this.advertisements.resolve(name)));
+    return validate(this.planner.until(signal), source, name && (await this.advertisements.resolve(name)));
   }
 
   /** Plans a request around what is booked, and books nothing. */
@@ -107,16 +124,17 @@ export class Service {
   }
 
   /** As `embed`, and keeps what `manifest` needs to write the plan as a document. */
-  plan(source: Source): Promise<DryRun> {
-    return this.planner.plan(source, (request) => this.broker.plan(request));
+  plan(source: Source, signal?: AbortSignal): Promise<DryRun> {
+    const planner = this.planner.until(signal);
+    return planner.plan(source, (request) => this.broker.plan(request, planner));
   }
 
-  convert(source: Source, to: DocumentFormat): Promise<string> {
-    return this.planner.convert(source, to);
+  convert(source: Source, to: DocumentFormat, signal?: AbortSignal): Promise<string> {
+    return this.planner.until(signal).convert(source, to);
   }
 
-  manifest(planned: Planned, format: ManifestFormat): Promise<string> {
-    return this.planner.manifest(planned, format);
+  manifest(planned: Planned, format: ManifestFormat, signal?: AbortSignal): Promise<string> {
+    return this.planner.until(signal).manifest(planned, format);
   }
 
   /** Answers a SPARQL query over what the caller may see. */

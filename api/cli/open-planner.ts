@@ -1,9 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
-import { byFileName, readAdvertisements } from '../../service/advertisements/sources.ts';
+import { noAdvertisement, readAdvertisementFiles, readAdvertisements } from '../../service/advertisements/sources.ts';
 import { RefusedError } from '../../service/errors.ts';
-import { readSources } from '../../service/files.ts';
 import { Planner } from '../../service/planner.ts';
-import { UsageError } from './io.ts';
 
 export interface FederationOptions {
   readonly ads?: readonly string[];
@@ -25,13 +23,11 @@ function delayOptimisation(): void {
 export async function openPlanner({ ads = [], rules, budget }: FederationOptions): Promise<Planner> {
   delayOptimisation();
   const planner = new Planner({ rules, budget, workers: false });
-  const descriptions = await readAdvertisements(byFileName(await readSources(ads)));
+  const descriptions = await readAdvertisements(await readAdvertisementFiles(ads));
   const publication = planner.federation.knowledge.prepare(descriptions);
   const { reasons } = publication;
   if (reasons.length > 0) throw new RefusedError({ outcome: 'invalid', reasons, warnings: [] });
   publication.commit();
-  if (ads.length > 0 && planner.federation.knowledge.domains.length === 0) {
-    throw new UsageError(`${ads.join(', ')}: no domain is advertised there`);
-  }
+  if (ads.length > 0 && planner.federation.knowledge.domains.length === 0) throw noAdvertisement(ads);
   return planner;
 }

@@ -55,8 +55,12 @@ export function tokenOption(): Option {
   return new Option('--token <token>', 'a bearer token, if the server has any').env('SELVEDGE_TOKEN');
 }
 
+export const DEFAULT_DATA = './selvedge-data';
+
 export function dataOption(): Option {
-  return new Option('--data <dir>', 'keep the ledger in this folder, in SQLite').conflicts('database');
+  return new Option('--data <dir>', `keep the ledger in this folder, in SQLite (default: ${DEFAULT_DATA})`).conflicts(
+    'database',
+  );
 }
 
 export function databaseOption(): Option {

@@ -2,8 +2,7 @@ import type { Request } from 'express';
 import { ServiceError } from '../../service/errors.ts';
 import type { Service } from '../../service/service.ts';
 import { type Route, route } from '../http/route.ts';
-import { xmlRpcRoute } from '../xmlrpc/route.ts';
-import { converterMethods } from './converter.ts';
+import { XML_RPC, xmlRpcRoute } from '../http/xmlrpc-route.ts';
 
 export const AGGREGATE_PATH = '/orca/xmlrpc';
 
@@ -21,10 +20,15 @@ export function geniRoutes(service: Service, geniUrl: string | undefined): Route
   };
   return [
     // It knows nothing of the federation or of any slice, and its callers cannot send a token.
-    xmlRpcRoute(
-      { path: '/ndl-conversion/', summary: "ExoGENI's RSpec converter, over XML-RPC", access: 'public' },
-      () => converterMethods((conversion) => service.planner.convertForOrca(conversion)),
-    ),
+    route({
+      ...XML_RPC,
+      path: '/ndl-conversion/',
+      summary: "ExoGENI's RSpec converter, over XML-RPC",
+      access: 'public',
+      isAnonymous: true,
+      handle: async ({ body, signal, response }) =>
+        response.type('text/xml').send(await service.planner.until(signal).answerConverter(body)),
+    }),
     xmlRpcRoute(STITCHING_ROUTE, async (request) => {
       const { stitchingMethods } = await import('./stitching-service.ts');
       return stitchingMethods(service, originOf(request) + STITCHING_ROUTE.path, aggregateUrl(request));

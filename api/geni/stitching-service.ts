@@ -2,6 +2,8 @@ import { z } from 'zod';
 import type { Substrate } from '../../embedder/substrate.ts';
 import { RSPEC, STITCHING } from '../../formats/rspec/namespaces.ts';
 import { computePaths } from '../../formats/rspec/stitching/compute-paths.ts';
+import type { Methods } from '../../formats/xmlrpc/calls.ts';
+import type { Struct, Value } from '../../formats/xmlrpc/values.ts';
 import { quickThenLong } from '../../leasing/searcher.ts';
 import type { Domain } from '../../model/domain.ts';
 import type { Embedding } from '../../model/plan.ts';
@@ -12,8 +14,6 @@ import { GraphIndex } from '../../ontology/graph-index.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import type { Service } from '../../service/service.ts';
 import { VERSION } from '../../service/version.ts';
-import type { Methods } from '../xmlrpc/calls.ts';
-import type { Struct, Value } from '../xmlrpc/values.ts';
 import { reasonText } from './reason-text.ts';
 
 /** These are the stitching service's own, and differ from the aggregate API's. */

@@ -1,13 +1,12 @@
-import { promisify } from 'node:util';
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
 import type { Logger } from 'pino';
-import { MAX_DOCUMENT_BYTES } from '../../ontology/text.ts';
 import { ANONYMOUS, requireRole } from '../../service/caller.ts';
 import type { Authenticator } from './authenticate.ts';
+import { anonymousBodyReader, readBody } from './body.ts';
 import type { Metrics } from './metrics.ts';
-import { refuseMistypedQuery } from './mistyped-query.ts';
 import { callProblem, problemOf } from './problem.ts';
 import type { Route } from './route.ts';
+import { changesSomething, refuseUnknownBody, refuseUnknownQuery } from './unknown-input.ts';
 
 export interface AppOptions {
   readonly log: Logger;
@@ -17,11 +16,8 @@ export interface AppOptions {
   readonly guard?: RequestHandler;
 }
 
-/** Formats are told by content, so every body is read as bytes, whatever its `Content-Type` says. */
-const readBody = promisify(express.raw({ type: () => true, limit: MAX_DOCUMENT_BYTES }));
-
 /** Machines call these every few seconds. */
-const POLLED = /^\/(healthz$|metrics$|v1\/controllers\/)/;
+const POLLED = /^\/(healthz$|readyz$|metrics$|v1\/controllers\/)/;
 
 export function createApp(routes: readonly Route[], { log, metrics, authenticate, guard }: AppOptions): Express {
   const app = express().disable('x-powered-by').disable('etag');
@@ -50,15 +46,21 @@ function expressPath({ path }: Route): string {
 
 function handlerOf(route: Route, authenticate: Authenticator): RequestHandler {
   const { access, path, body } = route;
+  const read = route.isAnonymous ? anonymousBodyReader() : readBody;
   return async (request, response) => {
+    const left = new AbortController();
+    response.on('close', () => response.writableEnded || left.abort());
     response.locals.route = path;
     const caller = access === 'public' ? ANONYMOUS : await authenticate(request);
     response.locals.caller = caller.name || undefined;
     if (access && access !== 'public') requireRole(caller, access);
-    refuseMistypedQuery(route, Object.keys(request.query));
+    refuseUnknownQuery(route, Object.keys(request.query));
     // Only now, so that a stranger cannot make the server hold a body.
-    if (body) await readBody(request, response);
-    await route.run({ caller, request, response });
+    if (body || changesSomething(route)) await read(request, response);
+    if (!body) refuseUnknownBody(request);
+    await route.run({ caller, request, response, signal: left.signal }).catch((error: Error) => {
+      if (!(left.signal.aborted && error.name === 'AbortError')) throw error;
+    });
   };
 }
 

@@ -3,9 +3,8 @@ import type { Response } from 'express';
 import { type Denial, isDenial } from '../../leasing/denial.ts';
 import { LedgerError } from '../../leasing/ledger/ledger-error.ts';
 import type { Reason } from '../../model/reason.ts';
-import { MAX_DOCUMENT_BYTES } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
-import { ServiceError } from '../../service/errors.ts';
+import { RefusedError, ServiceError } from '../../service/errors.ts';
 
 export const PROBLEM_TYPE = 'application/problem+json';
 
@@ -60,6 +59,7 @@ const STATUSES: Record<ServiceError['code'], number> = {
 /** Undefined for a fault of the server's own, whose details are for the log and not for the caller. */
 export function problemOf(error: unknown, path: string): Problem | undefined {
   if (error instanceof Problem) return error;
+  if (error instanceof RefusedError) return refusalProblem(error.refusal);
   if (error instanceof ServiceError) return callProblem(STATUSES[error.code], error.code, error.message, path);
   if (error instanceof LedgerError) return callProblem(503, 'unavailable', 'The ledger is unavailable.', path);
   if (error instanceof UnreadableError) {
@@ -68,9 +68,9 @@ export function problemOf(error: unknown, path: string): Problem | undefined {
     return new Problem(code === 'too-large' ? 413 : 400, code, [reason]);
   }
   // Express and its body reader mark what they refuse with a status.
-  const { status, message, errno } = error as NodeJS.ErrnoException & { status?: number };
+  const { status, message, errno, limit = 0 } = error as NodeJS.ErrnoException & { status?: number; limit?: number };
   if (status === 413) {
-    return callProblem(413, 'too-large', `The body is larger than ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB.`, path);
+    return callProblem(413, 'too-large', `The body is larger than ${limit / 2 ** 20} MiB.`, path);
   }
   if (status === 400 && errno !== undefined) {
     return callProblem(400, 'unreadable', `The body is not compressed as Content-Encoding says: ${message}.`, path);

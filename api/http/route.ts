@@ -26,6 +26,10 @@ interface RouteShape<Params, Query, Headers, Body> {
   readonly summary: string;
   /** Who may call, besides operators: one role, or `public` for anyone at all. Absent means any valid token. */
   readonly access?: Role | 'public';
+  /** Its callers show neither a token nor a certificate, so their bodies get tight limits. */
+  readonly isAnonymous?: true;
+  /** It changes nothing, although it is no GET. */
+  readonly isSafe?: true;
   readonly params?: z.ZodType<Params>;
   readonly query?: z.ZodType<Query>;
   /** Keyed in lower case. */
@@ -37,10 +41,12 @@ interface RouteShape<Params, Query, Headers, Body> {
   readonly responses: Readonly<Record<number, Answer>>;
 }
 
-interface Exchange {
+export interface Exchange {
   readonly caller: Caller;
   readonly request: Request;
   readonly response: Response;
+  /** Aborts if the caller leaves before the answer is complete. */
+  readonly signal: AbortSignal;
 }
 
 type BodyKind = 'document' | z.ZodType | undefined;

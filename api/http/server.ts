@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type RequestListener } from 'node:http';
 import { type Logger, pino } from 'pino';
 import { ServiceError } from '../../service/errors.ts';
 import type { Service } from '../../service/service.ts';
@@ -44,8 +44,12 @@ export async function serveHttp(service: Service, options: ListenOptions = {}): 
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const parts = { log, metrics: new Metrics(service), authenticate: bearerAuthenticator(service.access) };
-  const appOn = (address: string, routes: readonly Route[]): ReturnType<typeof createApp> =>
-    createApp(routes, { ...parts, guard: isLoopback(address) ? localGuard(allowHosts) : undefined });
+  // Calls that come between the binding of a port and the start of the service wait for it.
+  let hasStarted = Promise.resolve(false);
+  const appOn = (address: string, routes: readonly Route[]): RequestListener => {
+    const app = createApp(routes, { ...parts, guard: isLoopback(address) ? localGuard(allowHosts) : undefined });
+    return async (request, response) => ((await hasStarted) ? app(request, response) : response.destroy());
+  };
   const listeners: Listener[] = [];
   async function close(): Promise<void> {
     closing.abort();
@@ -62,6 +66,13 @@ export async function serveHttp(service: Service, options: ListenOptions = {}): 
     const routes = allRoutes(service, { ...parts, closing: closing.signal, geniUrl });
     const http = await listen(createServer(), appOn(host, routes), host, port);
     listeners.push(http);
+    // Last of all, so that a start that fails has changed nothing.
+    const start = service.start();
+    hasStarted = start.then(
+      () => true,
+      () => false,
+    );
+    await start;
     return { url: http.url, aggregateUrl: geniUrl && geniUrl + AGGREGATE_PATH, close };
   } catch (error) {
     await close();

@@ -3,11 +3,12 @@ import type { Reason } from '../../model/reason.ts';
 import type { Request, RequestLink } from '../../model/request.ts';
 import { ALL_TAGS, intersectTags, type TagSet } from '../../model/tags.ts';
 import { parseUrn } from '../../model/urn.ts';
+import { ambiguityOf } from '../directory.ts';
 import type { Holding } from '../search/backjump.ts';
 import { type Limits, NO_LIMITS } from '../search/routing/query.ts';
 import type { IndexedPort, Substrate } from '../substrate.ts';
 
-/** Every domain and port that the request names and no advertisement has. */
+/** Every domain and port that the request names and no advertisement has, or that several have. */
 export function unknownNames(
   substrate: Substrate,
   { nodes, stitchPorts, links }: Pick<Request, 'nodes' | 'stitchPorts' | 'links'>,
@@ -16,6 +17,12 @@ export function unknownNames(
   const check = (element: string, name: string, kinds: readonly ('domain' | 'port')[], verb: string): void => {
     if (kinds.includes('domain') && substrate.findDomainIndex(name) !== undefined) return;
     if (kinds.includes('port') && substrate.resolvePort(name)) return;
+    const candidates = substrate.directory.candidates(name, kinds);
+    if (candidates.length > 1) {
+      const message = `${localName(element)} ${verb} <${name}>, which ${ambiguityOf(candidates)}`;
+      reasons.push({ code: 'ambiguous-name', message, element, retryable: false });
+      return;
+    }
     // Comparing names is slow in a large federation, and a few examples make the point.
     const match = reasons.length < 20 ? substrate.directory.nearest(name, kinds) : undefined;
     const kind = match?.kind ?? (parseUrn(name)?.type === 'interface' ? kinds.at(-1) : kinds[0]) ?? 'domain';

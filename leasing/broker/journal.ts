@@ -1,5 +1,6 @@
+import pLimit from 'p-limit';
 import type { Substrate } from '../../embedder/substrate.ts';
-import { LedgerError } from '../ledger/ledger-error.ts';
+import { LedgerError, PATIENCE, patiently } from '../ledger/ledger-error.ts';
 import { type Entry, type Reader, toColumn } from '../ledger/reader.ts';
 import type { StoredAdvertisement } from '../records.ts';
 import { applyDue } from '../scheduler/clock.ts';
@@ -17,6 +18,9 @@ export class Journal {
   readonly view = new View();
   readonly #listeners = new Set<Listener>();
   readonly now: () => number;
+  /** While true, no lease is moved along. */
+  isPassive: boolean;
+  readonly #inOrder = pLimit(1);
   #tail: Promise<unknown> = Promise.resolve();
   #nextCatchUp?: Promise<void>;
   #isOrphaned = false;
@@ -25,6 +29,7 @@ export class Journal {
 
   constructor(readonly options: BrokerOptions) {
     this.now = options.clock ?? Date.now;
+    this.isPassive = options.passive ?? false;
   }
 
   /** For reads that need no lock. */
@@ -61,7 +66,7 @@ export class Journal {
       await this.#catchUp(ledger, await ledger.version());
     });
     await this.#nextCatchUp;
-    if (!this.options.passive && this.view.schedule.nextDue <= this.now()) await this.write(() => {});
+    if (!this.isPassive && this.view.schedule.nextDue <= this.now()) await this.write(() => {});
   }
 
   /** Resolves with what `decide` returns, once its changes are on disk. `load` reads for it, under the same lock. */
@@ -69,7 +74,7 @@ export class Journal {
     decide: (draft: Draft, loaded: Loaded) => T,
     load?: (reader: Reader) => Promise<Loaded>,
   ): Promise<T> {
-    return this.#enqueue(async () => {
+    const attempt = async (): Promise<T> => {
       const { result, draft, version } = await this.options.ledger.locked(async (writer) => {
         await this.#catchUp(writer, writer.lockedAt);
         const loaded = (await load?.(writer)) as Loaded;
@@ -81,7 +86,10 @@ export class Journal {
       this.#reviewed = draft.scheduler.world.substrate;
       await this.#absorb(draft.entries, draft.events, version);
       return result;
-    });
+    };
+    // A write that finds the ledger locked gives up its turn, so reads go on while it waits.
+    const deadline = Date.now() + PATIENCE;
+    return this.#inOrder(() => patiently(() => this.#enqueue(attempt), deadline - Date.now()));
   }
 
   /** Starts the waiting leases that a change of settings or advertisements has made room for. */
@@ -98,12 +106,12 @@ export class Journal {
 
   /** Resolves when all that has been asked so far is done. */
   idle(): Promise<void> {
-    return this.#enqueue(async () => {});
+    return this.#inOrder(() => this.#enqueue(async () => {}));
   }
 
   #decide<T>(decide: (draft: Draft) => T): { result: T; draft: Draft } {
     const draft = this.draft();
-    const schedules = !this.options.passive;
+    const schedules = !this.isPassive;
     try {
       if (schedules) applyDue(draft.scheduler);
       // New advertisements can change what a slice holds, so nothing is decided before that is known.

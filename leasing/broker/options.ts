@@ -15,6 +15,6 @@ export interface BrokerOptions {
   readonly onError?: (error: unknown) => void;
   readonly clock?: () => number;
   readonly policy?: Partial<Policy>;
-  /** For a process that only looks after tokens or quotas: it neither polls nor moves any lease along. */
+  /** Until `start`, it neither polls nor moves any lease along. */
   readonly passive?: boolean;
 }

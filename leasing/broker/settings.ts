@@ -1,12 +1,12 @@
 import { compareText } from '../../model/collections.ts';
-import type { Denial } from '../denial.ts';
-import type { AdvertisementChange, OwnerQuota, StoredAdvertisement, Token } from '../records.ts';
+import { type Denial, isDenial } from '../denial.ts';
+import type { AdvertisementChange, DomainOwner, OwnerQuota, StoredAdvertisement, Token } from '../records.ts';
 import type { Quota } from '../scheduler/quota.ts';
 import type { Slice } from '../slice.ts';
 import type { Journal } from './journal.ts';
 
-/** Runs under the ledger's lock, once this server has caught up. */
-export type Veto = () => Denial | undefined;
+/** Runs under the ledger's lock, once this server has caught up. It refuses, or gives the owners to remember. */
+export type Veto = () => Denial | readonly DomainOwner[] | undefined;
 
 export type Publication = { readonly affected: readonly Slice[] } | Denial;
 
@@ -21,12 +21,18 @@ export class Advertisements {
     return this.journal.view.settings.advertisement.get(name);
   }
 
+  owners(): Iterable<DomainOwner> {
+    return this.journal.view.settings['domain-owner'].values();
+  }
+
   /** Publishes and withdraws, all in one write. */
   async apply(changes: readonly AdvertisementChange[], veto?: Veto): Promise<Publication> {
     const denial = await this.journal.write((draft) => {
-      const denial = veto?.();
-      if (!denial) for (const { name, advertisement } of changes) draft.set('advertisement', name, advertisement);
-      return denial;
+      const owners = veto?.() ?? [];
+      if (isDenial(owners)) return owners;
+      for (const { name, advertisement } of changes) draft.set('advertisement', name, advertisement);
+      for (const owner of owners) draft.set('domain-owner', owner.domain, owner);
+      return undefined;
     });
     if (denial) return denial;
     await this.journal.review();

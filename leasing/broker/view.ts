@@ -10,6 +10,7 @@ export class View {
   readonly schedule = new Schedule<Slice>();
   readonly settings: { readonly [Kind in keyof Settings]: Map<string, Settings[Kind]> } = {
     advertisement: new Map(),
+    'domain-owner': new Map(),
     token: new Map(),
     quota: new Map(),
     failure: new Map(),

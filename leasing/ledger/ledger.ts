@@ -65,11 +65,20 @@ export class Writer extends Reader {
 
 /** Versioned records and an ordered log of events, in SQLite or PostgreSQL. */
 export class Ledger extends Reader {
+  /** `takeLock` is for a database whose lock must be tried for in its own way, inside the transaction. */
+  constructor(
+    db: Kysely<Tables>,
+    private readonly takeLock?: () => void,
+  ) {
+    super(db);
+  }
+
   /** Runs `work` while no other server writes. Resolves once what it wrote is on disk. */
   async locked<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
     // Reads after the lock must see what its last holder wrote, whatever the database's default.
     const db = await guarded(() => this.db.startTransaction().setIsolationLevel('read committed').execute());
     try {
+      await guarded(async () => this.takeLock?.());
       const lock = db.updateTable('head').set('id', 1).returning('version');
       const writer = new Writer(db, (await guarded(() => lock.executeTakeFirstOrThrow())).version);
       const result = await work(writer);
@@ -88,6 +97,15 @@ export class Ledger extends Reader {
           .execute()
           .catch(() => {});
     }
+  }
+
+  /** Commits a write that changes nothing, and throws if the database does not take it. */
+  probe(): Promise<void> {
+    return this.locked(async (writer) => {
+      // SQLite would skip a write of the same bytes, so the head is moved, and then moved back.
+      await guarded(() => writer.db.updateTable('head').set('version', -1).execute());
+      writer.written = writer.lockedAt;
+    });
   }
 
   close(): Promise<void> {

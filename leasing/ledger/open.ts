@@ -1,6 +1,6 @@
 import { Kysely, Migrator } from 'kysely';
 import { Ledger } from './ledger.ts';
-import { guarded, LedgerError } from './ledger-error.ts';
+import { guarded, LedgerError, PATIENCE } from './ledger-error.ts';
 import { MIGRATIONS, type Tables } from './tables.ts';
 
 /** A folder for SQLite, or a PostgreSQL URL. With neither, the ledger lasts only as long as the process. */
@@ -9,17 +9,14 @@ export interface LedgerLocation {
   readonly database?: string;
 }
 
-/** How long a write waits for another process's, and how long a stalled server may keep the others waiting. */
-const PATIENCE = 30_000;
-
 /** Opens the ledger, creating it or bringing its tables up to date. */
 export function openLedger({ data, database }: LedgerLocation = {}): Promise<Ledger> {
   const place = database === undefined ? (data ?? 'memory') : 'PostgreSQL';
   return guarded(async () => {
-    const dialect =
+    const { dialect, takeLock } =
       database === undefined
         ? (await import('./sqlite.ts')).sqlite(data, PATIENCE)
-        : await (await import('./postgres.ts')).postgres(database, PATIENCE);
+        : { dialect: await (await import('./postgres.ts')).postgres(database, PATIENCE), takeLock: undefined };
     const db = new Kysely<Tables>({ dialect });
     try {
       await migrate(db);
@@ -27,7 +24,7 @@ export function openLedger({ data, database }: LedgerLocation = {}): Promise<Led
       await db.destroy();
       throw error;
     }
-    return new Ledger(db);
+    return new Ledger(db, takeLock);
   }, `Cannot open the ledger in ${place}`);
 }
 

@@ -1,8 +1,10 @@
 import { parse } from 'node:path';
+import { namesIn } from '../../embedder/directory.ts';
 import type { Broker } from '../../leasing/broker.ts';
 import { type Denial, deny, isDenial } from '../../leasing/denial.ts';
-import type { AdvertisementChange, StoredAdvertisement } from '../../leasing/records.ts';
-import { compareText } from '../../model/collections.ts';
+import type { AdvertisementChange, DomainOwner, StoredAdvertisement } from '../../leasing/records.ts';
+import { compareText, sortedSet } from '../../model/collections.ts';
+import { elementsOf } from '../../model/paths.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Graph, Source } from '../../ontology/description.ts';
 import type { Publication } from '../../reasoner/knowledge-base.ts';
@@ -13,7 +15,8 @@ import { DESCRIPTION_NAME } from '../files.ts';
 import { requireSource } from '../source.ts';
 import type { Mirror } from './mirror.ts';
 import { domainsTouched } from './ownership.ts';
-import { FILES, fileChanges, isInForce, storedText, withdrawnFile } from './stored.ts';
+import { noAdvertisement } from './sources.ts';
+import { FILES, fileChanges, isInForce, storedText, tombstone } from './stored.ts';
 
 export interface Advertisement {
   readonly name: string;
@@ -35,8 +38,6 @@ export interface Published extends Advertisement, Impact {
 
 /** The published advertisements: kept in the ledger, owned by their providers, and in force once acknowledged. */
 export class Advertisements {
-  #fileNames: ReadonlySet<string> = new Set();
-
   constructor(
     private readonly broker: Broker,
     private readonly federation: Federation,
@@ -85,17 +86,21 @@ export class Advertisements {
   async withdraw(caller: Caller, spelling: string): Promise<(Advertisement & Impact) | Denial> {
     requireRole(caller, 'provider');
     const { content: _, ...advertisement } = await this.get(spelling);
-    const { name, owner } = advertisement;
-    const mark = owner === FILES || this.#fileNames.has(name) ? withdrawnFile(name) : undefined;
+    const { name } = advertisement;
     const current = await this.federation.prepare(new Map([[name, undefined]]));
-    const impact = await this.#apply(caller, [{ name, advertisement: mark }], current);
+    const impact = await this.#apply(caller, [{ name, advertisement: tombstone(name) }], current);
     return isDenial(impact) ? impact : { ...advertisement, ...impact };
   }
 
   /** Publishes the files that a service opens with. Gives the names of those that callers have since overruled. */
   async adoptFiles(files: ReadonlyMap<string, Source>): Promise<string[] | Denial> {
     const { changes, documents, overruled } = await fileChanges(this.broker.advertisements.list(), files);
-    this.#fileNames = new Set(files.keys());
+    const advertises = (name: string): boolean =>
+      documents.has(name)
+        ? documents.get(name)?.kind === 'advertisement'
+        : this.#summary(name, FILES).domains.length > 0;
+    if (overruled.length === 0 && ![...files.keys()].some(advertises))
+      throw noAdvertisement([...files.values()].slice(0, 3).map(({ name }) => name));
     if (changes.length === 0) return overruled;
     // Nobody is calling yet, so a worker would only cost its start.
     const current = await this.federation.prepare(documents, { inline: true });
@@ -115,7 +120,7 @@ export class Advertisements {
       if (caller.role !== 'operator') this.#requireOwnership(caller, changes, publication, graph);
       if (publication.reasons.length > 0) return { outcome: 'invalid', reasons: publication.reasons, warnings: [] };
       this.mirror.expect(changes, publication);
-      return undefined;
+      return this.#ownersToRemember(changes);
     });
     if (isDenial(result)) return result;
     const visible = result.affected.filter(({ owner }) => maySeeSlice(caller, owner));
@@ -138,6 +143,31 @@ export class Advertisements {
       if (id === undefined || knowledge.documentsOf(id).every(isOwn)) continue;
       throw new ServiceError('forbidden', `It ${deed} the domain <${id}>, which is someone else's.`);
     }
+    const wanted = new Set(publication.extracted.flatMap(namesIn));
+    for (const { domain, owner, names } of this.broker.advertisements.owners()) {
+      const taken = owner !== caller.name && names.find((name) => wanted.has(name));
+      if (!taken || !this.#elementsInUse().has(domain)) continue;
+      const message = `It takes the name "${taken}" from the domain <${domain}>, which still carries slices.`;
+      throw new ServiceError('forbidden', message);
+    }
+  }
+
+  /** The owners of the domains that these changes may take away from under live slices. */
+  #ownersToRemember(changes: readonly AdvertisementChange[]): DomainOwner[] {
+    const { knowledge, substrate } = this.federation;
+    const replaced = changes.flatMap(({ name, advertisement }) => {
+      const owner = (isInForce(advertisement) ? advertisement : this.#stored(name))?.owner ?? FILES;
+      return knowledge.domainsOf(name).map((id) => ({ id, owner }));
+    });
+    const inUse = replaced.length > 0 ? this.#elementsInUse() : undefined;
+    return replaced.flatMap(({ id, owner }) => {
+      const domain = inUse?.has(id) && substrate.domainOf(id);
+      return domain ? { domain: id, owner, names: sortedSet(namesIn(domain)) } : [];
+    });
+  }
+
+  #elementsInUse(): Set<string> {
+    return new Set([...this.broker.liveSlices()].flatMap(({ plan }) => elementsOf(plan)));
   }
 
   /** `metro` also names `metro.ttl`, so a file is found without its extension. */

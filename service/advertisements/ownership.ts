@@ -1,3 +1,4 @@
+import { namesIn } from '../../embedder/directory.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
 import { localName } from '../../model/names.ts';
 import type { Graph } from '../../ontology/description.ts';
@@ -6,9 +7,6 @@ import type { Publication } from '../../reasoner/knowledge-base.ts';
 
 /** What real advertisements say of a neighbour's port, in order to link to it. */
 const INTRODUCTIONS = new Set([iri('rdf:type'), iri('topology:hasURN')]);
-
-/** Anyone may nickname a port `uplink`; an IRI or URN has one owner. */
-const isGlobal = (alias: string): boolean => URL.canParse(alias.trim());
 
 /** Each domain that publishing `graph` would bear on, with what the document does to it. */
 export function* domainsTouched(
@@ -21,13 +19,15 @@ export function* domainsTouched(
       ?.id;
 
   for (const id of publication.domains) yield [id, 'defines or adds to'];
-  for (const { id, name, aliases, ports, pools } of publication.extracted) {
-    const taking = (spelling: string): string => `takes the name "${spelling}" from`;
-    for (const spelling of [id, name, ...aliases]) yield [substrate.findDomain(spelling)?.id, taking(spelling)];
-    for (const spelling of ports.flatMap((port) => [port.id, ...port.aliases.filter(isGlobal)])) {
-      yield [substrate.findPort(spelling)?.domain.id, taking(spelling)];
+  for (const domain of publication.extracted) {
+    const taking = (name: string): string => `takes the name "${name}" from`;
+    // A name that the domain shares already was allowed by an operator.
+    const before = substrate.domainOf(domain.id);
+    const had = new Set(before && namesIn(before));
+    for (const name of namesIn(domain).filter((name) => !had.has(name))) {
+      for (const { id } of substrate.directory.candidates(name)) yield [holderOf(id), taking(name)];
     }
-    for (const pool of pools) yield [holderOf(pool.id), taking(pool.id)];
+    for (const { id } of [...domain.pools, ...domain.ports]) yield [holderOf(id), taking(id)];
   }
   for (const { subject, predicate } of graph) {
     if (INTRODUCTIONS.has(predicate.id)) continue;

@@ -8,8 +8,8 @@ import { readAdvertisement } from './sources.ts';
 export const FILES = '(files)';
 const WITHDRAWN = '(withdrawn)';
 
-/** Stands in the ledger for a file that was withdrawn, so that a restart does not bring it back. */
-export function withdrawnFile(name: string): StoredAdvertisement {
+/** Stands in the ledger for what was withdrawn, so that no server's files bring it back. */
+export function tombstone(name: string): StoredAdvertisement {
   return { name, owner: WITHDRAWN, content: '' };
 }
 
@@ -46,7 +46,7 @@ export async function fileChanges(
     documents.set(name, documentOf(name, await readAdvertisement(name, source)));
   }
   for (const { name, owner } of stored) {
-    if (files.has(name) || (owner !== FILES && owner !== WITHDRAWN)) continue;
+    if (files.has(name) || owner !== FILES) continue;
     changes.push({ name, advertisement: undefined });
     documents.set(name, undefined);
   }

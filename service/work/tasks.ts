@@ -1,9 +1,9 @@
 import { embed } from '../../embedder/embed.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
 import { expandBootScripts } from '../../formats/boot-scripts/boot-scripts.ts';
-import type { Conversion } from '../../formats/rspec/converter/conversions.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Request } from '../../model/request.ts';
+import type { Source } from '../../ontology/description.ts';
 import type { Rules } from '../../reasoner/validation/rules.ts';
 import type { Calculation } from '../algebra.ts';
 import type { ManifestFormat } from '../formats.ts';
@@ -50,8 +50,8 @@ export const TASKS = {
 
   convert,
 
-  convertForOrca: async (conversion: Conversion) =>
-    (await import('../../formats/rspec/converter/conversions.ts')).convertForOrca(conversion),
+  answerConverter: async (call: Source) =>
+    (await import('../../formats/rspec/converter/methods.ts')).answerConverter(call),
 
   readLocalPart: async (order: RequestOrder, { rules, substrate }: Context) =>
     (await import('./aggregate.ts')).readLocalPart(order, rules, substrate as Substrate),

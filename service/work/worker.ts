@@ -1,3 +1,4 @@
+import { constants, setPriority } from 'node:os';
 import { deserialize } from 'node:v8';
 import { workerData } from 'piscina';
 import { Substrate } from '../../embedder/substrate.ts';
@@ -22,7 +23,15 @@ export interface Job {
 export type Reply =
   { readonly result: TaskResult<TaskName> } | { readonly unreadable: ConstructorParameters<typeof UnreadableError> };
 
-const rules: Rules = workerData;
+export interface WorkerData {
+  readonly rules: Rules;
+  readonly isBackground: boolean;
+}
+
+const { rules, isBackground }: WorkerData = workerData;
+// Only Linux gives each thread its own priority. Elsewhere this would slow the whole server.
+if (isBackground && process.platform === 'linux') setPriority(constants.priority.PRIORITY_LOW);
+
 let unpacked: { version: number; substrate: Substrate } | undefined;
 
 function substrateOf({ version, bytes }: PackedDomains): Substrate {

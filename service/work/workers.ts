@@ -1,6 +1,5 @@
-import { availableParallelism } from 'node:os';
 import { serialize } from 'node:v8';
-import pLimit from 'p-limit';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { Piscina } from 'piscina';
 import type { Substrate } from '../../embedder/substrate.ts';
 import { packageFile } from '../../ontology/package-file.ts';
@@ -9,11 +8,24 @@ import type { Rules } from '../../reasoner/validation/rules.ts';
 import { ServiceError } from '../errors.ts';
 import type { TaskInput, TaskName, TaskResult } from './tasks.ts';
 import { portable } from './triples.ts';
-import type { Job, PackedDomains, Reply } from './worker.ts';
+import type { Job, PackedDomains, Reply, WorkerData } from './worker.ts';
 
-const THREADS = Math.max(2, availableParallelism() - 1);
+export interface PoolSettings {
+  readonly threads: number;
+  readonly heapMib: number;
+  /** Its threads get the processor only when no other thread wants it. */
+  readonly isBackground?: boolean;
+  /** The longest that one job may run. */
+  readonly seconds?: number;
+}
+
+export interface JobOptions {
+  readonly substrate?: Substrate;
+  /** Takes the job out of the queue, or stops its thread. */
+  readonly signal?: AbortSignal;
+}
+
 const MOST_WAITING = 256;
-const HEAP_MIB = 2048;
 const IDLE_MS = 60_000;
 
 /** Threads for the jobs that would hold up other callers. They start on need and end when idle. */
@@ -21,20 +33,22 @@ export class Workers {
   readonly #pool: Piscina<Job, Reply>;
   readonly #packed = new WeakMap<Substrate, PackedDomains>();
   /** Jobs wait here and not in Piscina, which strands its queue when every thread has run out of memory. */
-  readonly #inTurn = pLimit(THREADS);
+  readonly #inTurn: LimitFunction;
   #jobs = 0;
   #versions = 0;
   #isClosed = false;
 
   constructor(
     rules: Rules,
-    private readonly heapMib = HEAP_MIB,
+    private readonly settings: PoolSettings,
   ) {
+    const { threads, heapMib, isBackground = false } = settings;
+    this.#inTurn = pLimit(threads);
     this.#pool = new Piscina({
       filename: packageFile('dist/service/work/worker.js'),
-      workerData: rules,
+      workerData: { rules, isBackground } satisfies WorkerData,
       minThreads: 0,
-      maxThreads: THREADS,
+      maxThreads: threads,
       idleTimeout: IDLE_MS,
       resourceLimits: { maxOldGenerationSizeMb: heapMib },
     });
@@ -45,14 +59,14 @@ export class Workers {
   async run<Name extends TaskName>(
     name: Name,
     input: TaskInput<Name>,
-    substrate?: Substrate,
+    { substrate, signal }: JobOptions = {},
   ): Promise<TaskResult<Name>> {
-    if (this.#jobs >= THREADS + MOST_WAITING) {
+    if (this.#jobs >= this.settings.threads + MOST_WAITING) {
       throw new ServiceError('unavailable', `${MOST_WAITING} large or hard requests are waiting already.`);
     }
     const job = { name, input: portable(input), domains: substrate && this.#pack(substrate) };
     this.#jobs++;
-    const reply = await this.#inTurn(() => this.#start(job)).finally(() => this.#jobs--);
+    const reply = await this.#inTurn(() => this.#start(job, signal)).finally(() => this.#jobs--);
     if ('unreadable' in reply) throw new UnreadableError(...reply.unreadable);
     return reply.result as TaskResult<Name>;
   }
@@ -62,11 +76,16 @@ export class Workers {
     return this.#pool.destroy();
   }
 
-  async #start(job: Job): Promise<Reply> {
+  async #start(job: Job, caller?: AbortSignal): Promise<Reply> {
     if (this.#isClosed) throw new ServiceError('unavailable', 'The service is closing.');
-    return this.#pool.run(job).catch((error: NodeJS.ErrnoException) => {
-      if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
-      throw new UnreadableError('request', `it needs more than ${this.heapMib} MiB of memory`, undefined, 'too-large');
+    caller?.throwIfAborted();
+    const { heapMib, seconds } = this.settings;
+    const timeout = seconds === undefined ? undefined : AbortSignal.timeout(seconds * 1000);
+    const signal = AbortSignal.any([caller, timeout].filter((signal) => signal !== undefined));
+    return this.#pool.run(job, { signal }).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY' && !timeout?.aborted) throw error;
+      const limit = timeout?.aborted ? `${seconds} s` : `${heapMib} MiB of memory`;
+      throw new UnreadableError('request', `it needs more than ${limit}`, undefined, 'too-large');
     });
   }
 

@@ -27,14 +27,17 @@ export function selvedge(args, { input = '', env, cwd } = {}) {
 /** Starts `selvedge serve` on a free port, and resolves once it listens. `stop` gives its exit status. */
 export async function startServer(args = [], { env, cwd } = {}) {
   const port = args.includes('--port') ? [] : ['--port', '0'];
-  const child = spawn(process.execPath, [COMMAND, 'serve', ...port, ...args], { env: { ...cleanEnv, ...env }, cwd });
+  // The default ledger is in the working folder, so only a server with a folder of its own may use it.
+  const hasLedger = cwd || env?.SELVEDGE_DATABASE || args.some((arg) => /^--(data|database|in-memory)$/.test(arg));
+  const options = [...port, ...(hasLedger ? [] : ['--in-memory']), ...args];
+  const child = spawn(process.execPath, [COMMAND, 'serve', ...options], { env: { ...cleanEnv, ...env }, cwd });
   const closed = once(child, 'close');
   let log = '';
   child.stderr.setEncoding('utf8').on('data', (text) => {
     log += text;
   });
   const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), closed]);
-  const url = /http:\S+/.exec(line)?.[0];
+  const url = /https?:\S+/.exec(line)?.[0];
   if (!url) throw new Error(`The server did not start: ${log}`);
 
   return {

@@ -1,4 +1,4 @@
-import { decodeValue, encodeValue } from '../../api/xmlrpc/values.ts';
+import { decodeValue, encodeValue } from '../../formats/xmlrpc/values.ts';
 import { childOf, parseXml } from '../../ontology/xml.ts';
 import { writeXml } from '../../ontology/xml-writer.ts';
 

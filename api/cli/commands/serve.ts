@@ -1,13 +1,16 @@
 import { once } from 'node:events';
+import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Logger } from 'pino';
 import type { Settings } from '../../../controller/settings.ts';
 import type { Service, ServiceOptions } from '../../../service/service.ts';
 import type { GeniOptions } from '../../geni/aggregate/door/options.ts';
 import { print, stopSignal, UsageError } from '../io.ts';
+import { holdDefaultFolder } from '../open-ledger.ts';
 import {
   adsOption,
   budgetOption,
+  DEFAULT_DATA,
   DEFAULT_PORT,
   databaseOption,
   dataOption,
@@ -23,6 +26,7 @@ interface Options extends QueryLimitOptions, Pick<ServiceOptions, 'ads' | 'rules
   readonly host: string;
   readonly port: number;
   readonly allowHost?: readonly string[];
+  readonly inMemory?: true;
   readonly controller?: string;
   readonly logLevel: string;
   readonly ticketLife?: number;
@@ -49,6 +53,7 @@ export function addServeCommand(program: Command): void {
     .option('--allow-host <name>', "a reverse proxy's name, for Host and Origin (may repeat)", repeated)
     .addOption(dataOption())
     .addOption(databaseOption())
+    .addOption(new Option('--in-memory', 'keep nothing: bookings end with the process').conflicts(['data', 'database']))
     .addOption(rulesOption())
     .addOption(budgetOption())
     .option('--controller <config>', 'also run a controller with this configuration')
@@ -98,31 +103,36 @@ async function serve({ host, port, allowHost, logLevel, controller, ...options }
   const { Service } = await import('../../library.ts');
   const { default: pino } = await import('pino');
   const log = pino({ level: logLevel, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
-  const { ticketLife, preemption, suspendRate, transferRate, data, database } = options;
+  const { ticketLife, preemption, suspendRate, transferRate, inMemory, database } = options;
   const policy = { ticketLife, preemption, suspendRate, transferRate };
   const settings = controller && (await (await import('../controller-config.ts')).loadControllerConfig(controller));
 
+  const isDefault = !inMemory && database === undefined && options.data === undefined;
+  const data = isDefault ? DEFAULT_DATA : options.data;
+  const release = isDefault ? await holdDefaultFolder() : undefined;
   const service = await Service.open({
     ...options,
+    data,
+    standby: true,
     policy,
     queries: querySettingsOf(options),
     onError: (error) => log.warn((error as Error).message),
   });
   try {
     const server = await service.listen({ host, port, allowHosts: allowHost, geni, log });
-    if (data === undefined && database === undefined) {
-      log.warn('The ledger is in memory: bookings end with this process. Give --data DIR to keep them.');
-    }
+    if (inMemory) log.warn('The ledger is in memory: bookings end with this process.');
+    const ledger = data === undefined ? (inMemory ? 'memory' : 'PostgreSQL') : resolve(data);
     const { length: domains } = service.federation.substrate.domains;
     const { url, aggregateUrl } = server;
-    log.info({ url, aggregateUrl, domains, authentication: await service.access.isRequired() }, 'listening');
+    log.info({ url, aggregateUrl, domains, ledger, authentication: await service.access.isRequired() }, 'listening');
     const stop = stopSignal();
-    print(`Selvedge is listening on ${url}\nIts console is at ${url}/`);
+    print(`Selvedge is listening on ${url}\nIts console is at ${url}/\nIts ledger is in ${ledger}`);
     if (aggregateUrl) print(`Its GENI aggregate is at ${aggregateUrl}`);
     stop.addEventListener('abort', () => log.info({ signal: stop.reason }, 'stopping'));
     await (settings ? control(service, settings, log, stop) : once(stop, 'abort')).finally(() => server.close());
   } finally {
     await service.close();
+    release?.();
   }
 }
 

@@ -1,10 +1,10 @@
 import type { X509Certificate } from 'node:crypto';
 import { deflateSync } from 'node:zlib';
 import { z } from 'zod';
+import type { Value } from '../../../formats/xmlrpc/values.ts';
 import { readTime } from '../../../model/scalars.ts';
 import { parseUrn } from '../../../model/urn.ts';
 import type { Service } from '../../../service/service.ts';
-import type { Value } from '../../xmlrpc/values.ts';
 import { CallError } from './codes.ts';
 import type { Offered } from './credentials/authorize.ts';
 

@@ -1,8 +1,8 @@
+import type { Methods } from '../../../formats/xmlrpc/calls.ts';
+import type { Struct, Value } from '../../../formats/xmlrpc/values.ts';
 import { LedgerError } from '../../../leasing/ledger/ledger-error.ts';
 import { UnreadableError } from '../../../ontology/unreadable.ts';
 import { ServiceError } from '../../../service/errors.ts';
-import type { Methods } from '../../xmlrpc/calls.ts';
-import type { Struct, Value } from '../../xmlrpc/values.ts';
 import type { Context, Result } from './call.ts';
 import { AGGREGATE_TYPE, COMMON_CALLS, versionOf } from './calls/common.ts';
 import { VERSION_2_CALLS } from './calls/version-2.ts';

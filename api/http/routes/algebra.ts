@@ -33,11 +33,12 @@ export function algebraRoutes({ planner }: Service): Route[] {
       path: `/v1/algebra/${name}`,
       summary,
       query: z.object({ format: formatSchema(ALGEBRA_FORMATS) }),
+      isSafe: true,
       body,
       responses: { 200: { description: 'An advertisement', mediaTypes: mediaTypesOf(ALGEBRA_FORMATS) } },
-      async handle({ body, query, request, response }) {
+      async handle({ body, query, request, response, signal }) {
         const format = query.format ?? acceptedFormat(request, ALGEBRA_FORMATS);
-        const answer = await planner.calculate(calculationOf(body, format));
+        const answer = await planner.until(signal).calculate(calculationOf(body, format));
         if ('reasons' in answer) throw refusalProblem(answer);
         if ('document' in answer) sendAs(response, format, answer.document);
       },
@@ -48,10 +49,11 @@ export function algebraRoutes({ planner }: Service): Route[] {
       method: 'post',
       path: '/v1/algebra/fits',
       summary: 'Say whether all of a part is free in an advertisement',
+      isSafe: true,
       body: withPart,
       responses: { 200: { description: 'It fits', schema: z.object({ outcome: z.literal('fits') }) } },
-      async handle({ body, response }) {
-        const answer = await planner.calculate({ operation: 'fits', format: 'turtle', ...partOf(body) });
+      async handle({ body, response, signal }) {
+        const answer = await planner.until(signal).calculate({ operation: 'fits', format: 'turtle', ...partOf(body) });
         if ('reasons' in answer) throw refusalProblem(answer);
         response.json(answer);
       },

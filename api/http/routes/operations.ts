@@ -6,20 +6,32 @@ import { type Route, route } from '../route.ts';
 
 /** `described` gives every route of the server, these included. */
 export const operationRoutes = (
-  { broker }: Service,
+  { broker, readiness }: Service,
   { registry }: Metrics,
   described: () => readonly Route[],
 ): Route[] => [
   route({
     method: 'get',
     path: '/healthz',
-    summary: 'Whether the server is up. It listens only once the advertisements are loaded',
+    summary: 'Whether the server is up. It answers only once the advertisements are loaded',
     access: 'public',
     responses: { 200: { description: 'It is', schema: z.object({ status: z.literal('ok') }) } },
     handle({ response }) {
       // A database that is down comes back by itself. Only what needs a restart makes the server unhealthy.
       broker.checkLineage();
       response.json({ status: 'ok' });
+    },
+  }),
+
+  route({
+    method: 'get',
+    path: '/readyz',
+    summary: 'Whether the server can read and write its ledger now',
+    access: 'public',
+    responses: { 200: { description: 'It can', schema: z.object({ status: z.literal('ready') }) } },
+    async handle({ response }) {
+      await readiness.check();
+      response.json({ status: 'ready' });
     },
   }),
 

@@ -15,10 +15,11 @@ export const planningRoutes = (service: Service): Route[] => [
     query: z.object({
       name: advertisementNameSchema.optional().describe('Checks an advertisement as if published under this name.'),
     }),
+    isSafe: true,
     body: 'document',
     responses: { 200: { description: 'It is valid', schema: validationSchema } },
-    async handle({ body, query, response }) {
-      const validation = await service.validate(body, query.name);
+    async handle({ body, query, response, signal }) {
+      const validation = await service.validate(body, query.name, signal);
       if (validation.outcome === 'invalid') throw refusalProblem({ ...validation, outcome: 'invalid' });
       response.json(validation);
     },
@@ -29,16 +30,17 @@ export const planningRoutes = (service: Service): Route[] => [
     path: '/v1/embed',
     summary: 'Plan a request around what is booked, and book nothing',
     query: z.object({ format: planFormatSchema }),
+    isSafe: true,
     body: 'document',
     responses: {
       200: { description: 'The plan, or its manifest', schema: planSchema, mediaTypes: mediaTypesOf(MANIFEST_FORMATS) },
     },
-    async handle({ body, query, request, response }) {
+    async handle({ body, query, request, response, signal }) {
       const format = planFormat(request, query.format);
-      const result = await service.plan(body);
+      const result = await service.plan(body, signal);
       if (result.outcome !== 'embedded') throw refusalProblem(result);
       if (format === 'json') response.json(result.plan);
-      else sendAs(response, format, await service.manifest(result, format));
+      else sendAs(response, format, await service.manifest(result, format, signal));
     },
   }),
 
@@ -47,10 +49,11 @@ export const planningRoutes = (service: Service): Route[] => [
     path: '/v1/convert',
     summary: 'Write a document in another format, without validating it',
     query: z.object({ to: z.enum(DOCUMENT_FORMATS) }),
+    isSafe: true,
     body: 'document',
     responses: { 200: { description: 'The same document', mediaTypes: mediaTypesOf(DOCUMENT_FORMATS) } },
-    async handle({ body, query: { to }, response }) {
-      sendAs(response, to, await service.convert(body, to));
+    async handle({ body, query: { to }, response, signal }) {
+      sendAs(response, to, await service.convert(body, to, signal));
     },
   }),
 ];

@@ -3,14 +3,13 @@ import { z } from 'zod';
 import type { Source } from '../../../ontology/description.ts';
 import { writeRdf } from '../../../ontology/write.ts';
 import { cookbook } from '../../../reasoner/cookbook.ts';
-import type { Caller } from '../../../service/caller.ts';
 import { ServiceError } from '../../../service/errors.ts';
 import type { Service } from '../../../service/service.ts';
 import { RESULT_TYPES } from '../../../service/sparql/formats.ts';
 import { QueryError, type QueryErrorCode } from '../../../service/sparql/query-error.ts';
 import { QUERY_PREFIXES } from '../../../service/sparql/text/prefixes.ts';
 import { callProblem } from '../problem.ts';
-import { type Route, route } from '../route.ts';
+import { type Exchange, type Route, route } from '../route.ts';
 import { acceptedResult, DIRECT, FORM, operationOf } from '../sparql/protocol.ts';
 import { serviceDescription } from '../sparql/service-description.ts';
 
@@ -52,7 +51,7 @@ export const sparqlRoutes = (service: Service): Route[] => [
     summary: 'Answer a SPARQL query; with none, describe the endpoint',
     query: z.object({ query: z.string().optional(), ...datasetParameters }),
     responses,
-    handle: ({ caller, request, response }) => serve(service, caller, request, response),
+    handle: (exchange) => serve(service, exchange),
   }),
   route({
     method: 'post',
@@ -62,7 +61,7 @@ export const sparqlRoutes = (service: Service): Route[] => [
     body: 'document',
     bodyTypes: [DIRECT, FORM],
     responses,
-    handle: ({ caller, request, response, body }) => serve(service, caller, request, response, body),
+    handle: (exchange) => serve(service, exchange, exchange.body),
   }),
   route({
     method: 'get',
@@ -73,26 +72,18 @@ export const sparqlRoutes = (service: Service): Route[] => [
   }),
 ];
 
-async function serve(
-  service: Service,
-  caller: Caller,
-  request: Request,
-  response: Response,
-  body?: Source,
-): Promise<void> {
-  const left = new AbortController();
-  response.on('close', () => left.abort());
+async function serve(service: Service, { caller, request, response, signal }: Exchange, body?: Source): Promise<void> {
   try {
     const { query, ...graphs } = operationOf(request, body);
     if (query === undefined) return await describe(service, request, response);
     const { mediaType, text } = await service.query(caller, query, {
       ...graphs,
       format: (offered) => acceptedResult(request, offered),
-      signal: left.signal,
+      signal,
     });
     response.type(mediaType).send(text);
   } catch (error) {
-    if (left.signal.aborted) return;
+    if (signal.aborted) return;
     if (!(error instanceof QueryError)) throw error;
     throw callProblem(STATUSES[error.code], error.code, error.message, request.path);
   }

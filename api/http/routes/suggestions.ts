@@ -15,6 +15,7 @@ export const suggestionRoutes = ({ planner, broker }: Service): Route[] => [
     method: 'post',
     path: '/v1/follow',
     summary: "Apply a refusal's suggestion to the request that was refused",
+    isSafe: true,
     body: z.strictObject({
       document: z.string().describe('The text of the request, in any format.'),
       suggestion: adviceSchema.describe('As the refusal gave it.'),
@@ -22,8 +23,8 @@ export const suggestionRoutes = ({ planner, broker }: Service): Route[] => [
     responses: {
       200: { description: 'The changed request, in its own format', mediaTypes: mediaTypesOf(DOCUMENT_FORMATS) },
     },
-    async handle({ body, response }) {
-      const followed = await planner.follow({ ...body, now: broker.now() });
+    async handle({ body, response, signal }) {
+      const followed = await planner.until(signal).follow({ ...body, now: broker.now() });
       if ('reasons' in followed) throw refusalProblem(followed);
       sendAs(response, followed.format, followed.document);
     },

@@ -21,7 +21,7 @@ describe('selvedge serve', () => {
   it('says when its ledger is in memory, refuses a taken port, and finishes a call under way at shutdown', async () => {
     const server = await serve('--ads', ads);
     expect((await server.call('GET', '/healthz')).status).toBe(200);
-    const taken = await selvedge(['serve', '--port', new URL(server.url).port]);
+    const taken = await selvedge(['serve', '--in-memory', '--port', new URL(server.url).port]);
     expect(taken).toMatchObject({ status: 2, stderr: expect.stringContaining('address already in use') });
 
     const booking = request(`${server.url}/v1/slices`, { method: 'POST', headers: { expect: '100-continue' } });

@@ -158,7 +158,7 @@ describe('a provider', () => {
     const named = `${SITES['east.ttl']} ${nickname} :uplink topology:hasURN "urn:example:east" .`;
     expect((await east('PUT', '/v1/advertisements/east', named)).status).toBe(201);
     const { domains } = service.federation.knowledge;
-    const own = `${SITES['west.ttl']} ${nickname}`;
+    const own = SITES['west.ttl'];
     const trespasses = {
       overwrite: ['PUT', 'east', own],
       withdraw: ['DELETE', 'east'],
@@ -168,6 +168,9 @@ describe('a provider', () => {
       takePort: ['PUT', 'west', `${own} :west topology:hasInterface <${portId('east')}> .`],
       addFact: ['PUT', 'west', `${own} <${portId('east')}> layer:bandwidth 5 .`],
       takeUrn: ['PUT', 'west', `${own} :uplink topology:hasURN "urn:example:east" .`],
+      takeNickname: ['PUT', 'west', `${own} :uplink topology:hasName " Uplink" .`],
+      nicknameAsDomain: ['PUT', 'west', `${own} :uplink topology:hasName "east" .`],
+      domainAsNickname: ['PUT', 'west', turtle('<https://west.example/other#uplink> a sv:Domain .')],
       takeName: ['PUT', 'west', turtle('<https://west.example/other#east> a sv:Domain .')],
     };
     for (const [trespass, [method, name, body]] of Object.entries(trespasses)) {

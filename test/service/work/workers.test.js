@@ -5,7 +5,7 @@ import { Workers } from '../../../service/work/workers.ts';
 const triples = (count) => Array.from({ length: count }, (_, n) => `<urn:s${n}> <urn:p> "${n}" .\n`).join('');
 
 it('runs a job that waited behind jobs for which every thread ran out of memory', async () => {
-  const workers = new Workers([], 32);
+  const workers = new Workers([], { threads: 2, heapMib: 32 });
   onTestFinished(() => workers.close());
   const convert = (content) => workers.run('convert', { source: { name: 'a.ttl', content }, to: 'ntriples' });
   const large = triples(300_000);

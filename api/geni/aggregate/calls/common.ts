@@ -1,8 +1,8 @@
 import { BOOT_SCRIPT, RSPEC, SELVEDGE, SHARED_VLAN, STITCHING } from '../../../../formats/rspec/namespaces.ts';
+import type { Struct } from '../../../../formats/xmlrpc/values.ts';
 import { formatSeconds } from '../../../../model/units.ts';
 import { VERSION } from '../../../../service/version.ts';
 import { snapshotOf } from '../../../../service/work/booked-snapshot.ts';
-import type { Struct } from '../../../xmlrpc/values.ts';
 import { type Call, call, rspecPacker } from '../call.ts';
 import { authorize, PRIVILEGES } from '../credentials/authorize.ts';
 import { permit, present } from '../reservations.ts';

@@ -4,7 +4,7 @@ import type { Request, Response } from 'express';
 import type { Logger } from 'pino';
 import type { Service } from '../../../../service/service.ts';
 import type { Route } from '../../../http/route.ts';
-import { xmlRpcRoute } from '../../../xmlrpc/route.ts';
+import { xmlRpcRoute } from '../../../http/xmlrpc-route.ts';
 import { AGGREGATE_PATH, originOf, STITCHING_ROUTE } from '../../routes.ts';
 import { stitchingMethods } from '../../stitching-service.ts';
 import { type Chain, trustedUrn } from '../credentials/certificates.ts';

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import type { Conversion } from '../../formats/rspec/converter/conversions.ts';
-import { UnreadableError } from '../../ontology/unreadable.ts';
-import type { Methods } from '../xmlrpc/calls.ts';
-import type { Struct, Value } from '../xmlrpc/values.ts';
+import type { Source } from '../../../ontology/description.ts';
+import { UnreadableError } from '../../../ontology/unreadable.ts';
+import { answerCall } from '../../xmlrpc/calls.ts';
+import type { Struct, Value } from '../../xmlrpc/values.ts';
+import { type Conversion, convertForOrca } from './conversions.ts';
 
 /** ExoGENI's converter. Its callers treat a fault as a dead server and hide its message, so bad input is `err: true`. */
-export function converterMethods(convert: (conversion: Conversion) => Promise<string>): Methods {
+export function answerConverter(call: Source): Promise<string> {
   const method =
     (usage: string, conversionOf: (parameters: string[]) => Conversion | false) =>
     async (parameters: readonly Value[]): Promise<Struct> => {
@@ -13,7 +14,7 @@ export function converterMethods(convert: (conversion: Conversion) => Promise<st
       const conversion = texts.length === parameters.length && conversionOf(texts);
       if (!conversion) return { err: true, msg: `The parameters are strings: ${usage}.` };
       try {
-        return { err: false, ret: await convert(conversion) };
+        return { err: false, ret: await convertForOrca(conversion) };
       } catch (error) {
         if (error instanceof UnreadableError) return { err: true, msg: error.message };
         throw error;
@@ -32,7 +33,7 @@ export function converterMethods(convert: (conversion: Conversion) => Promise<st
       }
     );
   });
-  return {
+  return answerCall(call, {
     'ndlConverter.requestFromRSpec2': request,
     'ndlConverter.requestFromRSpec3': request,
     'ndlConverter.manifestToRSpec3': method(
@@ -47,5 +48,5 @@ export function converterMethods(convert: (conversion: Conversion) => Promise<st
       '(advertisements)',
       ([text]) => text !== undefined && { from: 'advertisements', text },
     ),
-  };
+  });
 }

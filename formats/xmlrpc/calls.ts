@@ -5,7 +5,7 @@ import { childOf, childrenOf, parseXml, textOf, type XmlElement } from '../../on
 import { writeXml } from '../../ontology/xml-writer.ts';
 import { decodeValue, element, encodeValue, FAULTS, Fault, type Value } from './values.ts';
 
-/** A call is read on the server's own thread, and its documents travel as strings. */
+/** A call may be read on the server's own thread, and its documents travel as strings. */
 const MAX_ELEMENTS = 100_000;
 
 /** A method may throw a `Fault`. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { answerCall } from '../../../api/xmlrpc/calls.ts';
+import { answerCall } from '../../../formats/xmlrpc/calls.ts';
 import { methodCall, resultOf } from '../../support/xmlrpc.js';
 
 const methods = { echo: ([value]) => value, keys: ([struct]) => Object.keys(struct) };

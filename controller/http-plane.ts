@@ -42,6 +42,7 @@ export function httpPlane(server: string, token?: string): ControlPlane {
     record: (claim, entry) => under(claim, 'record', entry),
     settle: (claim, revision, clean) => under(claim, 'settle', { revision, clean }),
     retag: async (claim, label, tag) => (await under<Reasons>(claim, 'retag', { label, tag })).reasons,
+    patches: (claim, key, ids) => under(claim, 'patches', { key, ids }),
     report: async (claim, failed, message) =>
       (await under<{ repaired: boolean }>(claim, 'report', { failed, message })).repaired,
     fail: (claim, revision, reason) => under(claim, 'fail', { revision, reason }),

@@ -16,6 +16,8 @@ export interface ControlPlane {
   settle(claim: Claim, revision: string, clean: boolean): Promise<void>;
   /** Books a producer's real tag, or returns why not. */
   retag(claim: Claim, label: string, tag: number): Promise<readonly Reason[]>;
+  /** What the steps other than `key`, of any slice, have recorded that they do with these patches. */
+  patches(claim: Claim, key: string, ids: readonly string[]): Promise<PatchUse>;
   /** Marks nodes, ports or domains failed, and tells whether the slice was repaired. */
   report(claim: Claim, failed: readonly string[], message: string): Promise<boolean>;
   /** Ends the lease for good, unless it has changed since that revision. The next pass tears it down. */
@@ -25,6 +27,12 @@ export interface ControlPlane {
 }
 
 export const MAX_CLAIM_SECONDS = 300;
+
+export interface PatchUse {
+  readonly needed: readonly string[];
+  /** Those that a step is giving up, and so may be removing right now. */
+  readonly leaving: readonly string[];
+}
 
 export interface Poll {
   readonly seconds: number;
@@ -83,6 +91,8 @@ export interface DomainFacts {
   readonly name: string;
   /** Public JWKs, as advertised. */
   readonly labelKeys: readonly string[];
+  /** In a domain of several switches: the switch of each port and pool that the plan uses. */
+  readonly devices?: Readonly<Record<string, string>>;
 }
 
 export const STEP_STATES = ['setting-up', 'up', 'modifying', 'broken', 'tearing-down'] as const;

@@ -14,13 +14,14 @@ export function measuresOf(resources: Resources = {}): PoolMeasure[] {
 
 export type NodeKind = 'vm' | 'bare-metal' | 'volume';
 
-/** One provider's offer, seen as a single switch with pools and ports. Plain data. */
+/** One provider's offer: pools and ports, on one switch unless it lists several. Plain data. */
 export interface Domain {
   readonly id: string;
   /** Short, for people: `ben` for `ben.rdf#ben/Domain`. */
   readonly name: string;
   /** Other names that a request may bind to, such as a component manager's URN. */
   readonly aliases: readonly string[];
+  /** Of a domain of several switches: whether any of them does. */
   readonly translates: boolean;
   readonly producesLabels: boolean;
   /** False if the domain picks its own tag and takes nobody's. */
@@ -31,10 +32,39 @@ export interface Domain {
   readonly localTags: TagSet;
   /** Pre-built VLANs that any slice may join. */
   readonly sharedTags: TagSet;
+  /** With several switches, these include the ends of the inner wires, which name each other in `linkTo`. */
   readonly ports: readonly Port[];
+  /** Only where the advertisement wires several switches together. */
+  readonly switches?: readonly Switch[];
+  /** The inner wires that are carried by lower layers. */
+  readonly underlays?: readonly Underlay[];
   readonly location?: { readonly latitude: number; readonly longitude: number };
   /** `sv:labelKey`: public JWKs, as JSON text, with which the domain signs its tags. */
   readonly labelKeys?: readonly string[];
+}
+
+export interface Switch {
+  readonly id: string;
+  readonly translates: boolean;
+  /** Each pool of the domain is on one switch. */
+  readonly pools: readonly string[];
+}
+
+/** How lower layers carry an inner wire. */
+export interface Underlay {
+  readonly ends: readonly [string, string];
+  /** In order from the first end, each with its way in and then its way out. A cable joins each to the next. */
+  readonly through: readonly CrossConnect[];
+}
+
+/** Ports that one device joins. */
+export interface CrossConnect {
+  readonly device: string;
+  /** The layer's IRI, such as that of `dtn:FiberNetworkElement`. */
+  readonly layer: string;
+  readonly ports: readonly string[];
+  /** The label that it takes on a line that several wires share. */
+  readonly channel?: string;
 }
 
 /** Virtual machines, whole machines or volumes on offer. */
@@ -85,12 +115,16 @@ export interface Component {
 export interface Port {
   /** The interface that states `linkTo`; tags and bandwidth may come from further down its adaptation chain. */
   readonly id: string;
+  /** Its switch, in a domain of several. */
+  readonly device?: string;
   /** Other names that a request may use: the rest of the adaptation chain, and URNs. */
   readonly aliases: readonly string[];
   /** As stated. A wire exists only where the other interface states the same of this one. */
   readonly linkTo: readonly string[];
   /** In bit/s. Absent means no limit. */
   readonly bandwidth?: number;
+  /** The names of what its wire may fail together with, such as a conduit or a shared fibre. */
+  readonly risks?: readonly string[];
   /** Absent means any tag. */
   readonly tags?: TagSet;
   /** `sv:bindsWire`: the set constrains the wire although the domain translates. */

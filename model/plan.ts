@@ -96,6 +96,14 @@ export interface Hop {
   readonly domain: string;
   readonly in: TaggedPort | null;
   readonly out: TaggedPort | null;
+  /** Only if it crosses inner wires: each switch in order, from `in` to `out`. */
+  readonly inside?: readonly InnerHop[];
+}
+
+export interface InnerHop {
+  readonly device: string;
+  readonly in: TaggedPort | null;
+  readonly out: TaggedPort | null;
 }
 
 export interface TaggedPort {

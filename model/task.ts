@@ -13,7 +13,8 @@ export interface Task {
   /** RFC 3339. */
   readonly term: { readonly start: string; readonly end: string };
   readonly step: TaskStep;
-  readonly node?: PlacedNode & Boot;
+  /** In a domain of several switches, `device` is the one that the node attaches to. */
+  readonly node?: PlacedNode & Boot & { readonly device?: string };
   /** Of a node, a facet port or a process that is the source of channels. */
   readonly peers?: Peers;
   /** Of a step on a node: that node's `output.ssh`. */
@@ -36,7 +37,7 @@ export interface Login {
 }
 
 /** The workflow's step without its order and labels. An operator's own component has no domain. */
-export interface TaskStep extends Pick<Step, 'binding' | 'package' | 'process' | 'quorum'> {
+export interface TaskStep extends Pick<Step, 'actions' | 'binding' | 'package' | 'process' | 'quorum'> {
   readonly id: string;
   readonly kind: string;
   readonly element: string;
@@ -47,8 +48,8 @@ export interface Label {
   readonly label: string;
   readonly link: string;
   readonly tag: number;
-  /** The step's own ports that carry the tag, each with the other end of its wire, if it has one. */
-  readonly ports: readonly { readonly port: string; readonly peer?: string }[];
+  /** The step's own ports that carry the tag, each with the other end of its wire, and its switch if there are several. */
+  readonly ports: readonly { readonly port: string; readonly peer?: string; readonly device?: string }[];
   /** A shared or storage VLAN, which exists already. */
   readonly prebuilt?: true;
 }

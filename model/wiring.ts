@@ -13,7 +13,7 @@ export interface OwnedPort extends PortInDomain {
 
 export const ownedPorts = (domain: Domain): OwnedPort[] => domain.ports.map((advertised) => ({ advertised, domain }));
 
-/** Says which ports are wired together. A wire is two ports in different domains, each of which names the other. */
+/** Says which ports are wired together. A wire is two ports on different switches, each of which names the other. */
 export class Wiring<P extends PortInDomain> {
   /** Null where two ports have the same URN. Built on first need, because most federations link by IRI alone. */
   #idsByUrn: Map<string, string | null> | undefined;
@@ -39,7 +39,7 @@ export class Wiring<P extends PortInDomain> {
   isWire(a: P, b: P): boolean {
     const names = (near: P, far: P): boolean =>
       near.advertised.linkTo.some((name) => this.named(name)?.advertised === far.advertised);
-    return a.domain !== b.domain && names(a, b) && names(b, a);
+    return (a.domain !== b.domain || a.advertised.device !== b.advertised.device) && names(a, b) && names(b, a);
   }
 
   /** The far ends of a port's wires. */

@@ -1,4 +1,5 @@
 import type { Command, Package } from './application.ts';
+import type { CrossConnect } from './domain.ts';
 
 export const STEP_KINDS = ['node', 'circuit', 'facet', 'software', 'process', 'barrier'] as const;
 
@@ -18,6 +19,8 @@ export interface Step {
   readonly after: readonly string[];
   readonly produces: readonly ProducedLabel[];
   readonly consumes: readonly ConsumedLabel[];
+  /** Of a circuit that crosses inner wires: what each device must connect, the lowest layer first. */
+  readonly actions?: readonly CrossConnect[];
   /** What a `facet`, a `software` and a `process` step do. */
   readonly binding?: Binding;
   readonly package?: Package;

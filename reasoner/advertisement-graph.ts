@@ -1,14 +1,12 @@
-import { addTo } from '../model/collections.ts';
 import type { Domain, Pool, PoolMeasure, Port, Resources } from '../model/domain.ts';
 import { countTags, formatTags, rangesOf, type TagSet } from '../model/tags.ts';
 import type { Graph } from '../ontology/description.ts';
 import { GraphBuilder, literal, type Statements } from '../ontology/graph-builder.ts';
 import { iri, ORCA, term } from '../ontology/terms.ts';
+import { describeDevices } from './advertisements/describe-devices.ts';
 import { RESOURCE_TYPES } from './resource-types.ts';
 
-const ETHERNET = term('ethernet:EthernetNetworkElement');
-
-/** Advertises domains in plain NDL-OWL, each as one switch. The graph reads back to the same domains. */
+/** Advertises domains in plain NDL-OWL. The graph reads back to the same domains. */
 export function advertisementGraph(domains: readonly Domain[]): Graph {
   const graph = new GraphBuilder();
   for (const domain of domains) describeDomain(graph, domain);
@@ -37,22 +35,7 @@ function describeDomain(graph: GraphBuilder, domain: Domain): void {
       domain.sharedTags.length > 0 ? labels.set(domain.sharedTags, 'shared') : undefined,
     ],
   });
-  const matrix = graph.describe(`${id}/matrix`, {
-    'rdf:type': term('ethernet:EthernetSwitchingMatrix'),
-    'layer:switchingCapability': ETHERNET,
-    'layer:swappingCapability': domain.translates ? ETHERNET : undefined,
-  });
-  // Nodes attach through the ports of the device that holds their pool, so ports are grouped by their pools.
-  const groups = new Map<string, Port[]>(domain.ports.length === 0 ? [['', []]] : []);
-  for (const port of domain.ports) addTo(groups, port.pools.join(' '), port);
-  const devices = [...groups.values()].map((ports, number) =>
-    graph.describe(`${id}/device/${number}`, {
-      'rdf:type': term('topology:Device'),
-      'topology:hasSwitchMatrix': matrix,
-      'layer:availableLabelSet': ports[0]?.pools,
-      'topology:hasInterface': ports.map((port) => describePort(graph, port, labels)),
-    }),
-  );
+  const devices = describeDevices(graph, domain, (port) => describePort(graph, port, labels));
   graph.describe(`${id}/pop`, {
     'rdf:type': term('collections:Set'),
     'collections:element': devices,
@@ -88,7 +71,7 @@ function describePool(graph: GraphBuilder, { id, kind, types, capacity, unit }: 
 
 function describePort(graph: GraphBuilder, port: Port, labels: Labels): string {
   return graph.describe(port.id, {
-    'rdf:type': [term('topology:Interface'), ETHERNET],
+    'rdf:type': [term('topology:Interface'), term('ethernet:EthernetNetworkElement')],
     'topology:hasURN': port.aliases.map((alias) => literal(alias)),
     'topology:linkTo': port.linkTo,
     'layer:bandwidth': port.bandwidth,

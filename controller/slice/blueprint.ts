@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Assignment } from '../../model/control-plane.ts';
 import { digest } from '../../model/digest.ts';
 import { peerFinder } from '../../model/peers.ts';
-import type { RoutedLink } from '../../model/plan.ts';
+import type { Hop, RoutedLink } from '../../model/plan.ts';
 import type { Label, Task, TaskStep } from '../../model/task.ts';
 import type { ConsumedLabel, ProducedLabel, Step } from '../../model/workflow.ts';
 import type { Component } from '../settings.ts';
@@ -17,6 +17,7 @@ export interface DesiredStep {
 /** As much of an assignment as says what is desired. */
 type Brief = Pick<Assignment, 'desired' | 'plan' | 'term' | 'boot' | 'incarnations'> & {
   readonly claim: Pick<Assignment['claim'], 'slice'>;
+  readonly domains?: Assignment['domains'];
 };
 
 export interface Blueprint {
@@ -58,19 +59,21 @@ export function componentParts(components: readonly Component[], slice: string, 
   });
 }
 
-function taskMaker({ claim, plan, term, boot }: Brief): (step: Step, key: string) => Task {
+function taskMaker({ claim, plan, term, boot, domains = [] }: Brief): (step: Step, key: string) => Task {
   const nodes = new Map(plan.nodes.map((node) => [node.id, node]));
   const links = new Map(plan.links.map((link) => [link.id, link]));
+  const devices = new Map(domains.flatMap((domain) => Object.entries(domain.devices ?? {})));
   const peers = peersOf(plan.links);
   const stretches = stretchesOf(plan.workflow.steps);
   const targetsOf = peerFinder(plan);
 
   const labelOf = ({ label, ports }: ProducedLabel | ConsumedLabel, link: string): Label => {
     const tag = stretches.get(label)?.tag as number;
-    const withPeer = (port: string): Label['ports'][number] => {
-      const peer = peers.get(`${link} ${port} ${tag}`);
-      return peer === undefined ? { port } : { port, peer };
-    };
+    const withPeer = (port: string): Label['ports'][number] => ({
+      port,
+      peer: peers.get(`${link} ${port} ${tag}`),
+      device: devices.get(port),
+    });
     return { label, link, tag, ports: ports.map(withPeer), ...(links.get(link)?.prebuilt && { prebuilt: true }) };
   };
 
@@ -82,7 +85,7 @@ function taskMaker({ claim, plan, term, boot }: Brief): (step: Step, key: string
       slice: claim.slice,
       term,
       step,
-      ...(node && { node: { ...node, ...boot[node.id] } }),
+      ...(node && { node: { ...node, ...boot[node.id], device: devices.get(node.pool) } }),
       ...(node && step.kind !== 'software' && { peers: targetsOf(node.id, step.binding) }),
       ...(link && { bandwidth: link.bandwidth }),
       produces: produces.map((produced) => ({
@@ -100,8 +103,9 @@ function peersOf(links: readonly RoutedLink[]): Map<string, string> {
   const peers = new Map<string, string>();
   for (const link of links) {
     for (const path of link.paths) {
-      path.forEach(({ out }, index) => {
-        const next = path[index + 1]?.in;
+      const passages = path.flatMap((hop): readonly Pick<Hop, 'in' | 'out'>[] => hop.inside ?? [hop]);
+      passages.forEach(({ out }, index) => {
+        const next = passages[index + 1]?.in;
         if (!out || !next) return;
         peers.set(`${link.id} ${out.port} ${out.tag}`, next.port);
         peers.set(`${link.id} ${next.port} ${next.tag}`, out.port);

@@ -3,6 +3,7 @@ import { HandlerError } from '../handlers/handler.ts';
 import { backoff } from '../settings.ts';
 import { pause } from '../waiting.ts';
 import type { Pass } from './pass.ts';
+import { withoutSharedPatches } from './shared-patches.ts';
 
 /** Tears one step down. If it cannot, the record stays, and a later pass tries again: nothing is ever forgotten. */
 export async function lower(pass: Pass, key: string, cause: string, attempts: number): Promise<boolean> {
@@ -29,7 +30,7 @@ export async function remove(pass: Pass, key: string, cause: string): Promise<vo
     pass.journal.set(key, { ...record, state: 'tearing-down' });
     await pass.journal.durable();
     pass.say('info', 'tearing down', task);
-    await pass.call('teardown', task, { cause });
+    await pass.call('teardown', await withoutSharedPatches(pass, task), { cause });
   }
   pass.journal.set(key, undefined);
   pass.say('info', 'down', task);

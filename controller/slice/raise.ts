@@ -15,6 +15,7 @@ import {
 } from './label-flow.ts';
 import { remove } from './lower.ts';
 import type { Pass } from './pass.ts';
+import { awaitRemovals, withoutSharedPatches } from './shared-patches.ts';
 
 /** How often a busy step is probed: soon at first, and then ever more seldom. */
 const BUSY_MILLISECONDS = { first: 100, longest: 5000 };
@@ -111,7 +112,9 @@ async function act(pass: Pass, { task, after }: DesiredStep): Promise<Outcome> {
   pass.journal.set(task.key, intent);
   await pass.journal.durable();
   pass.say('info', previous ? 'modifying' : 'setting up', task);
-  return previous ? pass.call('modify', task, { previous }) : pass.call('setup', task);
+  await awaitRemovals(pass, task);
+  if (!previous) return pass.call('setup', task);
+  return pass.call('modify', task, { previous: await withoutSharedPatches(pass, previous, task) });
 }
 
 async function giveUp(pass: Pass, { step }: Task, error: HandlerError): Promise<false> {

@@ -2,6 +2,7 @@ import type { Hop, Path, RoutedLink } from '../../model/plan.ts';
 import { type GraphBuilder, literal, type Statements } from '../../ontology/graph-builder.ts';
 import { term } from '../../ontology/terms.ts';
 import { partIds, pathId } from './circuit-parts.ts';
+import { passageStatements } from './inside-graph.ts';
 import type { SliceFacts } from './slice-facts.ts';
 import { typedDomain } from './typed-domain.ts';
 
@@ -60,10 +61,7 @@ function describePath(
       'rdfs:label': tagLabel(((position === path.length - 1 ? hop.out : null) ?? hop.in ?? hop.out)?.tag ?? link.tag),
       'topology:hasInterface': [...new Set([hop.in?.port, hop.out?.port])],
       'sv:position': position,
-      'sv:inPort': hop.in?.port,
-      'sv:inTag': hop.in?.tag,
-      'sv:outPort': hop.out?.port,
-      'sv:outTag': hop.out?.tag,
+      ...passageStatements(graph, hopId, hop),
     });
     if (!primary) return hopId;
     const role = roleOf(hop, primary.isStar && position === 0);

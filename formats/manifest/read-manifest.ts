@@ -1,8 +1,9 @@
-import type { Path, Plan, RoutedLink, TaggedPort } from '../../model/plan.ts';
+import type { Path, Plan, RoutedLink } from '../../model/plan.ts';
 import type { Description } from '../../ontology/description.ts';
 import { GraphIndex } from '../../ontology/graph-index.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { readWiring } from './application-graph.ts';
+import { readPassage } from './inside-graph.ts';
 import { routesOfItems, SERVES } from './orca-routes.ts';
 import { inOrder } from './ordered.ts';
 import { readNodes } from './read-nodes.ts';
@@ -79,13 +80,8 @@ function readLink(graph: GraphIndex, id: string, isOurs: boolean, serving: reado
 }
 
 function readPath(graph: GraphIndex, id: string): Path {
-  const side = (hop: string, name: 'in' | 'out'): TaggedPort | null => {
-    const [port, tag] = [graph.resource(hop, `sv:${name}Port`), graph.number(hop, `sv:${name}Tag`)];
-    return port === undefined || tag === undefined ? null : { port, tag };
-  };
   return inOrder(graph, graph.resources(id, 'sv:hop')).map((hop) => ({
     domain: untypedDomain(graph.resource(hop, 'request:inDomain') ?? ''),
-    in: side(hop, 'in'),
-    out: side(hop, 'out'),
+    ...readPassage(graph, hop),
   }));
 }

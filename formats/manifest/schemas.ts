@@ -59,6 +59,9 @@ const stepSchema = z
     consumes: list(z.object({ label: z.string(), link: iri, ports: list(iri), planned: tag.optional() })).describe(
       'Labels whose tag this step is handed. `planned` is present when no step produces the label.',
     ),
+    actions: list(z.object({ device: iri, layer: iri, ports: list(iri), channel: z.string().optional() }))
+      .describe('Of a circuit that crosses inner wires: the cross-connect of each device, the lowest layer first.')
+      .optional(),
     binding: z.object({ instance: iri, port: iri }).describe('Of a facet step.').optional(),
     package: z
       .object({ url: z.string(), file: z.string(), unpack: z.boolean() })
@@ -110,8 +113,16 @@ const nodeSchema = z
 
 const taggedPortSchema = z.object({ port: iri, tag }).meta({ id: 'TaggedPort' });
 
+const passage = { in: taggedPortSchema.nullable(), out: taggedPortSchema.nullable() };
+
 const pathSchema = list(
-  z.object({ domain: iri, in: taggedPortSchema.nullable(), out: taggedPortSchema.nullable() }),
+  z.object({
+    domain: iri,
+    ...passage,
+    inside: list(z.object({ device: iri, ...passage }))
+      .describe('Of a hop that crosses inner wires: each switch, in order.')
+      .optional(),
+  }),
 ).meta({ id: 'Path', description: 'Hops in order. `in` and `out` are null at nodes and at the root of a star.' });
 
 const linkSchema = z

@@ -4,6 +4,7 @@ import { GraphBuilder, literal, type Statements } from '../../ontology/graph-bui
 import type { GraphIndex } from '../../ontology/graph-index.ts';
 import { type TermName, term } from '../../ontology/terms.ts';
 import { readWork, workStatements } from './application-graph.ts';
+import { describeActions, readActions } from './inside-graph.ts';
 import { describeInOrder, inOrder } from './ordered.ts';
 
 const STEP_CLASSES: Readonly<Record<Step['kind'], TermName>> = {
@@ -27,6 +28,7 @@ export function workflowGraph({ steps }: Workflow, id: string): Graph {
     'sv:after': step.after.map((earlier) => iris.get(earlier)),
     'sv:produces': describeInOrder(graph, `${stepIri}/produces`, step.produces, labelStatements),
     'sv:consumes': describeInOrder(graph, `${stepIri}/consumes`, step.consumes, labelStatements),
+    'sv:action': describeActions(graph, stepIri, step.actions),
     ...workStatements(graph, stepIri, step),
   }));
   graph.describe(id, { 'rdf:type': term('sv:Workflow'), 'sv:step': described });
@@ -68,6 +70,7 @@ export function readWorkflow(graph: GraphIndex, id: string | undefined): Workflo
       ...readLabel(label),
       link: graph.resource(label, 'sv:ofLink') ?? '',
     })),
+    ...readActions(graph, step),
     ...readWork(graph, step),
   });
   return { steps: inOrder(graph, graph.resources(id, 'sv:step')).map(readStep) };

@@ -1,5 +1,8 @@
 import { expandBootScripts } from '../../formats/boot-scripts/boot-scripts.ts';
 import type { Assignment, Claim, DomainFacts } from '../../model/control-plane.ts';
+import type { Domain } from '../../model/domain.ts';
+import { elementsOf } from '../../model/paths.ts';
+import type { Plan } from '../../model/plan.ts';
 import { formatTime } from '../../model/units.ts';
 import type { Journal } from '../broker/journal.ts';
 import { type Interval, termOf } from '../lease.ts';
@@ -19,7 +22,12 @@ export async function assignmentOf(journal: Journal, slice: Slice, claim: Claim)
   const steps = [...slice.plan.workflow.steps, ...records.map(({ task }) => task.step)];
   const factsOf = (id: string): DomainFacts => {
     const domain = journal.options.substrate().findDomain(id);
-    return { id, name: domain?.name ?? id, labelKeys: domain?.labelKeys ?? [] };
+    return {
+      id,
+      name: domain?.name ?? id,
+      labelKeys: domain?.labelKeys ?? [],
+      devices: domain && devicesOf(domain, slice.plan),
+    };
   };
   return {
     claim,
@@ -36,6 +44,15 @@ export async function assignmentOf(journal: Journal, slice: Slice, claim: Claim)
     impaired: failuresIn(journal, slice).length > 0,
     records,
   };
+}
+
+function devicesOf({ switches, ports }: Domain, plan: Plan): DomainFacts['devices'] {
+  if (!switches) return undefined;
+  const used = new Set(elementsOf(plan));
+  return Object.fromEntries([
+    ...ports.filter(({ id }) => used.has(id)).map(({ id, device }) => [id, device]),
+    ...switches.flatMap(({ id, pools }) => pools.map((pool) => [pool, id])),
+  ]);
 }
 
 async function bootOf({ id, name, request, plan }: Slice, { logins }: Intent): Promise<Assignment['boot']> {

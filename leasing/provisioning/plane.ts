@@ -4,6 +4,7 @@ import {
   ClaimLostError,
   type ControlPlane,
   type Entry,
+  type PatchUse,
   type Poll,
   type Work,
 } from '../../model/control-plane.ts';
@@ -25,7 +26,7 @@ import { needsController, readIntent, revisionOf } from './intent.ts';
 import { stepProgress } from './progress.ts';
 import { nextRenewal } from './renewal.ts';
 import { depart, isPresent, readRoster } from './roster.ts';
-import { REACHED, setStep } from './steps.ts';
+import { REACHED, readPatchUse, setStep } from './steps.ts';
 import { workFor } from './work.ts';
 
 /** A node that keeps failing is not replaced for ever. */
@@ -91,6 +92,11 @@ export class BrokerPlane implements ControlPlane {
       claim,
       ({ scheduler }, slice) => wrongState(slice, 'retag') ?? withTag(scheduler, slice, label, tag),
     );
+  }
+
+  async patches(claim: Claim, key: string, ids: readonly string[]): Promise<PatchUse> {
+    await this.#underClaim(claim, (_draft, slice) => slice);
+    return readPatchUse(this.journal.reader, key, ids);
   }
 
   async report(claim: Claim, failed: readonly string[], message: string): Promise<boolean> {

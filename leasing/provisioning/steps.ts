@@ -1,4 +1,5 @@
-import type { StepRecord } from '../../model/control-plane.ts';
+import type { PatchUse, StepRecord } from '../../model/control-plane.ts';
+import { patchesOf } from '../../model/layers.ts';
 import type { Draft } from '../broker/draft.ts';
 import { digestOf } from '../broker/idempotency.ts';
 import type { Reader } from '../ledger/reader.ts';
@@ -15,5 +16,19 @@ export async function readSteps(reader: Reader, slice: string): Promise<{ reache
 }
 
 export function setStep(draft: Draft, slice: string, key: string, value: StepRecord | string | undefined): void {
-  draft.set('step', digestOf(slice, key), value === undefined ? undefined : [key, value], slice);
+  const hasPatches =
+    typeof value === 'object' && patchesOf(value.task.step).length + patchesOf(value.previous?.step).length > 0;
+  draft.set('step', digestOf(slice, key), value === undefined ? undefined : [key, value], slice, hasPatches);
+}
+
+/** The steps with patches are the live ones, so they are found without reading those of every slice. */
+export async function readPatchUse(reader: Reader, exceptKey: string, ids: readonly string[]): Promise<PatchUse> {
+  const [needed, leaving] = [new Set<string>(), new Set<string>()];
+  for (const [key, record] of await reader.list('step', { live: true })) {
+    if (key === exceptKey || typeof record === 'string') continue;
+    const [now, before] = [patchesOf(record.task.step), patchesOf(record.previous?.step)];
+    for (const id of now.concat(before))
+      (record.state !== 'tearing-down' && now.includes(id) ? needed : leaving).add(id);
+  }
+  return { needed: ids.filter((id) => needed.has(id)), leaving: ids.filter((id) => leaving.has(id)) };
 }

@@ -1,4 +1,4 @@
-import { addTo, byId, compact, sortedSet } from '../../model/collections.ts';
+import { addTo, byId, compact, groupBy, sortedSet } from '../../model/collections.ts';
 import type { Domain, Pool, Port } from '../../model/domain.ts';
 import { localName } from '../../model/names.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
@@ -6,17 +6,20 @@ import { booleanIn, type Fields } from '../sparql/fields.ts';
 import type { Finding } from '../validation/findings.ts';
 import { holdsTags, isAllocatable, type LabelSet, labelSetFindings, poolOf, tagsOf } from './label-sets.ts';
 import { Ownership } from './ownership.ts';
-import { extractPorts, type Records } from './ports.ts';
+import { extractSockets, outerPorts, type Records } from './ports.ts';
+import { type DeviceRecords, extractInside, type Inside } from './switches.ts';
+import { queryLayers } from './underlays.ts';
 
 type Stated = Fields<'pool' | 'multipoint' | 'producesLabels' | 'acceptsLabels' | 'labelKey' | 'name' | 'urn'>;
 
-export interface AdvertisedRecords extends Records {
+export interface AdvertisedRecords extends Records, DeviceRecords {
   readonly domains: ReadonlyMap<string, Stated>;
 }
 
 export const ADVERTISEMENT_QUERIES = {
   domains: 'advertisement/domains',
   parts: 'advertisement/parts',
+  devices: 'advertisement/devices',
   interfaces: 'advertisement/interfaces',
   sets: 'advertisement/pools',
 } as const;
@@ -29,6 +32,8 @@ export function queryAdvertisements(store: FactStore): AdvertisedRecords {
     domains: store.records(ADVERTISEMENT_QUERIES.domains),
     parts: store.records(ADVERTISEMENT_QUERIES.parts),
     interfaces: store.records(ADVERTISEMENT_QUERIES.interfaces),
+    devices: store.records(ADVERTISEMENT_QUERIES.devices),
+    patching: queryLayers(store),
     sets,
     held,
   };
@@ -42,10 +47,12 @@ export function extractDomains(
   findings: Finding[],
 ): Domain[] {
   const ownership = new Ownership(ids, records.parts);
-  const ports = extractPorts(subjects, records, ownership, findings);
+  const sockets = extractSockets(subjects, records, ownership, findings);
   const translators = new Set<string | undefined>();
   const places = new Map<string | undefined, string[]>();
+  const declared = new Map<string | undefined, string[]>();
   for (const id of subjects) {
+    if (records.devices.get(id)?.declared) addTo(declared, ownership.ownerOf([id]), id);
     const { swaps, coordinates } = records.parts.get(id) ?? {};
     const owner = (swaps ?? coordinates) && (ownership.ownerOf([id]) ?? ownership.onlyCandidate([id]));
     if (swaps) translators.add(owner);
@@ -59,18 +66,22 @@ export function extractDomains(
     const tagSets = sets.map(([, set]) => set).filter(holdsTags);
     const pools = sets.flatMap(([pool, set]) => poolOf(pool, set) ?? []);
     const name = stated.name?.[0] ?? nameOf(id);
+    const own = (sockets.get(id) ?? []).sort((a, b) => byId(a.port, b.port));
+    const inside = extractInside({ id, pools, sockets: own, declared: declared.get(id) ?? [] }, records, findings);
     return compact<Domain>({
       id,
       name,
       aliases: sortedSet([...(stated.urn ?? []), ...(stated.name ?? []).slice(1)]),
-      translates: translators.has(id),
+      translates: inside ? inside.switches.some(({ translates }) => translates) : translators.has(id),
       producesLabels: booleanIn(stated.producesLabels) ?? booleanIn(stated.acceptsLabels) === false,
       acceptsLabels: booleanIn(stated.acceptsLabels) ?? true,
       multipoint: stated.multipoint !== undefined,
       pools,
       localTags: tagsOf(tagSets.filter(isAllocatable)),
       sharedTags: tagsOf(tagSets.filter((set) => !isAllocatable(set))),
-      ports: attachPools((ports.get(id) ?? []).sort(byId), pools),
+      ports: inside ? attachBySwitch(inside, pools) : attachPools(outerPorts(own), pools),
+      switches: inside?.switches,
+      underlays: inside?.underlays,
       location: locationOf(places.get(id)),
       labelKeys: stated.labelKey,
     });
@@ -83,7 +94,14 @@ function nameOf(id: string): string {
   return stem.includes('#') ? localName(stem) : localName(stem).replace(/\.(rdf|owl|ttl|json|jsonld)$/, '');
 }
 
-/** A domain is one switch, so a pool whose device has no port of its own is reached through all the domain's. */
+function attachBySwitch({ switches, ports }: Inside, pools: readonly Pool[]): Port[] {
+  const poolsOf = new Map(switches.map((each) => [each.id, pools.filter(({ id }) => each.pools.includes(id))]));
+  return groupBy(ports, ({ device = '' }) => device)
+    .flatMap((own) => attachPools(own, poolsOf.get(own[0].device ?? '') ?? []))
+    .sort(byId);
+}
+
+/** For the ports of one switch. A pool whose device has no port of its own is reached through them all. */
 function attachPools(ports: readonly Port[], pools: readonly Pool[]): Port[] {
   const held = new Set(ports.flatMap((port) => port.pools));
   return ports.map((port) => ({

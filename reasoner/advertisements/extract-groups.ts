@@ -9,6 +9,7 @@ import type { Finding } from '../validation/findings.ts';
 import type { Rules } from '../validation/rules.ts';
 import { unknownTerms } from '../validation/unknown-terms.ts';
 import { ADVERTISEMENT_QUERIES, extractDomains, queryAdvertisements } from './extract-domains.ts';
+import { LAYER_QUERIES } from './underlays.ts';
 
 /** A document that advertises domains, and its continuations: all that their extraction depends on. */
 export interface GroupSource<G = Graph> {
@@ -42,7 +43,10 @@ interface Pending {
 export function extractGroups(sources: readonly GroupSource[], rules: Rules): Extraction[] {
   const own = rules.filter(({ subjects }) => subjects.includes('advertisement'));
   const areBundled = own.every(({ bundled }) => bundled);
-  const queries = [...Object.values(ADVERTISEMENT_QUERIES).map(bundledQuery), ...own.map(({ query }) => query)];
+  const queries = [
+    ...[...Object.values(ADVERTISEMENT_QUERIES), ...LAYER_QUERIES].map(bundledQuery),
+    ...own.map(({ query }) => query),
+  ];
   const wanted = areBundled ? new Set(queries.flatMap(termsIn)) : undefined;
   const extractions: Extraction[] = [];
   let batch = new Batch();

@@ -31,13 +31,21 @@ export interface Records {
   readonly held: ReadonlyMap<string, readonly string[]>;
 }
 
-/** The ports of each domain of a group: the interfaces that lead out of it, and those that lead nowhere yet. */
-export function extractPorts(
+/** An interface that a cable is or could be plugged into. */
+export interface Socket {
+  /** Its `linkTo` has only the links that leave the domain. */
+  readonly port: Port;
+  readonly innerLinks: readonly string[];
+  readonly device?: string;
+}
+
+/** The sockets of each domain of a group: the interfaces that link to something, and those that lead nowhere yet. */
+export function extractSockets(
   subjects: ReadonlySet<string>,
   records: Records,
   ownership: Ownership,
   findings: Finding[],
-): Map<string, Port[]> {
+): Map<string, Socket[]> {
   const { interfaces, parts } = records;
   const stated = (id: string): Interface => interfaces.get(id) ?? {};
   const chainOf = (id: string): string[] => [
@@ -57,20 +65,23 @@ export function extractPorts(
   };
   const owners = new Map(candidates.map((id) => [id, ownerOf(id)]));
 
-  const ports = new Map<string, Port[]>();
+  const sockets = new Map<string, Socket[]>();
   for (const [id, owner] of owners) {
     const chain = chainOf(id);
     const own = stated(id);
-    const linkTo = own.linkTo?.filter((far) => !owner || owners.get(far) !== owner) ?? [];
     // An interface that is a part of another, or that only carries sub-interfaces, is no place for a circuit to end.
     const isInner = own.carrier ?? own.trunk ?? parts.get(id)?.whole?.some((whole) => stated(whole).typed);
     const isEdge =
       !isInner &&
       chain.every((member) => !stated(member).linkTo) &&
       (!own.subInterface || chain.some((member) => tagSetsOf(member, records).length > 0));
-    if (linkTo.length === 0 && !isEdge) continue;
-    if (owner) addTo(ports, owner, portOf(id, chain, linkTo, records, ownership));
-    else if (own.typed && own.linkTo) {
+    if (!own.linkTo && !isEdge) continue;
+    if (owner) {
+      const innerLinks = own.linkTo?.filter((far) => owners.get(far) === owner) ?? [];
+      const linkTo = own.linkTo?.filter((far) => !innerLinks.includes(far)) ?? [];
+      const device = ownership.wholesOf(chain).find((whole) => parts.get(whole)?.device);
+      addTo(sockets, owner, { port: portOf(id, chain, linkTo, records, ownership), innerLinks, device });
+    } else if (own.typed && own.linkTo) {
       findings.push(
         caution(
           'unowned-port',
@@ -80,8 +91,12 @@ export function extractPorts(
       );
     }
   }
-  return ports;
+  return sockets;
 }
+
+/** The ports of a domain that is one switch, for which links between its own devices do not matter. */
+export const outerPorts = (sockets: readonly Socket[]): Port[] =>
+  sockets.filter(({ port, innerLinks }) => port.linkTo.length > 0 || innerLinks.length === 0).map(({ port }) => port);
 
 function tagSetsOf(id: string, { held, sets }: Records): LabelSet[] {
   return (held.get(id) ?? []).map((set) => sets.get(set) ?? {}).filter(holdsTags);

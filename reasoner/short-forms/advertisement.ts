@@ -24,12 +24,15 @@ export function expandAdvertisement(graph: Graph): Graph {
   expandBandwidths(edit);
   const domains = new Set(edit.instancesOf('topology:NetworkDomain'));
   const services = new Map([...domains].map((domain) => [domain, expandDomain(edit, domain)]));
+  const domainOfSwitch = new Map(edit.uses('sv:switch').map(({ subject, object }) => [object.id, subject.id]));
   const holderOf = (id: string): string => services.get(id) ?? id;
 
   edit.replace('sv:pool', (holder, pool) => {
     if (pool.termType === 'Literal') return undefined;
     edit.add(pool.id, { 'rdf:type': iri('layer:LabelSet') });
-    edit.add(holderOf(holder), { 'layer:availableLabelSet': pool });
+    // A switch's pool is also one that its domain offers.
+    for (const each of new Set([holder, domainOfSwitch.get(holder) ?? holder]))
+      edit.add(holderOf(each), { 'layer:availableLabelSet': pool });
     return {};
   });
   for (const [holder, tags] of takeTags(edit, 'sv:tags')) {
@@ -52,14 +55,8 @@ export function expandAdvertisement(graph: Graph): Graph {
 
 /** Gives the domain what its short forms imply, and returns its service if it has or needs one. */
 function expandDomain(edit: Rewrite, domain: string): string | undefined {
-  const flag = (property: TermName): boolean => {
-    const values = new Set(edit.objects(domain, property).map(({ value }) => readBoolean(value)));
-    if (values.size !== 1 || values.has(undefined)) return false;
-    edit.dropAll(domain, property);
-    return values.has(true);
-  };
   const isShort = edit.is(domain, 'sv:Domain');
-  const offers = (['sv:pool', 'sv:tags', 'sv:sharedTags', 'sv:translates', 'sv:multipoint'] as const).some(
+  const offers = (['sv:pool', 'sv:tags', 'sv:sharedTags', 'sv:translates', 'sv:multipoint', 'sv:switch'] as const).some(
     (property) => edit.objects(domain, property).length > 0,
   );
   let service = edit.resource(domain, 'domain:hasService');
@@ -68,42 +65,64 @@ function expandDomain(edit: Rewrite, domain: string): string | undefined {
     service = edit.add(edit.fresh(partOf(domain, 'service')), { 'rdf:type': iri('domain:NetworkService') });
     edit.add(domain, { 'domain:hasService': service });
   }
-  if (flag('sv:multipoint')) edit.add(service, { 'layer:hasCastType': iri('layer:Multicast') });
-  const translates = flag('sv:translates');
+  if (takeFlag(edit, domain, 'sv:multipoint')) edit.add(service, { 'layer:hasCastType': iri('layer:Multicast') });
+  const translates = takeFlag(edit, domain, 'sv:translates') ?? false;
   if (isShort) {
     for (const quad of edit.about(domain)) if (quad.object.id === iri('sv:Domain')) edit.drop(quad);
     edit.add(domain, { 'rdf:type': iri('topology:NetworkDomain') });
   }
-  if (isShort || translates) edit.add(domain, { 'collections:element': pointOfPresence(edit, domain, translates) });
+  if (isShort || translates || edit.resource(domain, 'sv:switch'))
+    edit.add(domain, { 'collections:element': pointOfPresence(edit, domain, translates) });
   return service;
 }
 
-/** One switch that has the interfaces which the domain lists as its own. */
+/** A flag that cannot be read, or that has both values, stays for a rule to report. */
+function takeFlag(edit: Rewrite, id: string, property: TermName): boolean | undefined {
+  const [value, ...others] = new Set(edit.objects(id, property).map((object) => readBoolean(object.value)));
+  if (value === undefined || others.length > 0) return undefined;
+  edit.dropAll(id, property);
+  return value;
+}
+
+/** The switches that the domain lists, and one more for any interfaces that it lists as its own. */
 function pointOfPresence(edit: Rewrite, domain: string, translates: boolean): string {
   const take = (property: TermName): Statements => {
     edit.dropAll(domain, property);
     return { [property]: edit.objects(domain, property) };
   };
-  for (const port of edit.resources(domain, 'topology:hasInterface')) {
-    edit.add(port, { 'rdf:type': [iri('topology:Interface'), ETHERNET] });
-  }
   const part = (name: string, statements: Statements): string => edit.add(edit.fresh(partOf(domain, name)), statements);
-  const matrix = part('matrix', {
-    'rdf:type': iri('ethernet:EthernetSwitchingMatrix'),
-    'layer:switchingCapability': ETHERNET,
-    'layer:swappingCapability': translates ? ETHERNET : undefined,
-  });
+  const switches = edit.resources(domain, 'sv:switch').map((id) =>
+    edit.add(id, {
+      'rdf:type': [iri('topology:Device'), iri('sv:Switch')],
+      ...equip(edit, id, takeFlag(edit, id, 'sv:translates') ?? translates),
+    }),
+  );
+  if (switches.length > 0) edit.dropAll(domain, 'sv:switch');
+  if (switches.length === 0 || edit.resource(domain, 'topology:hasInterface')) {
+    const own = { ...equip(edit, domain, translates), ...take('topology:hasInterface') };
+    switches.push(part('switch', { 'rdf:type': iri('topology:Device'), ...own }));
+  }
   return part('pop', {
     'rdf:type': iri('collections:Set'),
-    'collections:element': part('switch', {
-      'rdf:type': iri('topology:Device'),
-      'topology:hasSwitchMatrix': matrix,
-      ...take('topology:hasInterface'),
-    }),
+    'collections:element': switches,
     'location:locatedAt':
       edit.text(domain, 'geo:lat') &&
       part('location', { 'rdf:type': iri('location:Location'), ...take('geo:lat'), ...take('geo:long') }),
   });
+}
+
+/** Makes Ethernet ports of the interfaces that `owner` lists, and returns what their switch should state. */
+function equip(edit: Rewrite, owner: string, translates: boolean): Statements {
+  for (const port of edit.resources(owner, 'topology:hasInterface')) {
+    edit.add(port, { 'rdf:type': [iri('topology:Interface'), ETHERNET] });
+  }
+  return {
+    'topology:hasSwitchMatrix': edit.add(edit.fresh(partOf(owner, 'matrix')), {
+      'rdf:type': iri('ethernet:EthernetSwitchingMatrix'),
+      'layer:switchingCapability': ETHERNET,
+      'layer:swappingCapability': translates ? ETHERNET : undefined,
+    }),
+  };
 }
 
 /** The tags that each subject states by the property. A list that cannot be read stays, for a rule to report. */

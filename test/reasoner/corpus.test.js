@@ -86,7 +86,7 @@ describeWithShared('the ExoGENI advertisements', () => {
   it('have the known faults', () => {
     const domainsWith = (code) =>
       knowledge.check().flatMap((found) => (found.code === code ? found.element.split(/[/#]/)[4] : []));
-    expect(domainsWith('no-common-tag')).toEqual(['ncsu2Net.rdf', 'nlr.rdf']);
+    expect(new Set(domainsWith('no-common-tag'))).toEqual(new Set(['ncsu2Net.rdf', 'nlr.rdf']));
     expect(domainsWith('pool-size')).toEqual(expect.arrayContaining(['ion.rdf', 'ncsuNet.rdf', 'learn.rdf']));
     expect(domainsWith('one-sided-link')).toContain('dukeNet.rdf');
   });

@@ -91,7 +91,7 @@ export function addAlgebraCommand(program: Command): void {
       await run({ operation: 'merge', offers: await Promise.all(paths.map((path) => sources([path]))) }, options);
     });
 
-  operation('abstract', 'print each domain as one switch, without its inside')
+  operation('abstract', 'print each domain with only what planning needs')
     .argument('<path...>', PATHS)
     .action(async (paths: string[], options: Options) =>
       run({ operation: 'abstract', ads: await sources(paths) }, options),

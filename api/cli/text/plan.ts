@@ -60,11 +60,16 @@ function linkRows({ id, bandwidth, paths, tag, prebuilt, backup }: RoutedLink, n
   return routes.map((route, i) => (i === 0 ? [shortName(id), rate, route] : ['', '', route]));
 }
 
-/** `east ─10─ metro ─853─ west`; a stitch port at an end is named in brackets. */
+/** `east ─10─ metro ─853─ west`; a stitch port at an end is in brackets, and a domain's switches in parentheses. */
 function routeText(path: Path, nameOf: DomainNamer): string {
   const wire = (tag: number): string => ` ─${tagText(tag)}─ `;
   const [entry, exit] = [path[0]?.in, path.at(-1)?.out];
-  const hops = path.map(({ domain, out }) => nameOf(domain) + (out ? wire(out.tag) : ''));
+  const hops = path.map(({ domain, out, inside = [] }) => {
+    const switches = inside.map(
+      ({ device, out }, i) => shortName(device) + (out && inside[i + 1] ? wire(out.tag) : ''),
+    );
+    return nameOf(domain) + (switches[0] ? ` (${switches.join('')})` : '') + (out ? wire(out.tag) : '');
+  });
   if (path.length === 1 && !entry && !exit) return `inside ${hops[0]}`;
   return (
     (entry ? `[${printable(portLabel(entry.port))}]${wire(entry.tag)}` : '') +

@@ -2,8 +2,10 @@ import { styleText } from 'node:util';
 import { counted } from '../../../embedder/refusal/wording.ts';
 import { stagesOf } from '../../../formats/manifest/stages.ts';
 import { groupBy } from '../../../model/collections.ts';
+import type { CrossConnect } from '../../../model/domain.ts';
 import type { Plan } from '../../../model/plan.ts';
 import type { Step } from '../../../model/workflow.ts';
+import { printable } from '../io.ts';
 import { workText } from './application.ts';
 import { shortName, table } from './layout.ts';
 
@@ -36,14 +38,24 @@ export function workflowLines({ workflow, nodes }: Plan, nameOf: DomainNamer): s
   const rows = stages.flatMap((steps, stage) =>
     groupBy(steps, (step) =>
       step.kind === 'circuit' ? step.id : `${subjectOf(step)} ${step.domain} ${actionOf(step)}`,
-    ).map(([step, ...others], i) => [
-      i === 0 ? `${stage + 1}.` : '',
-      nameOf(step.domain),
-      shortName(subjectOf(step)) + (others.length > 0 ? ` ×${others.length + 1}` : ''),
-      actionOf(step),
+    ).flatMap(([step, ...others], i) => [
+      [
+        i === 0 ? `${stage + 1}.` : '',
+        nameOf(step.domain),
+        shortName(subjectOf(step)) + (others.length > 0 ? ` ×${others.length + 1}` : ''),
+        actionOf(step),
+      ],
+      ...(step.actions ?? []).map((action) => ['', '', '', styleText('dim', crossConnectText(action))]),
     ]),
   );
   return [styleText('bold', `Workflow, in ${counted(stages.length, 'stage')}`), ...table(rows)];
+}
+
+function crossConnectText({ device, layer, ports, channel }: CrossConnect): string {
+  const name = shortName(device);
+  const ends = ports.map((port) => shortName(port).replace(`${name}/`, ''));
+  const label = channel === undefined ? '' : `, channel ${printable(channel)}`;
+  return `${name} joins ${ends.join(' and ')} (${shortName(layer).replace(/NetworkElement$/, '')}${label})`;
 }
 
 export function tagText(tag: number | undefined): string {

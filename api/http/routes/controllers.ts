@@ -22,11 +22,21 @@ const refusals = z.object({ reasons: reasonsSchema });
 
 const key = z.string().regex(/^[\da-f]{16}$/);
 const labels = z.array(z.looseObject({ label: z.string(), tag: z.int() }));
-const step = z.looseObject({ id: z.string(), kind: z.string(), element: z.string(), domain: z.string().optional() });
+const actions = z
+  .array(z.looseObject({ device: z.string(), layer: z.string(), ports: z.array(z.string()) }))
+  .optional();
+const step = z.looseObject({
+  id: z.string(),
+  kind: z.string(),
+  element: z.string(),
+  domain: z.string().optional(),
+  actions,
+});
 /** Only what the service reads is checked. The rest is the controller's own, and is handed back as it came. */
 const recordSchema = outcomeSchema.loose().extend({
   state: z.enum(STEP_STATES),
   task: z.looseObject({ key, step, produces: labels, consumes: labels }),
+  previous: z.looseObject({ step }).optional(),
   failures: z.int().optional(),
   error: z.string().optional(),
 });
@@ -126,6 +136,13 @@ export function controllerRoutes({ provisioning: { plane } }: Service, closing: 
       fenced.extend({ label: z.string(), tag: z.int() }),
       async (claim, { label, tag }) => ({ reasons: await plane.retag(claim, label, tag) }),
       refusals,
+    ),
+    underClaim(
+      'patches',
+      'Ask what other steps do with some cross-connects below Ethernet',
+      fenced.extend({ key, ids: z.array(z.string()) }),
+      (claim, { key, ids }) => plane.patches(claim, key, ids),
+      z.object({ needed: z.array(z.string()), leaving: z.array(z.string()) }),
     ),
     underClaim(
       'report',

@@ -1,5 +1,6 @@
+import { groupBy } from '../../../model/collections.ts';
 import { flowsOf } from './flows.ts';
-import type { Access, Layout } from './layout.ts';
+import { type Access, byBridge, type Layout } from './layout.ts';
 import { addNamespace, deleteNamespace, FINISHED, listDevices, listNamespaces } from './namespaces.ts';
 import { ip, run } from './run.ts';
 import type { Switch } from './switch.ts';
@@ -15,10 +16,10 @@ export async function build(ovs: Switch, layouts: readonly Layout[], touched?: R
   const wanted = new Set([ovs.namespace, ...layouts.flatMap(({ namespace }) => namespace ?? [])]);
   if (layouts.length > 0) {
     const made = await buildDevices(ovs, layouts, namespaces);
-    const changed = await buildBridges(ovs, layouts, made);
-    const byBridge = new Map<string, Layout[]>(layouts.map(({ bridge }) => [bridge, []]));
-    for (const layout of layouts) byBridge.get(layout.bridge)?.push(layout);
-    for (const [bridge, own] of byBridge) {
+    const parts = layouts.flatMap(byBridge);
+    const changed = await buildBridges(ovs, parts, made);
+    for (const own of groupBy(parts, ({ bridge }) => bridge)) {
+      const [{ bridge }] = own;
       if (!touched || touched.has(bridge) || changed.has(bridge)) await ovs.replaceFlows(bridge, flowsOf(own));
     }
   } else await ovs.stop();

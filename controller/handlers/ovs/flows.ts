@@ -8,7 +8,7 @@ interface Member {
 }
 
 /**
- * The flows of one domain's bridge. Each circuit is a learning switch of its own. A frame loses its tag as it enters
+ * The flows of one switch's bridge. Each circuit is a learning switch of its own. A frame loses its tag as it enters
  * and is given the tag of the port that it leaves by, which is all that translation takes. Anything else is dropped.
  *
  * `metadata` is the circuit, `reg0` the member that a frame came from, and `reg1` the member that it goes to.

@@ -5,6 +5,7 @@ import { HandlerError } from '../handler.ts';
 
 /** Where one task is on this machine. Every name is a digest, so no user's text reaches a command. */
 export interface Layout {
+  /** That of its node or its domain. In a domain of several switches, each trunk names its own. */
   readonly bridge: string;
   /** A node's network namespace. */
   readonly namespace?: string;
@@ -17,6 +18,7 @@ export interface Layout {
 /** A tag on one end of a wire, which is a veth pair. */
 export interface Trunk {
   readonly port: string;
+  readonly bridge?: string;
   readonly device: string;
   readonly farDevice: string;
   readonly tag: number;
@@ -43,10 +45,17 @@ export function layoutOf({ key, slice, step, node, produces, consumes }: Task, p
   const networkOf = ({ label, tag, prebuilt }: Label): string =>
     digest(prebuilt ? [step.domain, tag] : [step.domain, slice, label], 16);
   const trunks = labels.flatMap((label) =>
-    label.ports.map(({ port, peer = '' }) => {
+    label.ports.map(({ port, peer = '', device: onSwitch }) => {
       const wire = `w${digest([port, peer].sort(), 13)}`;
       const [device, farDevice] = port < peer ? [`${wire}a`, `${wire}b`] : [`${wire}b`, `${wire}a`];
-      return { port, device, farDevice, tag: checkedTag(label.tag), network: networkOf(label) };
+      return {
+        port,
+        bridge: onSwitch && bridgeOf(onSwitch),
+        device,
+        farDevice,
+        tag: checkedTag(label.tag),
+        network: networkOf(label),
+      };
     }),
   );
   const accesses = (node?.interfaces ?? []).map(({ id, link, mac, address, netmask }) => ({
@@ -65,7 +74,21 @@ export function layoutOf({ key, slice, step, node, produces, consumes }: Task, p
       ])
     : [labels.map(networkOf)];
   const namespace = node && `${prefix}-${digest([key], 16)}`;
-  return { bridge: `d${digest([step.domain], 14)}`, namespace, trunks, accesses, joins };
+  const bridge = node?.device ? bridgeOf(node.device) : (trunks[0]?.bridge ?? bridgeOf(step.domain));
+  return { bridge, namespace, trunks, accesses, joins };
+}
+
+const bridgeOf = (domainOrSwitch: string | undefined): string => `d${digest([domainOrSwitch], 14)}`;
+
+/** The layout's part on each bridge. Every part has all the joins, since a network may span the bridges. */
+export function byBridge(layout: Layout): Layout[] {
+  const homeOf = ({ bridge = layout.bridge }: Trunk): string => bridge;
+  return [...new Set([layout.bridge, ...layout.trunks.map(homeOf)])].map((bridge) => ({
+    bridge,
+    trunks: layout.trunks.filter((trunk) => homeOf(trunk) === bridge),
+    accesses: bridge === layout.bridge ? layout.accesses : [],
+    joins: layout.joins,
+  }));
 }
 
 function refuse(problem: string): never {

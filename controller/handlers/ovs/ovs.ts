@@ -5,7 +5,7 @@ import type { Outcome, Task } from '../../../model/task.ts';
 import { batched } from '../../waiting.ts';
 import { type Call, type Finding, type Handler, HandlerError } from '../handler.ts';
 import { build } from './build.ts';
-import { type Layout, layoutOf } from './layout.ts';
+import { byBridge, type Layout, layoutOf } from './layout.ts';
 import { type Device, listDevices, listNamespaces } from './namespaces.ts';
 import { loadState, type State, saveState, withLock } from './state.ts';
 import { Switch } from './switch.ts';
@@ -23,7 +23,7 @@ interface Lab {
 
 type Change = readonly [key: string, layout: Layout | undefined, signal: AbortSignal];
 
-/** Builds the federation on this machine: a bridge for each domain, a veth for each wire, a namespace for each node. */
+/** Builds the federation on this machine: a bridge for each switch, a veth for each wire, a namespace for each node. */
 export async function ovsHandler(options: OvsOptions): Promise<Handler> {
   if (process.getuid?.() !== 0) throw new HandlerError('the Open vSwitch handler needs Linux and root');
   await mkdir(options.directory, { recursive: true, mode: 0o700 });
@@ -64,7 +64,8 @@ async function apply({ file, ovs }: Lab, changes: readonly Change[]): Promise<vo
   const unfinished = new Set(before.unfinished);
   const touched = new Set<string>();
   for (const [key, layout] of changes) {
-    touched.add((layout ?? layouts.get(key))?.bridge ?? '');
+    for (const each of [layout, layouts.get(key)])
+      for (const { bridge } of each ? byBridge(each) : []) touched.add(bridge);
     unfinished.add(key);
     if (layout) layouts.set(key, layout);
     else layouts.delete(key);
@@ -118,7 +119,16 @@ function findingOf(ovs: Switch, { layouts, unfinished, namespaces, devices }: Su
 
 /** Where to find things: `ip netns exec` enters a node, and `ip -netns` reaches the wires in the switch's namespace. */
 function outcomeOf(ovs: Switch, { bridge, namespace, trunks, accesses }: Layout): Outcome {
+  const bridges = trunks[0]?.bridge && Object.fromEntries(trunks.map(({ port, bridge }) => [port, bridge]));
   const ports = Object.fromEntries(trunks.map(({ port, device }) => [port, device]));
   const interfaces = Object.fromEntries(accesses.map(({ id, innerDevice }) => [id, innerDevice]));
-  return { output: { switch: ovs.namespace, bridge, ports, ...(namespace && { namespace, interfaces }) } };
+  return {
+    output: {
+      switch: ovs.namespace,
+      bridge,
+      ports,
+      ...(bridges && { bridges }),
+      ...(namespace && { namespace, interfaces }),
+    },
+  };
 }

@@ -23,14 +23,12 @@ describeWithShared('the algebra on the ExoGENI federation', () => {
   }, PATIENCE);
 
   it(
-    'abstracts it to the same domains, which embed every request alike, with no inner link',
+    'abstracts it to the same domains, which embed every request alike, without what planning does not need',
     async () => {
       const { graph } = abstract(ads);
       const abstracted = domainsOf(await printed(graph));
       expect(abstracted).toEqual(domains);
-      expect(graph.filter(({ predicate }) => /#(switchedTo|WDM|OCG|hasInputInterface)$/.test(predicate.id))).toEqual(
-        [],
-      );
+      expect(graph.filter(({ predicate }) => /#(WDM|OCG|hasInputInterface)$/.test(predicate.id))).toEqual([]);
       const [full, hidden] = [new Substrate(domains), new Substrate(abstracted)];
       for (const description of await describeFolder(sharedFile('corpus/exogeni/requests'))) {
         const { request } = readRequest(description);

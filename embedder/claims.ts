@@ -1,9 +1,18 @@
 import { fits, plus } from '../model/amounts.ts';
 import type { PoolMeasure } from '../model/domain.ts';
-import { bookedPaths } from '../model/paths.ts';
+import { bookedPaths, portsOfHop, switchHopsOf, wiresOfPath } from '../model/paths.ts';
 import type { Plan, RoutedLink } from '../model/plan.ts';
 import { hasTag } from '../model/tags.ts';
-import { type Booked, type Claim, claimsBeyond, combined, Load, type Measure } from './load.ts';
+import {
+  type Booked,
+  busiestWay,
+  type Claim,
+  claimsBeyond,
+  combined,
+  isDirection,
+  Load,
+  type Measure,
+} from './load.ts';
 import type { Substrate } from './substrate.ts';
 
 /** Everything that a plan holds, with one claim for each measure of each pool or port, and one for each tag. */
@@ -25,8 +34,10 @@ export function claimsOf(substrate: Substrate, { nodes, links }: Pick<Plan, 'nod
   for (const node of nodes)
     for (const measure in node.charge) charge(measure as PoolMeasure, node.pool, node.charge[measure as PoolMeasure]);
   for (const link of links) {
-    for (const port of portsOf(link)) {
-      charge('bandwidth', port, link.bandwidth);
+    const [forward, back] = link.sends ?? [link.bandwidth, link.bandwidth];
+    for (const { port, leaves } of portsOf(link)) {
+      charge('bandwidth', port, Math.min(forward, back));
+      charge(leaves === forward > back ? 'outbound' : 'inbound', port, Math.abs(forward - back));
       if (Number.isFinite(limitOf(substrate, 'circuits', port))) charge('circuits', port, 1);
     }
     for (const [on, tags] of tagsOf(substrate, link)) for (const tag of tags) claims.push({ measure: 'tag', on, tag });
@@ -35,13 +46,14 @@ export function claimsOf(substrate: Substrate, { nodes, links }: Pick<Plan, 'nod
 }
 
 /** Each port once for every path through it. A backup shares its stitch ports with the path that it protects. */
-function portsOf({ paths, backup = [] }: RoutedLink): string[] {
-  const ports: string[] = [];
-  for (const path of paths) for (const hop of path) for (const end of [hop.in, hop.out]) if (end) ports.push(end.port);
-  for (const [index, hop] of backup.entries()) {
-    if (hop.in && index > 0) ports.push(hop.in.port);
-    if (hop.out && index < backup.length - 1) ports.push(hop.out.port);
+function portsOf({ paths, backup = [] }: RoutedLink): { port: string; leaves: boolean }[] {
+  const ports: { port: string; leaves: boolean }[] = [];
+  for (const hop of paths.flat().flatMap(switchHopsOf)) {
+    if (hop.in) ports.push({ port: hop.in.port, leaves: false });
+    if (hop.out) ports.push({ port: hop.out.port, leaves: true });
   }
+  for (const [near, far] of wiresOfPath(backup))
+    ports.push({ port: near.port, leaves: true }, { port: far.port, leaves: false });
   return ports;
 }
 
@@ -56,9 +68,14 @@ function tagsOf(substrate: Substrate, link: RoutedLink): Map<string, number[]> {
   if (prebuilt) return held;
   for (const path of bookedPaths(link)) {
     for (const hop of path) {
-      if (tag !== undefined) hold(hop.domain, tag);
-      const translates = substrate.domainOf(hop.domain)?.translates;
-      for (const end of [hop.in, hop.out]) if (end) hold(translates ? end.port : hop.domain, end.tag);
+      if (tag !== undefined) hold(hop.inside?.[0]?.device ?? hop.domain, tag);
+      for (const end of portsOfHop(hop)) {
+        const port = substrate.portOf(end.port);
+        hold(
+          port ? substrate.scopeId(port.scope) : substrate.domainOf(hop.domain)?.translates ? end.port : hop.domain,
+          end.tag,
+        );
+      }
     }
   }
   return held;
@@ -80,9 +97,16 @@ export function rescoped(substrate: Substrate, claims: readonly Claim[]): Claim[
 
 /** How much is advertised: infinite where nothing limits it, and 0 of a pool or port that is unknown. */
 export function limitOf(substrate: Substrate, measure: Measure, on: string): number {
-  if (measure === 'bandwidth' || measure === 'circuits') return substrate.portOf(on)?.[measure] ?? 0;
+  if (measure === 'circuits') return substrate.portOf(on)?.circuits ?? 0;
+  if (measure === 'bandwidth' || isDirection(measure)) return substrate.portOf(on)?.bandwidth ?? 0;
   const pool = substrate.poolOf(on)?.advertised;
   return pool ? (pool.capacity[measure] ?? Number.POSITIVE_INFINITY) : 0;
+}
+
+/** What counts against the limit that a claim on this measure must keep. */
+function inTheWay(held: Booked, measure: Measure, on: string): number {
+  if (measure === 'bandwidth') return busiestWay(held, on);
+  return held.amount(measure, on) + (isDirection(measure) ? held.amount('bandwidth', on) : 0);
 }
 
 /** The claims that do not fit on top of what is booked and of the claims before them. */
@@ -93,10 +117,8 @@ export function overdrawn(substrate: Substrate, booked: Booked, claims: readonly
     const { measure, on } = claim;
     const isFree =
       measure === 'tag'
-        ? (substrate.domainIndexOf(on) ?? substrate.portOf(on)) !== undefined &&
-          !hasTag(booked.tags(on), claim.tag) &&
-          !hasTag(earlier.tags(on), claim.tag)
-        : fits(measure, plus(measure, held.amount(measure, on), claim.amount), limitOf(substrate, measure, on));
+        ? substrate.hasScope(on) && !hasTag(booked.tags(on), claim.tag) && !hasTag(earlier.tags(on), claim.tag)
+        : fits(measure, plus(measure, inTheWay(held, measure, on), claim.amount), limitOf(substrate, measure, on));
     earlier.add([claim]);
     return !isFree;
   });

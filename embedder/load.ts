@@ -2,8 +2,15 @@ import { leftOf, plus } from '../model/amounts.ts';
 import type { PoolMeasure } from '../model/domain.ts';
 import { hasTag, NO_TAGS, subtractTags, type TagSet, tagRange, uniteTags } from '../model/tags.ts';
 
-/** Pool measures are booked on a pool; `bandwidth` and `circuits` on a port. */
-export type Measure = PoolMeasure | 'bandwidth' | 'circuits';
+/** `bandwidth` is held in both directions. What one direction holds on top of that is `outbound` or `inbound`. */
+export const DIRECTIONS = ['outbound', 'inbound'] as const;
+export const PORT_MEASURES = ['bandwidth', ...DIRECTIONS, 'circuits'] as const;
+
+/** Pool measures are booked on a pool, and the others on a port. */
+export type Measure = PoolMeasure | (typeof PORT_MEASURES)[number];
+
+export const isDirection = (measure: string): measure is (typeof DIRECTIONS)[number] =>
+  measure === 'outbound' || measure === 'inbound';
 
 /** One thing that a plan holds. A tag is held on a whole domain, or on one port of a domain that translates. */
 export type Claim =
@@ -19,6 +26,11 @@ export interface Booked {
 }
 
 export const IDLE: Booked = { amount: () => 0, tags: () => NO_TAGS };
+
+/** What is held in the busier direction of a port. A link that books both directions alike can have the rest. */
+export function busiestWay(booked: Booked, port: string): number {
+  return booked.amount('bandwidth', port) + Math.max(booked.amount('outbound', port), booked.amount('inbound', port));
+}
 
 /** Claims that are all held at once. */
 export class Load implements Booked {

@@ -1,3 +1,4 @@
+import { mapPorts } from '../model/paths.ts';
 import type { Plan, RoutedLink, TaggedPort } from '../model/plan.ts';
 import { hasTag, NO_TAGS, parseTags } from '../model/tags.ts';
 
@@ -11,14 +12,11 @@ export function retag(plan: Plan, label: string, tag: number): Plan | undefined 
 
   const uses = steps.flatMap(({ produces, consumes }) => [...produces, ...consumes]);
   const ports = new Set(uses.filter((use) => use.label === label).flatMap((use) => use.ports));
-  const change = (end: TaggedPort | null): TaggedPort | null =>
-    end && end.tag === produced.planned && ports.has(end.port) ? { ...end, tag } : end;
+  const change = (end: TaggedPort): TaggedPort =>
+    end.tag === produced.planned && ports.has(end.port) ? { ...end, tag } : end;
   const changeLink = (link: RoutedLink): RoutedLink =>
     link.tag === undefined
-      ? {
-          ...link,
-          paths: link.paths.map((path) => path.map((hop) => ({ ...hop, in: change(hop.in), out: change(hop.out) }))),
-        }
+      ? { ...link, paths: link.paths.map((path) => path.map((hop) => mapPorts(hop, change))) }
       : { ...link, tag };
   const produces = producer.produces.map((other) => (other === produced ? { ...produced, planned: tag } : other));
   return {

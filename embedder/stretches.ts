@@ -1,5 +1,5 @@
 import type { Domain } from '../model/domain.ts';
-import { portsOfHop } from '../model/paths.ts';
+import { switchHopsOf } from '../model/paths.ts';
 import type { Path, TaggedPort } from '../model/plan.ts';
 import type { Substrate } from './substrate.ts';
 
@@ -12,14 +12,18 @@ export interface Crossing {
   readonly ports: TaggedPort[];
 }
 
-/** Cuts a path at each domain that translates. A translator is on the stretches on both its sides. */
+/** Cuts a path at each switch that translates. A translator is on the stretches on both its sides. */
 export function stretchesOf(substrate: Substrate, path: Path): Crossing[][] {
   const stretches: Crossing[][] = [[]];
   for (const [position, hop] of path.entries()) {
-    const domain = substrate.domains[substrate.domainIndexOf(hop.domain) ?? -1];
-    const cuts = hop.in && hop.out && (domain?.translates || hop.in.tag !== hop.out.tag);
-    stretches.at(-1)?.push({ position, domain, ports: cuts && hop.in ? [hop.in] : portsOfHop(hop) });
-    if (cuts && hop.out) stretches.push([{ position, domain, ports: [hop.out] }]);
+    const domain = substrate.domainOf(hop.domain);
+    stretches.at(-1)?.push({ position, domain, ports: [] });
+    for (const { in: entry, out } of switchHopsOf(hop)) {
+      if (entry) stretches.at(-1)?.at(-1)?.ports.push(entry);
+      if (entry && out && (entry.tag !== out.tag || substrate.translatesAt(entry.port)))
+        stretches.push([{ position, domain, ports: [] }]);
+      if (out) stretches.at(-1)?.at(-1)?.ports.push(out);
+    }
   }
   return stretches;
 }

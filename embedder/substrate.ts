@@ -1,12 +1,16 @@
-import { type TagRule, tagRuleOf } from '../model/allowed-tags.ts';
-import type { Domain, NodeKind, Pool, Port } from '../model/domain.ts';
-import { countTags, intersectTags, subtractTags, type TagSet, tagRange, uniteTags } from '../model/tags.ts';
+import { compact } from '../model/collections.ts';
+import type { Domain, NodeKind, Port } from '../model/domain.ts';
+import { wireFigures } from '../model/metrics.ts';
 import { Wiring } from '../model/wiring.ts';
 import { Directory } from './directory.ts';
 import { HostIndex } from './hosts.ts';
+import { Arcs } from './indexing/arcs.ts';
+import { type IndexedPool, type IndexedPort, type IndexedSwitch, Inventory } from './indexing/inventory.ts';
 
-/** Two ports in different domains, each of which names the other. */
-export interface Wire {
+export type { IndexedPool, IndexedPort, IndexedSwitch };
+
+/** Two ports on different switches, each of which names the other. */
+export interface Wire extends Pick<Port, 'metric' | 'latency'> {
   readonly a: string;
   readonly b: string;
   readonly domains: readonly [string, string];
@@ -14,79 +18,43 @@ export interface Wire {
   readonly bandwidth?: number;
 }
 
-/** A port with the rules of its domain worked in. Domains, ports and scopes are positions in the substrate's arrays. */
-export interface IndexedPort extends TagRule {
-  readonly index: number;
-  readonly id: string;
-  readonly advertised: Port;
-  readonly domain: number;
-  /** Where its tags are held: the domain, or a scope of its own if the domain translates. */
-  readonly scope: number;
-  readonly bandwidth: number;
-  /** The most circuits that a translator's inner pool lets it carry. */
-  readonly circuits: number;
-}
-
-/** A pool and its site. */
-export interface IndexedPool {
-  readonly index: number;
-  readonly advertised: Pool;
-  readonly site: number;
-}
-
-/** The federation as an immutable index for searching. Each wire is two arcs, one in each direction. */
-export class Substrate {
-  readonly ports: IndexedPort[] = [];
-  readonly pools: IndexedPool[] = [];
+/** The federation as an immutable index for searching: a graph whose vertices are switches. */
+export class Substrate extends Arcs {
+  readonly switches: readonly IndexedSwitch[];
+  readonly ports: readonly IndexedPort[];
+  readonly pools: readonly IndexedPool[];
   readonly hosts: HostIndex<IndexedPool>;
-  readonly wires: Wire[] = [];
-  readonly wiring = new Wiring(
-    (id) => this.portOf(id),
-    () => this.ports,
-  );
+  readonly wiring: Wiring<IndexedPort>;
   readonly poolsOfKind: Record<NodeKind, IndexedPool[]> = { vm: [], 'bare-metal': [], volume: [] };
-  readonly multipointDomains: number[] = [];
-  /** The arcs that leave domain `s` are those from `firstArc[s]` up to `firstArc[s + 1]`. */
-  readonly firstArc: Int32Array;
-  readonly arcHead: Int32Array;
-  readonly arcExit: Int32Array;
-  readonly arcEntry: Int32Array;
-  readonly arcReverse: Int32Array;
-  /** How many tags both ends of the wire let pass. */
-  readonly arcTagCount: Int32Array;
-  readonly #portsOfDomain: IndexedPort[][] = [];
-  readonly #poolsOfSite: IndexedPool[][] = [];
-  readonly #domainById = new Map<string, number>();
-  readonly #portById = new Map<string, IndexedPort>();
-  readonly #poolById = new Map<string, IndexedPool>();
+  readonly multipointDomains: readonly number[];
+  readonly #inventory: Inventory;
+  #wires: Wire[] | undefined;
   #directory: Directory<IndexedPort> | undefined;
 
-  constructor(readonly domains: readonly Domain[]) {
-    for (const [position, domain] of domains.entries()) this.#index(domain, position);
+  /** What a `previous` substrate has worked out for the very same `Domain` objects is not worked out again. */
+  constructor(
+    readonly domains: readonly Domain[],
+    previous?: Substrate,
+  ) {
+    const inventory = new Inventory(domains, previous ? previous.#inventory : undefined);
+    const wiring = wiringOf(inventory);
+    super(inventory, wiring, previous);
+    this.#inventory = inventory;
+    this.wiring = wiring;
+    this.switches = inventory.switches;
+    this.ports = inventory.ports;
+    this.pools = inventory.pools;
     this.hosts = new HostIndex(this.pools);
-    const exits: IndexedPort[] = [];
-    const entries: IndexedPort[] = [];
-    /** Where each port's arcs begin. */
-    const firstOfPort: number[] = [];
-    this.firstArc = new Int32Array(domains.length + 1);
-    for (const [domain, ports] of this.#portsOfDomain.entries()) {
-      for (const exit of ports) {
-        firstOfPort.push(exits.length);
-        for (const entry of this.wiring.peersOf(exit)) {
-          exits.push(exit);
-          entries.push(entry);
-          if (exit.index < entry.index) this.wires.push(this.#wire(exit, entry));
-        }
-      }
-      this.firstArc[domain + 1] = exits.length;
-    }
-    const perArc = (value: (exit: IndexedPort, entry: IndexedPort) => number): Int32Array =>
-      new Int32Array(exits.map((exit, arc) => value(exit, entries[arc] as IndexedPort)));
-    this.arcHead = perArc((_, entry) => entry.domain);
-    this.arcExit = perArc((exit) => exit.index);
-    this.arcEntry = perArc((_, entry) => entry.index);
-    this.arcReverse = perArc((exit, entry) => entries.indexOf(exit, firstOfPort[entry.index]));
-    this.arcTagCount = perArc((exit, entry) => countTags(intersectTags(exit.tags, entry.tags)));
+    for (const pool of this.pools) this.poolsOfKind[pool.advertised.kind].push(pool);
+    this.multipointDomains = [...domains.keys()].filter((position) => this.domain(position).multipoint);
+  }
+
+  /** The wires between domains. */
+  get wires(): readonly Wire[] {
+    this.#wires ??= [...this.arcExit.keys()]
+      .filter((arc) => !this.isInner(arc) && (this.arcExit[arc] as number) < (this.arcEntry[arc] as number))
+      .map((arc) => this.#wire(this.port(this.arcExit[arc]), this.port(this.arcEntry[arc])));
+    return this.#wires;
   }
 
   /** Every spelling by which a request may name a domain or a port. */
@@ -113,7 +81,7 @@ export class Substrate {
   }
 
   domainIndexOf(id: string): number | undefined {
-    return this.#domainById.get(id);
+    return this.#inventory.domainById.get(id);
   }
 
   domainOf(id: string): Domain | undefined {
@@ -121,11 +89,11 @@ export class Substrate {
   }
 
   portOf(id: string): IndexedPort | undefined {
-    return this.#portById.get(id);
+    return this.#inventory.portOf(id);
   }
 
   poolOf(id: string): IndexedPool | undefined {
-    return this.#poolById.get(id);
+    return this.#inventory.poolById.get(id);
   }
 
   domain(domain: number): Domain {
@@ -137,68 +105,73 @@ export class Substrate {
   }
 
   portsAt(domain: number): readonly IndexedPort[] {
-    return this.#portsOfDomain[domain] ?? [];
+    return this.#inventory.portsByDomain[domain] ?? [];
   }
 
   poolsAt(domain: number): readonly IndexedPool[] {
-    return this.#poolsOfSite[domain] ?? [];
+    return this.#inventory.poolsByDomain[domain] ?? [];
   }
 
-  /** The IRI on which a scope's tags are claimed. */
+  switch(index: number | undefined): IndexedSwitch {
+    return this.switches[index as number] as IndexedSwitch;
+  }
+
+  /** Whether the switch that has this port can change a circuit's tag. */
+  translatesAt(port: string): boolean {
+    return this.switches[this.portOf(port)?.switch ?? -1]?.translates ?? false;
+  }
+
+  /** Whether tags can be claimed on this IRI. */
+  hasScope(id: string): boolean {
+    return (
+      (this.domainIndexOf(id) ?? this.portOf(id)) !== undefined ||
+      this.switches.slice(this.domains.length).some((at) => at.id === id)
+    );
+  }
+
+  /** The main one first. */
+  switchesAt(domain: number): readonly number[] {
+    return this.#inventory.switchesByDomain[domain] ?? [];
+  }
+
+  /** The arcs that leave a domain's switches, inner ones included. */
+  arcsFrom(domain: number): number[] {
+    return this.switchesAt(domain).flatMap((at) => {
+      const first = this.firstArc[at] as number;
+      return Array.from({ length: (this.firstArc[at + 1] as number) - first }, (_, offset) => first + offset);
+    });
+  }
+
+  /** What could cut a wire together with others: what its ends state, and running between the same two switches. */
+  risksOf(arc: number): string[] {
+    const ends = [this.port(this.arcExit[arc]), this.port(this.arcEntry[arc])];
+    const switches = ends.map((end) => this.switch(end.switch).id).sort();
+    return [...new Set(ends.flatMap(({ advertised }) => advertised.risks ?? [])), switches.join(' ')];
+  }
+
+  /** The IRI on which a scope's tags are claimed. For a domain's main switch that is the domain's own. */
   scopeId(scope: number): string {
-    return scope < this.domains.length ? this.domain(scope).id : this.port(scope - this.domains.length).id;
-  }
-
-  #index(domain: Domain, position: number): void {
-    this.#domainById.set(domain.id, position);
-    if (domain.multipoint) this.multipointDomains.push(position);
-    const prebuilt = prebuiltTags(domain);
-    const ports = domain.ports.map((port) => {
-      const index = this.ports.length;
-      const { tags, binds, inner } = tagRuleOf(domain, port);
-      const indexed: IndexedPort = {
-        index,
-        id: port.id,
-        advertised: port,
-        domain: position,
-        scope: domain.translates ? this.domains.length + index : position,
-        bandwidth: port.bandwidth ?? Number.POSITIVE_INFINITY,
-        circuits: port.tags && !binds ? countTags(inner) - (port.usedCircuits ?? 0) : Number.POSITIVE_INFINITY,
-        tags: subtractTags(tags, uniteTags(domain.translates ? [] : prebuilt, port.usedTags ?? [])),
-        binds,
-        inner,
-      };
-      this.ports.push(indexed);
-      this.#portById.set(port.id, indexed);
-      return indexed;
-    });
-    const pools = domain.pools.map((pool) => {
-      const indexed: IndexedPool = { index: this.pools.length, advertised: pool, site: position };
-      this.pools.push(indexed);
-      this.poolsOfKind[pool.kind].push(indexed);
-      this.#poolById.set(pool.id, indexed);
-      return indexed;
-    });
-    this.#portsOfDomain.push(ports);
-    this.#poolsOfSite.push(pools);
+    return (this.domains[scope] ?? this.switches[scope] ?? this.port(scope - this.switches.length)).id;
   }
 
   #wire(a: IndexedPort, b: IndexedPort): Wire {
     const bandwidth = Math.min(a.bandwidth, b.bandwidth);
     const domains = [this.domain(a.domain).id, this.domain(b.domain).id] as const;
-    return { a: a.id, b: b.id, domains, ...(Number.isFinite(bandwidth) && { bandwidth }) };
+    const figures = wireFigures(a.advertised, b.advertised);
+    return compact({
+      a: a.id,
+      b: b.id,
+      domains,
+      bandwidth: Number.isFinite(bandwidth) ? bandwidth : undefined,
+      ...figures,
+    });
   }
 }
 
-/** The fixed VLAN on which a domain's volumes are reached. */
-export function storageTag({ pools, ports }: Domain): number | undefined {
-  const volumes = pools.filter(({ kind }) => kind === 'volume');
-  return ports.find((port) => port.fixedTag !== undefined && volumes.some(({ id }) => port.pools.includes(id)))
-    ?.fixedTag;
-}
-
-/** Real pools overlap these tags, and a private circuit given one would be joined to strangers. */
-export function prebuiltTags(domain: Domain): TagSet {
-  const storage = storageTag(domain);
-  return storage === undefined ? domain.sharedTags : uniteTags(domain.sharedTags, tagRange(storage));
+/** Apart from the constructor, whose closures would keep every previous substrate alive. */
+function wiringOf(inventory: Inventory): Wiring<IndexedPort> {
+  return new Wiring(
+    (id) => inventory.portOf(id),
+    () => inventory.ports,
+  );
 }

@@ -1,8 +1,5 @@
 import type { Domain, Port } from '../model/domain.ts';
-import { NO_TAGS, type TagSet, tagRange } from '../model/tags.ts';
-
-/** An untagged port carries one circuit. A plan gives it tag 1, the native VLAN. */
-export const UNTAGGED: TagSet = tagRange(1);
+import { NO_TAGS } from '../model/tags.ts';
 
 /** Characters that an IRI may not hold are percent-encoded. */
 export function asIri(name: string): string {
@@ -11,7 +8,7 @@ export function asIri(name: string): string {
 
 /** A network with no compute, which takes a tag that it is given and can also pick one. */
 export function networkDomain(
-  facts: Pick<Domain, 'id' | 'name' | 'aliases' | 'translates' | 'ports' | 'location'>,
+  facts: Pick<Domain, 'id' | 'name' | 'aliases' | 'translates' | 'ports' | 'location'> & Partial<Domain>,
 ): Domain {
   return {
     producesLabels: true,
@@ -25,7 +22,9 @@ export function networkDomain(
 }
 
 /** In these formats a port's tags are always those on its wire. */
-export function networkPort(facts: Pick<Port, 'id' | 'aliases' | 'linkTo' | 'bandwidth' | 'tags'>): Port {
+export function networkPort(
+  facts: Pick<Port, 'id' | 'aliases' | 'linkTo' | 'bandwidth' | 'tags'> & Partial<Port>,
+): Port {
   return { bindsWire: true, openflow: false, pools: [], ...facts };
 }
 

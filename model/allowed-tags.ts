@@ -1,4 +1,4 @@
-import type { Domain, Port } from './domain.ts';
+import { type Domain, type Port, translatesAt } from './domain.ts';
 import { ALL_TAGS, intersectTags, type TagSet, tagRange } from './tags.ts';
 
 /*
@@ -13,9 +13,10 @@ export interface TagRule {
   readonly inner: TagSet;
 }
 
-export function tagRuleOf({ translates }: Domain, { tags, fixedTag, bindsWire }: Port): TagRule {
+export function tagRuleOf(domain: Domain, port: Port): TagRule {
+  const { tags, fixedTag, bindsWire } = port;
   if (fixedTag !== undefined) return { tags: tagRange(fixedTag), binds: true, inner: ALL_TAGS };
-  if (tags && (!translates || bindsWire)) return { tags, binds: true, inner: ALL_TAGS };
+  if (tags && (!translatesAt(domain, port) || bindsWire)) return { tags, binds: true, inner: ALL_TAGS };
   return { tags: ALL_TAGS, binds: false, inner: tags ?? ALL_TAGS };
 }
 

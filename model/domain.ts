@@ -1,4 +1,4 @@
-import type { TagSet } from './tags.ts';
+import { type TagSet, tagRange, uniteTags } from './tags.ts';
 
 /** What any pool may be counted in: whole machines or volumes, cores, MB of memory and GB of disk. */
 export const POOL_MEASURES = ['units', 'cores', 'memory', 'disk'] as const;
@@ -123,8 +123,6 @@ export interface Port {
   readonly linkTo: readonly string[];
   /** In bit/s. Absent means no limit. */
   readonly bandwidth?: number;
-  /** The names of what its wire may fail together with, such as a conduit or a shared fibre. */
-  readonly risks?: readonly string[];
   /** Absent means any tag. */
   readonly tags?: TagSet;
   /** `sv:bindsWire`: the set constrains the wire although the domain translates. */
@@ -135,7 +133,39 @@ export interface Port {
   readonly usedTags?: TagSet;
   /** `sv:usedCircuits`: how much of a translator's inner pool is held by someone else. */
   readonly usedCircuits?: number;
+  /** `sv:untagged`: it carries one circuit, and takes the circuit's tag off on the way out. */
+  readonly untagged?: true;
+  /** `sv:metric`: a positive whole number. Routes of the least sum are preferred. */
+  readonly metric?: number;
+  /** `sv:latency`: in ms, one way. */
+  readonly latency?: number;
+  /** `sv:risk`: names of what could cut its wire, such as a conduit. */
+  readonly risks?: readonly string[];
   readonly openflow: boolean;
   /** The pools held by the device that owns this port. */
   readonly pools: readonly string[];
+}
+
+/** A domain's switches, with the main one first: the first that holds a pool. */
+export function switchesOf({ id, translates, switches }: Domain): readonly Pick<Switch, 'id' | 'translates'>[] {
+  if (!switches) return [{ id, translates }];
+  return switches.toSorted((a, b) => Number(b.pools.length > 0) - Number(a.pools.length > 0));
+}
+
+/** Whether the switch that has the port can change a circuit's tag. */
+export function translatesAt({ translates, switches }: Domain, { device }: Port): boolean {
+  return switches?.find(({ id }) => id === device)?.translates ?? translates;
+}
+
+/** The fixed VLAN on which a domain's volumes are reached. */
+export function storageTag({ pools, ports }: Domain): number | undefined {
+  const volumes = pools.filter(({ kind }) => kind === 'volume');
+  return ports.find((port) => port.fixedTag !== undefined && volumes.some(({ id }) => port.pools.includes(id)))
+    ?.fixedTag;
+}
+
+/** Real pools overlap these tags, and a private circuit given one would be joined to strangers. */
+export function prebuiltTags(domain: Domain): TagSet {
+  const storage = storageTag(domain);
+  return storage === undefined ? domain.sharedTags : uniteTags(domain.sharedTags, tagRange(storage));
 }

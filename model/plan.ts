@@ -50,6 +50,12 @@ export interface PlacedInterface {
 export interface RoutedLink {
   readonly id: string;
   readonly bandwidth: number;
+  /** Where an end states what it sends: the bit/s that are booked along the path, and against it. */
+  readonly sends?: readonly [forward: number, back: number];
+  /** The sum of the metrics of its wires, if each of those between domains has one. A backup is not counted. */
+  readonly metric?: number;
+  /** In ms, one way, between the two ends that are furthest apart; if each of its wires has one. */
+  readonly latency?: number;
   /** One path, or the branches of a star, each from the multipoint domain. A shared VLAN has one hop in each site. */
   readonly paths: readonly Path[];
   /** The tag of a link that uses no port. */

@@ -23,6 +23,8 @@ export interface Suggestion {
   readonly message: string;
   readonly element: string;
   readonly bandwidth?: number;
+  /** The bit/s that one end of a link sends. `element` is then that end's interface. */
+  readonly sends?: number;
   /** Any one of these tags. */
   readonly tags?: string;
   readonly domain?: string;
@@ -36,6 +38,8 @@ export interface Suggestion {
   readonly count?: number;
   readonly splittable?: true;
   readonly maxHops?: number;
+  /** In ms. */
+  readonly maxLatency?: number;
   /** The beginning of the term, in RFC 3339 form. */
   readonly start?: string;
   /** Comes with `start`: the new end, for a term that states one. */

@@ -64,6 +64,8 @@ export interface RequestLink {
   readonly bandwidth: number;
   /** The tag of the pre-built VLAN that the link joins. */
   readonly sharedTag?: number;
+  /** `sv:firstEnd`: the interface from which its path is shown. Absent means the first of `ends`. */
+  readonly firstEnd?: string;
   readonly constraints: LinkConstraints;
 }
 
@@ -77,11 +79,15 @@ export interface LinkEnd {
   readonly moved?: Readonly<Record<number, string>>;
   readonly netmask?: string;
   readonly mac?: string;
+  /** `sv:sends`: the bit/s booked away from this end of a two-ended link, in place of the link's bandwidth. */
+  readonly sends?: number;
 }
 
 export interface LinkConstraints {
   /** `sv:via`: domains or ports to pass, in any order. */
   readonly via?: readonly string[];
+  /** `sv:route`: domains or ports to pass in this order, from the link's first end. */
+  readonly route?: readonly string[];
   /** `sv:avoid`: domains or ports to stay out of. */
   readonly avoid?: readonly string[];
   /** `sv:tags`: every stretch carries one of these. */
@@ -90,6 +96,10 @@ export interface LinkConstraints {
   readonly portTags?: readonly { readonly port: string; readonly tags: TagSet }[];
   /** `sv:maxHops`: the most domains on a path, its ends included. */
   readonly maxHops?: number;
+  /** `sv:maxLatency`: in ms, one way. */
+  readonly maxLatency?: number;
+  /** `sv:minimize`: what a route has least of, in place of its cost. */
+  readonly minimize?: 'latency';
   /** `sv:backup sv:WireDisjoint` or `sv:DomainDisjoint`: what a second path may not share with the first. */
   readonly backup?: 'wires' | 'domains';
 }
@@ -116,6 +126,20 @@ export interface Term {
   readonly autoRenew?: boolean;
   /** `sv:movable`: until it starts, a reservation may be placed elsewhere to make room. */
   readonly movable?: boolean;
+}
+
+/** A link's ends, beginning with the one from which its path is shown. */
+export function endsInOrder({ ends, firstEnd }: RequestLink): readonly LinkEnd[] {
+  return firstEnd === undefined
+    ? ends
+    : ends.toSorted((a, b) => Number(b.interface === firstEnd) - Number(a.interface === firstEnd));
+}
+
+/** The bit/s that a link books from its first end and towards it. Undefined unless an end states what it sends. */
+export function sendsOf(link: RequestLink): readonly [forward: number, back: number] | undefined {
+  if (link.ends.length !== 2 || link.ends.every(({ sends }) => sends === undefined)) return undefined;
+  const [first, last] = endsInOrder(link);
+  return [first?.sends ?? link.bandwidth, last?.sends ?? link.bandwidth];
 }
 
 /** The id of a group's member, given the group's id; or of a member's interface, given that of the group's. */

@@ -13,6 +13,8 @@ export interface OwnedPort extends PortInDomain {
 
 export const ownedPorts = (domain: Domain): OwnedPort[] => domain.ports.map((advertised) => ({ advertised, domain }));
 
+export const isGeniUrn = (name: string): boolean => name.startsWith('urn:publicid:');
+
 /** Says which ports are wired together. A wire is two ports on different switches, each of which names the other. */
 export class Wiring<P extends PortInDomain> {
   /** Null where two ports have the same URN. Built on first need, because most federations link by IRI alone. */
@@ -26,7 +28,7 @@ export class Wiring<P extends PortInDomain> {
   /** The port that a `linkTo` names: by its IRI, or by a URN as GENI does. */
   named(name: string): P | undefined {
     const port = this.portOf(name);
-    if (port || !name.startsWith('urn:publicid:')) return port;
+    if (port || !isGeniUrn(name)) return port;
     this.#idsByUrn ??= this.#indexUrns();
     return this.portOf(this.#idsByUrn.get(name.toLowerCase()) ?? name);
   }

@@ -46,7 +46,7 @@ export class Federation {
   /** Indexed on the first use after a change, so a run of publications costs one index. */
   get substrate(): Substrate {
     const { domains } = this.knowledge;
-    if (this.#substrate?.domains !== domains) this.#substrate = new Substrate(domains);
+    if (this.#substrate?.domains !== domains) this.#substrate = new Substrate(domains, this.#substrate);
     return this.#substrate;
   }
 

@@ -16,6 +16,8 @@ const UNITS: Record<Measure, string> = {
   cores: 'cores',
   memory: 'MB of memory',
   disk: 'GB of disk',
+  outbound: 'bit/s outwards',
+  inbound: 'bit/s inwards',
   bandwidth: 'bit/s',
   circuits: 'circuits',
 };

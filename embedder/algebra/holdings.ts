@@ -1,6 +1,6 @@
 import { plus } from '../../model/amounts.ts';
 import { NO_TAGS, type TagSet, tagRange, uniteTags } from '../../model/tags.ts';
-import type { Booked, Claim, Measure } from '../load.ts';
+import { type Booked, busiestWay, type Claim, isDirection, Load, type Measure } from '../load.ts';
 import { accountsOf, freeAmount, freeTags, type Stock, tagAccountsOf } from './stock.ts';
 
 /** A load that can be listed, and that holds tags by the set: a share has thousands of them on each port. */
@@ -10,10 +10,15 @@ export class Holdings implements Booked {
 
   static ofClaims(claims: Iterable<Claim>): Holdings {
     const holdings = new Holdings();
+    const oneWay: Claim[] = [];
     for (const claim of claims) {
       if (claim.measure === 'tag') holdings.holdTags(claim.on, tagRange(claim.tag));
+      else if (isDirection(claim.measure)) oneWay.push(claim);
       else holdings.hold(claim.measure, claim.on, claim.amount);
     }
+    // An advertisement states one bandwidth for both directions, so the busier one counts.
+    const load = new Load(oneWay);
+    for (const port of new Set(oneWay.map(({ on }) => on))) holdings.hold('bandwidth', port, busiestWay(load, port));
     return holdings;
   }
 

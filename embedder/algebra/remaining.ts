@@ -2,7 +2,7 @@ import { tagRuleOf } from '../../model/allowed-tags.ts';
 import { leftOf } from '../../model/amounts.ts';
 import { type Domain, POOL_MEASURES, type Port, type Resources } from '../../model/domain.ts';
 import { intersectTags, NO_TAGS, subtractTags, uniteTags } from '../../model/tags.ts';
-import type { Measure } from '../load.ts';
+import { busiestWay, type Measure } from '../load.ts';
 import type { IndexedPort } from '../substrate.ts';
 import type { Stock } from './stock.ts';
 
@@ -31,7 +31,9 @@ export function remainingDomains({ whole, used }: Stock): Domain[] {
       (port.usedCircuits ?? 0) + (Number.isFinite(circuits) ? Math.min(circuits, used.amount('circuits', port.id)) : 0);
     return {
       ...port,
-      ...(port.bandwidth !== undefined && { bandwidth: less(port.bandwidth, 'bandwidth', port.id) }),
+      ...(port.bandwidth !== undefined && {
+        bandwidth: leftOf('bandwidth', port.bandwidth, busiestWay(used, port.id)),
+      }),
       ...(port.tags && setBinds(whole.domain(domain), port) && { tags: subtractTags(port.tags, usedTags) }),
       ...(usedTags.length > 0 && { usedTags }),
       ...(usedCircuits > 0 && { usedCircuits }),

@@ -1,3 +1,4 @@
+import { actionsOf } from '../../model/layers.ts';
 import { localName } from '../../model/names.ts';
 import type { Hop, Path, RoutedLink } from '../../model/plan.ts';
 import { formatTags } from '../../model/tags.ts';
@@ -47,12 +48,13 @@ export class CircuitWriter {
   #addPath(link: RoutedLink, path: Path, root: DraftStep | undefined, joints: Map<string, Joint>): void {
     const last = path.at(-1) as Hop;
     const branch = root ? `/${last.out ? `${this.#nameOf(last)}:${last.out.tag}` : this.#nameOf(last)}` : '';
-    // Where a path ends at nodes, they take the tag themselves, so that site needs no step.
+    // Where a path ends at nodes, they take the tag themselves, so that site needs no step unless it has inner wires to cross.
     const steps = path.map((hop, position) => {
       if (root && position === 0) return root;
-      return path.length === 1 || (hop.in && hop.out) ? this.#newStep(link, hop, branch) : undefined;
+      return path.length === 1 || hop.inside || (hop.in && hop.out) ? this.#newStep(link, hop, branch) : undefined;
     });
-    for (const stretch of stretchesOf(this.substrate, path)) {
+    const stretches = stretchesOf(this.substrate, path);
+    for (const stretch of stretches) {
       const [port] = stretch.flatMap(({ ports }) => ports);
       const planned = (port?.tag ?? link.tag) as number;
       const old = this.names.label(link.id, port?.port, planned);
@@ -79,7 +81,8 @@ export class CircuitWriter {
           step?.consumes.push(consumes);
           if (producing) step?.after.push(producing.id);
         }
-        if ((hop.in && hop.out) || joints.has(hop.domain)) continue;
+        const endsAtNodes = (!hop.in && stretch === stretches[0]) || (!hop.out && stretch === stretches.at(-1));
+        if (!endsAtNodes || joints.has(hop.domain)) continue;
         const neighbour = steps[hop.in ? position - 1 : position + 1];
         const after = [producing, step, neighbour].flatMap((awaited) => awaited?.id ?? []);
         joints.set(hop.domain, { consumes, after });
@@ -89,6 +92,8 @@ export class CircuitWriter {
 
   #newStep(link: RoutedLink, hop: Hop, branch: string): DraftStep {
     const id = this.names.step(`${localName(link.id)}${branch}@${this.#nameOf(hop)}`, link.id);
+    const domain = this.substrate.domainOf(hop.domain);
+    const actions = domain && actionsOf(domain, [hop]);
     const step: DraftStep = {
       id,
       kind: 'circuit',
@@ -97,6 +102,7 @@ export class CircuitWriter {
       after: [],
       produces: [],
       consumes: [],
+      ...(actions && { actions }),
     };
     this.steps.push(step);
     return step;

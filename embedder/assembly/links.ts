@@ -1,10 +1,13 @@
-import type { Hop, Path, RoutedLink, TaggedPort } from '../../model/plan.ts';
-import type { Request } from '../../model/request.ts';
+import { groupBy } from '../../model/collections.ts';
+import { mapPorts } from '../../model/paths.ts';
+import type { Path, RoutedLink, TaggedPort } from '../../model/plan.ts';
+import { type Request, sendsOf } from '../../model/request.ts';
 import type { TagSet } from '../../model/tags.ts';
+import { withFigures } from '../figures.ts';
 import type { Kept } from '../formulation/kept.ts';
 import type { Assignment, ChosenTag } from '../search/answer.ts';
 import { type Layout, type Leg, type PendingLink, type Problem, prebuiltTag } from '../search/problem.ts';
-import type { Route } from '../search/routing/prefix.ts';
+import type { Route } from '../search/routing/route.ts';
 import type { Substrate } from '../substrate.ts';
 
 /** For the first port of each new stretch, and for each new link inside a domain: the tags that it could have had. */
@@ -22,36 +25,40 @@ export function routedLinks(
   kept: Kept,
 ): { links: RoutedLink[]; choices: TagChoices } {
   const assembly: Assembly = { ...assignment, substrate, choices: new Map() };
-  const routed = new Map(links.map((link) => [link.requested.id, linkOf(assembly, link)]));
+  const routed = new Map(links.map((link) => [link.requested.id, withFigures(substrate, linkOf(assembly, link))]));
   return {
-    links: request.links.map(({ id }) => (routed.get(id) ?? kept.settled.get(id)) as RoutedLink),
+    links: request.links.map(({ id }) => routed.get(id) ?? withFigures(substrate, kept.settled.get(id) as RoutedLink)),
     choices: assembly.choices,
   };
 }
 
 function linkOf(assembly: Assembly, link: PendingLink): RoutedLink {
   const { substrate, placements, layouts, tags, choices } = assembly;
-  const { id, bandwidth } = link.requested;
+  const sends = sendsOf(link.requested);
+  const asked = { id: link.requested.id, bandwidth: link.requested.bandwidth, ...(sends && { sends }) };
   const insideDomain = (domain: number): Path => [{ domain: substrate.domain(domain).id, in: null, out: null }];
   const sites = link.units.flatMap(({ index }) => placements[index] ?? []).map(({ pool }) => pool.site);
   const tag = prebuiltTag(substrate, link, sites[0]);
   if (tag !== undefined) {
-    return { id, bandwidth, paths: [...new Set(sites)].sort((a, b) => a - b).map(insideDomain), tag, prebuilt: true };
+    return { ...asked, paths: [...new Set(sites)].sort((a, b) => a - b).map(insideDomain), tag, prebuilt: true };
   }
   const { keptPaths, legs } = layouts[link.index] as Layout;
   const [main, second] = legs;
   const local = main?.route?.stretches.find(({ ports }) => ports.length === 0);
   if (main && local) {
     const chosen = tags.get(local) as ChosenTag;
-    const link = { id, bandwidth, paths: [insideDomain(main.from.domain)], tag: chosen.tag };
+    const { domain, switch: at } = main.from;
+    // A VLAN is on its domain's main switch unless the hop says otherwise.
+    const inside = at === domain ? {} : { inside: [{ device: substrate.switch(at).id, in: null, out: null }] };
+    const link = { ...asked, paths: [insideDomain(domain).map((hop) => ({ ...hop, ...inside }))], tag: chosen.tag };
     choices.set(link, chosen.choices);
     return link;
   }
   if (main && second?.protects) {
     const path = pathOf(assembly, main);
-    return { id, bandwidth, paths: [path], backup: withEndsOf(path, pathOf(assembly, second), substrate) };
+    return { ...asked, paths: [path], backup: withEndsOf(path, pathOf(assembly, second), substrate) };
   }
-  return { ...link.kept, id, bandwidth, paths: [...keptPaths, ...legs.map((leg) => pathOf(assembly, leg))] };
+  return { ...link.kept, ...asked, paths: [...keptPaths, ...legs.map((leg) => pathOf(assembly, leg))] };
 }
 
 function pathOf({ substrate, tags, choices }: Assembly, { route, from }: Leg): Path {
@@ -63,19 +70,26 @@ function pathOf({ substrate, tags, choices }: Assembly, { route, from }: Leg): P
     for (const { id } of stretch.ports) ports.push({ port: id, tag });
     choices.set(ports[first] as TaggedPort, allowed);
   }
-  const domains = [from.domain, ...arcs.map((arc) => substrate.arcHead[arc] as number)];
-  return domains.map((domain, hop) => ({
-    domain: substrate.domain(domain).id,
-    in: ports[2 * hop] ?? null,
-    out: ports[2 * hop + 1] ?? null,
+  const hops = [from.switch, ...arcs.map((arc) => substrate.arcHead[arc])].map((at, position) => ({
+    at: substrate.switch(at),
+    in: ports[2 * position] ?? null,
+    out: ports[2 * position + 1] ?? null,
+  }));
+  return groupBy(hops, ({ at }) => `${at.domain}`).map((inside) => ({
+    domain: substrate.domain(inside[0].at.domain).id,
+    in: inside[0].in,
+    out: inside.at(-1)?.out ?? null,
+    ...(inside.length > 1 && { inside: inside.map(({ at, ...ends }) => ({ device: at.id, ...ends })) }),
   }));
 }
 
-/** At a stitch port of a translating domain, a backup keeps the tag that the far side already uses. */
+/** At a stitch port of a translating switch, a backup keeps the tag that the far side already uses. */
 function withEndsOf(path: Path, backup: Path, substrate: Substrate): Path {
-  const [first, last] = [path[0], path.at(-1)] as [Hop, Hop];
-  return backup.map((hop, index) => {
-    if (!substrate.findDomain(hop.domain)?.translates) return hop;
-    return index === 0 ? { ...hop, in: first.in } : index === backup.length - 1 ? { ...hop, out: last.out } : hop;
-  });
+  const ends = new Map([
+    [backup[0]?.in, path[0]?.in],
+    [backup.at(-1)?.out, path.at(-1)?.out],
+  ]);
+  return backup.map((hop) =>
+    mapPorts(hop, (end) => (ends.has(end) && substrate.translatesAt(end.port) && ends.get(end)) || end),
+  );
 }

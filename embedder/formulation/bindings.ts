@@ -1,12 +1,12 @@
+import { nanoseconds } from '../../model/metrics.ts';
 import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
-import type { Request, RequestLink } from '../../model/request.ts';
+import { type Request, type RequestLink, sendsOf } from '../../model/request.ts';
 import { ALL_TAGS, intersectTags, type TagSet } from '../../model/tags.ts';
 import { parseUrn } from '../../model/urn.ts';
 import { ambiguityOf } from '../directory.ts';
-import type { Holding } from '../search/backjump.ts';
-import { type Limits, NO_LIMITS } from '../search/routing/query.ts';
-import type { IndexedPort, Substrate } from '../substrate.ts';
+import type { Limits, Place } from '../search/routing/limits.ts';
+import type { Substrate } from '../substrate.ts';
 
 /** Every domain and port that the request names and no advertisement has, or that several have. */
 export function unknownNames(
@@ -36,29 +36,42 @@ export function unknownNames(
   }
   for (const { id, port } of stitchPorts) check(id, port, ['port'], 'stitches at');
   for (const { id, constraints } of links) {
-    for (const name of constraints.via ?? []) check(id, name, ['domain', 'port'], 'must pass');
+    for (const name of [...(constraints.via ?? []), ...(constraints.route ?? [])])
+      check(id, name, ['domain', 'port'], 'must pass');
     for (const name of constraints.avoid ?? []) check(id, name, ['domain', 'port'], 'avoids');
     for (const { port } of constraints.portTags ?? []) check(id, port, ['port'], 'asks for tags at');
   }
   return reasons;
 }
 
-export function limitsOf(substrate: Substrate, { bandwidth, constraints }: RequestLink): Limits {
-  const { via = [], avoid = [], portTags = [], tags = ALL_TAGS, maxHops = Number.POSITIVE_INFINITY } = constraints;
-  const domainsIn = (names: readonly string[]): number[] =>
-    names.flatMap((name) => substrate.findDomainIndex(name) ?? []);
-  const portsIn = (names: readonly string[]): IndexedPort[] =>
-    names.flatMap((name) => (substrate.findDomainIndex(name) === undefined && substrate.resolvePort(name)) || []);
-  const limits = { ...NO_LIMITS, bandwidth, tags, maxWires: maxHops - 1 };
-  if (via.length + avoid.length + portTags.length === 0) return limits;
+/** The domain or port that a `via`, a `route` or an `avoid` names. */
+export function placesNamed(substrate: Substrate, name: string): Place[] {
+  const domain = substrate.findDomainIndex(name);
+  if (domain !== undefined) return [{ domain }];
+  const port = substrate.resolvePort(name);
+  return port ? [{ domain: port.domain, port: port.index }] : [];
+}
+
+export function limitsOf(substrate: Substrate, link: RequestLink): Limits {
+  const { via = [], route = [], avoid = [], portTags = [], tags = ALL_TAGS, minimize } = link.constraints;
+  const { maxHops = Number.POSITIVE_INFINITY, maxLatency = Number.POSITIVE_INFINITY } = link.constraints;
+  const placesOf = (name: string): Place[] => placesNamed(substrate, name);
   const tagsByPort = new Map<number, TagSet>();
   for (const { port, tags } of portTags) {
     const index = substrate.resolvePort(port)?.index;
     if (index !== undefined) tagsByPort.set(index, intersectTags(tags, tagsByPort.get(index) ?? tags));
   }
-  const bans: Holding[] = [
-    ...domainsIn(avoid).map((domain) => ({ domain })),
-    ...portsIn(avoid).map(({ index }) => ({ port: index })),
-  ];
-  return { ...limits, portTags: tagsByPort, viaDomains: domainsIn(via), viaPorts: portsIn(via), bans };
+  const [forward, back] = sendsOf(link) ?? [link.bandwidth, link.bandwidth];
+  return {
+    bandwidth: Math.min(forward, back),
+    sends: forward === back ? undefined : [forward, back],
+    tags,
+    portTags: tagsByPort,
+    vias: via.map(placesOf),
+    route: route.map(placesOf),
+    maxWires: maxHops - 1,
+    maxLatency: nanoseconds(maxLatency),
+    costs: minimize && substrate.costsByLatency,
+    bans: avoid.flatMap(placesOf).map(({ domain, port }) => (port === undefined ? { domain } : { port })),
+  };
 }

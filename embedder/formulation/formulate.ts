@@ -2,7 +2,7 @@ import { toBaseUnits } from '../../model/amounts.ts';
 import { measuresOf, type PoolMeasure } from '../../model/domain.ts';
 import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
-import { memberIds, type Request, type RequestLink, type RequestNode } from '../../model/request.ts';
+import { endsInOrder, memberIds, type Request, type RequestLink, type RequestNode } from '../../model/request.ts';
 import { hasVolume, isUnit, type PendingLink, type Problem, type Rule, type Unit } from '../search/problem.ts';
 import type { Terminal } from '../search/routing/query.ts';
 import type { IndexedPool, IndexedPort, Substrate } from '../substrate.ts';
@@ -38,7 +38,7 @@ export function formulate(setting: Setting, request: Request, kept: Kept): Probl
   const elements = new Map<string, Unit | Terminal>(units.map((unit) => [unit.node.id, unit]));
   for (const { id, port, tags } of stitchPorts) {
     const found = substrate.resolvePort(port) as IndexedPort;
-    elements.set(id, { domain: found.domain, stitch: { id, port: found, tags } });
+    elements.set(id, { domain: found.domain, switch: found.switch, stitch: { id, port: found, tags } });
   }
   const links = unsettled
     .sort((a, b) => b.bandwidth - a.bandwidth)
@@ -84,7 +84,9 @@ function linkOf(
   elements: ReadonlyMap<string, Unit | Terminal>,
   kept: Kept,
 ): PendingLink {
-  const ends = link.ends.map(({ element }) => elements.get(element)).filter((end) => end !== undefined);
+  const ends = endsInOrder(link)
+    .map(({ element }) => elements.get(element))
+    .filter((end) => end !== undefined);
   const units = unitsAmong(ends);
   return {
     index,

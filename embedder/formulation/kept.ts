@@ -3,7 +3,7 @@ import type { Path, PlacedNode, Plan, RoutedLink } from '../../model/plan.ts';
 import { memberIds, type Request } from '../../model/request.ts';
 import type { Terminal } from '../search/routing/query.ts';
 import type { Substrate } from '../substrate.ts';
-import { adopt, distinct, type End, endsOf, isStar } from '../verify/ends.ts';
+import { adopt, distinct, type End, endsOf, facesRightWay, isStar } from '../verify/ends.ts';
 import { hasLostBackup, unmetByLink, unmetByNode } from '../verify/requested.ts';
 
 /** What a modify or a repair leaves where it is. */
@@ -37,7 +37,7 @@ export function keptOf(substrate: Substrate, request: Request, plan: Plan, faile
     // A link may be asked for again under other constraints, as when a stitcher settles on another tag.
     const asked = before && (link.constraints.backup ? before : withoutBackup(before));
     const old = asked && !unmetByLink(substrate, link, asked, hasLostBackup(plan, link.id)) && intact(asked, failed);
-    if (!old) continue;
+    if (!old || !facesRightWay(link, old, endsByElement)) continue;
     const members = link.ends.flatMap(({ element }) => endsByElement.get(element) ?? []);
     const hasPending = members.includes(undefined);
     const adopted = adopt(old, distinct(members));

@@ -28,7 +28,19 @@ export function changed(request: Request, element: string, change: Change): Requ
     links: edit(request.links, (link) => ({
       ...link,
       bandwidth: change.bandwidth ?? link.bandwidth,
-      constraints: { ...link.constraints, ...tags, ...('maxHops' in change && { maxHops: change.maxHops }) },
-    })),
+      constraints: {
+        ...link.constraints,
+        ...tags,
+        ...('maxHops' in change && { maxHops: change.maxHops }),
+        ...('maxLatency' in change && { maxLatency: change.maxLatency }),
+      },
+    })).map((link) =>
+      change.sends === undefined
+        ? link
+        : {
+            ...link,
+            ends: link.ends.map((end) => (end.interface === element ? { ...end, sends: change.sends } : end)),
+          },
+    ),
   };
 }

@@ -20,28 +20,28 @@ export function neverStitches(
   const element = leg.link.requested.id;
   const name = localName(element);
   const [start, end] = [terminalName(substrate, from), terminalName(substrate, to)];
-  if (from.domain === to.domain && !from.stitch && !to.stitch) {
+  if (from.switch === to.switch && !from.stitch && !to.stitch) {
     const message = `${name} stays inside ${start}, which advertises no VLAN pool for such links.`;
     return { code: 'resource-not-offered', message, element, domain: substrate.domain(from.domain).id };
   }
   const query = new RouteQuery(available, from, to, limits);
-  const distances = new Distances(available, budget).start(to.domain, EVERY_WIRE, query.allows).spread();
-  if (!distances.reaches(from.domain)) {
+  const distances = new Distances(available, budget).start(to.switch, EVERY_WIRE, query.allows).spread();
+  if (!distances.reaches(from.switch)) {
     const message = `No wires join ${start} to ${end}, as ${name} needs.${oneSidedHint(substrate, distances)}`;
     return { code: 'no-route', message, element, domain: substrate.domain(to.domain).id };
   }
 
   const opening = `No path from ${start} to ${end} stitches for ${name}. On the shortest,`;
   let prefix = startPrefix(query);
-  for (let domain = from.domain; prefix && domain !== to.domain; ) {
-    const arc = distances.nextArc[domain] as number;
+  for (let at = from.switch; prefix && at !== to.switch; ) {
+    const arc = distances.nextArc[at] as number;
     const ports = [substrate.port(substrate.arcExit[arc]), substrate.port(substrate.arcEntry[arc])] as const;
     if (prefix.port === ports[0]) return breakAt(substrate, [ports[0]], opening, element);
     const unpooled = ports.find(({ inner }) => inner.length === 0);
     if (unpooled) return breakAt(substrate, [unpooled], opening, element);
     const next = crossArc(query, prefix, arc);
     if (!next) return breakAt(substrate, stretchSoFar(substrate, prefix, ports), opening, element);
-    [prefix, domain] = [next, ports[1].domain];
+    [prefix, at] = [next, ports[1].switch];
   }
   const ports = [from.stitch?.port, to.stitch?.port].filter((port) => port !== undefined);
   return breakAt(substrate, prefix ? stretchSoFar(substrate, prefix, ports.slice(-1)) : ports, opening, element);
@@ -49,7 +49,7 @@ export function neverStitches(
 
 function stretchSoFar(substrate: Substrate, last: RoutePrefix, next: readonly IndexedPort[]): IndexedPort[] {
   const ports = [...next];
-  if (last.port && substrate.domain(last.port.domain).translates) return ports;
+  if (last.port && substrate.switch(last.port.switch).translates) return ports;
   for (let prefix: RoutePrefix | undefined = last; prefix?.port; prefix = prefix.opens ? undefined : prefix.before)
     ports.unshift(prefix.port);
   return ports;
@@ -88,7 +88,7 @@ function oneSidedHint(substrate: Substrate, distances: Distances): string {
       .targetsOf(port)
       .find(
         (peer) =>
-          distances.reaches(peer.domain) !== distances.reaches(port.domain) && !substrate.wiring.isWire(port, peer),
+          distances.reaches(peer.switch) !== distances.reaches(port.switch) && !substrate.wiring.isWire(port, peer),
       );
     if (peer)
       return ` Note that ${portName(substrate, port)} states a link to ${portName(substrate, peer)}, which does not state it back.`;

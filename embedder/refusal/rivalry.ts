@@ -5,7 +5,7 @@ import type { DeadEnd } from '../search/answer.ts';
 import { Availability } from '../search/availability.ts';
 import type { Budget } from '../search/budget.ts';
 import { isFree, isUnit, type PendingLink, type Problem } from '../search/problem.ts';
-import type { Route } from '../search/routing/prefix.ts';
+import type { Route } from '../search/routing/route.ts';
 import { between, firstRoute, nameOf, type Query, tightest, whyUnroutable } from './route.ts';
 import { counted, located, portName } from './wording.ts';
 

@@ -1,4 +1,6 @@
 import { allowedTags } from '../../model/allowed-tags.ts';
+import { sum } from '../../model/collections.ts';
+import { milliseconds } from '../../model/metrics.ts';
 import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import { ALL_TAGS, countTags, formatTags, intersectTags } from '../../model/tags.ts';
@@ -8,8 +10,9 @@ import { Availability } from '../search/availability.ts';
 import type { Budget } from '../search/budget.ts';
 import type { Leg } from '../search/problem.ts';
 import { Distances } from '../search/routing/distances.ts';
-import type { Route, Stretch } from '../search/routing/prefix.ts';
-import { NO_LIMITS, RouteQuery, type Terminal } from '../search/routing/query.ts';
+import { NO_LIMITS } from '../search/routing/limits.ts';
+import { RouteQuery, type Terminal } from '../search/routing/query.ts';
+import { leavesBy, type Route, type Stretch } from '../search/routing/route.ts';
 import { routesFor } from '../search/routing/routes.ts';
 import type { IndexedPort } from '../substrate.ts';
 import { neverStitches } from './never.ts';
@@ -24,7 +27,7 @@ export function firstRoute({ available, from, to, limits }: Query, budget: Budge
 /**
  * Why a leg has no route, even with the request's other links out of the way.
  *
- * It searches again and again, each time with one more demand lifted: the bandwidth, the hop limit, the tags asked for,
+ * It searches again and again, each time with one more demand lifted: the bandwidth, the hop limit, the latency, the tags asked for,
  * other slices' bookings, and last the vias and avoids. The demand whose lifting first lets a route through is the
  * cause, and that route shows where it bites. If none does, the two ends can never be joined.
  */
@@ -37,13 +40,42 @@ export function whyUnroutable(available: Availability, leg: Leg, budget: Budget)
     limits: { ...query.limits, ...limits },
   });
 
-  let query = loosen(asked, { bandwidth: 0 });
+  const idle = new Availability(available.substrate, IDLE, new Set());
+  const { vias, route: inOrder, bans } = asked.limits;
+  const bare: Query = { available: idle, from: unpinned(leg.from), to: unpinned(leg.to), limits: NO_LIMITS };
+  // Proving that no route passes some places is the slowest of these searches, so it is done only once.
+  if (!firstRoute(loosen(bare, { vias, route: inOrder, bans }), budget)) {
+    if (!firstRoute(bare, budget)) return neverStitches(bare, leg, budget);
+    const message = `No path ${between(asked)} passes and avoids all that ${nameOf(leg)} asks for.`;
+    return { code: 'constraint-unmet', message, element: leg.link.requested.id };
+  }
+
+  let query = loosen(asked, { bandwidth: 0, sends: undefined });
   let route = firstRoute(query, budget);
   if (route) return bottleneck(asked, leg, route, budget);
 
-  query = loosen(query, { maxWires: NO_LIMITS.maxWires });
-  route = firstRoute(query, budget);
-  if (route) return tooLong(asked, leg, route);
+  const { arcCrossings, arcLatency, costsByLatency } = available.substrate;
+  const { costs, maxLatency } = asked.limits;
+  const needsLatency = costs === costsByLatency || Number.isFinite(maxLatency);
+  if (Number.isFinite(asked.limits.maxWires)) {
+    query = loosen(query, { maxWires: NO_LIMITS.maxWires });
+    const byHops = arcCrossings.map((crossings, arc) =>
+      needsLatency && !Number.isFinite(arcLatency[arc])
+        ? Number.POSITIVE_INFINITY
+        : crossings * arcCrossings.length + 1,
+    );
+    route = firstRoute(loosen(query, { costs: byHops }), budget);
+    if (route) return tooLong(asked, leg, route);
+  }
+
+  if (needsLatency) {
+    query = loosen(query, { maxLatency: NO_LIMITS.maxLatency, costs: costsByLatency });
+    route = firstRoute(query, budget);
+    if (route) return tooSlow(asked, leg, route);
+    query = loosen(query, { costs: undefined });
+    route = firstRoute(query, budget);
+    if (route) return latencyUnknown(asked, leg, route);
+  }
 
   query = {
     ...loosen(query, { tags: ALL_TAGS, portTags: NO_LIMITS.portTags }),
@@ -53,14 +85,7 @@ export function whyUnroutable(available: Availability, leg: Leg, budget: Budget)
   route = firstRoute(query, budget);
   if (route) return tagUnavailable(asked, leg, route);
 
-  const idle = new Availability(available.substrate, IDLE, new Set());
-  route = firstRoute({ ...query, available: idle }, budget);
-  if (route) return usedUp(asked, leg, route);
-
-  query = { ...query, available: idle, limits: NO_LIMITS };
-  if (!firstRoute(query, budget)) return neverStitches(query, leg, budget);
-  const message = `No path ${between(asked)} passes and avoids all that ${nameOf(leg)} asks for.`;
-  return { code: 'constraint-unmet', message, element: leg.link.requested.id };
+  return usedUp(asked, leg, firstRoute({ ...query, available: idle }, budget) as Route);
 }
 
 export const nameOf = ({ link }: Leg): string => localName(link.requested.id);
@@ -70,40 +95,86 @@ export function between({ available: { substrate }, from, to }: Query): string {
   return start === end ? `inside ${start}` : `from ${start} to ${end}`;
 }
 
-/** The narrowest port of the widest route: of equals, one that no wider way leads around. */
+/**
+ * The narrowest port of the widest route: of equals, one that no wider way leads around. Where the two directions
+ * differ, it is the widest in the direction that is short.
+ */
 function bottleneck(asked: Query, leg: Leg, anyRoute: Route, budget: Budget): Reason {
   const { available, from, limits } = asked;
-  const widthOf = ({ ports }: Route): number => Math.min(...ports.map((port) => available.spare(port)));
+  const { substrate } = available;
+  const sending = (forward: number, back: number): Query => ({
+    ...asked,
+    limits: { ...limits, bandwidth: Math.min(forward, back), sends: [forward, back] },
+  });
+  const [forward, back] = limits.sends ?? [limits.bandwidth, limits.bandwidth];
+  const wideEnoughBack = limits.sends && firstRoute(sending(0, back), budget);
+  const isBack = limits.sends !== undefined && !wideEnoughBack;
+  const needing = (width: number): Query => (isBack ? sending(0, width) : sending(width, limits.sends ? back : width));
+  const widthsOf = (route: Route): number[] =>
+    route.ports.map((port, position) => {
+      // Two ends on one port both go in and out by it.
+      if (route.ports.indexOf(port) !== route.ports.lastIndexOf(port))
+        return limits.sends
+          ? Math.max(0, available.spare(port) - (isBack ? 0 : back))
+          : Math.floor(available.spare(port) / 2);
+      return limits.sends
+        ? available.spareOneWay(port, leavesBy(route, position) === isBack ? 'inbound' : 'outbound')
+        : available.spare(port);
+    });
   let widest = anyRoute;
-  for (let route: Route | undefined = anyRoute; route; ) {
+  let free = 0;
+  for (
+    let route: Route | undefined = wideEnoughBack ?? anyRoute;
+    route;
+    route = firstRoute(needing(free + 1), budget)
+  ) {
     widest = route;
-    route = firstRoute({ ...asked, limits: { ...limits, bandwidth: widthOf(route) + 1 } }, budget);
+    free = Math.min(...widthsOf(route));
   }
-  const { arcHead, arcExit, arcEntry } = available.substrate;
-  const wider = new Distances(available, budget).start(from.domain, widthOf(widest) + 1).spread();
+  const wider = new Distances(available, budget).start(from.switch, free + 1).spread();
   const cut = widest.arcs
-    .filter((arc) => !wider.reaches(arcHead[arc] as number))
-    .flatMap((arc) => [arcExit[arc], arcEntry[arc]]);
-  const narrowest = [...cut, ...widest.ports].find(
-    (port) => available.spare(port as number) === widthOf(widest),
-  ) as number;
-  const port = available.substrate.port(narrowest);
-  const [needed, free] = [limits.bandwidth, available.spare(narrowest)];
-  const message = `${nameOf(leg)} needs ${formatBandwidth(needed)} ${between(asked)}, but the widest path has ${formatBandwidth(free)} free, at ${portName(available.substrate, port)}.`;
+    .filter((arc) => !wider.reaches(substrate.arcHead[arc] as number))
+    .flatMap((arc) => [substrate.arcExit[arc], substrate.arcEntry[arc]]);
+  const widths = widthsOf(widest);
+  const port = substrate.port(
+    [...cut, ...widest.ports].find((port) => widths[widest.ports.indexOf(port as number)] === free),
+  );
+  const needed = isBack ? back : forward;
+  const where = between(isBack ? { ...asked, from: asked.to, to: from } : asked);
+  const message = `${nameOf(leg)} needs ${formatBandwidth(needed)} ${where}, but the widest path has ${formatBandwidth(free)} free, at ${portName(substrate, port)}.`;
   return {
     code: 'insufficient-bandwidth',
     message,
     element: leg.link.requested.id,
-    ...located(available.substrate, port),
+    ...located(substrate, port),
     needed,
     free,
   };
 }
 
 function tooLong(asked: Query, leg: Leg, { arcs }: Route): Reason {
-  const [needed, free] = [arcs.length + 1, asked.limits.maxWires + 1];
+  const wires = arcs.filter((arc) => !asked.available.substrate.isInner(arc));
+  const [needed, free] = [wires.length + 1, asked.limits.maxWires + 1];
   const message = `${nameOf(leg)} may cross ${counted(free, 'domain')}, but the shortest path ${between(asked)} crosses ${needed}.`;
   return { code: 'hop-limit', message, element: leg.link.requested.id, needed, free };
+}
+
+function tooSlow(asked: Query, leg: Leg, { arcs }: Route): Reason {
+  const { arcLatency } = asked.available.substrate;
+  const needed = milliseconds(sum(arcs.map((arc) => arcLatency[arc] as number)));
+  const free = milliseconds(asked.limits.maxLatency);
+  const unknown = arcLatency.includes(Number.POSITIVE_INFINITY) ? ' Wires of unknown latency are not used.' : '';
+  const message = `${nameOf(leg)} may take ${free} ms, but the fastest path ${between(asked)} takes ${needed} ms.${unknown}`;
+  return { code: 'latency-limit', message, element: leg.link.requested.id, needed, free };
+}
+
+function latencyUnknown(asked: Query, leg: Leg, { arcs }: Route): Reason {
+  const { substrate } = asked.available;
+  const port = substrate.port(
+    substrate.arcExit[arcs.find((arc) => !Number.isFinite(substrate.arcLatency[arc])) as number],
+  );
+  const message = `${nameOf(leg)} can use only wires of known latency, but every path ${between(asked)} has one whose latency is unknown, such as that at ${portName(substrate, port)}.`;
+  return { code: 'latency-unknown', message, element: leg.link.requested.id, ...located(substrate, port) };
 }
 
 function tagUnavailable({ available, from, to, limits }: Query, leg: Leg, { stretches }: Route): Reason {

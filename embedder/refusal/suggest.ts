@@ -1,7 +1,7 @@
 import { localName } from '../../model/names.ts';
 import { bookedPaths, portsOfHop } from '../../model/paths.ts';
 import type { Reason, Suggestion } from '../../model/reason.ts';
-import type { Request, RequestLink, RequestNode } from '../../model/request.ts';
+import type { LinkEnd, Request, RequestLink, RequestNode } from '../../model/request.ts';
 import { formatTags, NO_TAGS, uniteTags } from '../../model/tags.ts';
 import { formatBandwidth } from '../../model/units.ts';
 import type { Solution } from '../solve.ts';
@@ -45,13 +45,17 @@ export class Adviser {
     return nearest ? { message: `Stitch ${localName(element)} at <${nearest}>.`, element, port: nearest } : undefined;
   }
 
-  *#remedies({ code, element, free }: Reason): Generator<Suggestion | undefined> {
+  *#remedies({ code, element, needed, free }: Reason): Generator<Suggestion | undefined> {
     const { nodes, links } = this.request;
     const link = links.find(
       ({ id, ends }) => id === element || (code === 'tag-unavailable' && ends.some((end) => end.element === element)),
     );
     if (link && code === 'insufficient-bandwidth') yield this.#mostBandwidth(link, Number(free));
-    if (link && code === 'hop-limit') yield this.#fewestHops(link);
+    for (const end of link && code === 'insufficient-bandwidth' ? link.ends : [])
+      yield this.#mostSent(end, Number(free));
+    if (link && code === 'hop-limit') yield* this.#fewestHops(link, Number(needed));
+    if (link && code === 'latency-limit')
+      yield { message: `Let ${localName(link.id)} take ${needed} ms.`, element: link.id, maxLatency: Number(needed) };
     if (code === 'tag-unavailable') yield this.#freeTags(element);
     const involved = nodes
       .filter(({ id }) => id === element || link?.ends.some((end) => end.element === id))
@@ -70,6 +74,15 @@ export class Adviser {
       message: `Ask for ${formatBandwidth(bandwidth)} on ${localName(id)}.`,
       element: id,
       bandwidth,
+    });
+    return this.#largest(at, Math.min(asked - 1, free));
+  }
+
+  #mostSent({ interface: id, element, sends: asked = 0 }: LinkEnd, free: number): Suggestion | undefined {
+    const at = (sends: number): Suggestion => ({
+      message: `Let ${localName(element)} send ${formatBandwidth(sends)}.`,
+      element: id,
+      sends,
     });
     return this.#largest(at, Math.min(asked - 1, free));
   }
@@ -98,10 +111,16 @@ export class Adviser {
     return at(fits);
   }
 
-  #fewestHops({ id }: RequestLink): Suggestion | undefined {
+  /** The fewest that its shortest path needs, or else as many as it has with no limit. */
+  *#fewestHops({ id }: RequestLink, needed: number): Generator<Suggestion> {
+    const at = (maxHops: number): Suggestion => ({
+      message: `Let ${localName(id)} cross ${maxHops} domains.`,
+      element: id,
+      maxHops,
+    });
+    yield at(needed);
     const link = this.trial(changed(this.request, id, { maxHops: undefined }))?.links.find((link) => link.id === id);
-    const maxHops = link && Math.max(...bookedPaths(link).map(({ length }) => length));
-    return maxHops ? { message: `Let ${localName(id)} cross ${maxHops} domains.`, element: id, maxHops } : undefined;
+    if (link) yield at(Math.max(...bookedPaths(link).map(({ length }) => length)));
   }
 
   /** For a stitch port, the tags that are free there; for a link, those of all its stretches. */

@@ -1,7 +1,7 @@
 import type { TagSet } from '../../model/tags.ts';
 import type { Shortfall } from './placing/room.ts';
 import type { Layout, Leg, PendingLink, Placement, Unit } from './problem.ts';
-import type { Stretch } from './routing/prefix.ts';
+import type { Stretch } from './routing/route.ts';
 import type { Clash } from './routing/tag-assignment.ts';
 
 /** A solution of a problem, in the problem's own terms. A plan is assembled from this and the problem alone. */

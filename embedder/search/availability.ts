@@ -1,7 +1,10 @@
+import { prebuiltTags } from '../../model/domain.ts';
 import { subtractTags, type TagSet } from '../../model/tags.ts';
 import type { Booked } from '../load.ts';
-import { type IndexedPort, prebuiltTags, type Substrate } from '../substrate.ts';
+import type { IndexedPort, Substrate } from '../substrate.ts';
 import { Tariff } from './prices.ts';
+import type { Limits } from './routing/limits.ts';
+import { leavesBy, type Route } from './routing/route.ts';
 import { scratchFloats } from './scratch.ts';
 
 /**
@@ -9,9 +12,9 @@ import { scratchFloats } from './scratch.ts';
  * federation, so the booked load of a port is read only when the search first asks about it.
  */
 export class Availability {
-  /** Per port: the bandwidth that one more circuit may take, -1 if there can be none, NaN until first asked. */
+  /** Per port: the bandwidth that one more circuit may take both ways, -1 if there can be none, NaN until first asked. */
   readonly spares: Float64Array;
-  /** Per port: its free bandwidth, then its free circuits. */
+  /** Per port: its free bandwidth outwards, then inwards, then its free circuits. */
   readonly #left: Float64Array;
   readonly tariff: Tariff;
   readonly #tags = new Map<number, TagSet>();
@@ -24,7 +27,7 @@ export class Availability {
     this.tariff = Tariff.of(substrate);
     const ports = substrate.ports.length;
     this.spares = scratchFloats(ports).fill(Number.NaN);
-    this.#left = scratchFloats(2 * ports);
+    this.#left = scratchFloats(3 * ports);
   }
 
   spare(port: number): number {
@@ -32,10 +35,43 @@ export class Availability {
     return Number.isNaN(spare) ? this.#readPort(this.substrate.port(port)) : spare;
   }
 
+  /** The free bandwidth of one direction, or -1 if the port can carry no more circuits. */
+  spareOneWay(port: number, direction: 'outbound' | 'inbound'): number {
+    return this.spare(port) < 0 ? -1 : this.#left[3 * port + (direction === 'inbound' ? 1 : 0)]!;
+  }
+
+  hasRoom(port: number, outbound: number, inbound: number, circuits = 1): boolean {
+    const spare = this.spare(port);
+    if (outbound === inbound && circuits === 1) return spare >= outbound;
+    const left = this.#left;
+    return left[3 * port]! >= outbound && left[3 * port + 1]! >= inbound && left[3 * port + 2]! >= circuits;
+  }
+
+  /** What crossing an arc costs in resources that others may want. It orders routes of equal cost. */
+  priceOf(arc: number, bandwidth: number): number {
+    const { arcExit, arcEntry } = this.substrate;
+    const spare = bandwidth === 0 ? 0 : Math.min(this.spare(arcExit[arc]!), this.spare(arcEntry[arc]!));
+    return this.tariff.price(arc, bandwidth, spare);
+  }
+
   /** Takes a circuit's bandwidth from a port, or with `count` -1 gives it back. */
-  carry(port: number, bandwidth: number, count: 1 | -1): void {
+  carry(port: number, outbound: number, count: 1 | -1, inbound = outbound): void {
     this.spare(port);
-    this.#settle(port, this.#left[2 * port]! - count * bandwidth, this.#left[2 * port + 1]! - count);
+    const left = this.#left;
+    this.#settle(
+      port,
+      left[3 * port]! - count * outbound,
+      left[3 * port + 1]! - count * inbound,
+      left[3 * port + 2]! - count,
+    );
+  }
+
+  carryRoute(route: Route, { bandwidth, sends }: Limits, count: 1 | -1): void {
+    const [forward, back] = sends ?? [bandwidth, bandwidth];
+    for (const [position, port] of route.ports.entries()) {
+      if (leavesBy(route, position)) this.carry(port, forward, count, back);
+      else this.carry(port, back, count, forward);
+    }
   }
 
   /** The tags that the port lets pass and that no other slice holds in its scope. */
@@ -48,27 +84,32 @@ export class Availability {
     return tags;
   }
 
-  freeLocalTags(site: number): TagSet {
-    const domain = this.substrate.domain(site);
-    return subtractTags(subtractTags(domain.localTags, prebuiltTags(domain)), this.booked.tags(domain.id));
+  /** The tags for a link that stays on one switch. */
+  freeLocalTags(at: number): TagSet {
+    const { substrate } = this;
+    const domain = substrate.domain(substrate.switch(at).domain);
+    return subtractTags(subtractTags(domain.localTags, prebuiltTags(domain)), this.booked.tags(substrate.scopeId(at)));
   }
 
-  #readPort({ index, id, domain, bandwidth, circuits }: IndexedPort): number {
-    const { booked, failed } = this;
-    if (failed.size > 0 && (failed.has(id) || failed.has(this.substrate.domain(domain).id))) {
-      return this.#settle(index, 0, 0);
+  #readPort({ index, id, domain, switch: at, bandwidth, circuits }: IndexedPort): number {
+    const { booked, failed, substrate } = this;
+    if (failed.size > 0 && [id, substrate.switch(at).id, substrate.domain(domain).id].some((id) => failed.has(id))) {
+      return this.#settle(index, 0, 0, 0);
     }
+    const free = bandwidth - booked.amount('bandwidth', id);
     return this.#settle(
       index,
-      Math.max(0, bandwidth - booked.amount('bandwidth', id)),
+      Math.max(0, free - booked.amount('outbound', id)),
+      Math.max(0, free - booked.amount('inbound', id)),
       Number.isFinite(circuits) ? circuits - booked.amount('circuits', id) : circuits,
     );
   }
 
-  #settle(port: number, bandwidth: number, circuits: number): number {
-    this.#left[2 * port] = bandwidth;
-    this.#left[2 * port + 1] = circuits;
-    this.spares[port] = circuits > 0 ? bandwidth : -1;
+  #settle(port: number, outbound: number, inbound: number, circuits: number): number {
+    this.#left[3 * port] = outbound;
+    this.#left[3 * port + 1] = inbound;
+    this.#left[3 * port + 2] = circuits;
+    this.spares[port] = circuits > 0 ? Math.min(outbound, inbound) : -1;
     return this.spares[port];
   }
 }

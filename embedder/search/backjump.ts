@@ -3,14 +3,15 @@ import type { Budget } from './budget.ts';
 
 /** Something that a route occupies, and that another route for the same leg could leave alone. */
 export type Holding =
-  { readonly port: number } | { readonly domain: number } | { readonly scope: number; readonly tags: TagSet };
+  | { readonly port: number }
+  | { readonly arc: number }
+  | { readonly domain: number }
+  | { readonly scope: number; readonly tags: TagSet };
 
 export function keyOf(holding: Holding): string {
-  return 'port' in holding
-    ? `p${holding.port}`
-    : 'domain' in holding
-      ? `d${holding.domain}`
-      : `${holding.scope}:${holding.tags}`;
+  if ('port' in holding) return `p${holding.port}`;
+  if ('arc' in holding) return `a${holding.arc}`;
+  return 'domain' in holding ? `d${holding.domain}` : `${holding.scope}:${holding.tags}`;
 }
 
 /** A choice is to blame as a whole, or only for what it holds: then any alternative must give up one of those things. */

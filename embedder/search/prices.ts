@@ -27,19 +27,25 @@ export class Tariff {
   }
 
   private constructor(substrate: Substrate) {
-    const { firstArc, arcExit, arcEntry, arcTagCount, wires } = substrate;
-    const limited = wires.filter(({ bandwidth }) => bandwidth);
-    const typical =
-      limited.reduce((sum, { bandwidth = 0 }) => sum + bandwidth, 0) / limited.length || Number.POSITIVE_INFINITY;
+    const { firstArc, arcExit, arcEntry, arcTagCount } = substrate;
+    let [total, limited] = [0, 0];
+    for (let arc = 0; arc < arcExit.length; arc++) {
+      if (arcExit[arc]! > arcEntry[arc]!) continue;
+      const bandwidth = Math.min(substrate.port(arcExit[arc]).bandwidth, substrate.port(arcEntry[arc]).bandwidth);
+      if (bandwidth === 0 || bandwidth === Number.POSITIVE_INFINITY) continue;
+      total += bandwidth;
+      limited++;
+    }
+    const typical = total / limited || Number.POSITIVE_INFINITY;
     this.#typical = typical;
-    const degree = (domain: number): number => firstArc[domain + 1]! - firstArc[domain]!;
+    const degree = (at: number): number => firstArc[at + 1]! - firstArc[at]!;
     this.#toll = new Float64Array(arcExit.length);
     this.#perBit = new Float64Array(arcExit.length);
     for (let arc = 0; arc < arcExit.length; arc++) {
       const exit = substrate.port(arcExit[arc]);
       const entry = substrate.port(arcEntry[arc]);
       const tags = Math.min(arcTagCount[arc]!, exit.circuits, entry.circuits);
-      const centrality = Math.min(degree(exit.domain), degree(entry.domain), CORE_DEGREE) / CORE_DEGREE - 0.5;
+      const centrality = Math.min(degree(exit.switch), degree(entry.switch), CORE_DEGREE) / CORE_DEGREE - 0.5;
       this.#toll[arc] = CROSSING + ALL_OF_THE_TAGS / Math.max(1, tags);
       this.#perBit[arc] = (ALL_OF_THE_BANDWIDTH * (1 + CORE_PREMIUM * centrality)) / typical;
     }

@@ -1,11 +1,12 @@
 import { sum } from '../../model/collections.ts';
-import type { Resources } from '../../model/domain.ts';
+import { type Resources, storageTag } from '../../model/domain.ts';
 import type { Path, RoutedLink } from '../../model/plan.ts';
 import type { Affinity, RequestLink, RequestNode } from '../../model/request.ts';
 import type { Booked } from '../load.ts';
-import { type IndexedPool, type Substrate, storageTag } from '../substrate.ts';
-import type { Route } from './routing/prefix.ts';
-import type { Limits, Terminal } from './routing/query.ts';
+import type { IndexedPool, Substrate } from '../substrate.ts';
+import type { Limits } from './routing/limits.ts';
+import type { Terminal } from './routing/query.ts';
+import type { Route } from './routing/route.ts';
 
 /** All that the search is given. The search changes none of it, so a problem can be solved twice, or explained later. */
 export interface Problem {

@@ -6,7 +6,7 @@ import { Placements } from './placing/placements.ts';
 import { Survey } from './placing/survey.ts';
 import type { Layout, Leg, Problem } from './problem.ts';
 import { Distances } from './routing/distances.ts';
-import type { Stretch } from './routing/prefix.ts';
+import type { Stretch } from './routing/route.ts';
 import { TagAssignment } from './routing/tag-assignment.ts';
 
 /** A domain that is cut off would otherwise be in every dead end that is kept. Chosen by hand. */

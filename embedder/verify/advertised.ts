@@ -1,11 +1,12 @@
 import { allowedTags } from '../../model/allowed-tags.ts';
-import { bookedPaths, portsOfHop } from '../../model/paths.ts';
+import { prebuiltTags } from '../../model/domain.ts';
+import { bookedPaths, portsOfHop, switchHopsOf, wiresOfPath } from '../../model/paths.ts';
 import type { Path, Plan, RoutedLink } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import { hasTag } from '../../model/tags.ts';
 import { stretchesOf } from '../stretches.ts';
-import { prebuiltTags, type Substrate } from '../substrate.ts';
+import type { Substrate } from '../substrate.ts';
 
 type Lack = readonly [what: string, where: Pick<Reason, 'domain' | 'port'>];
 
@@ -42,11 +43,22 @@ function lackAt(substrate: Substrate, { tag, prebuilt }: RoutedLink, path: Path,
     if (!offered || substrate.domain(offered.domain) !== domain) return [`The port ${port}`, { ...where, port }];
     if (!hasTag(offered.tags, tag)) return [`Tag ${tag} on ${port}`, { ...where, port }];
   }
-  if (hop.in && hop.out && hop.in.tag !== hop.out.tag && !domain.translates)
-    return [`Translation from tag ${hop.in.tag} to ${hop.out.tag} in ${hop.domain}`, where];
-  const [from, to] = [hop.out, path[position + 1]?.in].map((end) => end && substrate.portOf(end.port));
-  if (!from || !to || substrate.wiring.isWire(from, to)) return undefined;
-  return [`The wire from ${from.id} to ${to.id}`, { ...where, port: from.id }];
+  for (const { in: entry, out } of switchHopsOf(hop)) {
+    if (
+      entry &&
+      out &&
+      entry.tag !== out.tag &&
+      !(substrate.translatesAt(entry.port) || substrate.translatesAt(out.port))
+    )
+      return [`Translation from tag ${entry.tag} to ${out.tag} in ${hop.domain}`, where];
+  }
+  const next = path[position + 1];
+  for (const ends of wiresOfPath(next ? [hop, { domain: next.domain, in: next.in, out: null }] : [hop])) {
+    const [from, to] = ends.map(({ port }) => substrate.portOf(port));
+    if (from && to && !substrate.wiring.isWire(from, to))
+      return [`The wire from ${from.id} to ${to.id}`, { ...where, port: from.id }];
+  }
+  return undefined;
 }
 
 /** Each stretch has one tag, which its ports allow, and at most one domain that insists on picking it. */

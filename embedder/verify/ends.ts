@@ -1,5 +1,5 @@
 import type { Hop, Path, PlacedNode, RoutedLink, TaggedPort } from '../../model/plan.ts';
-import { memberIds, type Request } from '../../model/request.ts';
+import { endsInOrder, memberIds, type Request, type RequestLink, sendsOf } from '../../model/request.ts';
 import { hasTag, type TagSet } from '../../model/tags.ts';
 import type { Substrate } from '../substrate.ts';
 
@@ -52,4 +52,16 @@ export function adopt(link: RoutedLink, ends: readonly End[]): { paths: Path[]; 
   const missing = [...ends.keys()].filter((index) => !served.has(ends[index] as End));
   const holds = isStar(link) && !link.prebuilt ? ends.length > 1 : paths.length > 0 && missing.length === 0;
   return holds ? { paths, missing } : undefined;
+}
+
+/** A `route` and what each end `sends` count from a link's first end, so its path must begin there. */
+export function facesRightWay(
+  link: RequestLink,
+  { paths }: RoutedLink,
+  ends: ReadonlyMap<string, readonly (End | undefined)[]>,
+): boolean {
+  if (!link.constraints.route && !sendsOf(link)) return true;
+  const [end] = ends.get(endsInOrder(link)[0]?.element ?? '') ?? [];
+  const hop = paths[0]?.[0];
+  return !end || ('domain' in end ? !hop?.in && hop?.domain === end.domain : hop?.in?.port === end.port);
 }

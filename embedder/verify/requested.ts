@@ -1,12 +1,13 @@
 import type { PoolMeasure } from '../../model/domain.ts';
 import { localName } from '../../model/names.ts';
-import { bookedPaths, elementsOfPath, portsOfHop } from '../../model/paths.ts';
+import { bookedPaths, elementsOfPath, portsOfHop, wiresOfPath } from '../../model/paths.ts';
 import type { Path, PlacedNode, Plan, RoutedLink } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
-import { memberIds, type Request, type RequestLink, type RequestNode } from '../../model/request.ts';
+import { memberIds, type Request, type RequestLink, type RequestNode, sendsOf } from '../../model/request.ts';
 import { hasTag } from '../../model/tags.ts';
+import { latencyOf } from '../figures.ts';
 import type { Substrate } from '../substrate.ts';
-import { adopt, distinct, endsOf } from './ends.ts';
+import { adopt, distinct, endsOf, facesRightWay } from './ends.ts';
 
 /** What the request asks for and the plan does not give. */
 export function unmetWishes(substrate: Substrate, request: Request, plan: Plan): Reason[] {
@@ -28,7 +29,8 @@ export function unmetWishes(substrate: Substrate, request: Request, plan: Plan):
   for (const link of request.links) {
     const given = routed.get(link.id);
     const wanted = distinct(link.ends.flatMap(({ element }) => ends.get(element) ?? []));
-    const joins = given && (wanted.length === 0 || adopt(given, wanted)?.missing.length === 0);
+    const joins =
+      given && (wanted.length === 0 || adopt(given, wanted)?.missing.length === 0) && facesRightWay(link, given, ends);
     note(link.id, joins ? unmetByLink(substrate, link, given, hasLostBackup(plan, link.id)) : 'ends');
   }
   return reasons;
@@ -56,12 +58,14 @@ export function hasLostBackup({ warnings }: Plan, link: string): boolean {
 /** The first constraint that the link's paths break. Whether they reach its ends is for `adopt` to say. */
 export function unmetByLink(
   substrate: Substrate,
-  { bandwidth, sharedTag, constraints }: RequestLink,
+  link: RequestLink,
   routed: RoutedLink,
   lostBackup: boolean,
 ): string | undefined {
+  const { bandwidth, sharedTag, constraints } = link;
+  const { route = [], maxLatency } = constraints;
   const { via = [], avoid = [], portTags = [], tags, maxHops = Number.POSITIVE_INFINITY, backup } = constraints;
-  if (routed.bandwidth !== bandwidth) return 'bandwidth';
+  if (routed.bandwidth !== bandwidth || `${routed.sends}` !== `${sendsOf(link)}`) return 'bandwidth';
   if (sharedTag !== undefined && (!routed.prebuilt || routed.tag !== sharedTag)) return 'shared VLAN';
   if (routed.prebuilt) return undefined;
   const idOf = (name: string): string => substrate.findDomain(name)?.id ?? substrate.resolvePort(name)?.id ?? name;
@@ -71,18 +75,33 @@ export function unmetByLink(
   if (paths.some(({ length }) => length > maxHops)) return 'sv:maxHops';
   // A backup that has taken over need not pass the vias.
   if (!lostBackup && !routed.paths.every((path) => via.every((name) => passes(path, name)))) return 'sv:via';
+  if (!lostBackup && !routed.paths.every((path) => passesInOrder(path, route.map(idOf)))) return 'sv:route';
+  if (maxLatency !== undefined && paths.some((path) => !(latencyOf(substrate, [path]) <= maxLatency)))
+    return 'sv:maxLatency';
   if (paths.some((path) => avoid.some((name) => passes(path, name)))) return 'sv:avoid';
   if (tags && ![routed, ...ports].every(({ tag }) => tag === undefined || hasTag(tags, tag))) return 'sv:tags';
   if (portTags.some(({ port, tags }) => ports.some((end) => end.port === idOf(port) && !hasTag(tags, end.tag))))
     return 'sv:portTags';
-  if (!backup || routed.paths.every(({ length }) => length === 1)) return undefined;
+  if (!backup || routed.paths.every((path) => wiresOfPath(path).length === 0)) return undefined;
   if (!routed.backup) return lostBackup ? undefined : 'backup';
   const exposed = new Set(routed.paths.flatMap((path) => exposureOf(path, backup)));
   return exposureOf(routed.backup, backup).some((id) => exposed.has(id)) ? 'backup' : undefined;
 }
 
+/** A domain is passed for as long as the path is in it, so it may be named before or after its own ports. */
+function passesInOrder(path: Path, places: readonly string[]): boolean {
+  let passed = 0;
+  for (const hop of path) {
+    for (const port of [undefined, ...portsOfHop(hop).map(({ port }) => port)])
+      while (passed < places.length && (places[passed] === hop.domain || places[passed] === port)) passed++;
+  }
+  return passed === places.length;
+}
+
 /** What a path may not share with its backup: the ports of its wires, and perhaps the domains between its ends. */
 function exposureOf(path: Path, disjoint: 'wires' | 'domains'): string[] {
-  const ports = path.slice(1).flatMap((hop, before) => [path[before]?.out?.port ?? [], hop.in?.port ?? []].flat());
+  const ports = wiresOfPath(path)
+    .flat()
+    .map(({ port }) => port);
   return disjoint === 'wires' ? ports : [...ports, ...path.slice(1, -1).map(({ domain }) => domain)];
 }

@@ -67,12 +67,17 @@ function readLink(graph: GraphIndex, id: string, isOurs: boolean, serving: reado
   const orcaTag = graph.is(id, 'topology:LinkConnection') ? graph.number(id, 'rdfs:label') : undefined;
   const tag = isOurs ? graph.number(id, 'sv:assignedTag') : orcaTag;
   const backup = graph.resource(id, 'sv:backupPath');
+  const [forward, back] = [graph.number(id, 'sv:bookedForward'), graph.number(id, 'sv:bookedBack')];
+  const [metric, latency] = [graph.number(id, 'sv:routeMetric'), graph.number(id, 'sv:routeLatency')];
   return {
     id,
     bandwidth: graph.number(id, 'layer:bandwidth') ?? 0,
     paths: isOurs
       ? inOrder(graph, graph.resources(id, 'sv:path')).map((path) => readPath(graph, path))
       : routesOfItems(graph, id, serving),
+    ...(forward !== undefined && back !== undefined && { sends: [forward, back] as const }),
+    ...(metric !== undefined && { metric }),
+    ...(latency !== undefined && { latency }),
     ...(tag !== undefined && { tag }),
     ...(graph.text(id, 'domain:isAllocatable') === 'false' && { prebuilt: true }),
     ...(backup !== undefined && { backup: readPath(graph, backup) }),

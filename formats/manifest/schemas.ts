@@ -14,6 +14,7 @@ export const suggestionSchema = z
     message: z.string(),
     element: iri,
     bandwidth: amount.optional(),
+    sends: amount.describe('In bit/s. `element` is then the interface of that end.').optional(),
     tags: tags.optional(),
     domain: iri.optional(),
     port: iri.optional(),
@@ -24,6 +25,7 @@ export const suggestionSchema = z
     count: z.int().optional(),
     splittable: z.literal(true).optional(),
     maxHops: z.int().optional(),
+    maxLatency: amount.describe('In ms.').optional(),
     start: z.string().describe('The beginning of the term, in RFC 3339 form.').optional(),
     end: z.string().describe('Comes with `start`: the new end, for a term that states one.').optional(),
   })
@@ -129,6 +131,15 @@ const linkSchema = z
   .object({
     id: iri,
     bandwidth: amount.describe('In bit/s; 0 is best effort.'),
+    sends: z
+      .tuple([amount, amount])
+      .readonly()
+      .describe('Where an end states what it sends: bit/s along the path, and against it.')
+      .optional(),
+    metric: amount
+      .describe('The sum of the metrics of its wires, where they are known. A backup is not counted.')
+      .optional(),
+    latency: amount.describe('In ms, one way, between the ends that are furthest apart, where it is known.').optional(),
     paths: list(pathSchema),
     tag: tag.describe('The tag of a link that uses no port.').optional(),
     prebuilt: z.literal(true).describe('A shared or storage VLAN, which uses up no tag.').optional(),

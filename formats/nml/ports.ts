@@ -3,7 +3,7 @@ import { readNumber } from '../../model/scalars.ts';
 import { ALL_TAGS, intersectTags, parseTags, rangesOf, type TagSet, tagsOfRanges } from '../../model/tags.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { childOf, childrenOf, textOf, type XmlElement } from '../../ontology/xml.ts';
-import { asIri, networkPort, smallest, UNTAGGED } from '../network.ts';
+import { asIri, networkPort, smallest } from '../network.ts';
 
 export const URN_PREFIX = /^urn:ogf:network:/i;
 
@@ -54,20 +54,22 @@ export function readPorts(topology: XmlElement, file: string): Port[] {
     const peers = [peersOf(halves[1]), peersOf(halves[0])].find((list) => list.length > 0) ?? [];
     const id = peers.length > 0 ? withoutDirection(inId) : stated;
     const names = [stated, stated.replace(URN_PREFIX, ''), inId, outId, textOf(childOf(element, 'name')).trim()];
+    const [inTags, outTags] = halves.map((half) => tagsOf(half, file));
     return networkPort({
       id,
       aliases: [...new Set(names)].filter((name) => name !== id && name !== ''),
       linkTo: peers.map(withoutDirection),
       bandwidth: smallest(halves.flatMap((half) => capacitiesOf(half, file))),
-      tags: intersectTags(tagsOf(halves[0], file), tagsOf(halves[1], file)),
+      ...(inTags || outTags ? { tags: intersectTags(inTags ?? [], outTags ?? []) } : { untagged: true }),
     });
   };
   return holders.flatMap((holder) => childrenOf(holder, 'BidirectionalPort')).map(readPort);
 }
 
-function tagsOf(half: XmlElement, file: string): TagSet {
+/** Undefined for a half with no label, which is untagged. */
+function tagsOf(half: XmlElement, file: string): TagSet | undefined {
   const labels = [...childrenOf(half, 'LabelGroup'), ...childrenOf(half, 'Label')];
-  if (labels.length === 0) return UNTAGGED;
+  if (labels.length === 0) return undefined;
   const all: TagSet[] = [];
   for (const label of labels) {
     const type = label.attributes.labeltype ?? label.attributes.labelType ?? 'vlan';

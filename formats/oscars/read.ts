@@ -6,7 +6,7 @@ import { readJsonAs } from '../../ontology/checked-json.ts';
 import type { Description } from '../../ontology/description.ts';
 import type { Text } from '../../ontology/text.ts';
 import { advertisementGraph } from '../../reasoner/advertisement-graph.ts';
-import { asIri, networkDomain, networkPort, smallest, UNTAGGED } from '../network.ts';
+import { asIri, networkDomain, networkPort, smallest } from '../network.ts';
 
 const BITS_PER_MEGABIT = 1e6;
 
@@ -19,6 +19,7 @@ const vlans = z
     z.object({ floor: tag, ceiling: tag }).refine(({ floor, ceiling }) => floor <= ceiling, 'floor is above ceiling'),
   )
   .nullish();
+const metric = z.preprocess(unquoted, z.int().min(0)).nullish();
 const end = z.object({ port: urn });
 
 const portSchema = z.object({
@@ -38,7 +39,7 @@ const deviceSchema = z.object({
 });
 const topologySchema = z.object({
   devices: z.array(deviceSchema).min(1),
-  adjcies: z.array(z.object({ a: end, z: end })),
+  adjcies: z.array(z.object({ a: end, z: end, metrics: z.record(z.string(), metric).nullish() })),
 });
 
 const idOf = (name: string): string => `urn:oscars:topology#${asIri(name).replaceAll('#', '%23')}`;
@@ -55,11 +56,16 @@ export function readOscars({ name, text }: Pick<Text, 'name' | 'text'>): Descrip
     }
   }
   const peers = new Map<string, Set<string>>();
-  for (const { a, z } of data.adjcies) {
+  const metrics = new Map<string, number>();
+  for (const { a, z, metrics: byLayer } of data.adjcies) {
+    // Circuits ride on MPLS where there is any. A metric of 0 is the cheapest, which here is 1.
+    const stated = byLayer?.MPLS ?? byLayer?.ETHERNET ?? Object.values(byLayer ?? {}).find((value) => value !== null);
+    if (typeof stated === 'number')
+      for (const { port } of [a, z]) metrics.set(port, Math.max(stated, metrics.get(port) ?? 1));
     peers.set(a.port, (peers.get(a.port) ?? new Set<string>()).add(idOf(z.port)));
     peers.set(z.port, (peers.get(z.port) ?? new Set<string>()).add(idOf(a.port)));
   }
-  return { name, graph: advertisementGraph(data.devices.map((device) => domainOf(device, peers))) };
+  return { name, graph: advertisementGraph(data.devices.map((device) => domainOf(device, peers, metrics))) };
 }
 
 function tagsOf(ranges: z.infer<typeof vlans>): TagSet | undefined {
@@ -67,7 +73,11 @@ function tagsOf(ranges: z.infer<typeof vlans>): TagSet | undefined {
   return intersectTags(tagsOfRanges(ranges.map(({ floor, ceiling }) => [floor, ceiling])), ALL_TAGS);
 }
 
-function domainOf(device: z.infer<typeof deviceSchema>, peers: ReadonlyMap<string, ReadonlySet<string>>): Domain {
+function domainOf(
+  device: z.infer<typeof deviceSchema>,
+  peers: ReadonlyMap<string, ReadonlySet<string>>,
+  metrics: ReadonlyMap<string, number>,
+): Domain {
   // A switch has one VLAN table. A router has none: it maps each port's tags onto pseudowires.
   const table = tagsOf(device.reservableVlans);
   const [latitude, longitude] = [Number(device.latitude), Number(device.longitude)];
@@ -79,7 +89,10 @@ function domainOf(device: z.infer<typeof deviceSchema>, peers: ReadonlyMap<strin
       aliases: [port.urn],
       linkTo: [...(peers.get(port.urn) ?? [])],
       bandwidth: megabits === undefined ? undefined : Math.round(megabits * BITS_PER_MEGABIT),
-      tags: port.capabilities?.includes('UNTAGGED') ? UNTAGGED : intersectTags(tags, table ?? ALL_TAGS),
+      metric: metrics.get(port.urn),
+      ...(port.capabilities?.includes('UNTAGGED')
+        ? { untagged: true, tags: table }
+        : { tags: intersectTags(tags, table ?? ALL_TAGS) }),
     });
   };
   return networkDomain({
@@ -87,6 +100,7 @@ function domainOf(device: z.infer<typeof deviceSchema>, peers: ReadonlyMap<strin
     name: device.urn,
     aliases: [],
     translates: table === undefined,
+    multipoint: table === undefined,
     ports: device.ports.map(portOf),
     // OSCARS writes 0, 0 for an unknown place.
     ...(Number.isFinite(latitude + longitude) &&

@@ -1,4 +1,4 @@
-import type { Booked, Claim, Measure } from '../../embedder/load.ts';
+import { type Booked, type Claim, DIRECTIONS, isDirection, type Measure } from '../../embedder/load.ts';
 import { fromBaseUnits, toBaseUnits } from '../../model/amounts.ts';
 import { eachTag, NO_TAGS, type TagSet } from '../../model/tags.ts';
 import type { Interval } from '../lease.ts';
@@ -6,9 +6,11 @@ import { SortedList } from './sorted-list.ts';
 import { TagLine } from './tag-line.ts';
 import { Timeline } from './timeline.ts';
 
+type Timelines = Partial<Record<Measure, Timeline>>;
+
 /** Claims through time, indexed by resource, so that a question costs nothing for what it does not touch. */
 export class Calendar {
-  readonly #amounts = new Map<string, Partial<Record<Measure, Timeline>>>();
+  readonly #amounts = new Map<string, Timelines>();
   readonly #tags = new Map<string, TagLine>();
   readonly #allCores = new Timeline();
   readonly #ends = new SortedList<number>((a, b) => a - b);
@@ -43,7 +45,7 @@ export class Calendar {
   during(window: Interval): Booked {
     const tags = new Map<string, TagSet>();
     return {
-      amount: (measure, on) => fromBaseUnits(measure, this.#amounts.get(on)?.[measure]?.peak(window) ?? 0),
+      amount: (measure, on) => peakOf(this.#amounts.get(on), measure, window),
       tags: (on) => {
         const held = tags.get(on) ?? this.#tags.get(on)?.during(window) ?? NO_TAGS;
         tags.set(on, held);
@@ -60,8 +62,8 @@ export class Calendar {
   /** All that is held in the window, each amount at its peak. */
   *claimsDuring(window: Interval): Generator<Claim> {
     for (const [on, timelines] of this.#amounts) {
-      for (const [measure, timeline] of Object.entries(timelines) as [Measure, Timeline][]) {
-        const amount = fromBaseUnits(measure, timeline.peak(window));
+      for (const measure of Object.keys(timelines) as Measure[]) {
+        const amount = peakOf(timelines, measure, window);
         if (amount > 0) yield { measure, on, amount };
       }
     }
@@ -88,7 +90,19 @@ export class Calendar {
     }
     const timelines = this.#amounts.get(claim.on) ?? {};
     this.#amounts.set(claim.on, timelines);
-    timelines[claim.measure] ??= new Timeline();
-    timelines[claim.measure]?.change(interval, toBaseUnits(claim.measure, claim.amount), sign);
+    timelines[claim.measure] ??= (isDirection(claim.measure) && timelines.bandwidth?.copy()) || new Timeline();
+    for (const measure of claim.measure === 'bandwidth' ? (['bandwidth', ...DIRECTIONS] as const) : [claim.measure])
+      timelines[measure]?.change(interval, toBaseUnits(measure, claim.amount), sign);
   }
+}
+
+/**
+ * The timeline of one direction of a port also has what is held in both, since the two may peak at different times.
+ * Its amount is what it adds to the peak of `bandwidth`, so that the two add up to the true peak of that direction.
+ */
+function peakOf(timelines: Timelines | undefined, measure: Measure, window: Interval): number {
+  const timeline = timelines?.[measure];
+  if (!timeline) return 0;
+  const both = isDirection(measure) ? (timelines.bandwidth?.peak(window) ?? 0) : 0;
+  return fromBaseUnits(measure, timeline.peak(window) - both);
 }

@@ -23,6 +23,12 @@ export class Timeline {
     this.#root = update(update(this.#root, start, sign * amount, sign), end, -sign * amount, sign);
   }
 
+  copy(): Timeline {
+    const copy = new Timeline();
+    copy.#root = structuredClone(this.#root);
+    return copy;
+  }
+
   /** The most that is held at one moment of the window. */
   peak({ start, end }: Interval): number {
     let level = 0;

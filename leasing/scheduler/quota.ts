@@ -13,14 +13,14 @@ export type Quota = Readonly<Partial<Record<(typeof QUOTA_MEASURES)[number] | 's
 
 type Usage = Extract<Claim, { amount: number }> & { readonly measure: (typeof QUOTA_MEASURES)[number] };
 
-/** What a plan costs its owner. A link's bandwidth counts once, however long its path. */
+/** What a plan costs its owner. A link's bandwidth counts once, in its busier direction, however long its path. */
 export function usageOf(owner: string, { nodes, links }: Plan): Usage[] {
   return QUOTA_MEASURES.map((measure) => ({
     measure,
     on: owner,
     amount:
       measure === 'bandwidth'
-        ? links.reduce((sum, link) => sum + link.bandwidth, 0)
+        ? links.reduce((sum, link) => sum + Math.max(...(link.sends ?? [link.bandwidth])), 0)
         : nodes.reduce((sum, node) => plus(measure, sum, node.charge[measure] ?? 0), 0),
   })).filter(({ amount }) => amount > 0);
 }

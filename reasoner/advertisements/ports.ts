@@ -1,6 +1,6 @@
 import { addTo, compact, reachable, sortedSet } from '../../model/collections.ts';
 import type { Port } from '../../model/domain.ts';
-import { type Fields, numberIn } from '../sparql/fields.ts';
+import { booleanIn, type Fields, numberIn } from '../sparql/fields.ts';
 import { caution, type Finding } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 import { holdsTags, isAllocatable, type LabelSet, labelsOf, statesTags, tagsOf } from './label-sets.ts';
@@ -16,6 +16,10 @@ export type Interface = Fields<
   | 'bandwidth'
   | 'fixedTag'
   | 'bindsWire'
+  | 'untagged'
+  | 'metric'
+  | 'latency'
+  | 'risk'
   | 'usedTags'
   | 'usedCircuits'
   | 'openflow'
@@ -113,6 +117,7 @@ function portOf(
   const trunks = (members[0]?.trunk ?? []).map((trunk) => records.interfaces.get(trunk) ?? {});
   const bandwidths = members.flatMap(({ bandwidth }) => numberIn(bandwidth) ?? []);
   const tagSets = chain.map((member) => tagSetsOf(member, records).filter(statesTags)).find((sets) => sets.length > 0);
+  const risks = sortedSet(members.flatMap(({ risk = [] }) => risk));
   return compact<Port>({
     id,
     aliases: sortedSet(chain.slice(1).concat(members.flatMap(({ alias = [] }) => alias))),
@@ -123,6 +128,10 @@ function portOf(
     fixedTag: numberIn(members.find(({ fixedTag }) => fixedTag)?.fixedTag),
     usedTags: members[0]?.usedTags && labelsOf(members[0].usedTags),
     usedCircuits: numberIn(members[0]?.usedCircuits),
+    untagged: members.some(({ untagged }) => booleanIn(untagged)) || undefined,
+    metric: numberIn(members.find(({ metric }) => metric)?.metric),
+    latency: numberIn(members.find(({ latency }) => latency)?.latency),
+    risks: risks.length > 0 ? risks : undefined,
     openflow: members.concat(trunks).some(({ openflow }) => openflow),
     pools: sortedSet(ownership.wholesOf(chain).flatMap((whole) => records.held.get(whole) ?? [])),
   });

@@ -1,9 +1,9 @@
 import { unescape as percentDecode } from 'node:querystring';
 import type { Application, Barrier, Process, Software } from '../../model/application.ts';
 import { compact, sortedSet } from '../../model/collections.ts';
-import { iri } from '../../ontology/terms.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
-import { booleanIn, type Fields, numberIn } from '../sparql/fields.ts';
+import { booleanIn, numberIn } from '../sparql/fields.ts';
+import { type Cells, itemsOf } from '../sparql/lists.ts';
 import { type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 import { type ApplicationPart, type ApplicationParts, partsOfClass } from './parts.ts';
@@ -11,8 +11,6 @@ import { type ApplicationPart, type ApplicationParts, partsOfClass } from './par
 /** Linux takes no longer argument. */
 const MAX_COMMAND_BYTES = 128 * 1024;
 const PLAIN_NAME = /^(?!\.\.?$)[^/\p{Cc}]{1,255}$/u;
-
-type Cells = ReadonlyMap<string, Fields<'first' | 'rest'>>;
 
 export function extractExperiment(
   store: FactStore,
@@ -50,7 +48,7 @@ function softwareOf(id: string, stated: ApplicationPart, findings: Finding[]): S
 }
 
 function processOf(id: string, stated: ApplicationPart, cells: Cells, findings: Finding[]): Process {
-  const command = stated.command && wordsOf(stated.command[0] as string, cells);
+  const command = stated.command && itemsOf(stated.command[0] as string, cells);
   const directory = stated.directory?.[0];
   const text = [...(command ?? []), directory].join(' ');
   const refuse = (problem: string): number =>
@@ -59,16 +57,4 @@ function processOf(id: string, stated: ApplicationPart, cells: Cells, findings: 
   else if (text.includes('\0')) refuse('holds a NUL character, which no program can be given');
   else if (Buffer.byteLength(text) > MAX_COMMAND_BYTES) refuse(`is longer than ${MAX_COMMAND_BYTES} bytes`);
   return compact({ id, on: stated.on ?? [], command: command ?? [], directory, after: stated.after ?? [] });
-}
-
-/** Undefined for a list that forks, loops or breaks off. */
-function wordsOf(list: string, cells: Cells): string[] | undefined {
-  const words: string[] = [];
-  for (let cell = list; cell !== iri('rdf:nil'); ) {
-    const { first, rest } = cells.get(cell) ?? {};
-    if (first?.length !== 1 || rest?.length !== 1 || words.length === cells.size) return undefined;
-    words.push(first[0] as string);
-    cell = rest[0] as string;
-  }
-  return words;
 }

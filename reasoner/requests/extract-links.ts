@@ -3,10 +3,28 @@ import type { Affinity, LinkConstraints, LinkEnd, RequestLink, StitchPort } from
 import { NO_TAGS, parseTags, type TagSet } from '../../model/tags.ts';
 import { iri } from '../../ontology/terms.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
+import { BLANK } from '../sparql/facts.ts';
 import { type Fields, numberIn } from '../sparql/fields.ts';
+import { type Cells, itemsOf } from '../sparql/lists.ts';
+import { type Finding, violation } from '../validation/findings.ts';
+import { shown } from '../validation/names.ts';
 import { formatAddress, maskOfPrefix } from './ipv4.ts';
 
-const CONSTRAINTS = ['via', 'avoid', 'tags', 'portTags', 'maxHops', 'backup', 'Together', 'Apart'] as const;
+const CONSTRAINTS = [
+  'via',
+  'route',
+  'firstEnd',
+  'sends',
+  'maxLatency',
+  'minimize',
+  'avoid',
+  'tags',
+  'portTags',
+  'maxHops',
+  'backup',
+  'Together',
+  'Apart',
+] as const;
 type Constraint = Lowercase<'Together' | 'Apart'> | 'port' | (typeof CONSTRAINTS)[number];
 type Constraints = ReadonlyMap<string, Fields<Constraint>>;
 type LinkField = 'link' | 'bandwidth' | 'sharedTag';
@@ -19,10 +37,12 @@ export function readConstraints(store: FactStore): Constraints {
   return isConstrained ? store.records('request/constraints') : new Map();
 }
 
-export function extractLinks(store: FactStore, constraints: Constraints): RequestLink[] {
+export function extractLinks(store: FactStore, constraints: Constraints, findings: Finding[]): RequestLink[] {
   const records = store.records<LinkField | EndField>('request/links');
   const ends = new Map<string, LinkEnd[]>();
-  for (const [id, stated] of records) for (const link of stated.endOf ?? []) addTo(ends, link, endOf(id, stated));
+  for (const [id, stated] of records)
+    for (const link of stated.endOf ?? []) addTo(ends, link, endOf(id, stated, constraints));
+  const cells: Cells = store.terms.has(iri('sv:route')) ? store.records('request/routes') : new Map();
   return [...records]
     .filter(([, { link }]) => link)
     .map(([id, { bandwidth, sharedTag }]) =>
@@ -31,12 +51,14 @@ export function extractLinks(store: FactStore, constraints: Constraints): Reques
         ends: (ends.get(id) ?? []).sort((a, b) => compareText(a.interface, b.interface)),
         bandwidth: Math.ceil(numberIn(bandwidth) ?? 0),
         sharedTag: numberIn(sharedTag),
-        constraints: constraintsOf(id, constraints),
+        firstEnd: constraints.get(id)?.firstEnd?.find((first) => ends.get(id)?.some((end) => end.interface === first)),
+        constraints: constraintsOf(id, constraints, routeOf(id, constraints, cells, findings)),
       }),
     );
 }
 
-function endOf(id: string, stated: Fields<EndField>): LinkEnd {
+function endOf(id: string, stated: Fields<EndField>, constraints: Constraints): LinkEnd {
+  const sends = numberIn(constraints.get(id)?.sends);
   const written = stated.address?.[0];
   const netmask = stated.netmask?.[0]?.trim() || undefined;
   const [, dotted, prefix] = /^([\d.]+)\/(\d|[12]\d|3[0-2])$/.exec(written ?? '') ?? [];
@@ -49,13 +71,32 @@ function endOf(id: string, stated: Fields<EndField>): LinkEnd {
     address: agrees ? dotted : written,
     netmask: netmask ?? implied,
     mac: stated.mac?.[0],
+    sends: sends && Math.ceil(sends),
   });
 }
 
-function constraintsOf(link: string, constraints: Constraints): LinkConstraints {
+/** Each place of a route costs the search a table as large as the federation. Real routes have a dozen. */
+const LONGEST_ROUTE = 256;
+
+function routeOf(link: string, constraints: Constraints, cells: Cells, findings: Finding[]): string[] | undefined {
+  const { route: [list] = [], avoid } = constraints.get(link) ?? {};
+  if (list === undefined) return undefined;
+  const places = itemsOf(list, cells)?.map((place) => place.trim());
+  const refuse = (problem: string): number =>
+    findings.push(violation('bad-constraint', link, `The route of ${shown(link)} ${problem}.`));
+  const avoided = places?.find((place) => avoid?.includes(place));
+  if (!places || places.some((place) => place === '' || place.startsWith(BLANK)))
+    refuse('must be a list of domains and ports');
+  else if (places.length > LONGEST_ROUTE) refuse(`has ${places.length} places, but may have at most ${LONGEST_ROUTE}`);
+  else if (avoided) refuse(`passes ${shown(avoided)}, which the link avoids`);
+  return places?.length ? places : undefined;
+}
+
+function constraintsOf(link: string, constraints: Constraints, route: string[] | undefined): LinkConstraints {
   const stated = constraints.get(link) ?? {};
   return compact<LinkConstraints>({
     via: stated.via,
+    route,
     avoid: stated.avoid,
     tags: tagsIn(stated.tags),
     portTags: stated.portTags
@@ -63,6 +104,8 @@ function constraintsOf(link: string, constraints: Constraints): LinkConstraints 
       .map((entry) => ({ port: entry?.port?.[0] ?? '', tags: tagsIn(entry?.tags) ?? NO_TAGS }))
       .sort((a, b) => compareText(a.port, b.port)),
     maxHops: numberIn(stated.maxHops),
+    maxLatency: numberIn(stated.maxLatency),
+    minimize: stated.minimize?.[0]?.trim().toLowerCase() === 'latency' ? 'latency' : undefined,
     backup: stated.backup && (stated.backup[0] === iri('sv:DomainDisjoint') ? 'domains' : 'wires'),
   });
 }

@@ -24,7 +24,7 @@ export function extractRequest(store: FactStore, findings: Finding[]): Request {
   const [[id, reservation] = ['', {}]] = store.records('request/reservation') as Map<string, Reservation>;
   const constraints = readConstraints(store);
   const nodes = extractNodes(store, reservation, findings).sort(byId);
-  const links = extractLinks(store, constraints).sort(byId);
+  const links = extractLinks(store, constraints, findings).sort(byId);
   limitInterfaces(nodes, links);
   return {
     id,

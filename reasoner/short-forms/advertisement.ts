@@ -10,7 +10,9 @@ import { partOf, Rewrite } from './rewrite.ts';
 
 const ETHERNET = iri('ethernet:EthernetNetworkElement');
 const BANDWIDTH = iri('layer:bandwidth');
-const ALREADY_LONG = new Set([iri('sv:acceptsLabels'), iri('sv:bindsWire')]);
+const ALREADY_LONG = new Set(
+  (['acceptsLabels', 'bindsWire', 'untagged', 'metric', 'latency', 'risk'] as const).map((name) => iri(`sv:${name}`)),
+);
 
 export function expandAdvertisement(graph: Graph): Graph {
   const isShort = graph.some(

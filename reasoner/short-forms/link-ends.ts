@@ -1,4 +1,5 @@
 import type { Quad, Quad_Object } from 'n3';
+import { addTo, compareText } from '../../model/collections.ts';
 import { localName } from '../../model/names.ts';
 import { countTags } from '../../model/tags.ts';
 import type { Statements } from '../../ontology/graph-builder.ts';
@@ -14,13 +15,13 @@ const spelledName = (id: string): string => /#(.+)/.exec(id)?.[1] ?? localName(i
 
 /** Spells out the interfaces that `sv:connects` implies. An end that names no node stays, for a rule to report. */
 export function expandEnds(edit: Rewrite, isNode: (id: string) => boolean, reservation: string | undefined): void {
-  const attach = (link: string, node: string, end?: string): Statements => {
+  const attach = (link: string, node: string, end?: string): string => {
     const id = end?.startsWith('_:') === false ? end : edit.fresh(`${link}-${spelledName(node)}`);
     edit.add(node, { 'topology:hasInterface': id });
     if (end) moveStatements(edit, end, id, ['sv:at']);
-    return { 'topology:hasInterface': edit.add(id, { 'rdf:type': iri('topology:Interface') }) };
+    return edit.add(id, { 'rdf:type': iri('topology:Interface') });
   };
-  const stitch = (link: string, end: string, port: Quad_Object): Statements => {
+  const stitch = (link: string, end: string, port: Quad_Object): string => {
     const [stated, ...more] = edit.objects(end, 'sv:tags');
     const tags = stated && more.length === 0 ? readTags(stated.value) : undefined;
     const tag = tags && countTags(tags) === 1 ? tags[0] : undefined;
@@ -40,22 +41,32 @@ export function expandEnds(edit: Rewrite, isNode: (id: string) => boolean, reser
       'topology:hasInterface': id,
     });
     if (reservation) edit.add(reservation, { 'collections:element': device });
+    return id;
+  };
+  const interfacesOf = new Map<string, string[]>();
+  const joined = (link: string, id: string): Statements => {
+    addTo(interfacesOf, link, id);
     return { 'topology:hasInterface': id };
   };
   edit.replace('sv:connects', (link, end) => {
     if (end.termType === 'Literal') return undefined;
-    if (isNode(end.id)) return attach(link, end.id);
+    if (isNode(end.id)) return joined(link, attach(link, end.id));
     if (edit.about(end.id).length === 0)
       return { 'sv:connects': edit.add(edit.fresh(`${link}-end`), { 'sv:at': end }) };
     const [node, ...otherNodes] = edit.objects(end.id, 'sv:at');
     const [port, ...otherPorts] = edit.objects(end.id, 'sv:port');
     if (otherNodes.length + otherPorts.length > 0) return undefined;
-    if (node) return !port && isNode(node.id) ? attach(link, node.id, end.id) : undefined;
-    return port && stitch(link, end.id, asResource(port));
+    if (node) return !port && isNode(node.id) ? joined(link, attach(link, node.id, end.id)) : undefined;
+    return port && joined(link, stitch(link, end.id, asResource(port)));
   });
+  // A graph has no order, so the end that is named first is marked, unless its IRI puts it first anyway.
+  for (const [link, [first = '', ...others]] of interfacesOf) {
+    const isWhole = edit.objects(link, 'topology:hasInterface').length + edit.objects(link, 'sv:firstEnd').length === 0;
+    if (isWhole && others.some((other) => compareText(other, first) < 0)) edit.add(link, { 'sv:firstEnd': first });
+  }
   // Old requests name a node where its interface belongs.
   edit.replace('topology:hasInterface', (link, { id }) =>
-    isNode(id) && edit.isA(link, 'topology:Link') ? attach(link, id) : undefined,
+    isNode(id) && edit.isA(link, 'topology:Link') ? { 'topology:hasInterface': attach(link, id) } : undefined,
   );
 }
 

@@ -1,16 +1,17 @@
 import { DataFactory, type Quad_Object } from 'n3';
 import { MAGNITUDE } from '../../model/scalars.ts';
+import type { TermName } from '../../ontology/terms.ts';
 import type { Rewrite } from './rewrite.ts';
 
 const BIT_RATE = new RegExp(String.raw`^(\+?${MAGNITUDE})\s*([kmgtKMGT]?)(?:b/s|bps|[bB]its?(?:/s)?)?$`);
 
 /** `100 Mbit/s`, `1Gbps` or `10G`. Bytes are not read, since `MB/s` is so often written for bits. */
-export function expandBandwidths(edit: Rewrite): void {
-  edit.replace('layer:bandwidth', (_, { value }) => {
+export function expandBandwidths(edit: Rewrite, property: TermName = 'layer:bandwidth'): void {
+  edit.replace(property, (_, { value }) => {
     const [, amount, prefix = ''] = BIT_RATE.exec(value.trim()) ?? [];
     if (amount === undefined || amount === value.trim()) return undefined;
     return {
-      'layer:bandwidth': Math.round(Number(amount) * 1000 ** (prefix ? 'KMGT'.indexOf(prefix.toUpperCase()) + 1 : 0)),
+      [property]: Math.round(Number(amount) * 1000 ** (prefix ? 'KMGT'.indexOf(prefix.toUpperCase()) + 1 : 0)),
     };
   });
 }

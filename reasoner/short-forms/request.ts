@@ -67,6 +67,7 @@ function expandLists(edit: Rewrite): void {
 
 function expandValues(edit: Rewrite): void {
   expandBandwidths(edit);
+  expandBandwidths(edit, 'sv:sends');
   expandTerm(edit);
   expandImages(edit);
   for (const property of ['request:inDomain', 'sv:via', 'sv:avoid', 'sv:port'] as const) {

@@ -39,6 +39,7 @@ function listLiteral(list: TagSet | undefined): string | undefined {
 export const LITERAL_READERS: ReadonlyMap<string, (text: string) => string | undefined> = new Map([
   [iri('xsd:decimal'), (text: string) => numberLiteral(readNumber(text))],
   [iri('sv:BitRate'), (text) => numberLiteral(readNumber(text))],
+  [iri('sv:Milliseconds'), (text) => numberLiteral(readNumber(text.trim().replace(/ms$/, '')))],
   [iri('xsd:integer'), (text) => (Number.isInteger(readNumber(text)) ? numberLiteral(readNumber(text)) : undefined)],
   [iri('xsd:boolean'), (text) => typed(readBoolean(text), iri('xsd:boolean'))],
   [iri('xsd:dateTime'), (text) => typed(readDateTime(text), iri('xsd:dateTime'))],

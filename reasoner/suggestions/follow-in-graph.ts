@@ -13,7 +13,7 @@ export type Advice = Omit<Suggestion, 'message'> & { readonly end?: string };
 
 /** The request's graph as it would be if its author took the advice. Undefined if the advice changes nothing in it. */
 export function followInGraph({ graph, request }: ValidRequest, advice: Advice): Graph | undefined {
-  const { element, bandwidth, tags, domain, count, splittable, maxHops } = advice;
+  const { element, bandwidth, tags, domain, count, splittable, maxHops, maxLatency } = advice;
   const edit = new Rewrite(graph);
   const isElement = ({ id }: { id: string }): boolean => id === element;
 
@@ -21,7 +21,10 @@ export function followInGraph({ graph, request }: ValidRequest, advice: Advice):
     set(edit, element, 'layer:bandwidth', bandwidth);
     set(edit, element, 'sv:tags', literal(tags));
     set(edit, element, 'sv:maxHops', maxHops);
+    set(edit, element, 'sv:maxLatency', maxLatency);
   }
+  if (request.links.some(({ ends }) => ends.some((end) => end.interface === element)))
+    set(edit, element, 'sv:sends', advice.sends);
   const node = request.nodes.find(isElement);
   if (node) set(edit, element, 'request:inDomain', domain && asResource(DataFactory.literal(domain)));
   if (node?.group) {

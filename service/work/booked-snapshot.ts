@@ -1,4 +1,4 @@
-import type { Booked, Measure } from '../../embedder/load.ts';
+import { type Booked, type Measure, PORT_MEASURES } from '../../embedder/load.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
 import { POOL_MEASURES } from '../../model/domain.ts';
 import { NO_TAGS, type TagSet } from '../../model/tags.ts';
@@ -20,8 +20,8 @@ export function snapshotOf({ domains }: Substrate, booked: Booked): BookedSnapsh
   };
   for (const domain of domains) {
     for (const { id } of domain.pools) copyAmounts(id, POOL_MEASURES);
-    for (const { id } of domain.ports) copyAmounts(id, ['bandwidth', 'circuits']);
-    for (const { id } of [domain, ...domain.ports]) {
+    for (const { id } of domain.ports) copyAmounts(id, PORT_MEASURES);
+    for (const { id } of [domain, ...(domain.switches ?? []), ...domain.ports]) {
       const held = booked.tags(id);
       if (held.length > 0) tags.set(id, held);
     }

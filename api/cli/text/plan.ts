@@ -52,11 +52,19 @@ function nodeRow(members: readonly [PlacedNode, ...PlacedNode[]], nameOf: Domain
   ];
 }
 
-function linkRows({ id, bandwidth, paths, tag, prebuilt, backup }: RoutedLink, nameOf: DomainNamer): string[][] {
+function linkRows(
+  { id, bandwidth, sends, metric, latency, paths, tag, prebuilt, backup }: RoutedLink,
+  nameOf: DomainNamer,
+): string[][] {
   const inside = tag === undefined ? '' : `, on ${prebuilt ? 'pre-built ' : ''}tag ${tagText(tag)}`;
   const routes = paths.map((path) => routeText(path, nameOf) + inside);
+  const figures = [metric !== undefined && `metric ${metric}`, latency !== undefined && `${latency} ms`].filter(
+    Boolean,
+  );
+  if (figures.length > 0) routes[routes.length - 1] += `  ${styleText('dim', `(${figures.join(', ')})`)}`;
   if (backup) routes.push(`${routeText(backup, nameOf)}  ${styleText('dim', '(backup)')}`);
-  const rate = bandwidth > 0 ? formatBandwidth(bandwidth) : 'best effort';
+  const rateText = (bits: number): string => (bits > 0 ? formatBandwidth(bits) : 'best effort');
+  const rate = sends ? `${rateText(sends[0])} →, ${rateText(sends[1])} ←` : rateText(bandwidth);
   return routes.map((route, i) => (i === 0 ? [shortName(id), rate, route] : ['', '', route]));
 }
 

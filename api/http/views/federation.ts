@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Booked } from '../../../embedder/load.ts';
+import { type Booked, busiestWay } from '../../../embedder/load.ts';
 import { type Domain, POOL_MEASURES, type Pool, type Port } from '../../../model/domain.ts';
 import { formatTags } from '../../../model/tags.ts';
 import { formatTime } from '../../../model/units.ts';
@@ -47,7 +47,18 @@ const domainSchema = z.object({
 export const federationSchema = z.object({
   at: z.iso.datetime().describe('The moment that `booked` is for.'),
   domains: z.array(domainSchema),
-  wires: z.array(z.object({ a: z.string(), b: z.string(), domains: names, bandwidth: z.number().optional() })),
+  wires: z
+    .array(
+      z.object({
+        a: z.string(),
+        b: z.string(),
+        domains: names,
+        bandwidth: z.number().optional(),
+        metric: z.number().optional(),
+        latency: z.number().optional().describe('In ms, one way.'),
+      }),
+    )
+    .readonly(),
 });
 
 export function federationView(federation: Federation, booked: Booked, at: number): z.infer<typeof federationSchema> {
@@ -81,6 +92,6 @@ function poolView({ id, kind, capacity }: Pool, booked: Booked): z.infer<typeof 
 }
 
 function portView({ id, aliases, linkTo, bandwidth, tags }: Port, booked: Booked): z.infer<typeof portSchema> {
-  const held = { bandwidth: booked.amount('bandwidth', id), tags: formatTags(booked.tags(id)) };
+  const held = { bandwidth: busiestWay(booked, id), tags: formatTags(booked.tags(id)) };
   return { id, aliases, linkTo, bandwidth, tags: tags && formatTags(tags), booked: held };
 }

@@ -1,7 +1,7 @@
 import { subtractTags } from '../../../model/tags.ts';
 import { type Holding, keyOf } from '../backjump.ts';
 import type { SearchState } from '../state.ts';
-import type { Route } from './prefix.ts';
+import type { Route } from './route.ts';
 
 export type Routes = Iterator<Route, undefined>;
 
@@ -13,7 +13,7 @@ interface Branch {
 }
 
 /**
- * The routes still worth trying for one leg, the shortest first.
+ * The routes still worth trying for one leg, the cheapest first.
  *
  * A route usually fails because of a few things that it holds, such as a full port, and countless other routes hold
  * them too. So instead of listing those, the search splits into branches that each ban one of the things. Every route
@@ -36,7 +36,7 @@ export class Candidates {
   }
 
   next(): Route | undefined {
-    for (let branch = this.#takeShortest(); branch; branch = this.#takeShortest()) {
+    for (let branch = this.#takeCheapest(); branch; branch = this.#takeCheapest()) {
       const { route, bans, routes } = branch;
       const failing = this.#failing.find((holdings) => holdings.every((holding) => this.#holds(route, holding)));
       if (failing) this.#branch(bans, failing);
@@ -80,19 +80,22 @@ export class Candidates {
     if (route) this.#branches.push({ bans, routes, route });
   }
 
-  #takeShortest(): Branch | undefined {
+  #takeCheapest(): Branch | undefined {
     const branches = this.#branches;
     this.state.budget.spend(branches.length + 4 * this.#failing.length);
     let best = 0;
     for (let at = 1; at < branches.length; at++) {
-      if (branches[at]!.route.arcs.length < branches[best]!.route.arcs.length) best = at;
+      if (branches[at]!.route.cost < branches[best]!.route.cost) best = at;
     }
     return branches.splice(best, 1)[0];
   }
 
   #holds({ ports, arcs, stretches }: Route, holding: Holding): boolean {
+    const { substrate } = this.state;
+    if ('arc' in holding) return arcs.includes(holding.arc);
     if ('port' in holding) return ports.includes(holding.port);
-    if ('domain' in holding) return arcs.some((arc) => this.state.substrate.arcHead[arc] === holding.domain);
+    if ('domain' in holding)
+      return arcs.some((arc) => substrate.switch(substrate.arcHead[arc]).domain === holding.domain);
     return stretches.some(
       ({ scopes, allowed }) => scopes.includes(holding.scope) && subtractTags(allowed, holding.tags).length === 0,
     );

@@ -33,7 +33,7 @@ export class Distances {
     /** Collects the ports that lacked the bandwidth. */
     private readonly full?: Set<number>,
   ) {
-    const domains = available.substrate.domains.length;
+    const domains = available.substrate.switches.length;
     this.price = scratchFloats(domains);
     this.#depth = scratchInts(domains);
     this.nextArc = scratchInts(domains);

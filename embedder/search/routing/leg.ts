@@ -6,8 +6,8 @@ import { Conflict, type Decision, type Holding } from '../backjump.ts';
 import type { Leg } from '../problem.ts';
 import type { SearchState } from '../state.ts';
 import { Candidates, type Routes } from './candidates.ts';
-import type { Route } from './prefix.ts';
 import { RouteQuery, type Terminal } from './query.ts';
+import type { Route } from './route.ts';
 import { routesFor } from './routes.ts';
 import type { Clash } from './tag-assignment.ts';
 
@@ -68,13 +68,22 @@ export function* routeLeg(state: SearchState, leg: Leg): Decision {
   const crowded = crowdingOf(state, full);
   for (const { port, rivals } of crowded) obstacles.push({ holding: { port }, rivals });
   for (const { holding, rivals } of ruledOut ? fewestObstacles(state, leg, obstacles, ruledOut) : obstacles) {
-    for (const rival of rivals) conflict.blame(rival, holding);
+    for (const rival of rivals) conflict.blame(rival, asHeldBy(state, rival, holding));
   }
   const domains = [leg.from.domain, leg.to.domain];
   for (const domain of domains) state.trouble.set(domain, (state.trouble.get(domain) ?? 0) + 1);
   const routed = (): Set<Leg['link']> => new Set(state.routed.map(({ link }) => link));
   state.noteDeadEnd(() => ({ kind: 'leg', leg, crowded, clash: firstClash, routed: routed() }), domains);
   return conflict.blameAll(leg.grounds);
+}
+
+/** A rival that sends more one way could make room on a wire just by crossing it the other way. */
+function asHeldBy({ substrate }: SearchState, { link, route }: Leg, holding: Holding): Holding {
+  if (!link.limits.sends || !('port' in holding)) return holding;
+  const arc = route!.arcs.find(
+    (arc) => substrate.arcExit[arc] === holding.port || substrate.arcEntry[arc] === holding.port,
+  );
+  return arc === undefined ? holding : { arc };
 }
 
 function routesOf(
@@ -90,8 +99,8 @@ function routesOf(
   const query = leg.protects
     ? new RouteQuery(available, sharing(state, leg.from), sharing(state, leg.to), {
         ...all,
-        viaDomains: [],
-        viaPorts: [],
+        vias: [],
+        route: [],
       })
     : new RouteQuery(available, leg.from, leg.to, all);
   return routesFor(query, state.budget, full, state.drafted[leg.link.index]);
@@ -100,7 +109,7 @@ function routesOf(
 /** A backup ends at the same stitch port, and on the same tag wherever the domain makes that possible. */
 function sharing({ substrate }: SearchState, end: Terminal): Terminal {
   if (!end.stitch) return end;
-  const sameTag = substrate.domain(end.domain).translates || (end.stitch.tags && countTags(end.stitch.tags) === 1);
+  const sameTag = substrate.switch(end.switch).translates || (end.stitch.tags && countTags(end.stitch.tags) === 1);
   return { ...end, stitch: { ...end.stitch, shared: sameTag ? 'tag' : 'port' } };
 }
 
@@ -108,8 +117,9 @@ function obstaclesOfProtected({ substrate }: SearchState, { protects, link }: Le
   if (!protects) return [];
   const { arcs } = protects.route!;
   const ports = arcs.flatMap((arc) => [{ port: substrate.arcExit[arc]! }, { port: substrate.arcEntry[arc]! }]);
-  const transit = link.requested.constraints.backup === 'domains' ? arcs.slice(0, -1) : [];
-  const domains = transit.map((arc) => ({ domain: substrate.arcHead[arc]! }));
+  const transit =
+    link.requested.constraints.backup === 'domains' ? arcs.filter((arc) => !substrate.isInner(arc)).slice(0, -1) : [];
+  const domains = transit.map((arc) => ({ domain: substrate.switch(substrate.arcHead[arc]).domain }));
   return [...ports, ...domains].map((holding) => ({ holding, rivals: [protects] }));
 }
 
@@ -142,7 +152,7 @@ function hold(state: SearchState, leg: Leg, route: Route): Clash | undefined {
     for (const added of route.stretches) state.tags.remove(added);
     return clash;
   }
-  for (const port of route.ports) state.available.carry(port, leg.link.limits.bandwidth, 1);
+  state.available.carryRoute(route, leg.link.limits, 1);
   leg.route = route;
   state.routed.push(leg);
   return undefined;
@@ -150,7 +160,7 @@ function hold(state: SearchState, leg: Leg, route: Route): Clash | undefined {
 
 function release(state: SearchState, leg: Leg, route: Route): void {
   state.routed.pop();
-  for (const port of route.ports) state.available.carry(port, leg.link.limits.bandwidth, -1);
+  state.available.carryRoute(route, leg.link.limits, -1);
   for (const stretch of route.stretches) state.tags.remove(stretch);
 }
 

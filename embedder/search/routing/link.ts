@@ -56,13 +56,13 @@ function* routeLink(state: SearchState, link: PendingLink): Decision {
 export function probeLink(state: SearchState, link: PendingLink, placement: Placement): Conflict | undefined {
   const anchors = state.placed.anchorsOf(link);
   if (anchors.at(-1) !== placement || link.kept || link.requested.sharedTag !== undefined) return undefined;
-  const domains = [...new Set(anchors.slice(0, -1).map(({ pool }) => pool.site))];
-  if (domains.includes(placement.pool.site) || domains.length + link.stitches.length === 0) return undefined;
+  const switches = [...new Set(anchors.slice(0, -1).map(({ pool }) => pool.switch))];
+  if (switches.includes(placement.pool.switch) || switches.length + link.stitches.length === 0) return undefined;
   const earlier = [
     ...link.stitches.slice(0, 2).map((stitch) => ({ ...stitch, grounds: [] })),
-    ...domains.slice(0, 2).map((domain) => terminalAt(state, link, domain)),
+    ...switches.slice(0, 2).map((at) => terminalAt(state, link, at)),
   ];
-  const terminals = [...earlier.slice(0, 2), terminalAt(state, link, placement.pool.site)];
+  const terminals = [...earlier.slice(0, 2), terminalAt(state, link, placement.pool.switch)];
   const grounds = terminals.flatMap((terminal) => terminal.grounds);
   const asStar: Task = () => star(state, link, terminals, rootsFor(state, link, terminals), []);
   const shapes = terminals.length === 2 ? [() => path(state, link, terminals, grounds), asStar] : [asStar];
@@ -87,9 +87,9 @@ function path(
   grounds: readonly Placement[],
 ): Decision {
   const from = terminals[0]!;
-  const to = terminals[1] ?? { domain: from.domain };
+  const to = terminals[1] ?? { domain: from.domain, switch: from.switch };
   const main: Leg = { link, from, to, grounds };
-  const needsBackup = link.requested.constraints.backup && from.domain !== to.domain;
+  const needsBackup = link.requested.constraints.backup && from.switch !== to.switch;
   return follow(state, link, { keptPaths: [], legs: needsBackup ? [main, { ...main, protects: main }] : [main] });
 }
 
@@ -102,8 +102,8 @@ function* star(
 ): Decision {
   const conflict = new Conflict();
   for (const domain of roots) {
-    const choice = { domain };
-    const root = terminals.find((terminal) => terminal.domain === domain && !terminal.stitch);
+    const choice = { domain, switch: domain };
+    const root = terminals.find((terminal) => terminal.switch === domain && !terminal.stitch);
     const branches = terminals.filter((terminal) => terminal !== root);
     const legs = branches.map((to) => ({ link, from: choice, to, grounds: [choice, ...to.grounds] }));
     const failure = yield* follow(state, link, { keptPaths, legs });
@@ -123,7 +123,7 @@ function rootsFor(state: SearchState, link: PendingLink, terminals: readonly Gro
   if (multipointDomains.length < 2) return multipointDomains;
   const roots = multipointDomains.map((domain) => ({ domain, wires: 0 }));
   for (const terminal of terminals) {
-    const distances = state.scratchDistances.start(terminal.domain, link.limits.bandwidth).spread();
+    const distances = state.scratchDistances.start(terminal.switch, link.limits.bandwidth).spread();
     for (const root of roots) root.wires += Math.min(distances.wiresFrom(root.domain), state.substrate.domains.length);
   }
   return roots.sort((a, b) => a.wires - b.wires).map(({ domain }) => domain);

@@ -3,41 +3,41 @@ import type { ArcFilter } from './distances.ts';
 import type { RouteQuery } from './query.ts';
 
 /**
- * Narrows `isUsable` to the domains that a route can pass without coming to any twice. A region that hangs from one domain
- * has no way out but back, however its translators tempt a bound. With a wire imagined between the two ends, the domains
+ * Narrows `isUsable` to the switches that a route can pass without coming to any twice. A region that hangs from one switch
+ * has no way out but back, however its translators tempt a bound. With a wire imagined between the two ends, the switches
  * on the way are that wire's biconnected component.
  */
 export function onTheWay({ available, from, to }: RouteQuery, isUsable: ArcFilter, budget: Budget): ArcFilter {
-  const { domains, firstArc, arcHead, arcReverse, arcTagCount } = available.substrate;
-  budget.spend(domains.length + arcHead.length);
+  const { switches, firstArc, arcHead, arcReverse } = available.substrate;
+  budget.spend(switches.length + arcHead.length);
   const nextArc = firstArc.slice();
-  const parent = new Int32Array(domains.length);
-  /** The order of discovery, from 1, and the lowest of those that a domain's subtree has a wire to. */
-  const [rank, low] = [new Int32Array(domains.length), new Int32Array(domains.length)];
-  const found = [from.domain, to.domain];
-  rank[from.domain] = 1;
-  rank[to.domain] = 2;
-  parent[to.domain] = from.domain;
-  for (let domain = to.domain; domain !== from.domain; ) {
-    const arc = nextArc[domain]!++;
-    if (arc === firstArc[domain + 1]) {
-      const above = parent[domain]!;
-      low[above] = Math.min(low[above]!, low[domain]!);
-      domain = above;
-    } else if (arcTagCount[arc] !== 0 && (isUsable(arc) || isUsable(arcReverse[arc]!))) {
+  const parent = new Int32Array(switches.length);
+  /** The order of discovery, from 1, and the lowest of those that a switch's subtree has a wire to. */
+  const [rank, low] = [new Int32Array(switches.length), new Int32Array(switches.length)];
+  const found = [from.switch, to.switch];
+  rank[from.switch] = 1;
+  rank[to.switch] = 2;
+  parent[to.switch] = from.switch;
+  for (let at = to.switch; at !== from.switch; ) {
+    const arc = nextArc[at]!++;
+    if (arc === firstArc[at + 1]) {
+      const above = parent[at]!;
+      low[above] = Math.min(low[above]!, low[at]!);
+      at = above;
+    } else if (isUsable(arc) || isUsable(arcReverse[arc]!)) {
       const next = arcHead[arc]!;
-      if (rank[next] !== 0) low[domain] = Math.min(low[domain]!, rank[next]!);
+      if (rank[next] !== 0) low[at] = Math.min(low[at]!, rank[next]!);
       else {
         rank[next] = low[next] = found.push(next);
-        parent[next] = domain;
-        domain = next;
+        parent[next] = at;
+        at = next;
       }
     }
   }
-  const passable = new Uint8Array(domains.length);
-  for (const domain of found) {
-    const above = parent[domain]!;
-    if (rank[domain]! <= 2 || (passable[above] && low[domain]! < rank[above]!)) passable[domain] = 1;
+  const passable = new Uint8Array(switches.length);
+  for (const at of found) {
+    const above = parent[at]!;
+    if (rank[at]! <= 2 || (passable[above] && low[at]! < rank[above]!)) passable[at] = 1;
   }
   return (arc) => passable[arcHead[arc]!] === 1 && passable[arcHead[arcReverse[arc]!]!] === 1 && isUsable(arc);
 }

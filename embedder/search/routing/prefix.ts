@@ -1,22 +1,8 @@
 import { innerAfter } from '../../../model/allowed-tags.ts';
-import { ALL_TAGS, intersectTags, type TagSet } from '../../../model/tags.ts';
+import { ALL_TAGS, intersectTags, subtractTags, type TagSet } from '../../../model/tags.ts';
 import type { IndexedPort } from '../../substrate.ts';
 import type { RouteQuery, Stitch, Terminal } from './query.ts';
-
-/** A part of a route that carries one tag, which may be any of `allowed`. */
-export interface Stretch {
-  readonly allowed: TagSet;
-  readonly ports: readonly IndexedPort[];
-  /** Where the tag is held. */
-  readonly scopes: readonly number[];
-}
-
-export interface Route {
-  readonly arcs: readonly number[];
-  readonly stretches: readonly Stretch[];
-  /** The ports on which it takes bandwidth. */
-  readonly ports: readonly number[];
-}
+import type { Route, Stretch } from './route.ts';
 
 /**
  * The beginning of a route, up to and including one port.
@@ -41,6 +27,13 @@ export interface RoutePrefix {
 const allowedOn = ({ tags, inner }: RoutePrefix): TagSet =>
   inner && inner !== ALL_TAGS ? intersectTags(tags, inner) : tags;
 
+/** Whether each tag on which `other` could go on is open to `prefix` too, provided that it is among its `tags`. */
+export function carriesAsMuch(prefix: RoutePrefix, other: RoutePrefix): boolean {
+  if (prefix.pickers > other.pickers) return false;
+  if (!prefix.inner) return true;
+  return other.inner !== undefined && subtractTags(other.inner, prefix.inner).length === 0;
+}
+
 const picks = (query: RouteQuery, domain: number): number =>
   query.available.substrate.domain(domain).acceptsLabels ? 0 : 1;
 
@@ -60,7 +53,7 @@ export function startPrefix(query: RouteQuery, { domain, stitch }: Terminal = qu
 /** Whether an end has a tag to give. If not, every route would be followed to its last port only to fail there. */
 export function hasTagToGive(query: RouteQuery, end: Terminal): boolean {
   const prefix = startPrefix(query, end);
-  const isWholeStretch = query.available.substrate.domain(end.domain).translates;
+  const isWholeStretch = query.available.substrate.switch(end.switch).translates;
   return prefix !== undefined && (!isWholeStretch || allowedOn(prefix).length > 0);
 }
 
@@ -68,25 +61,29 @@ export function crossArc(query: RouteQuery, prefix: RoutePrefix, arc: number): R
   const { substrate } = query.available;
   const left = leave(query, prefix, substrate.port(substrate.arcExit[arc]));
   const entry = substrate.port(substrate.arcEntry[arc]);
-  const entered = left && pass(query, left, entry, false, left.pickers + picks(query, entry.domain));
-  return entered && substrate.domain(entry.domain).translates && allowedOn(entered).length === 0 ? undefined : entered;
+  const pickers = substrate.isInner(arc) ? 0 : picks(query, entry.domain);
+  const entered = left && pass(query, left, entry, false, left.pickers + pickers);
+  return entered && substrate.switch(entry.switch).translates && allowedOn(entered).length === 0 ? undefined : entered;
 }
 
 export function finishPrefix(query: RouteQuery, prefix: RoutePrefix, arcs: readonly number[]): Route | undefined {
-  const { domain, stitch } = query.to;
+  const { switch: at, stitch } = query.to;
   const last = stitch ? pinned(leave(query, prefix, stitch.port), stitch) : prefix;
   if (!last) return undefined;
-  const stretches = last.port ? stretchesOf(query, last) : [{ allowed: query.localTags, ports: [], scopes: [domain] }];
+  const stretches = last.port ? stretchesOf(query, last) : [{ allowed: query.localTags, ports: [], scopes: [at] }];
   if (stretches.some(({ allowed }) => allowed.length === 0)) return undefined;
   const shared = [query.from.stitch, stitch].map((end) => end?.shared && end.port);
   const ports: number[] = [];
   for (const stretch of stretches) for (const port of stretch.ports) if (!shared.includes(port)) ports.push(port.index);
-  return { arcs, stretches, ports };
+  const beginsAtPort = query.from.stitch !== undefined && !query.from.stitch.shared;
+  return { arcs, cost: arcs.reduce((sum, arc) => sum + query.costs[arc]!, 0), stretches, ports, beginsAtPort };
 }
 
 function leave(query: RouteQuery, prefix: RoutePrefix, exit: IndexedPort): RoutePrefix | undefined {
-  if (prefix.port === exit) return undefined;
-  const opens = !prefix.port || query.available.substrate.domain(exit.domain).translates;
+  const { translates } = query.available.substrate.switch(exit.switch);
+  // A translator can join two tags of one port, where the link has both of its ends there.
+  if (prefix.port === exit && !(translates && exit === query.from.stitch?.port)) return undefined;
+  const opens = !prefix.port || translates;
   return pass(query, prefix, exit, opens, opens ? picks(query, exit.domain) : prefix.pickers);
 }
 

@@ -2,11 +2,13 @@ import { addTo } from '../../../model/collections.ts';
 import { ALL_TAGS, intersectTags, subtractTags, type TagSet } from '../../../model/tags.ts';
 import type { IndexedPort } from '../../substrate.ts';
 import type { Availability } from '../availability.ts';
-import type { Holding } from '../backjump.ts';
+import type { Limits } from './limits.ts';
+import type { Stage } from './stages.ts';
 
 /** One end of a route: nodes in a domain, the root of a star, or a stitch port. */
 export interface Terminal {
   readonly domain: number;
+  readonly switch: number;
   /** The ports through which its nodes attach. Absent means any. */
   readonly ports?: ReadonlySet<number> | undefined;
   readonly stitch?: Stitch;
@@ -20,32 +22,14 @@ export interface Stitch {
   readonly shared?: 'port' | 'tag';
 }
 
-/** A link's constraints, resolved against the substrate. */
-export interface Limits {
-  readonly bandwidth: number;
-  readonly tags: TagSet;
-  readonly portTags: ReadonlyMap<number, TagSet>;
-  readonly viaDomains: readonly number[];
-  readonly viaPorts: readonly IndexedPort[];
-  readonly maxWires: number;
-  readonly bans: readonly Holding[];
-}
-
-export const NO_LIMITS: Limits = {
-  bandwidth: 0,
-  tags: ALL_TAGS,
-  portTags: new Map(),
-  viaDomains: [],
-  viaPorts: [],
-  maxWires: Number.POSITIVE_INFINITY,
-  bans: [],
-};
-
 /**
  * What one route may use, given its ends, its limits and what other slices hold. The search and all of its bounds ask
  * this one object, so that a bound can never rule out a route that the search would accept.
  */
 export class RouteQuery {
+  readonly costs: Float64Array;
+  readonly hasStops: boolean;
+  readonly #bannedArcs = new Set<number>();
   readonly #bannedPorts = new Set<number>();
   readonly #bannedDomains = new Set<number>();
   readonly #bannedTags = new Map<number, TagSet[]>();
@@ -56,8 +40,11 @@ export class RouteQuery {
     readonly to: Terminal,
     readonly limits: Limits,
   ) {
+    this.costs = limits.costs ?? available.substrate.arcCost;
+    this.hasStops = limits.vias.length + limits.route.length > 0;
     for (const ban of limits.bans) {
-      if ('port' in ban) this.#bannedPorts.add(ban.port);
+      if ('arc' in ban) this.#bannedArcs.add(ban.arc);
+      else if ('port' in ban) this.#bannedPorts.add(ban.port);
       else if ('domain' in ban) this.#bannedDomains.add(ban.domain);
       else addTo(this.#bannedTags, ban.scope, ban.tags);
     }
@@ -70,23 +57,63 @@ export class RouteQuery {
     );
   }
 
+  /** Whether the stitch ports have the bandwidth. One that has not is added to `full`. */
+  endsHaveRoom(full: Set<number>): boolean {
+    const { available, limits } = this;
+    const [forward, back] = limits.sends ?? [limits.bandwidth, limits.bandwidth];
+    const [first, last] = [this.from, this.to].map(({ stitch }) => (stitch?.shared ? undefined : stitch?.port.index));
+    const hasRoom = (port: number | undefined, outbound: number, inbound: number, circuits = 1): boolean =>
+      port === undefined || available.hasRoom(port, outbound, inbound, circuits) || !full.add(port);
+    return first === last
+      ? hasRoom(first, forward + back, forward + back, 2)
+      : hasRoom(first, back, forward) && hasRoom(last, forward, back);
+  }
+
+  /** Whether a route that reaches the last end in this stage has passed all its stops. */
+  endsIn(stage: Stage): boolean {
+    return stage.at(this.to.domain, this.to.stitch?.port.index).isLast;
+  }
+
+  /** Whether the ends and the bans let a route cross the arc, whatever is booked. */
   readonly allows = (arc: number): boolean => {
-    const { arcHead, arcExit, arcEntry, arcReverse } = this.available.substrate;
-    const tail = arcHead[arcReverse[arc]!]!;
+    const { from, to } = this;
+    const { arcTail, arcHead, arcExit, arcEntry } = this.available.substrate;
+    const tail = arcTail[arc]!;
     const head = arcHead[arc]!;
-    const exit = arcExit[arc]!;
-    const entry = arcEntry[arc]!;
-    if (tail === this.to.domain || head === this.from.domain) return false;
-    if (tail === this.from.domain && !attaches(this.from, exit)) return false;
-    if (head === this.to.domain && !attaches(this.to, entry)) return false;
+    if (tail === to.switch || head === from.switch) return false;
+    if (tail === from.switch && !attaches(from, arcExit[arc]!)) return false;
+    if (head === to.switch && !attaches(to, arcEntry[arc]!)) return false;
+    const left = this.#domainOf(tail);
+    const entered = this.#domainOf(head);
+    if (left !== entered && (left === to.domain || entered === from.domain)) return false;
     if (this.limits.bans.length === 0) return true;
     return !(
-      this.#bannedDomains.has(tail) ||
-      this.#bannedDomains.has(head) ||
-      this.#bannedPorts.has(exit) ||
-      this.#bannedPorts.has(entry)
+      this.#bannedArcs.has(arc) ||
+      this.#bannedDomains.has(left) ||
+      this.#bannedDomains.has(entered) ||
+      this.#bannedPorts.has(arcExit[arc]!) ||
+      this.#bannedPorts.has(arcEntry[arc]!)
     );
   };
+
+  /** Whether a route may cross the arc, as far as the arc alone can tell. A port that lacks the bandwidth joins `full`. */
+  isUsable(arc: number, full?: Set<number>): boolean {
+    const { available, limits } = this;
+    const { arcTagCount, arcLatency, arcExit, arcEntry } = available.substrate;
+    if (arcTagCount[arc] === 0 || this.costs[arc] === Number.POSITIVE_INFINITY || !this.allows(arc)) return false;
+    if (limits.maxLatency !== Number.POSITIVE_INFINITY && arcLatency[arc]! > limits.maxLatency) return false;
+    const forward = limits.sends?.[0] ?? limits.bandwidth;
+    const back = limits.sends?.[1] ?? limits.bandwidth;
+    if (!available.hasRoom(arcExit[arc]!, forward, back)) full?.add(arcExit[arc]!);
+    else if (!available.hasRoom(arcEntry[arc]!, back, forward)) full?.add(arcEntry[arc]!);
+    else return true;
+    return false;
+  }
+
+  #domainOf(at: number): number {
+    const { domains, switches } = this.available.substrate;
+    return at < domains.length ? at : switches[at]!.domain;
+  }
 
   tagsAt(port: IndexedPort): TagSet {
     const tags = this.#permitted(this.available.freeTags(port), port.scope);
@@ -95,7 +122,7 @@ export class RouteQuery {
 
   /** The tags for a route that uses no port at all. */
   get localTags(): TagSet {
-    return this.#permitted(this.available.freeLocalTags(this.from.domain), this.from.domain);
+    return this.#permitted(this.available.freeLocalTags(this.from.switch), this.from.switch);
   }
 
   #permitted(free: TagSet, scope: number): TagSet {

@@ -1,6 +1,6 @@
 import { countTags, eachTag, NO_TAGS, subtractTags, type TagSet, tagRange, uniteTags } from '../../../model/tags.ts';
 import type { Budget } from '../budget.ts';
-import type { Stretch } from './prefix.ts';
+import type { Stretch } from './route.ts';
 
 /** Why a stretch cannot be given a tag beside those that have one. */
 export interface Clash {

@@ -9,7 +9,7 @@ export interface Grounded extends Terminal {
 }
 
 /**
- * Where a link ends as things stand: once in each site that holds a member, and at each stitch port. Each terminal
+ * Where a link ends as things stand: once on each switch that holds a member, and at each stitch port. Each terminal
  * remembers the placements that put it there, so that a route that fails can blame them.
  */
 export function terminalsOf(state: SearchState, link: PendingLink): Grounded[] {
@@ -19,18 +19,18 @@ export function terminalsOf(state: SearchState, link: PendingLink): Grounded[] {
     if (!isUnit(end)) terminals.push({ ...end, grounds: [] });
     else {
       for (const { pool } of state.placed.of(end)) {
-        if (!seen.has(pool.site)) terminals.push(terminalAt(state, link, pool.site));
-        seen.add(pool.site);
+        if (!seen.has(pool.switch)) terminals.push(terminalAt(state, link, pool.switch));
+        seen.add(pool.switch);
       }
     }
   }
   return terminals;
 }
 
-export function terminalAt({ substrate, problem, placed }: SearchState, link: PendingLink, domain: number): Grounded {
-  const grounds = placed.anchorsOf(link).filter(({ pool }) => pool.site === domain);
+export function terminalAt({ substrate, problem, placed }: SearchState, link: PendingLink, at: number): Grounded {
+  const grounds = placed.anchorsOf(link).filter(({ pool }) => pool.switch === at);
   const choices = grounds.map(({ pool }) => attachmentsOf(substrate, pool, problem.openflow));
-  return { domain, ports: anyOf(choices), grounds };
+  return { domain: substrate.switch(at).domain, switch: at, ports: anyOf(choices), grounds };
 }
 
 type Attachments = ReadonlySet<number> | undefined;
@@ -47,7 +47,7 @@ function attachmentsOf(substrate: Substrate, pool: IndexedPool, openflow: boolea
   const cache = known[openflow ? 1 : 0];
   if (cache.has(pool)) return cache.get(pool);
   const { firstArc, arcExit } = substrate;
-  const wired = [...new Set(arcExit.subarray(firstArc[pool.site], firstArc[pool.site + 1]))].map((port) =>
+  const wired = [...new Set(arcExit.subarray(firstArc[pool.switch], firstArc[pool.switch + 1]))].map((port) =>
     substrate.port(port),
   );
   // A device with no wire of its own hangs behind the domain's switch, whose ports hold no pool.

@@ -36,7 +36,7 @@ describe('an NML topology', () => {
     expect(domain).toMatchObject({ id: urn('a:topology'), name: 'a', translates: false });
     expect(domain.ports).toMatchObject([
       { id: urn('a:p'), bandwidth: 2e9, tags: [10, 20, 4000, 4094], bindsWire: true },
-      { id: urn('a:q'), tags: [1, 1] },
+      { id: urn('a:q'), untagged: true },
     ]);
   });
 

@@ -43,7 +43,7 @@ describe('an OSCARS topology', () => {
     expect(router.ports).toMatchObject([
       { id: 'urn:oscars:topology#router:1/1', bandwidth: 400e6, tags: [4000, 4094], bindsWire: true, linkTo: [] },
       { bandwidth: 10e9, linkTo: ['urn:oscars:topology#switch:1'] },
-      { id: 'urn:oscars:topology#router:lab%203', aliases: ['router:lab 3'], tags: [1, 1] },
+      { id: 'urn:oscars:topology#router:lab%203', aliases: ['router:lab 3'], untagged: true },
     ]);
     expect(plain).toMatchObject({
       translates: false,
@@ -87,30 +87,32 @@ describeWithShared('ESnet', () => {
     expect([substrate.domains.length, substrate.ports.length, substrate.wires.length]).toEqual([80, 1209, 252]);
   });
 
-  it('carries circuits between edge ports over the fewest routers that have the bandwidth', async () => {
+  it('carries circuits between edge ports by the least metric that has the bandwidth', async () => {
     const { devices, adjcies } = JSON.parse(readFileSync(file, 'utf8'));
     const ports = new Map(
       devices.flatMap((device) => device.ports.map((port) => [port.urn, { ...port, device: device.urn }])),
     );
     const isFast = (urn) => ports.get(urn)?.reservableBw >= 20_000;
-    const fewest = (from, to) => {
-      const counts = new Map([[from, 1]]);
-      for (const [device, count] of counts) {
-        for (const { a, z } of adjcies.filter((wire) => isFast(wire.a.port) && isFast(wire.z.port))) {
-          const next = a.device === device ? z.device : z.device === device && a.device;
-          if (next && !counts.has(next)) counts.set(next, count + 1);
+    const wires = adjcies.filter((wire) => isFast(wire.a.port) && isFast(wire.z.port));
+    const least = (from, to) => {
+      const sums = { [from]: 0 };
+      for (const _ of devices) {
+        for (const { a, z, metrics } of wires) {
+          const via = (near, far) =>
+            Math.min(sums[far.device] ?? Infinity, (sums[near.device] ?? Infinity) + metrics.MPLS);
+          [sums[a.device], sums[z.device]] = [via(z, a), via(a, z)];
         }
       }
-      return counts.get(to);
+      return sums[to] ?? Infinity;
     };
     const edges = [...ports.values()].filter(({ urn, capabilities }) => capabilities.includes('EDGE') && isFast(urn));
     const lengths = new Set();
     for (let index = 0; index < 40; index++) {
       const [a, b] = [edges[index * 5], edges.at(-1 - index * 3)];
       const plan = await circuit(substrate, a.urn, b.urn, '20 Gbit/s');
-      const length = plan.outcome === 'embedded' ? plan.links[0].paths[0].length : undefined;
-      expect(length, `${a.urn} to ${b.urn}`).toBe(fewest(a.device, b.device));
-      lengths.add(length);
+      const metric = plan.outcome === 'embedded' ? (plan.links[0].metric ?? 0) : Infinity;
+      expect(metric, `${a.urn} to ${b.urn}`).toBe(least(a.device, b.device));
+      lengths.add(metric);
     }
     expect(lengths.size).toBeGreaterThan(4);
   }, 60_000);

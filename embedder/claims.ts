@@ -1,5 +1,6 @@
 import { fits, plus } from '../model/amounts.ts';
 import type { PoolMeasure } from '../model/domain.ts';
+import { componentMeasure, limitsOf } from '../model/hardware.ts';
 import { bookedPaths, portsOfHop, switchHopsOf, wiresOfPath } from '../model/paths.ts';
 import type { Plan, RoutedLink } from '../model/plan.ts';
 import { hasTag } from '../model/tags.ts';
@@ -15,24 +16,30 @@ import {
 } from './load.ts';
 import type { Substrate } from './substrate.ts';
 
-/** Everything that a plan holds, with one claim for each measure of each pool or port, and one for each tag. */
+/** Everything that a plan holds, with one claim for each measure of each pool, host or port, and one for each tag. */
 export function claimsOf(substrate: Substrate, { nodes, links }: Pick<Plan, 'nodes' | 'links'>): Claim[] {
   const claims: Claim[] = [];
   const totals = new Map<string, Partial<Record<Measure, { amount: number }>>>();
-  const charge = (measure: Measure, on: string, amount: number | undefined): void => {
+  const charge = (measure: Measure, on: string, amount: number | undefined, isOnHost = false): void => {
     if (!amount) return;
     const measures = totals.get(on) ?? {};
     const total = measures[measure];
     if (total) total.amount = plus(measure, total.amount, amount);
     else {
-      const claim = { measure, on, amount };
+      const claim = { measure, on, amount, ...(isOnHost && { isOnHost }) };
       measures[measure] = claim;
       totals.set(on, measures);
       claims.push(claim);
     }
   };
-  for (const node of nodes)
-    for (const measure in node.charge) charge(measure as PoolMeasure, node.pool, node.charge[measure as PoolMeasure]);
+  for (const { pool, host, charge: size, components = [] } of nodes) {
+    for (const measure of Object.keys(size) as PoolMeasure[]) {
+      charge(measure, pool, size[measure]);
+      if (host !== undefined) charge(measure, host, size[measure], true);
+    }
+    for (const component of components)
+      charge(componentMeasure(component), host ?? pool, component.count, host !== undefined);
+  }
   for (const link of links) {
     const [forward, back] = link.sends ?? [link.bandwidth, link.bandwidth];
     for (const { port, leaves } of portsOf(link)) {
@@ -95,12 +102,15 @@ export function rescoped(substrate: Substrate, claims: readonly Claim[]): Claim[
   return [...claims, ...claimsBeyond(added, claims)];
 }
 
-/** How much is advertised: infinite where nothing limits it, and 0 of a pool or port that is unknown. */
+/** How much is advertised: infinite where nothing limits it, and 0 of a pool, host or port that is unknown. */
 export function limitOf(substrate: Substrate, measure: Measure, on: string): number {
   if (measure === 'circuits') return substrate.portOf(on)?.circuits ?? 0;
   if (measure === 'bandwidth' || isDirection(measure)) return substrate.portOf(on)?.bandwidth ?? 0;
-  const pool = substrate.poolOf(on)?.advertised;
-  return pool ? (pool.capacity[measure] ?? Number.POSITIVE_INFINITY) : 0;
+  const holder = (substrate.poolOf(on) ?? substrate.hosts.of(on))?.advertised;
+  if (!holder) return 0;
+  return measure.includes(':')
+    ? (limitsOf(holder)[measure] ?? 0)
+    : (holder.capacity[measure] ?? Number.POSITIVE_INFINITY);
 }
 
 /** What counts against the limit that a claim on this measure must keep. */

@@ -84,7 +84,7 @@ export class Directory<P extends { readonly advertised: Port }> {
 }
 
 /** What to say of a name that several things answer to. */
-export function ambiguityOf(candidates: readonly Named[]): string {
+export function ambiguityOf(candidates: readonly { readonly kind: string; readonly id: string }[]): string {
   const shown = candidates.slice(0, MOST_SHOWN).map(({ kind, id }) => `the ${kind} <${id}>`);
   const more = candidates.length > MOST_SHOWN ? `, or ${candidates.length - MOST_SHOWN} more` : '';
   return `could mean ${shown.join(' or ')}${more}. Give the IRI of one.`;

@@ -21,7 +21,7 @@ export interface EmbedOptions {
   readonly booked?: Booked | undefined;
   /** The slice's present plan, for a modify or a repair. Whatever is still asked for and still works stays put. */
   readonly keep?: Plan | undefined;
-  /** The ids of failed domains, ports and placed nodes. */
+  /** The ids of failed domains, ports, hosts and placed nodes. */
   readonly failed?: ReadonlySet<string> | undefined;
   /** In search steps. A larger budget never changes an answer other than `undecided`. */
   readonly budget?: number | undefined;
@@ -48,7 +48,7 @@ export function embed(substrate: Substrate, request: Request, options: EmbedOpti
     const { nodes, links, choices } = result;
     const placed = { nodes, links, ...(application && wireApplication(application, request.nodes, nodes, keep)) };
     const workflow = workflowOf(substrate, request, placed, choices, keep);
-    return { outcome: 'embedded', ...placed, workflow, warnings: warningsOf(request, result, keep) };
+    return { outcome: 'embedded', ...placed, workflow, warnings: warningsOf(substrate, request, result, keep) };
   }
   if (options.explain === false)
     return { outcome: result.outcome, reasons: 'reasons' in result ? result.reasons : [], warnings: [] };

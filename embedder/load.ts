@@ -6,15 +6,18 @@ import { hasTag, NO_TAGS, subtractTags, type TagSet, tagRange, uniteTags } from 
 export const DIRECTIONS = ['outbound', 'inbound'] as const;
 export const PORT_MEASURES = ['bandwidth', ...DIRECTIONS, 'circuits'] as const;
 
-/** Pool measures are booked on a pool, and the others on a port. */
+/** Pool measures are booked on a pool and on a host, and the others on a port. */
 export type Measure = PoolMeasure | (typeof PORT_MEASURES)[number];
 
 export const isDirection = (measure: string): measure is (typeof DIRECTIONS)[number] =>
   measure === 'outbound' || measure === 'inbound';
 
-/** One thing that a plan holds. A tag is held on a whole domain, or on one port of a domain that translates. */
+/**
+ * One thing that a plan holds. A tag is held on a whole domain, or on one port of a domain that translates.
+ * What is claimed on a host is claimed on its pool as well, so a total must leave out the one or the other.
+ */
 export type Claim =
-  | { readonly measure: Measure; readonly on: string; readonly amount: number }
+  | { readonly measure: Measure; readonly on: string; readonly amount: number; readonly isOnHost?: true }
   | { readonly measure: 'tag'; readonly on: string; readonly tag: number };
 
 /** What others hold during a request's term. The embedder asks only about what its search reaches. */

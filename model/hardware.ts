@@ -1,4 +1,14 @@
-import type { Component, Hardware, Host, Pool, PoolMeasure, Resources } from './domain.ts';
+import { fits } from './amounts.ts';
+import {
+  type Component,
+  type Hardware,
+  type Host,
+  measuresOf,
+  type Pool,
+  type PoolMeasure,
+  type Resources,
+} from './domain.ts';
+import type { RequestNode } from './request.ts';
 
 /** Kinds, models and hardware types are compared without regard to case. */
 const fold = (name: string): string => name.toLowerCase();
@@ -8,6 +18,15 @@ const isAmong = (name: string, names: readonly (string | undefined)[]): boolean 
 
 export const hasHardwareType = ({ hardwareTypes = [] }: Hardware, type: string): boolean =>
   isAmong(type, hardwareTypes);
+
+/** Whether the host is of the node's hardware type and, if it is lent whole, large enough. */
+export function suits(host: Host, pool: Pool, { kind, hardwareType, size }: RequestNode): boolean {
+  if (hardwareType !== undefined && !hasHardwareType(host, hardwareType)) return false;
+  const has = (measure: PoolMeasure): number => host.unit?.[measure] ?? pool.unit?.[measure] ?? Infinity;
+  return (
+    kind !== 'bare-metal' || measuresOf(size).every((measure) => fits(measure, size?.[measure] ?? 0, has(measure)))
+  );
+}
 
 /** Whether an advertised component is what a request asks for. Counts are not compared. */
 export function serves({ kind, model, countsAs = [] }: Component, wanted: Component): boolean {

@@ -1,4 +1,4 @@
-import type { Hop, Path, Plan, RoutedLink, TaggedPort } from './plan.ts';
+import type { Hop, Path, PlacedNode, Plan, RoutedLink, TaggedPort } from './plan.ts';
 
 /** The paths on which a link holds resources: its own, and then its backup. */
 export function bookedPaths({ paths, backup }: RoutedLink): readonly Path[] {
@@ -43,7 +43,10 @@ export function elementsOfPath(path: Path): string[] {
   ]);
 }
 
-/** The ids of the domains and ports that a plan uses. */
+/** The ids of a node's domain and of its host. */
+export const placesOf = ({ domain, host }: PlacedNode): string[] => (host === undefined ? [domain] : [domain, host]);
+
+/** The ids of the domains, hosts and ports that a plan uses. */
 export function elementsOf({ nodes, links }: Plan): string[] {
-  return nodes.map(({ domain }) => domain).concat(links.flatMap(bookedPaths).flatMap(elementsOfPath));
+  return nodes.flatMap(placesOf).concat(links.flatMap(bookedPaths).flatMap(elementsOfPath));
 }

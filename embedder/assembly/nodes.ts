@@ -1,46 +1,60 @@
-import { measuresOf, type PoolMeasure, type Resources } from '../../model/domain.ts';
+import { type Host, measuresOf, type PoolMeasure, type Resources } from '../../model/domain.ts';
 import type { PlacedInterface, PlacedNode } from '../../model/plan.ts';
 import { type LinkEnd, memberId, memberIds, type Request, type RequestNode } from '../../model/request.ts';
 import { memberAddress } from '../../reasoner/requests/addresses.ts';
 import type { Kept } from '../formulation/kept.ts';
 import type { Assignment } from '../search/answer.ts';
-import type { Placement, Problem } from '../search/problem.ts';
+import type { Placement, Problem, Unit } from '../search/problem.ts';
 
-type Place = Pick<PlacedNode, 'domain' | 'pool' | 'charge'>;
+type Place = Pick<PlacedNode, 'domain' | 'pool' | 'host' | 'charge' | 'components'>;
 
 /** Every machine and volume, group members singly. */
-export function placedNodes(problem: Problem, { placements }: Assignment, request: Request, kept: Kept): PlacedNode[] {
+export function placedNodes(problem: Problem, assignment: Assignment, request: Request, kept: Kept): PlacedNode[] {
   const attachments = new Map<string, [link: string, end: LinkEnd][]>(request.nodes.map(({ id }) => [id, []]));
   for (const { id, ends } of request.links) for (const end of ends) attachments.get(end.element)?.push([id, end]);
 
   return problem.units.flatMap((unit) => {
     const { node } = unit;
-    const places = newPlaces(problem, placements[unit.index] ?? []);
+    const places = newPlaces(problem, assignment, unit);
     return memberIds(node).map((id, index): PlacedNode => {
-      const { domain, pool, charge } = kept.nodes.get(id) ?? (places.next().value as Place);
+      const { domain, pool, host, charge, components } = kept.nodes.get(id) ?? (places.next().value as Place);
       const interfaces = (attachments.get(node.id) ?? []).map(([link, end]) => interfaceOf(node, index, link, end));
-      const placed = { id, kind: node.kind, domain, pool, charge, interfaces };
+      const placed = {
+        id,
+        kind: node.kind,
+        domain,
+        pool,
+        ...(host && { host }),
+        charge,
+        ...(components && { components }),
+        interfaces,
+      };
       return node.group ? { ...placed, group: node.id } : placed;
     });
   });
 }
 
-function* newPlaces({ substrate }: Problem, placements: readonly Placement[]): Generator<Place, undefined> {
-  for (const placement of placements) {
+function* newPlaces(
+  { substrate }: Problem,
+  { placements, hostings }: Assignment,
+  unit: Unit,
+): Generator<Place, undefined> {
+  for (const placement of placements[unit.index] ?? []) {
     if (placement.isKept) continue;
-    const place = {
-      domain: substrate.domain(placement.pool.site).id,
-      pool: placement.pool.advertised.id,
-      charge: resourcesOf(placement),
-    };
-    for (let member = 0; member < placement.count; member++) yield place;
+    const { site, advertised } = placement.pool;
+    const place = { domain: substrate.domain(site).id, pool: advertised.id, charge: resourcesOf(placement) };
+    for (let member = 0; member < placement.count; member++) {
+      const hosting = hostings.get(placement)?.[member];
+      const host = hosting?.host === undefined ? undefined : substrate.hosts.of(hosting.host)?.advertised;
+      yield hosting ? { ...place, ...hosting, charge: resourcesOf(placement, host) } : place;
+    }
   }
 }
 
-/** A node is charged only in the measures that limit its pool. */
-function resourcesOf({ unit: { node }, pool: { advertised } }: Placement): Resources {
+/** A node is charged only in the measures that limit its pool or its host. */
+function resourcesOf({ unit: { node }, pool: { advertised } }: Placement, host?: Host): Resources {
   const resources: Partial<Record<PoolMeasure, number>> = {};
-  for (const measure of measuresOf(advertised.capacity)) {
+  for (const measure of measuresOf({ ...advertised.capacity, ...host?.capacity })) {
     const amount = measure === 'units' ? 1 : (node.size?.[measure] ?? advertised.unit?.[measure]);
     if (amount) resources[measure] = amount;
   }

@@ -3,15 +3,18 @@ import { localName } from '../../model/names.ts';
 import type { Plan, RoutedLink } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
+import type { Substrate } from '../substrate.ts';
 import { hasLostBackup } from '../verify/requested.ts';
+import { oversizeWarnings } from './oversize.ts';
 
 /** What the plan does that its owner may not expect. */
 export function warningsOf(
+  substrate: Substrate,
   request: Request,
   { nodes, links }: Pick<Plan, 'nodes' | 'links'>,
   previous: Plan | undefined,
 ): Reason[] {
-  const warnings: Reason[] = [];
+  const warnings = oversizeWarnings(substrate, request.nodes, nodes);
   const sitesOfGroup = new Map<string, Set<string>>();
   for (const { group, domain } of nodes)
     if (group) sitesOfGroup.set(group, (sitesOfGroup.get(group) ?? new Set()).add(domain));

@@ -1,14 +1,17 @@
 import { nanoseconds } from '../../model/metrics.ts';
 import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
-import { type Request, type RequestLink, sendsOf } from '../../model/request.ts';
+import { type Request, type RequestLink, type RequestNode, sendsOf } from '../../model/request.ts';
 import { ALL_TAGS, intersectTags, type TagSet } from '../../model/tags.ts';
 import { parseUrn } from '../../model/urn.ts';
 import { ambiguityOf } from '../directory.ts';
 import type { Limits, Place } from '../search/routing/limits.ts';
 import type { Substrate } from '../substrate.ts';
 
-/** Every domain and port that the request names and no advertisement has, or that several have. */
+/** Comparing names is slow in a large federation, and a few examples make the point. */
+const MOST_HINTS = 20;
+
+/** Every domain, port and host that the request names and no advertisement has, or that several have. */
 export function unknownNames(
   substrate: Substrate,
   { nodes, stitchPorts, links }: Pick<Request, 'nodes' | 'stitchPorts' | 'links'>,
@@ -23,8 +26,7 @@ export function unknownNames(
       reasons.push({ code: 'ambiguous-name', message, element, retryable: false });
       return;
     }
-    // Comparing names is slow in a large federation, and a few examples make the point.
-    const match = reasons.length < 20 ? substrate.directory.nearest(name, kinds) : undefined;
+    const match = reasons.length < MOST_HINTS ? substrate.directory.nearest(name, kinds) : undefined;
     const kind = match?.kind ?? (parseUrn(name)?.type === 'interface' ? kinds.at(-1) : kinds[0]) ?? 'domain';
     const hint = match ? ` The nearest name is <${match.id}>.` : '';
     const message = `${localName(element)} ${verb} <${name}>, but no advertisement has such a ${kinds.join(' or ')}.${hint}`;
@@ -34,6 +36,7 @@ export function unknownNames(
     if (domain) check(id, domain, ['domain'], 'is bound to');
     for (const name of avoid) check(id, name, ['domain'], 'avoids');
   }
+  for (const node of nodes) reasons.push(...unknownHost(substrate, node, reasons.length < MOST_HINTS));
   for (const { id, port } of stitchPorts) check(id, port, ['port'], 'stitches at');
   for (const { id, constraints } of links) {
     for (const name of [...(constraints.via ?? []), ...(constraints.route ?? [])])
@@ -42,6 +45,21 @@ export function unknownNames(
     for (const { port } of constraints.portTags ?? []) check(id, port, ['port'], 'asks for tags at');
   }
   return reasons;
+}
+
+/** A short name that hosts in several sites have needs the node to be bound. */
+function unknownHost(substrate: Substrate, { id, host, domain }: RequestNode, mayHint: boolean): Reason[] {
+  if (host === undefined) return [];
+  const named = substrate.hosts.named(host);
+  if (named.length === 1 || (named.length > 1 && domain !== undefined)) return [];
+  const opening = `${localName(id)} asks for the host <${host}>`;
+  if (named.length > 1) {
+    const message = `${opening}, which ${ambiguityOf(named.map(({ advertised }) => ({ kind: 'host', id: advertised.id })))}`;
+    return [{ code: 'ambiguous-name', message, element: id, retryable: false }];
+  }
+  const nearest = mayHint ? substrate.hosts.nearest(host)?.advertised.id : undefined;
+  const message = `${opening}, but no advertisement lists such a host.${nearest ? ` The nearest name is <${nearest}>.` : ''}`;
+  return [{ code: 'unknown-host', message, element: id, host, retryable: false }];
 }
 
 /** The domain or port that a `via`, a `route` or an `avoid` names. */

@@ -8,8 +8,10 @@ import type { Terminal } from '../search/routing/query.ts';
 import type { IndexedPool, IndexedPort, Substrate } from '../substrate.ts';
 import { isStar } from '../verify/ends.ts';
 import { limitsOf, unknownNames } from './bindings.ts';
-import { hostsFor, type Needs } from './hosts.ts';
 import type { Kept } from './kept.ts';
+import { type Needs, poolsFor } from './pools.ts';
+import { fastEnough } from './speeds.ts';
+import { mergedAffinities, tenantsOf } from './tenants.ts';
 
 type Setting = Pick<Problem, 'substrate' | 'booked' | 'failed'>;
 
@@ -19,6 +21,7 @@ interface OpenUnit extends Unit {
   readonly kept: Unit['kept'][number][];
   readonly links: PendingLink[];
   readonly rules: Rule[];
+  tenant: Unit['tenant'];
 }
 
 /** Turns a request into a search problem, or into the reasons why no search is needed to refuse it. */
@@ -44,17 +47,33 @@ export function formulate(setting: Setting, request: Request, kept: Kept): Probl
     .sort((a, b) => b.bandwidth - a.bandwidth)
     .map((link, index) => linkOf(substrate, link, index, elements, kept));
   for (const link of links) for (const unit of open(link.units)) unit.links.push(link);
+  const affinities = mergedAffinities(request.affinities);
+  const hostSets = affinities.filter(({ by }) => by === 'host');
   const rules = [
-    ...request.affinities.map(({ nodes, ...set }) => ({
-      ...set,
-      units: unitsAmong(nodes.map((id) => elements.get(id))),
-    })),
+    ...affinities
+      // Nodes that stay apart by host may share a site and a pool, so only their tenants know of it.
+      .filter(({ kind, by }) => kind === 'together' || !by)
+      .map(({ id, kind, by, nodes }) => ({
+        id,
+        kind,
+        isOnePool: !!by,
+        units: unitsAmong(nodes.map((id) => elements.get(id))),
+      })),
     ...links.filter(hasVolume).map(({ requested, units }) => ({ id: requested.id, kind: 'together' as const, units })),
   ].map((rule, index): Rule => ({ index, ...rule }));
   for (const rule of rules) for (const unit of open(rule.units)) unit.rules.push(rule);
 
-  const reasons = units.flatMap((unit) => [...findKept(substrate, unit, kept), ...findHosts(setting, unit, request)]);
+  const hostSetOf = new Map(hostSets.flatMap(({ id, nodes }) => nodes.map((node) => [node, id])));
+  const reasons = units.flatMap((unit) => [
+    ...findKept(substrate, unit, kept),
+    ...findPools(setting, unit, request, hostSetOf.get(unit.node.id)),
+  ]);
   if (reasons.length > 0) return reasons;
+  for (const unit of units) {
+    const pools = fastEnough(substrate, unit);
+    if ('code' in pools) return [pools];
+    unit.pools = pools;
+  }
   for (const { kept: old, units } of links) {
     if (!old || isStar(old)) continue;
     // New members must come to a link that cannot grow.
@@ -63,14 +82,17 @@ export function formulate(setting: Setting, request: Request, kept: Kept): Probl
     confine(open(units), sites);
   }
   const apart = rules.filter((rule) => rule.kind === 'together' && !confineTogether(open(rule.units)));
-  return apart.length > 0 ? apart.map(noCommonSite) : { ...setting, units, links, rules, openflow: request.openflow };
+  if (apart.length > 0) return apart.map(noCommonSite);
+  const tenants = substrate.hosts.hasHardware ? tenantsOf(substrate, units, hostSets, kept) : undefined;
+  for (const unit of units) unit.tenant = tenants?.get(unit);
+  return { ...setting, units, links, rules, openflow: request.openflow };
 }
 
 function unitOf(node: RequestNode, index: number, kept: Kept): OpenUnit {
   const pending = memberIds(node).filter((id) => !kept.nodes.has(id));
   const size: Partial<Record<PoolMeasure, number>> = { units: 1 };
   for (const measure of measuresOf(node.size)) size[measure] = toBaseUnits(measure, node.size?.[measure] ?? 0);
-  return { index, node, pending, kept: [], pools: [], size, links: [], rules: [] };
+  return { index, node, pending, kept: [], pools: [], size, links: [], rules: [], tenant: undefined };
 }
 
 function unitsAmong(ends: readonly (Unit | Terminal | undefined)[]): Unit[] {
@@ -115,14 +137,14 @@ function findKept(substrate: Substrate, unit: OpenUnit, kept: Kept): Reason[] {
   return [];
 }
 
-function findHosts({ substrate, failed }: Setting, unit: OpenUnit, { openflow }: Request): Reason[] {
+function findPools({ substrate, failed }: Setting, unit: OpenUnit, { openflow }: Request, hostSet?: string): Reason[] {
   if (unit.pending.length === 0) return [];
   const sharedTags: Needs['sharedTags'] = unit.links.flatMap(({ requested: link }) =>
     link.sharedTag === undefined ? [] : { link: link.id, tag: link.sharedTag },
   );
-  const hosts = hostsFor(substrate, unit.node, { openflow, sharedTags, failed });
-  if ('code' in hosts) return [hosts];
-  unit.pools = hosts;
+  const pools = poolsFor(substrate, unit.node, { openflow, sharedTags, failed, hostSet });
+  if ('code' in pools) return [pools];
+  unit.pools = pools;
   return [];
 }
 

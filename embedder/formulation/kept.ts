@@ -1,4 +1,4 @@
-import { elementsOfPath } from '../../model/paths.ts';
+import { elementsOfPath, placesOf } from '../../model/paths.ts';
 import type { Path, PlacedNode, Plan, RoutedLink } from '../../model/plan.ts';
 import { memberIds, type Request } from '../../model/request.ts';
 import type { Terminal } from '../search/routing/query.ts';
@@ -26,7 +26,8 @@ export function keptOf(substrate: Substrate, request: Request, plan: Plan, faile
   const nodes = new Map<string, PlacedNode>();
   for (const node of request.nodes) {
     for (const old of memberIds(node).flatMap((id) => placed.get(id) ?? []))
-      if (!failed.has(old.id) && !failed.has(old.domain) && !unmetByNode(substrate, node, old)) nodes.set(old.id, old);
+      if (![old.id, ...placesOf(old)].some((id) => failed.has(id)) && !unmetByNode(substrate, node, old))
+        nodes.set(old.id, old);
   }
   const endsByElement = endsOf(substrate, request, nodes);
   const routed = new Map(plan.links.map((link) => [link.id, link]));

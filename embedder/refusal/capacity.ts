@@ -1,15 +1,27 @@
 import { fromBaseUnits } from '../../model/amounts.ts';
 import { groupBy, sum } from '../../model/collections.ts';
+import { statesHardware } from '../../model/hardware.ts';
 import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
+import { Budget } from '../search/budget.ts';
 import { chargeOf, Room, type Shortfall } from '../search/placing/room.ts';
 import { isFree, membersOf, type Problem, type Rule, type Unit } from '../search/problem.ts';
 import type { IndexedPool, Substrate } from '../substrate.ts';
+import { hostShortages, unpacked } from './hosts.ts';
 import { amountOf, counted, KIND_NAMES } from './wording.ts';
+
+/** Only hosts take steps to count. If these are not enough, the search decides. */
+const STEPS_TO_COUNT = 5_000_000;
 
 /** Refusals that counting proves, where a search would have to try every arrangement first. */
 export function shortages(problem: Problem): Reason[] {
-  const room = new Room(problem);
+  const budget = new Budget(STEPS_TO_COUNT);
+  return budget.attempt(STEPS_TO_COUNT, () => shortagesIn(problem, new Room(problem, budget))) ?? [];
+}
+
+function shortagesIn(problem: Problem, room: Room): Reason[] {
+  const onHosts = hostShortages(problem, room);
+  if (onHosts.length > 0) return onHosts;
   const placing = problem.units.filter(({ pending }) => pending.length > 0);
   const bySite = groupBy(
     placing.filter((unit) => !isFree(unit)),
@@ -34,10 +46,18 @@ function poolsOf(units: readonly Unit[]): readonly IndexedPool[] {
 /** How many of its members must share a site. */
 const blockOf = ({ node, pending }: Unit): number => (node.group?.splittable === false ? pending.length : 1);
 
-function blocksThatFit(room: Room, unit: Unit, pools: readonly IndexedPool[]): number {
+/** It stops counting once there are `enough`. */
+function blocksThatFit(room: Room, unit: Unit, pools: readonly IndexedPool[], enough: number): number {
   const rooms = new Map<number, number>();
-  for (const pool of pools) rooms.set(pool.site, (rooms.get(pool.site) ?? 0) + Math.floor(room.headroom(unit, pool)));
-  return [...rooms.values()].reduce((blocks, room) => blocks + Math.floor(room / blockOf(unit)), 0);
+  let blocks = 0;
+  for (const pool of pools) {
+    const before = rooms.get(pool.site) ?? 0;
+    const after = before + room.slots(unit, pool);
+    rooms.set(pool.site, after);
+    blocks += Math.floor(after / blockOf(unit)) - Math.floor(before / blockOf(unit));
+    if (blocks >= enough) break;
+  }
+  return blocks;
 }
 
 function shortage(substrate: Substrate, room: Room, units: readonly Unit[]): Reason | undefined {
@@ -79,10 +99,10 @@ function shortage(substrate: Substrate, room: Room, units: readonly Unit[]): Rea
     const say = (amount: number): string => amountOf(amount, measure, first.advertised.kind);
     return refuse(units, fromBaseUnits(measure, needed), fromBaseUnits(measure, free), say, ' free');
   }
-  for (const alike of groupBy(units, (unit) => `${JSON.stringify(unit.size)} ${blockOf(unit)}`)) {
+  for (const alike of groupBy(units, (unit) => `${JSON.stringify(unit.size)} ${blockOf(unit)} ${unit.tenant?.index}`)) {
     const [unit] = alike as [Unit];
     const needed = membersOf(alike) / blockOf(unit);
-    const free = needed > 1 ? blocksThatFit(room, unit, pools) : needed;
+    const free = needed > 1 ? blocksThatFit(room, unit, pools, needed) : needed;
     if (free < needed)
       return refuse(
         alike,
@@ -104,8 +124,11 @@ function tooFewSites({ id, units }: Rule): Reason | undefined {
 }
 
 /** Why the search found no place for a unit beside the request's other nodes. */
-export function unplaced(substrate: Substrate, unit: Unit, shortfall: Shortfall | undefined): Reason {
+export function unplaced(problem: Problem, unit: Unit, shortfall: Shortfall | undefined): Reason {
+  const { substrate } = problem;
   const { id, kind } = unit.node;
+  const isForHosts = unit.pools.some(({ advertised }) => statesHardware(advertised)) && unit.rules.length === 0;
+  if (!shortfall && isForHosts) return unpacked(problem, id);
   if (!shortfall) {
     const rules = unit.rules.map((rule) => localName(rule.id)).join(' and ');
     const message = `No site with ${KIND_NAMES[kind]} is left for ${localName(id)}${rules && ` under ${rules}`}.`;

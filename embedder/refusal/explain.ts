@@ -2,12 +2,15 @@ import { localName } from '../../model/names.ts';
 import type { Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
+import { slowPoolsReason } from '../formulation/speeds.ts';
 import { IDLE } from '../load.ts';
 import type { Cause, DeadEnd } from '../search/answer.ts';
 import { Budget } from '../search/budget.ts';
 import { isFree, type PendingLink, type Problem } from '../search/problem.ts';
 import { type Circumstances, type Failure, solve } from '../solve.ts';
 import { unplaced } from './capacity.ts';
+import { changed as changedRequest } from './follow.ts';
+import { unpacked } from './hosts.ts';
 import { whyStuck } from './rivalry.ts';
 import { Adviser } from './suggest.ts';
 import { counted } from './wording.ts';
@@ -17,6 +20,14 @@ const BASE_STEPS = 1_500_000;
 const STEPS_PER_SEARCH_STEP = 8;
 const STEPS_PER_ELEMENT = 15_000;
 const MOST_STEPS = 30_000_000;
+
+const LACK_OF_ROOM = [
+  'insufficient-capacity',
+  'no-host-large-enough',
+  'hosts-fragmented',
+  'affinity-unmet',
+  'no-common-site',
+];
 
 /** Names the bottleneck, tells "never" from "not now", and suggests what would work. */
 export function explain(circumstances: Circumstances, request: Request, failure: Failure, searched: Budget): Refusal {
@@ -42,12 +53,18 @@ export function explain(circumstances: Circumstances, request: Request, failure:
     message: 'No placement and routes meet all that the request asks.',
     element: request.id,
   };
-  const reasons =
+  const found =
     'reasons' in failure
       ? failure.reasons
       : [budget.attempt(steps / 2, () => diagnose(failure.problem, failure, budget)) ?? unexplained];
   const trial = (changed: Request, within = circumstances): ReturnType<typeof solve> | undefined =>
     budget.isSpent ? undefined : budget.attempt(steps / 4, () => solve(within, changed, budget));
+
+  const slow = LACK_OF_ROOM.includes(found[0]?.code ?? '')
+    ? slowPoolsReason(circumstances.substrate, request)
+    : undefined;
+  const slower = slow && trial(changedRequest(request, slow.element, { bandwidth: Number(slow.free) }));
+  const reasons = slow && slower?.outcome === 'embedded' ? [slow] : found;
 
   const isIdle = circumstances.booked === IDLE && circumstances.failed.size === 0;
   const whenIdle = isIdle
@@ -81,7 +98,9 @@ function diagnose(problem: Problem, { deadEnds }: Cause, budget: Budget): Reason
 function reasonFor(problem: Problem, deadEnd: DeadEnd, budget: Budget): Reason {
   switch (deadEnd.kind) {
     case 'unit':
-      return unplaced(problem.substrate, deadEnd.unit, deadEnd.shortfall);
+      return unplaced(problem, deadEnd.unit, deadEnd.shortfall);
+    case 'hosts':
+      return unpacked(problem, deadEnd.unit.node.id);
     case 'leg':
       return whyStuck(problem, deadEnd, budget);
     case 'link':

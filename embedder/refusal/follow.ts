@@ -1,3 +1,4 @@
+import { compact } from '../../model/collections.ts';
 import type { Suggestion } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import { parseTags } from '../../model/tags.ts';
@@ -19,6 +20,8 @@ export function changed(request: Request, element: string, change: Change): Requ
     nodes: edit(request.nodes, (node) => ({
       ...node,
       ...('domain' in change && { domain: change.domain }),
+      ...('host' in change && { host: change.host }),
+      size: { ...node.size, ...compact({ cores: change.cores, memory: change.memory, disk: change.disk }) },
       group: node.group && {
         members: node.group.members.slice(0, change.count),
         splittable: change.splittable ?? node.group.splittable,

@@ -1,3 +1,4 @@
+import type { Resources } from '../../model/domain.ts';
 import { localName } from '../../model/names.ts';
 import { bookedPaths, portsOfHop } from '../../model/paths.ts';
 import type { Reason, Suggestion } from '../../model/reason.ts';
@@ -7,9 +8,13 @@ import { formatBandwidth } from '../../model/units.ts';
 import type { Solution } from '../solve.ts';
 import type { Substrate } from '../substrate.ts';
 import { changed, follow } from './follow.ts';
+import { amountOf } from './wording.ts';
 
 /** Embeds a changed request. Undefined if it does not embed, or not within the steps that are left for explaining. */
 export type Trial = (request: Request) => Solution | undefined;
+
+const SHORT_ON_A_HOST = ['no-host-large-enough', 'hosts-fragmented'];
+const SIZES = ['cores', 'memory', 'disk'] as const;
 
 /** Finds one change that makes a refused request embed. Nothing is suggested that a trial has not embedded. */
 export class Adviser {
@@ -35,8 +40,9 @@ export class Adviser {
     return [reason];
   }
 
-  #nearestName({ code, element, domain, port }: Reason): Suggestion | undefined {
-    const { directory } = this.substrate;
+  #nearestName({ code, element, domain, port, host }: Reason): Suggestion | undefined {
+    const { directory, hosts } = this.substrate;
+    if (code === 'unknown-host' && host) return this.#pin(element, hosts.nearest(host)?.advertised.id);
     const isBinding = this.request.nodes.some((node) => node.id === element && node.domain === domain);
     if (code === 'unknown-domain' && domain && isBinding)
       return this.#bind(element, directory.nearest(domain, ['domain'])?.id);
@@ -61,12 +67,14 @@ export class Adviser {
       .filter(({ id }) => id === element || link?.ends.some((end) => end.element === id))
       .reverse()
       .slice(0, 4);
+    for (const node of involved) if (node.host) yield this.#hostWithRoom(node);
     for (const node of involved) if (node.domain) yield this.#siteWithRoom(node);
     for (const { id, group } of involved) {
       if (group && !group.splittable)
         yield { message: `Let ${localName(id)} span sites.`, element: id, splittable: true };
     }
     for (const node of involved) yield this.#mostMembers(node);
+    if (SHORT_ON_A_HOST.includes(code)) for (const node of involved) yield* this.#smallerSizes(node);
   }
 
   #mostBandwidth({ id, bandwidth: asked }: RequestLink, free: number): Suggestion | undefined {
@@ -94,6 +102,38 @@ export class Adviser {
       count,
     });
     return this.#largest(at, (group?.members.length ?? 1) - 1);
+  }
+
+  /** First with less of just one measure. Failing that, with as much of each in turn as still fits. */
+  *#smallerSizes({ id, kind, size = {} }: RequestNode): Generator<Suggestion | undefined> {
+    const stated = SIZES.filter((measure) => size[measure]);
+    const at = (smaller: Resources): Suggestion => {
+      const less = stated.flatMap((measure) => {
+        const amount = smaller[measure] ?? Number.POSITIVE_INFINITY;
+        return amount < (size[measure] as number) ? [[measure, amount] as const] : [];
+      });
+      const amounts = less.map(([measure, amount]) => amountOf(amount, measure, kind)).join(' and ');
+      return { message: `Ask for ${amounts} in ${localName(id)}.`, element: id, ...Object.fromEntries(less) };
+    };
+    const most = (measure: (typeof SIZES)[number], others: Resources): Suggestion | undefined =>
+      this.#largest((amount) => at({ ...others, [measure]: amount }), Math.ceil(size[measure] as number));
+    for (const measure of stated) yield most(measure, {});
+    let smaller: Resources = Object.fromEntries(stated.map((measure) => [measure, 1]));
+    for (const measure of stated) {
+      const found = most(measure, smaller);
+      if (!found) return;
+      smaller = { ...smaller, [measure]: found[measure] };
+    }
+    yield at(smaller);
+  }
+
+  #hostWithRoom({ id }: RequestNode): Suggestion | undefined {
+    const solution = this.trial(changed(this.request, id, { host: undefined }));
+    return this.#pin(id, solution?.nodes.find((node) => (node.group ?? node.id) === id)?.host);
+  }
+
+  #pin(element: string, host: string | undefined): Suggestion | undefined {
+    return host ? { message: `Put ${localName(element)} on the host ${localName(host)}.`, element, host } : undefined;
   }
 
   /** The largest value from 1 to `most` that embeds. It is often `most` itself. */

@@ -1,4 +1,5 @@
 import type { TagSet } from '../../model/tags.ts';
+import type { Hosting } from './packing/packing.ts';
 import type { Shortfall } from './placing/room.ts';
 import type { Layout, Leg, PendingLink, Placement, Unit } from './problem.ts';
 import type { Stretch } from './routing/route.ts';
@@ -9,6 +10,8 @@ export interface Assignment {
   readonly outcome: 'assigned';
   /** By the index of each unit. */
   readonly placements: readonly (readonly Placement[])[];
+  /** For each placement in a pool that is more than a sum: what each of its members gets there. */
+  readonly hostings: ReadonlyMap<Placement, readonly Hosting[]>;
   /** By the index of each link. Every leg has its route. */
   readonly layouts: readonly Layout[];
   /** For each stretch of those routes. */
@@ -31,6 +34,7 @@ export interface Cause {
 /** Where the search could not go on. */
 export type DeadEnd =
   | { readonly kind: 'unit'; readonly unit: Unit; readonly shortfall: Shortfall | undefined }
+  | { readonly kind: 'hosts'; readonly unit: Unit }
   | { readonly kind: 'link'; readonly link: PendingLink }
   | {
       readonly kind: 'leg';

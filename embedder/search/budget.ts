@@ -9,6 +9,11 @@ export class Budget {
     if (this.spent > this.limit) throw OUT_OF_STEPS;
   }
 
+  /** Ends the innermost attempt, as if its steps had run out. */
+  giveUp(): never {
+    throw OUT_OF_STEPS;
+  }
+
   /** Runs `search` with at most `steps` of what is left. Undefined if it needs more than that. */
   attempt<T>(steps: number, search: () => T): T | undefined {
     const limit = this.limit;

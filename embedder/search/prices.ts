@@ -68,3 +68,17 @@ const SLIVER = 1e-9;
 export function hostingPrice(members: number, headroom: number): number {
   return members / (headroom + SLIVER);
 }
+
+/** Wasting a whole host costs about as much as crossing a few idle wires. Chosen by hand. */
+const A_WHOLE_HOST = 0.05;
+/** Where no host has room until others move. */
+const REARRANGING = 100;
+const TIE_BREAK = 0.001;
+
+/**
+ * Spreading nodes over the emptiest sites would leave no large host free. So a pool with hosts is priced by the waste
+ * on its best host, and its `hostingPrice` only breaks ties.
+ */
+export function packingPrice(members: number, waste: number, hosting: number): number {
+  return members * A_WHOLE_HOST * Math.min(waste, REARRANGING) + TIE_BREAK * hosting;
+}

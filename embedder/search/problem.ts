@@ -34,6 +34,32 @@ export interface Unit {
   readonly size: Resources;
   readonly links: readonly PendingLink[];
   readonly rules: readonly Rule[];
+  /** Absent where no pool states hosts or components. */
+  readonly tenant?: Tenant | undefined;
+}
+
+/**
+ * What must go on one host: a member of a unit, or all the members of a set that stays together on a host. Units that
+ * ask the same of a host share one tenant, so the search never tries two of their members the other way round.
+ */
+export interface Tenant {
+  readonly index: number;
+  /** One entry for each unit in it, with the number of its members. */
+  readonly parts: readonly (Pick<Unit, 'node' | 'size'> & { readonly count: number })[];
+  /** The set that it stands for, if any. Such a tenant is placed once, with the set's first member. */
+  readonly together: string | undefined;
+  readonly pools: readonly IndexedPool[];
+  /** The ids of the hosts that it is pinned to. Absent means any. */
+  readonly hosts: ReadonlySet<string> | undefined;
+  /** The sets that keep it apart by host, each with how many of the set's members it has. */
+  readonly apart: ReadonlyMap<HostSpread, number>;
+}
+
+/** A set whose members each get a host of their own. */
+export interface HostSpread {
+  readonly id: string;
+  /** The ids of the hosts of the members that an earlier plan placed. */
+  readonly taken: ReadonlySet<string>;
 }
 
 /** Some members of a unit in one pool. */
@@ -51,6 +77,8 @@ export interface Rule {
   readonly index: number;
   readonly id: string;
   readonly kind: Affinity['kind'];
+  /** Set on a rule that keeps its members on one host, and so in one pool. */
+  readonly isOnePool?: boolean;
   readonly units: readonly Unit[];
 }
 

@@ -1,12 +1,16 @@
 import type { Assignment, Cause } from './answer.ts';
 import { backjump, Conflict, type Task } from './backjump.ts';
 import type { Budget } from './budget.ts';
+import { packOverall } from './packing/overall.ts';
 import type { Advice } from './placing/choices.ts';
 import { placeUnit } from './placing/place.ts';
 import { sketchPlacement } from './placing/sketch.ts';
 import { isFree, membersOf, type Problem } from './problem.ts';
 import { routeReadyLinks } from './routing/link.ts';
 import { SearchState } from './state.ts';
+
+/** So that one hard pool cannot use up an attempt. */
+const REARRANGEMENTS_PER_ATTEMPT = 4;
 
 /** Enough for an attempt that meets no trouble. The figures are rough, and decide only when to start again. */
 function ordinarySteps({ units, links, substrate }: Problem): number {
@@ -21,12 +25,18 @@ function ordinarySteps({ units, links, substrate }: Problem): number {
  *
  * An early choice of site can doom a long search. So an attempt that takes too long starts again with twice the steps,
  * and tries last the sites that gave trouble.
+ *
+ * The first attempt leaves each member on the first host that it gets, which is quick and nearly always enough. Later
+ * ones rearrange hosts, with ever more effort. A failure is a proof only if no rearrangement was cut short.
  */
 export function search(problem: Problem, budget: Budget): Assignment | Cause {
   const state = new SearchState(problem, budget);
+  const { room } = state.placed;
   const sketch = budget.attempt(Number.POSITIVE_INFINITY, () => sketchPlacement(state));
   const ready = routeReadyLinks(state, problem.links);
-  let steps = problem.units.some(isFree) ? ordinarySteps(problem) : Number.POSITIVE_INFINITY;
+  let steps = problem.units.some((unit) => isFree(unit) || unit.tenant)
+    ? ordinarySteps(problem)
+    : Number.POSITIVE_INFINITY;
   for (; sketch && !budget.isSpent; steps *= 2) {
     const advice: Advice = { hints: sketch.hints, penalties: penaltiesFor(state.trouble) };
     const placements = sketch.order.map(
@@ -35,9 +45,18 @@ export function search(problem: Problem, budget: Budget): Assignment | Cause {
           placeUnit(state, unit, advice),
     );
     const result = budget.attempt(steps, () => backjump([...ready, ...placements], budget, () => state.assignment()));
-    if (result) return result instanceof Conflict ? { outcome: 'infeasible', deadEnds: state.deadEnds } : result;
+    if (result && !(result instanceof Conflict)) return result;
+    if (result && !room.isInDoubt) return { outcome: 'infeasible', deadEnds: state.deadEnds };
     sketch.hints.clear();
     state.tags.clear();
+    if (!room.isInDoubt) continue;
+    const stuck = state.deadEnds.find((end) => end.kind === 'unit')?.unit ?? sketch.order.at(-1)!;
+    if (room.effort === 0) state.forgetDeadEnds();
+    room.isInDoubt = false;
+    room.effort = steps / REARRANGEMENTS_PER_ATTEMPT;
+    const likely = budget.attempt(Number.POSITIVE_INFINITY, () => packOverall(problem, steps, budget));
+    if (likely === 'impossible') return { outcome: 'infeasible', deadEnds: [{ kind: 'hosts', unit: stuck }] };
+    for (const [unit, pool] of likely ?? []) sketch.hints.set(unit, pool);
   }
   return { outcome: 'undecided', deadEnds: state.deadEnds };
 }

@@ -39,7 +39,7 @@ export class SearchState {
   ) {
     this.substrate = problem.substrate;
     this.available = new Availability(problem.substrate, problem.booked, problem.failed);
-    this.placed = new Placements(problem);
+    this.placed = new Placements(problem, budget);
     this.drafted = problem.links.map(() => []);
     this.tags = new TagAssignment(budget);
     this.survey = new Survey(this.available, this.placed, budget);
@@ -63,9 +63,15 @@ export class SearchState {
     return {
       outcome: 'assigned',
       placements: this.problem.units.map((unit) => [...this.placed.of(unit)]),
+      hostings: this.placed.room.hostings(),
       layouts: this.layouts.map((layout) => ({ ...layout, legs: layout.legs.map((leg) => ({ ...leg })) })),
       tags: new Map(stretches.map((one) => [one, { tag: this.tags.tagOf(one), choices: this.tags.choicesFor(one) }])),
     };
+  }
+
+  forgetDeadEnds(): void {
+    this.deadEnds = [];
+    this.#furthest = -1;
   }
 
   noteDeadEnd(describe: () => DeadEnd, domains: readonly number[] = []): void {

@@ -1,16 +1,19 @@
 import { allowedTags } from '../../model/allowed-tags.ts';
 import { prebuiltTags } from '../../model/domain.ts';
-import { bookedPaths, portsOfHop, switchHopsOf, wiresOfPath } from '../../model/paths.ts';
-import type { Path, Plan, RoutedLink } from '../../model/plan.ts';
+import { hostsOf, suits } from '../../model/hardware.ts';
+import { bookedPaths, elementsOfPath, portsOfHop, switchHopsOf, wiresOfPath } from '../../model/paths.ts';
+import type { Path, PlacedNode, Plan, RoutedLink } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
-import type { Request } from '../../model/request.ts';
+import type { Request, RequestNode } from '../../model/request.ts';
 import { hasTag } from '../../model/tags.ts';
+import { formatBandwidth } from '../../model/units.ts';
+import { fastestPortOf, speedOf } from '../link-speed.ts';
 import { stretchesOf } from '../stretches.ts';
 import type { Substrate } from '../substrate.ts';
 
-type Lack = readonly [what: string, where: Pick<Reason, 'domain' | 'port'>];
+type Lack = readonly [what: string, where: Pick<Reason, 'domain' | 'port' | 'host'>];
 
-/** The pools, domains, ports, wires and tags of a plan that the advertisements do not offer at all. */
+/** The pools, hosts, domains, ports, wires and tags of a plan that the advertisements do not offer at all. */
 export function unadvertised(substrate: Substrate, { nodes, links }: Plan, request?: Request): Reason[] {
   const pinned = new Set(
     request?.stitchPorts.flatMap(({ port, tags }) => (tags && substrate.resolvePort(port)?.id) ?? []),
@@ -21,7 +24,12 @@ export function unadvertised(substrate: Substrate, { nodes, links }: Plan, reque
   const note = (element: string, [what, where]: Lack): void => {
     reasons.push({ code: 'no-longer-advertised', message: `${what} is no longer advertised.`, element, ...where });
   };
-  for (const { id, pool, domain } of nodes) if (!substrate.poolOf(pool)) note(id, [`The pool ${pool}`, { domain }]);
+  const asked = new Map(request?.nodes.map((node) => [node.id, node]));
+  const lackOfSpeed = speedCheck(substrate, links, request);
+  for (const node of nodes) {
+    const lack = nodeLack(substrate, node, asked.get(node.group ?? node.id)) ?? lackOfSpeed(node);
+    if (lack) note(node.id, [lack, { domain: node.domain, ...(node.host && { host: node.host }) }]);
+  }
   for (const link of links) {
     for (const path of bookedPaths(link)) {
       const lacks = path.flatMap((_, position) => [lackAt(substrate, link, path, position)].filter((lack) => !!lack));
@@ -29,6 +37,33 @@ export function unadvertised(substrate: Substrate, { nodes, links }: Plan, reque
     }
   }
   return reasons;
+}
+
+/** A link that passes the pool's fastest port is charged there, and needs no check of its own. */
+function speedCheck(
+  substrate: Substrate,
+  links: Plan['links'],
+  request?: Request,
+): (node: PlacedNode) => string | undefined {
+  const speeds = new Map(request?.links.map((link) => [link.id, speedOf(link)]));
+  return ({ pool: id, interfaces }) => {
+    const pool = substrate.poolOf(id);
+    const port = pool && fastestPortOf(substrate, pool);
+    const passes = (link: string): boolean =>
+      links.some((one) => one.id === link && one.paths.flatMap(elementsOfPath).includes(port?.id as string));
+    const tooFast = port && interfaces.find(({ link }) => (speeds.get(link) ?? 0) > port.bandwidth && !passes(link));
+    return tooFast && `A port of ${formatBandwidth(speeds.get(tooFast.link) ?? 0)} for the pool ${id}`;
+  };
+}
+
+function nodeLack(substrate: Substrate, node: PlacedNode, asked: RequestNode | undefined): string | undefined {
+  const pool = substrate.poolOf(node.pool);
+  if (!pool) return `The pool ${node.pool}`;
+  const listed = node.host === undefined ? undefined : substrate.hosts.of(node.host);
+  if (node.host !== undefined && listed?.pool !== pool) return `The host ${node.host}`;
+  // A node that was placed before its pool listed hosts has none.
+  const host = listed?.advertised ?? (pool.advertised.hosts ? undefined : hostsOf(pool.advertised)[0]);
+  return host && asked && !suits(host, pool.advertised, asked) ? `The type and size of ${host.id}` : undefined;
 }
 
 function lackAt(substrate: Substrate, { tag, prebuilt }: RoutedLink, path: Path, position: number): Lack | undefined {

@@ -1,4 +1,6 @@
-import type { PoolMeasure } from '../../model/domain.ts';
+import { sum } from '../../model/collections.ts';
+import type { Component, PoolMeasure } from '../../model/domain.ts';
+import { hasHardwareType, serves } from '../../model/hardware.ts';
 import { localName } from '../../model/names.ts';
 import { bookedPaths, elementsOfPath, portsOfHop, wiresOfPath } from '../../model/paths.ts';
 import type { Path, PlacedNode, Plan, RoutedLink } from '../../model/plan.ts';
@@ -21,9 +23,11 @@ export function unmetWishes(substrate: Substrate, request: Request, plan: Plan):
   for (const node of request.nodes)
     for (const id of memberIds(node)) note(id, unmetByNode(substrate, node, placed.get(id)));
   const ends = endsOf(substrate, request, placed);
-  for (const { id, kind, nodes } of request.affinities) {
-    const sites = nodes.flatMap((node) => ends.get(node) ?? []).map((end) => end && 'domain' in end && end.domain);
-    if (new Set(sites).size !== (kind === 'apart' ? sites.length : Math.min(1, sites.length))) note(id, 'sites');
+  const asked = new Map(request.nodes.map((node) => [node.id, memberIds(node)]));
+  for (const { id, kind, by, nodes } of request.affinities) {
+    const places = nodes.flatMap((node) => asked.get(node) ?? []).map((member) => placed.get(member)?.[by ?? 'domain']);
+    const expected = kind === 'apart' ? places.length : Math.min(1, places.length);
+    if (places.includes(undefined) || new Set(places).size !== expected) note(id, by ? 'hosts' : 'sites');
   }
   const routed = new Map(plan.links.map((link) => [link.id, link]));
   for (const link of request.links) {
@@ -46,8 +50,26 @@ export function unmetByNode(
   const isHere = (name: string): boolean => substrate.findDomain(name)?.id === placed.domain;
   const isElsewhere = node.domain !== undefined && substrate.domainOf(placed.domain) && !isHere(node.domain);
   if (isElsewhere || node.avoid?.some(isHere)) return 'site';
+  const isPinnedHere = (name: string): boolean =>
+    substrate.hosts.named(name).some(({ advertised }) => advertised.id === placed.host);
+  const isWithdrawn = placed.host !== undefined && !substrate.hosts.of(placed.host);
+  if (node.host !== undefined && !isWithdrawn && !isPinnedHere(node.host)) return 'host';
+  const holder = placed.host === undefined ? substrate.poolOf(placed.pool) : substrate.hosts.of(placed.host);
+  if (node.hardwareType !== undefined && holder && !hasHardwareType(holder.advertised, node.hardwareType))
+    return 'hardware type';
+  if (node.components && !coversAll(placed.components ?? [], node.components)) return 'components';
   const isShort = (measure: PoolMeasure): boolean => (node.size?.[measure] ?? 0) > (placed.charge[measure] ?? Infinity);
   return (Object.keys(node.size ?? {}) as PoolMeasure[]).some(isShort) ? 'size' : undefined;
+}
+
+/** What is wanted of a model counts against what is wanted of its kind too, so no component is counted twice. */
+function coversAll(given: readonly Component[], wants: readonly Component[]): boolean {
+  const count = (components: readonly Component[]): number => sum(components.map((one) => one.count));
+  return wants.every((wanted) => {
+    const suitable = given.filter((one) => serves(one, wanted));
+    const rivals = wants.filter((other) => given.every((one) => !serves(one, other) || suitable.includes(one)));
+    return count(suitable) >= count(rivals);
+  });
 }
 
 /** Only a failure leaves a protected link without its backup, and the plan then warns of it. */

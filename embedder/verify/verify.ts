@@ -13,7 +13,7 @@ export interface Conditions {
   readonly substrate: Substrate;
   /** What others hold during the plan's term. */
   readonly booked: Booked;
-  /** The ids of failed domains and ports. */
+  /** The ids of failed domains, hosts and ports. */
   readonly failed?: ReadonlySet<string> | undefined;
   /** The plan that this one replaces. What runs may stay, even if the advertisements no longer offer it. */
   readonly keep?: Plan | undefined;
@@ -31,7 +31,14 @@ export function shortfalls(conditions: Conditions, request: Request, plan: Plan)
   const gone = unadvertised(substrate, plan, request).filter(({ message }) => !excused.has(message));
   if (gone.length > 0) return gone;
   const down = failed?.size ? elementsOf(plan).find((element) => failed.has(element)) : undefined;
-  if (down) return [{ code: 'domain-failed', message: `${down} has failed.`, element: down }];
+  if (down)
+    return [
+      {
+        code: substrate.hosts.of(down) ? 'host-failed' : 'domain-failed',
+        message: `${down} has failed.`,
+        element: down,
+      },
+    ];
   const short = overdrawn(substrate, booked, claimsOf(substrate, plan));
   const held = keep && short.length > 0 ? claimsOf(substrate, keep) : [];
   return claimsBeyond(short, held).map((claim) => overcommitted(substrate, claim));

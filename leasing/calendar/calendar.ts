@@ -76,7 +76,7 @@ export class Calendar {
     let cores = 0;
     for (const claim of claims) {
       this.#change(interval, claim, sign);
-      if (claim.measure === 'cores') cores += toBaseUnits('cores', claim.amount);
+      if (claim.measure === 'cores' && !claim.isOnHost) cores += toBaseUnits('cores', claim.amount);
     }
     if (cores > 0) this.#allCores.change(interval, cores, sign);
   }

@@ -12,7 +12,7 @@ function tagsOf(tags) {
 }
 
 /**
- * `domains` maps a name to `{ cores, machines, translates, picks, multipoint, local, shared, edges }`. Each wire is
+ * `domains` maps a name to `{ cores, machines, hosts, servers, translates, picks, multipoint, local, shared, edges }`. Each wire is
  * `[a, b, { bandwidth, tags, aTags, bTags, binds }]`. The nth port of domain `a` is `urn:a#pn`; edge ports come first.
  */
 export function federation(domains, wires = []) {
@@ -40,22 +40,40 @@ export function federation(domains, wires = []) {
   return [...built.values()];
 }
 
-function domainOf(name, { cores, machines, volumes, translates, picks, multipoint, produces, local, shared }) {
+/** A host is `{ cores, memory, type, components }`. The nth of site `a` is `urn:a#hn`. */
+function hostedPool(name, kind, specs) {
+  const hosts = specs.map(({ type, components, ...size }, n) => ({
+    id: `urn:${name}#${kind === 'vm' ? 'h' : 'm'}${n}`,
+    ...(kind === 'vm' ? { capacity: size } : { capacity: { units: 1 }, unit: size }),
+    ...(type && { hardwareTypes: [type] }),
+    ...(components && { components }),
+  }));
+  const limited = Object.keys(hosts[0].capacity).filter((measure) => hosts.every((host) => measure in host.capacity));
+  const totals = limited.map((measure) => [measure, hosts.reduce((sum, { capacity }) => sum + capacity[measure], 0)]);
+  return { id: `urn:${name}#${kind}-hosts`, kind, types: [], capacity: Object.fromEntries(totals), hosts };
+}
+
+function domainOf(
+  name,
+  { hosts, servers, cores, machines, volumes, translates, picks, multipoint, produces, local, shared },
+) {
   const pool = (kind, capacity) => ({ id: `urn:${name}#${kind}`, kind, types: [], capacity, unit: { cores: 1 } });
   return {
     id: `urn:${name}`,
     name,
     aliases: [],
     translates: Boolean(translates),
-    producesLabels: produces ?? !cores,
+    producesLabels: produces ?? !(cores || hosts),
     acceptsLabels: !picks,
     multipoint: Boolean(multipoint),
     pools: [
+      hosts && hostedPool(name, 'vm', hosts),
+      servers && hostedPool(name, 'bare-metal', servers),
       cores && pool('vm', { cores }),
       machines && pool('bare-metal', { units: machines }),
       volumes && pool('volume', { units: volumes }),
     ].filter(Boolean),
-    localTags: tagsOf(local ?? (cores ? '2000-3999' : '')),
+    localTags: tagsOf(local ?? (cores || hosts || servers ? '2000-3999' : '')),
     sharedTags: tagsOf(shared ?? ''),
     ports: [],
   };
@@ -67,9 +85,10 @@ export const idOf = (name) => `urn:request#${name}`;
  * `nodes` maps a name to `{ in, cores, count, splittable, kind, after }`, or to `{ port, tags }` for a stitch port.
  * Each link is `[ends, { id, bandwidth, shared, addresses, ...constraints }]`, and is called `linkN` by default.
  */
-export function request(nodes, links = [], { together, apart, ...rest } = {}) {
+export function request(nodes, links = [], { together, apart, oneHost, hostEach, ...rest } = {}) {
   const entries = Object.entries(nodes);
-  const affinity = (kind, names) => (names ? [{ id: idOf(kind), kind, nodes: names.map(idOf) }] : []);
+  const affinity = (kind, names, by) =>
+    names ? [{ id: idOf(by ? `${kind}-by-host` : kind), kind, ...(by && { by }), nodes: names.map(idOf) }] : [];
   return {
     id: idOf('slice'),
     nodes: entries.filter(([, spec]) => !spec.port).map(([name, spec]) => nodeOf(name, spec)),
@@ -87,19 +106,43 @@ export function request(nodes, links = [], { together, apart, ...rest } = {}) {
       sharedTag: shared,
       constraints: { ...constraints, tags: tagsOf(tags) },
     })),
-    affinities: [...affinity('together', together), ...affinity('apart', apart)],
+    affinities: [
+      ...affinity('together', together),
+      ...affinity('apart', apart),
+      ...affinity('together', oneHost, 'host'),
+      ...affinity('apart', hostEach, 'host'),
+    ],
     term: {},
     openflow: false,
     ...rest,
   };
 }
 
-function nodeOf(name, { in: site, cores = 1, count, members, splittable, kind = 'vm', after = [], avoid }) {
+function nodeOf(
+  name,
+  {
+    in: site,
+    cores = 1,
+    count,
+    members,
+    splittable,
+    kind = 'vm',
+    after = [],
+    avoid,
+    memory,
+    host,
+    hardwareType,
+    components,
+  },
+) {
   const numbers = members ?? (count && Array.from({ length: count }, (_, n) => n));
   return {
     id: idOf(name),
     kind,
-    size: { cores },
+    size: { cores, ...(memory && { memory }) },
+    ...(host && { host }),
+    ...(hardwareType && { hardwareType }),
+    ...(components && { components }),
     domain: site && `urn:${site}`,
     avoid,
     group: numbers && { members: numbers, splittable },

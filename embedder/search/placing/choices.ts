@@ -1,5 +1,4 @@
 import type { IndexedPool } from '../../substrate.ts';
-import { hostingPrice } from '../prices.ts';
 import type { Unit } from '../problem.ts';
 import type { SearchState } from '../state.ts';
 
@@ -55,7 +54,7 @@ export function* choicesFor(state: SearchState, unit: Unit, advice: Advice, rema
   if (queue && queue.mostInOne < count) return yield* splits(state, unit, remainder, queue);
   const pools = poolsOpenTo(state, unit, remainder);
   const costOf = (pool: IndexedPool, linkCost: number): number =>
-    linkCost + hostingPrice(count, state.placed.room.headroom(unit, pool)) + (advice.penalties.get(pool.site) ?? 0);
+    linkCost + state.placed.room.price(unit, pool, count) + (advice.penalties.get(pool.site) ?? 0);
   const roomOf = (pool: IndexedPool): number => state.placed.roomIn(unit, pool);
 
   // The likely answer comes first, since ranking every pool is slow in a large federation.

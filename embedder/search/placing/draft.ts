@@ -1,5 +1,4 @@
 import type { IndexedPool } from '../../substrate.ts';
-import { hostingPrice } from '../prices.ts';
 import { type PendingLink, type Placement, staysApart, type Unit } from '../problem.ts';
 import type { Distances } from '../routing/distances.ts';
 import type { SearchState } from '../state.ts';
@@ -56,15 +55,16 @@ export class Drafter {
       for (const unit of order) {
         const pool = this.#choose(unit, chance);
         if (!pool) return undefined;
-        cost += hostingPrice(unit.pending.length, placed.room.headroom(unit, pool));
+        cost += placed.room.price(unit, pool, unit.pending.length);
         for (const link of unit.links) {
           const price = this.#join(link, pool.site);
           if (price > 0) linksLeft -= this.#atBest[link.index]!;
           cost += price;
           if (cost + linksLeft >= toBeat) return undefined;
         }
-        placements.push({ unit, pool, count: unit.pending.length });
-        placed.put(placements.at(-1)!);
+        const placement = { unit, pool, count: unit.pending.length };
+        if (!placed.put(placement)) return undefined;
+        placements.push(placement);
       }
       return { placements, cost, crossings: this.#crossings };
     } finally {
@@ -97,7 +97,7 @@ export class Drafter {
       const cost = linkCost + (later > 0 ? (FORESIGHT * later) / left : 0);
       const luck = 1 + noise * chance();
       if (cost * luck >= least || placed.roomIn(unit, pool) < count) return least;
-      return (cost + hostingPrice(count, placed.room.headroom(unit, pool))) * luck;
+      return (cost + placed.room.price(unit, pool, count)) * luck;
     });
   }
 

@@ -12,6 +12,17 @@ const ORDERED = Number.NEGATIVE_INFINITY;
 
 const weightOf = (link: PendingLink): number => 1 + link.limits.bandwidth;
 
+/** Hosts are packed best if the choosiest and largest nodes come first. */
+function byBulk(a: Unit, b: Unit): number {
+  const more = (of: (unit: Unit) => number | undefined): number => (of(b) ?? 0) - (of(a) ?? 0);
+  return (
+    more(({ tenant, node }) => Number(Boolean(tenant?.hosts ?? tenant?.together ?? node.hardwareType))) ||
+    more(({ node }) => node.components?.length) ||
+    more(({ size }) => size.cores) ||
+    more(({ size }) => size.memory)
+  );
+}
+
 /**
  * The order in which to place units. Those with no choice of site go first. After them always comes the unit that has
  * the most bandwidth to those before it, so that a bad choice shows soon. Where none has any, the hardest goes next.
@@ -54,12 +65,13 @@ export function placingOrder({ units, links }: Problem, chance: () => number = (
     }
   };
 
-  for (const unit of units) if (!isFree(unit)) append(unit);
+  const bulkiestFirst = units.some(({ tenant }) => tenant) ? units.toSorted(byBulk) : units;
+  for (const unit of bulkiestFirst) if (!isFree(unit)) append(unit);
   for (const link of links) if (link.stitches.length > 0) meet(link);
   drain();
   const harderFirst = (a: Unit, b: Unit): number =>
     b.pending.length - a.pending.length || a.pools.length - b.pools.length || load[b.index]! - load[a.index]!;
-  for (const root of units.filter(({ index }) => ties[index] !== ORDERED).sort(harderFirst)) {
+  for (const root of bulkiestFirst.filter(({ index }) => ties[index] !== ORDERED).sort(harderFirst)) {
     if (ties[root.index] !== ORDERED) append(root);
     drain();
   }

@@ -20,7 +20,7 @@ function maySpan({ placed }: SearchState, unit: Unit): boolean {
   if (!group || group.splittable !== undefined) return group?.splittable ?? true;
   const rooms = new Map<number, number>();
   for (const pool of unit.pools) {
-    const room = placed.isGatheredAt(unit, pool.site) ? placed.roomIn(unit, pool) : 0;
+    const room = placed.isGatheredAt(unit, pool.site) ? placed.sureRoomIn(unit, pool) : 0;
     rooms.set(pool.site, staysApart(unit) ? room : room + (rooms.get(pool.site) ?? 0));
     if (rooms.get(pool.site)! >= unit.pending.length) return false;
   }
@@ -34,7 +34,10 @@ function* placeRemainder(state: SearchState, unit: Unit, advice: Advice, remaind
     if (pool === hopeless) continue;
     const placement = { unit, pool, count, room: {} };
     let failure: Conflict | undefined;
-    state.placed.put(placement);
+    if (!state.placed.put(placement)) {
+      conflict.blameAll(roomTakenIn(state, new Set([pool])));
+      continue;
+    }
     try {
       failure = probeLinks(state, placement);
       if (failure) hopeless = pool;
@@ -69,11 +72,15 @@ function placementsInTheWay(state: SearchState, unit: Unit, remainder: Remainder
   const { problem, placed, budget } = state;
   budget.spend(problem.units.length + unit.pools.length);
   const open = poolsOpenTo(state, unit, remainder);
-  const short = new Set(open.filter((pool) => placed.room.headroom(unit, pool) < remainder.count));
-  const rivals = problem.units.flatMap((other) => placed.of(other).filter(({ pool }) => short.has(pool)));
+  const short = new Set(open.filter((pool) => placed.room.slots(unit, pool) < remainder.count));
   return [
     ...placed.of(unit),
     ...unit.rules.flatMap((rule) => placed.under(rule).slice(0, rule.kind === 'together' ? 1 : undefined)),
-    ...rivals.map((placement) => placement.room ?? placement),
+    ...roomTakenIn(state, short),
   ];
+}
+
+function roomTakenIn({ problem, placed }: SearchState, pools: ReadonlySet<IndexedPool>): object[] {
+  const rivals = problem.units.flatMap((unit) => placed.of(unit).filter(({ pool }) => pools.has(pool)));
+  return rivals.map((placement) => placement.room ?? placement);
 }

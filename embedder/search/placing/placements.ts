@@ -1,6 +1,10 @@
 import type { IndexedPool } from '../../substrate.ts';
+import type { Budget } from '../budget.ts';
 import { membersOf, type PendingLink, type Placement, type Problem, type Rule, type Unit } from '../problem.ts';
 import { Room, type Shortfall } from './room.ts';
+
+/** A group is let span sites if it takes longer than this to tell that one site could be made to hold it. */
+const STEPS_TO_GATHER = 50_000;
 
 /**
  * Where members are so far, seen from each unit, rule and link. Placements are lifted in the reverse of the order in
@@ -15,9 +19,9 @@ export class Placements {
   readonly #anchors: Placement[][];
   readonly #waiting: number[];
 
-  constructor(problem: Problem) {
+  constructor(problem: Problem, budget: Budget) {
     const { units, rules, links } = problem;
-    this.room = new Room(problem);
+    this.room = new Room(problem, budget);
     this.#ofUnit = units.map(() => []);
     this.#ofRule = rules.map(() => []);
     this.#anchors = links.map(() => []);
@@ -48,9 +52,12 @@ export class Placements {
     return this.of(unit).length === 0 || this.of(unit).some(({ pool }) => pool.site === site);
   }
 
-  put(placement: Placement): void {
+  /** False, and nothing is put, if the members do not fit on the pool's hosts. */
+  put(placement: Placement): boolean {
+    if (!this.room.take(placement)) return false;
     this.#list(placement);
     this.#tally(placement, 1);
+    return true;
   }
 
   /** Undoes the latest `put`. */
@@ -59,12 +66,19 @@ export class Placements {
     this.#ofUnit[unit.index]!.pop();
     for (const { index } of unit.rules) this.#ofRule[index]!.pop();
     for (const { index } of unit.links) if (this.#anchors[index]!.at(-1) === placement) this.#anchors[index]!.pop();
+    this.room.giveBack(placement);
     this.#tally(placement, -1);
   }
 
   /** How many members the pool can take, given the unit's together and apart rules. */
   roomIn(unit: Unit, pool: IndexedPool): number {
-    return Math.min(Math.floor(this.room.headroom(unit, pool)), this.#roomByRules(unit, pool));
+    return Math.min(this.room.slots(unit, pool), this.#roomByRules(unit, pool));
+  }
+
+  /** The same, but never more than surely fit. It first rearranges the hosts, if that soon makes room for them all. */
+  sureRoomIn(unit: Unit, pool: IndexedPool): number {
+    this.room.makeRoom(unit, pool, unit.pending.length, STEPS_TO_GATHER);
+    return Math.min(this.room.readySlots(unit, pool), this.#roomByRules(unit, pool));
   }
 
   /** What the roomiest pool lacks. Undefined if a pool has the room, so that only a rule can be in the way. */
@@ -74,12 +88,14 @@ export class Placements {
     return pool && this.room.shortfall(unit, pool, count);
   }
 
-  #roomByRules(unit: Unit, { site }: IndexedPool): number {
+  #roomByRules(unit: Unit, candidate: IndexedPool): number {
+    const { site } = candidate;
     let room = Number.POSITIVE_INFINITY;
     for (const rule of unit.rules) {
       const placements = this.under(rule);
       if (rule.kind === 'apart') room = placements.some(({ pool }) => pool.site === site) ? 0 : Math.min(room, 1);
-      else if (placements.length > 0 && placements[0]!.pool.site !== site) room = 0;
+      else if (placements[0] && (rule.isOnePool ? placements[0].pool !== candidate : placements[0].pool.site !== site))
+        room = 0;
     }
     return room;
   }
@@ -96,7 +112,6 @@ export class Placements {
 
   #tally(placement: Placement, sign: 1 | -1): void {
     this.count += sign;
-    this.room.take(placement, sign);
     for (const { index } of placement.unit.links) this.#waiting[index]! -= sign * placement.count;
   }
 }

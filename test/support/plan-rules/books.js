@@ -5,9 +5,18 @@ export function checkBooks({ atlas, must }, plans) {
     must(used.get(key) <= limit + 1e-6, `overbooked: ${key}`);
   };
   for (const { nodes, links } of plans) {
-    for (const { pool, charge } of nodes) {
-      for (const [measure, limit] of Object.entries(atlas.pools.get(pool).capacity))
-        use(`${measure} of ${pool}`, charge[measure] ?? 0, limit);
+    for (const node of nodes) {
+      const pool = atlas.pools.get(node.pool);
+      const host = pool.hosts?.find(({ id }) => id === node.host);
+      for (const { id, capacity } of host ? [pool, host] : [pool]) {
+        for (const [measure, limit] of Object.entries(capacity))
+          use(`${measure} of ${id}`, node.charge[measure] ?? 0, limit);
+      }
+      const { id, components = [] } = host ?? pool;
+      for (const { kind, model, count } of node.components ?? []) {
+        const stock = components.find((one) => one.kind === kind && one.model === model);
+        use(`${kind} ${model} of ${id}`, count, stock?.count ?? 0);
+      }
     }
     for (const { bandwidth, paths, backup, tag, prebuilt } of links) {
       if (tag !== undefined && !prebuilt) for (const [hop] of paths) use(`tag ${tag} in ${hop.domain}`, 1, 1);

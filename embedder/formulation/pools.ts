@@ -1,5 +1,6 @@
-import { fits } from '../../model/amounts.ts';
-import { measuresOf } from '../../model/domain.ts';
+import { sortedSet } from '../../model/collections.ts';
+import type { Host } from '../../model/domain.ts';
+import { componentName, hasHardwareType, hostsOf, serves, suits } from '../../model/hardware.ts';
 import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { RequestNode } from '../../model/request.ts';
@@ -13,10 +14,14 @@ export interface Needs {
   readonly openflow: boolean;
   readonly sharedTags: readonly { readonly link: string; readonly tag: number }[];
   readonly failed: ReadonlySet<string>;
+  /** A set that it is in, and that works on hosts. */
+  readonly hostSet: string | undefined;
 }
 
+const MOST_LISTED = 12;
+
 /** The pools that could host the node if they had room, or why there is none. */
-export function hostsFor(substrate: Substrate, node: RequestNode, needs: Needs): readonly IndexedPool[] | Reason {
+export function poolsFor(substrate: Substrate, node: RequestNode, needs: Needs): readonly IndexedPool[] | Reason {
   const site = node.domain === undefined ? undefined : substrate.findDomainIndex(node.domain);
   const domain = site === undefined ? undefined : substrate.domain(site);
   let pools =
@@ -46,10 +51,34 @@ export function hostsFor(substrate: Substrate, node: RequestNode, needs: Needs):
   const isWanted = ({ advertised: pool }: IndexedPool): boolean =>
     drawnFrom ? drawnFrom.some((group) => pool.types.includes(group)) : !pool.types.includes(POOLED_HOST);
   if (node.kind === 'bare-metal' && !narrow(isWanted)) return refuse('resource-not-offered', `offer ${wanted}`);
-  if (node.kind === 'bare-metal' && size) {
-    const holds = ({ advertised: pool }: IndexedPool): boolean =>
-      measuresOf(size).every((measure) => fits(measure, size[measure] ?? 0, pool.unit?.[measure] ?? Infinity));
-    if (!narrow(holds)) return refuse('resource-not-offered', 'offer a machine that large');
+  // Where a pool lists hosts, the refusal can name the nearest.
+  const mayHold = ({ advertised: pool }: IndexedPool): boolean =>
+    pool.hosts !== undefined || suits(hostsOf(pool)[0] as Host, pool, { ...node, hardwareType: undefined });
+  if (node.kind === 'bare-metal' && size && !narrow(mayHold))
+    return refuse('resource-not-offered', 'offer a machine that large');
+  const { host, hardwareType, components = [] } = node;
+  const pinned = host === undefined ? undefined : substrate.hosts.named(host);
+  if (pinned && !narrow((pool) => pinned.some((one) => one.pool === pool))) {
+    return refuse('resource-not-offered', `offer ${wanted} on the host ${localName(host as string)}`);
+  }
+  const { hostSet } = needs;
+  if (hostSet && !narrow(({ advertised }) => advertised.hosts !== undefined))
+    return refuse('affinity-unmet', `list its hosts, as ${localName(hostSet)} needs`);
+  const offered = (among: readonly IndexedPool[], names: (host: Host) => readonly string[]): string => {
+    const all = sortedSet(among.flatMap(({ advertised }) => hostsOf(advertised)).flatMap(names));
+    return all.length > 0 ? `. On offer: ${all.slice(0, MOST_LISTED).join(', ')}` : '';
+  };
+  const hasHost = (isRight: (host: Host) => boolean): boolean =>
+    narrow(({ advertised }) => hostsOf(advertised).some(isRight));
+  const candidates = pools;
+  if (hardwareType !== undefined && !hasHost((host) => hasHardwareType(host, hardwareType))) {
+    const types = offered(candidates, ({ hardwareTypes = [] }) => hardwareTypes.slice(0, 1));
+    return refuse('resource-not-offered', `offer the hardware type ${hardwareType}${types}`);
+  }
+  for (const component of components) {
+    if (hasHost((host) => host.components?.some((one) => serves(one, component)) ?? false)) continue;
+    const others = offered(candidates, (host) => host.components?.map(componentName) ?? []);
+    return refuse('resource-not-offered', `offer a component ${componentName(component)}${others}`);
   }
   const avoided = avoid?.map((name) => substrate.findDomainIndex(name));
   if (avoided && !narrow(({ site }) => !avoided.includes(site)))

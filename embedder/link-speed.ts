@@ -1,0 +1,34 @@
+import { type RequestLink, sendsOf } from '../model/request.ts';
+import type { IndexedPool, IndexedPort, Substrate } from './substrate.ts';
+
+const fastestPorts = new WeakMap<IndexedPool, IndexedPort | undefined>();
+
+/** The fastest port of the device that holds the pool. A device with no port hangs behind the ports that hold none. */
+export function fastestPortOf(substrate: Substrate, pool: IndexedPool): IndexedPort | undefined {
+  if (fastestPorts.has(pool)) return fastestPorts.get(pool);
+  const ports = substrate.portsAt(pool.site);
+  const own = ports.filter(({ advertised }) => advertised.pools.includes(pool.advertised.id));
+  const attached = own.length > 0 ? own : ports.filter(({ advertised }) => advertised.pools.length === 0);
+  const fastest = attached.toSorted((a, b) => b.bandwidth - a.bandwidth || 0)[0];
+  fastestPorts.set(pool, fastest);
+  return fastest;
+}
+
+/** A node's links are no faster than its pool's fastest port, even those that stay inside the site. */
+export function speedLimitOf(substrate: Substrate, pool: IndexedPool): number {
+  return fastestPortOf(substrate, pool)?.bandwidth ?? Number.POSITIVE_INFINITY;
+}
+
+const lowestLimits = new WeakMap<Substrate, number>();
+
+/** Every pool can take a link of this speed. */
+export function lowestSpeedLimit(substrate: Substrate): number {
+  const lowest =
+    lowestLimits.get(substrate) ??
+    substrate.pools.reduce((least, pool) => Math.min(least, speedLimitOf(substrate, pool)), Number.POSITIVE_INFINITY);
+  lowestLimits.set(substrate, lowest);
+  return lowest;
+}
+
+/** The most that a link carries in either direction. */
+export const speedOf = (link: RequestLink): number => Math.max(...(sendsOf(link) ?? [link.bandwidth]));

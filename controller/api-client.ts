@@ -47,8 +47,13 @@ export class ApiClient<Options extends Sent = Sent> {
 
   /** `path` is the segments after `/v1`, which are escaped here. */
   async text(method: string, path: readonly string[], sent?: Options): Promise<string> {
+    return (await this.call(method, ['v1', ...path], sent)).text;
+  }
+
+  /** `path` is all the segments. The answer comes with its media type. */
+  async call(method: string, path: readonly string[], sent?: Options): Promise<{ text: string; type?: string }> {
     const { body, query = {}, signal }: Sent = sent ?? {};
-    const url = new URL(['v1', ...path].map(encodeURIComponent).join('/'), this.#base);
+    const url = new URL(path.map(encodeURIComponent).join('/'), this.#base);
     for (const [key, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(key, String(value));
     const headers = { ...this.#authorization, ...sent?.headers };
     const unreachable = (error: unknown): never => {
@@ -56,8 +61,9 @@ export class ApiClient<Options extends Sent = Sent> {
     };
     const response = await fetch(url, { method, body, headers, signal, redirect: 'manual' }).catch(unreachable);
     const text = await response.text().catch(unreachable);
-    if (response.ok) return text;
-    const isProblem = response.headers.get('content-type')?.startsWith('application/problem+json');
+    const type = response.headers.get('content-type')?.split(';')[0];
+    if (response.ok) return { text, type };
+    const isProblem = type === 'application/problem+json';
     throw new AnswerError(url.origin, response.status, isProblem ? (jsonIn(text) as ProblemDocument) : undefined);
   }
 

@@ -70,6 +70,7 @@ export interface Token {
   readonly name: string;
   readonly role: 'provider' | 'user' | 'operator';
   readonly created: number;
+  readonly expires?: number;
   readonly revoked?: number;
 }
 

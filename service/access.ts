@@ -1,11 +1,13 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Broker } from '../leasing/broker.ts';
+import { formatSeconds } from '../model/units.ts';
 import type { Caller, Role } from './caller.ts';
 import { ServiceError } from './errors.ts';
 
 export interface TokenRecord extends Caller {
   readonly id: string;
   readonly created: number;
+  readonly expires?: number;
   readonly revoked?: number;
 }
 
@@ -19,9 +21,12 @@ export class Access {
   }
 
   /** The one time that the token's text is known. */
-  async issue(name: string, role: Role): Promise<TokenRecord & { token: string }> {
+  async issue(name: string, role: Role, expiry?: Date | number): Promise<TokenRecord & { token: string }> {
+    const expires = expiry === undefined ? undefined : Number(expiry);
+    if (expires !== undefined && !(new Date(expires).getTime() > Date.now()))
+      throw new ServiceError('bad-request', 'A token must expire at a time that is still to come.');
     const token = `sv_${randomBytes(32).toString('base64url')}`;
-    const record = { id: randomBytes(6).toString('hex'), name, role, created: Date.now() };
+    const record = { id: randomBytes(6).toString('hex'), name, role, created: Date.now(), expires };
     await this.tokens.add({ ...record, hash: hashOf(token) });
     return { ...record, token };
   }
@@ -38,6 +43,8 @@ export class Access {
     if (!token) throw new ServiceError('unauthenticated', 'This server needs a bearer token.');
     const record = await this.tokens.findByHash(hashOf(token));
     if (!record) throw new ServiceError('unauthenticated', 'The token is unknown or revoked.');
+    if (record.expires !== undefined && record.expires <= Date.now())
+      throw new ServiceError('unauthenticated', `The token expired at ${formatSeconds(record.expires)}.`);
     return { name: record.name, role: record.role };
   }
 }

@@ -26,4 +26,5 @@ export function maySeeSlice(caller: Caller, owner: string): boolean {
 }
 
 /** Leaves out `*`, which stands for everyone in quotas, and the brackets of the owner of `--ads` files. */
-export const OWNER_NAME = /^[\p{L}\p{N}][\p{L}\p{N} _.@+:/-]{0,199}$/u;
+export const OWNER_NAME = /^[\p{L}\p{N}][\p{L}\p{N} _.@+:/=,|-]{0,199}$/u;
+export const OWNER_NAME_RULE = 'must be letters, digits, spaces and _.@+:/=,|- only';

@@ -20,14 +20,15 @@ export class Client extends ApiClient<SentDocument> {
     super(server, token);
   }
 
-  override async text(method: string, path: readonly string[], sent: SentDocument = {}): Promise<string> {
+  override async call(method: string, path: readonly string[], sent: SentDocument = {}): ReturnType<ApiClient['call']> {
     const { source } = sent;
     try {
-      return await super.text(method, path, { body: source?.content, ...sent });
+      return await super.call(method, path, { body: source?.content, ...sent });
     } catch (error) {
       if (!(error instanceof AnswerError && error.problem)) throw error;
       const { detail, outcome, reasons, warnings } = error.problem;
-      if ([403, 404, 409, 422].includes(error.status)) throw new RefusedError({ outcome, reasons, warnings } as Denial);
+      if ([403, 404, 409, 422, 502].includes(error.status) || outcome === 'read-only')
+        throw new RefusedError({ outcome, reasons, warnings } as Denial);
       if (error.status === 401) throw new UsageError(`${detail} Give --token, or set SELVEDGE_TOKEN.`);
       const file = reasons[0]?.file;
       throw new UsageError(source && file ? source.name + detail.slice(file.length) : detail);

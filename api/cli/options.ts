@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { readTime } from '../../model/scalars.ts';
 
 export function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
@@ -24,6 +25,19 @@ export function duration(text: string): number {
   const milliseconds = Math.round(Number(amount) * (UNIT_SECONDS[unit] ?? 0) * 1000);
   if (!(milliseconds > 0)) throw new InvalidArgumentError('It must be a time such as 90s, 15m, 2h or 7d.');
   return milliseconds;
+}
+
+/** Reads a time with a zone, `now`, or a duration from now such as `2h`, as RFC 3339. */
+export function moment(text: string): string {
+  const isRelative = /^\+?[\d.]+ ?[smhd]$/.test(text.trim());
+  const later = text === 'now' ? 0 : isRelative ? duration(text.replace('+', '')) : undefined;
+  const hasZone = /(z|[+-]\d\d:?\d\d)$/i.test(text.trim());
+  const time = later === undefined ? hasZone && readTime(text) : new Date(Date.now() + later);
+  if (!time || Number.isNaN(time.getTime()))
+    throw new InvalidArgumentError(
+      'It must be a time with a zone, such as 2030-01-31T09:00:00Z, or one from now, such as 2h.',
+    );
+  return time.toISOString();
 }
 
 export function adsOption(): Option {

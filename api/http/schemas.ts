@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { reasonSchema } from '../../formats/manifest/schemas.ts';
-import { OWNER_NAME } from '../../service/caller.ts';
+import { OWNER_NAME, OWNER_NAME_RULE } from '../../service/caller.ts';
 
 export const reasonsSchema = z.array(reasonSchema).readonly();
 
@@ -20,7 +20,7 @@ export const validationSchema = z.object({
   warnings: reasonsSchema,
 });
 
-export const ownerSchema = z.string().regex(OWNER_NAME, 'must be letters, digits, spaces and _.@+:/- only');
+export const ownerSchema = z.string().regex(OWNER_NAME, OWNER_NAME_RULE);
 
 export const advertisementNameSchema = z
   .string()

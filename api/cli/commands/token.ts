@@ -2,10 +2,10 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { LedgerLocation } from '../../../leasing/ledger/open.ts';
 import { formatSeconds } from '../../../model/units.ts';
 import type { Access } from '../../../service/access.ts';
-import { OWNER_NAME, ROLES, type Role } from '../../../service/caller.ts';
+import { OWNER_NAME, OWNER_NAME_RULE, ROLES, type Role } from '../../../service/caller.ts';
 import { note, print, printJson } from '../io.ts';
 import { openNamedLedger } from '../open-ledger.ts';
-import { databaseOption, dataOption, formatOption } from '../options.ts';
+import { databaseOption, dataOption, formatOption, moment } from '../options.ts';
 import { table } from '../text/layout.ts';
 
 interface Options extends LedgerLocation {
@@ -20,9 +20,11 @@ export function addTokenCommand(program: Command): void {
   subcommand('create', 'make a token; from the first one on, every caller needs one')
     .argument('<name>', 'the owner of the slices or advertisements made with it', ownerName)
     .addOption(new Option('--role <role>', 'what it may do').choices(ROLES).default('user'))
+    .option('--expires <when>', 'when it stops working: a time, or one from now such as 90d (default: never)', moment)
     .addOption(formatOption(['text', 'json']))
-    .action(async (name: string, options: Options & { role: Role }) => {
-      const issued = await withAccess(options, true, (access) => access.issue(name, options.role));
+    .action(async (name: string, options: Options & { role: Role; expires?: string }) => {
+      const expires = options.expires === undefined ? undefined : new Date(options.expires);
+      const issued = await withAccess(options, true, (access) => access.issue(name, options.role, expires));
       if (options.format === 'json') return printJson(issued);
       note(`Token ${issued.id} is for the ${issued.role} ${name}. It is shown only this once.`);
       print(issued.token);
@@ -33,10 +35,15 @@ export function addTokenCommand(program: Command): void {
     .action(async (options: Options) => {
       const tokens = await withAccess(options, false, (access) => access.list());
       if (options.format === 'json') return printJson({ tokens });
-      const rows = tokens.map(({ id, name, role, created, revoked }) => {
-        return [id, name, role, formatSeconds(created), revoked === undefined ? '' : formatSeconds(revoked)];
+      const rows = tokens.map(({ id, name, role, created, expires, revoked }) => {
+        return [
+          id,
+          name,
+          role,
+          ...[created, expires, revoked].map((time) => (time === undefined ? '' : formatSeconds(time))),
+        ];
       });
-      print(table([['ID', 'NAME', 'ROLE', 'CREATED', 'REVOKED'], ...rows], '').join('\n'));
+      print(table([['ID', 'NAME', 'ROLE', 'CREATED', 'EXPIRES', 'REVOKED'], ...rows], '').join('\n'));
     });
 
   subcommand('revoke <id>', 'revoke a token, also on servers that are running').action(
@@ -48,7 +55,7 @@ export function addTokenCommand(program: Command): void {
 }
 
 function ownerName(text: string): string {
-  if (!OWNER_NAME.test(text)) throw new InvalidArgumentError('It must be letters, digits, spaces and _.@+:/- only.');
+  if (!OWNER_NAME.test(text)) throw new InvalidArgumentError(`It ${OWNER_NAME_RULE}.`);
   return text;
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ROLES } from '../../../service/caller.ts';
 import type { Service } from '../../../service/service.ts';
 import type { Metrics } from '../metrics.ts';
 import { openApiOf } from '../openapi.ts';
@@ -42,6 +43,14 @@ export const operationRoutes = (
     access: 'public',
     responses: { 200: { description: 'An OpenAPI 3.1 document', schema: z.object({ openapi: z.string() }) } },
     handle: ({ response }) => response.json(openApiOf(described())),
+  }),
+
+  route({
+    method: 'get',
+    path: '/v1/caller',
+    summary: 'Who the server takes the caller for',
+    responses: { 200: { description: 'The caller', schema: z.object({ name: z.string(), role: z.enum(ROLES) }) } },
+    handle: ({ caller, response }) => response.json(caller),
   }),
 
   route({

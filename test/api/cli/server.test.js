@@ -101,6 +101,18 @@ describe('commands against a running server', () => {
     expect(await run(['show', id, '--format', 'dot'])).toMatch(/^digraph/);
   });
 
+  it('query, with the same output and exit statuses as on files', async () => {
+    const { url, caller } = await running({ ads: [ads] });
+    const user = await caller('someone', 'user');
+    const ask = (...args) => selvedge(['query', ...args, '--server', url, '--token', user.token]);
+    const domains = 'CONSTRUCT WHERE { ?domain a topology:NetworkDomain }';
+    expect((await ask(domains, '--format', 'ntriples')).stdout).toContain('<https://east.example/net#east>');
+    const { json: slice } = await user('POST', '/v1/slices', dumbbell());
+    expect((await ask('SELECT DISTINCT ?g { GRAPH ?g { ?s ?p ?o } }', '--format', 'csv')).stdout).toContain(slice.id);
+    expect(await ask('CLEAR ALL')).toEqual(await selvedge(['query', 'CLEAR ALL', '--ads', ads]));
+    expect((await ask('ASK {}', '--ads', ads)).status).toBe(2);
+  });
+
   it('publish, withdraw and set quotas, with the usual exit statuses', async () => {
     const { url, call, caller, close } = await running();
     const run = (args, input) => selvedge([...args, '--server', url], { input });

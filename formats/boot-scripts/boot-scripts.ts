@@ -15,5 +15,7 @@ export async function expandBootScripts(request: Request, plan: Plan, slice: Sli
   const { expandJobs } = await import('./expand.ts');
   // A reservation is often named by its namespace alone, as `<uuid>#`.
   const sliceName = slice.name ?? localName(request.id.replace(/#$/, ''));
-  return expandJobs([...jobs.values()], plan, { sliceName, sliceID: slice.id });
+  // A dry run has no slice, and gets what ORCA puts where it knows none.
+  const { id: sliceID = 'SliceUserIDNull', owner: userDN = 'SliceUserDNNull' } = slice;
+  return expandJobs([...jobs.values()], plan, { sliceName, sliceID, userDN });
 }

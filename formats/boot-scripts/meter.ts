@@ -1,5 +1,7 @@
 export const MAX_SCRIPT_STEPS = 1_000_000;
 export const MAX_SLICE_STEPS = 10_000_000;
+/** Of blocks, brackets and strings inside each other. */
+export const MAX_DEPTH = 50;
 const CHARACTERS_PER_STEP = 8;
 
 export class OverBudgetError extends Error {}

@@ -1,111 +1,84 @@
 import { nodeName } from '../../embedder/assembly/names.ts';
+import { addTo } from '../../model/collections.ts';
 import { localName } from '../../model/names.ts';
 import { type PeerFinder, peerFinder } from '../../model/peers.ts';
 import type { PlacedInterface, PlacedNode, Plan } from '../../model/plan.ts';
-import type { Peers } from '../../model/task.ts';
 import type { Meter } from './meter.ts';
 
-/** A node as a template sees it. Its fields are private, so that no loop or lookup can list them. */
+/** All that a template can hold. Undefined is Velocity's null. */
+export type Value =
+  undefined | string | boolean | bigint | number | NodeValue | LoopValue | Value[] | Map<Value, Value>;
+
+/** A node as a template sees it. */
 export class NodeValue {
-  readonly #name: string;
-  readonly #interfaces = new Map<string, PlacedInterface>();
-  readonly #findPeers: () => Peers | undefined;
-  #peers: Map<string, readonly string[]> | undefined;
+  /** By the name of each link that it is on. */
+  readonly interfaces = new Map<Value, PlacedInterface>();
+  #peers: ReadonlyMap<Value, readonly string[]> | undefined;
 
-  constructor(node: PlacedNode, peersOf: PeerFinder) {
-    this.#name = nodeName(node);
-    this.#findPeers = () => peersOf(node.id);
-    for (const end of node.interfaces.toReversed()) this.#interfaces.set(localName(end.link), end);
+  constructor(
+    readonly node: PlacedNode,
+    private readonly peersOf: PeerFinder,
+  ) {
+    for (const end of node.interfaces)
+      if (!this.interfaces.has(localName(end.link))) this.interfaces.set(localName(end.link), end);
   }
 
-  interfaceOn(link: unknown): PlacedInterface | undefined {
-    return this.#interfaces.get(link as string);
-  }
-
-  peersOn(channel: unknown): readonly string[] | undefined {
-    this.#peers ??= new Map(Object.entries(this.#findPeers() ?? {}));
-    return this.#peers.get(channel as string);
-  }
-
-  toString(): string {
-    return this.#name;
+  peersOn(channel: Value): readonly string[] | undefined {
+    this.#peers ??= new Map(Object.entries(this.peersOf(this.node.id) ?? {}));
+    return this.#peers.get(channel);
   }
 }
 
-/** A group is the list of its members. */
-export type GroupValue = NodeValue[] & { readonly name: string };
+/** `$foreach`. */
+export class LoopValue {
+  constructor(
+    readonly index: number,
+    readonly length: number,
+    readonly parent: Value,
+  ) {}
+}
 
-/** The slice's nodes by id, and its nodes and groups by the names that templates call them. */
-export function valuesOf(plan: Plan): { byId: Map<string, NodeValue>; byName: Map<string, NodeValue | GroupValue> } {
-  const byId = new Map<string, NodeValue>();
-  const groups = new Map<string, GroupValue>();
-  const byName = new Map<string, NodeValue | GroupValue>();
+/** The slice's nodes by id, and the variables that ORCA gives a template for them. Their lists are frozen. */
+export function valuesOf(plan: Plan): { byId: Map<string, NodeValue>; byName: Map<string, Value> } {
   const peersOf = peerFinder(plan);
-  for (const node of plan.nodes) {
-    const value = new NodeValue(node, peersOf);
-    const name = localName(node.group ?? node.id);
-    byId.set(node.id, value);
-    if (node.group !== undefined) {
-      groups.get(node.group)?.push(value) ?? groups.set(node.group, Object.assign([value], { name }));
-    }
-    if (!byName.has(name)) byName.set(name, groups.get(node.group ?? '') ?? value);
+  const byId = new Map(plan.nodes.map((node) => [node.id, new NodeValue(node, peersOf)]));
+  const groups = new Map<string | undefined, NodeValue[]>();
+  for (const value of byId.values()) addTo(groups, value.node.group, value);
+  const byName = new Map<string, Value>();
+  for (const value of byId.values()) {
+    const { id, group } = value.node;
+    const name = localName(group ?? id);
+    if (!byName.has(name)) byName.set(name, group === undefined ? value : (Object.freeze(groups.get(group)) as Value));
   }
-  return { byId, byName };
+  // ORCA lists the members of groups first.
+  const machines = [...byId.values()].filter(({ node }) => node.kind !== 'volume');
+  const inOrder = machines.sort((a, b) => Number(a.node.group === undefined) - Number(b.node.group === undefined));
+  return { byId, byName: byName.set('vms', Object.freeze(inOrder) as Value) };
 }
 
-type Methods<Target> = Readonly<Record<string, (target: Target, first: unknown, second: unknown) => unknown>>;
+export const holdsMachine = (value: Value): boolean =>
+  value instanceof NodeValue || (Array.isArray(value) && value[0] instanceof NodeValue);
 
-const NODE_METHODS: Methods<NodeValue> = {
-  Name: (node) => `${node}`,
-  IP: (node, link) => node.interfaceOn(link)?.address,
-  Netmask: (node, link) => node.interfaceOn(link)?.netmask,
-  MAC: (node, link) => node.interfaceOn(link)?.mac,
-};
-
-const LIST_METHODS: Methods<readonly unknown[]> = {
-  Name: (list) => (list as GroupValue).name,
-  size: (list) => list.length,
-  get: (list, index) => propertyOf(list, index),
-};
-
-const isText = (value: unknown): value is string => typeof value === 'string';
-
-const TEXT_METHODS: Methods<string> = {
-  length: (text) => text.length,
-  toLowerCase: (text) => text.toLowerCase(),
-  toUpperCase: (text) => text.toUpperCase(),
-  equals: (text, other) => text === other,
-  contains: (text, part) => isText(part) && text.includes(part),
-  startsWith: (text, part) => isText(part) && text.startsWith(part),
-  endsWith: (text, part) => isText(part) && text.endsWith(part),
-  substring: (text, from, to = text.length) =>
-    typeof from === 'number' && typeof to === 'number' ? text.slice(from, to) : undefined,
-  replace: (text, from, to) => (isText(from) && isText(to) ? text.replaceAll(from, () => to) : undefined),
-};
-
-/** The only calls that a template can make. Undefined if there is no such method, or it has no answer. */
-export function callMethod(target: unknown, name: string, [first, second]: readonly unknown[], meter: Meter): unknown {
-  const call = <Target>(methods: Methods<Target>, on: Target): unknown =>
-    Object.hasOwn(methods, name) ? methods[name]?.(on, first, second) : undefined;
-  if (target instanceof NodeValue && name === 'Peers') return peersText(target.peersOn(first), second, meter);
-  if (target instanceof NodeValue) return call(NODE_METHODS, target);
-  if (Array.isArray(target)) return call(LIST_METHODS, target);
-  if (!isText(target)) return undefined;
-  // Paid in advance: a replacement can be inserted at every character.
-  meter.spendOnText((target.length + 1) * (isText(second) ? second.length + 1 : 1));
-  return call(TEXT_METHODS, target);
+/** A value as Java prints it, except that a node is its name. */
+export function textOf(value: Value, meter: Meter): string {
+  const list = (items: Iterable<Value>): string[] => Array.from(items, (item) => textOf(item, meter));
+  let text: string;
+  if (value instanceof NodeValue) text = nodeName(value.node);
+  else if (value instanceof LoopValue) text = '{}';
+  else if (Array.isArray(value)) text = `[${list(value).join(', ')}]`;
+  else if (value instanceof Map) text = `{${[...value].map((entry) => list(entry).join('=')).join(', ')}}`;
+  else text = typeof value === 'number' ? javaDouble(value) : `${value ?? 'null'}`;
+  meter.spendOnText(1 + text.length);
+  return text;
 }
 
-/** The list itself, or with a separator one text, which takes far fewer steps than a loop would. */
-function peersText(peers: readonly string[] | undefined, separator: unknown, meter: Meter): unknown {
-  if (!peers || !isText(separator)) return peers;
-  meter.spendOnText(peers.length * (separator.length + 8));
-  return peers.join(separator);
-}
-
-/** Only plain records have properties: `$foreach`, and the maps that a template writes itself. */
-export function propertyOf(target: unknown, key: unknown): unknown {
-  if (Array.isArray(target)) return typeof key === 'number' ? target[key] : undefined;
-  if (typeof target !== 'object' || target === null || typeof key !== 'string') return undefined;
-  return Object.hasOwn(target, key) ? (target as Record<string, unknown>)[key] : undefined;
+/** Always with a fraction, and with an exponent outside 0.001 to 10,000,000. */
+function javaDouble(value: number): string {
+  if (!Number.isFinite(value)) return `${value}`;
+  const size = Math.abs(value);
+  const isPlain = size === 0 || (size >= 1e-3 && size < 1e7);
+  const [digits = '', exponent] = (isPlain ? `${Object.is(value, -0) ? '-0' : value}` : value.toExponential()).split(
+    'e',
+  );
+  return `${digits}${digits.includes('.') ? '' : '.0'}${exponent ? `E${Number(exponent)}` : ''}`;
 }

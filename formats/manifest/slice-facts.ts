@@ -6,6 +6,7 @@ import { type TermName, term } from '../../ontology/terms.ts';
 export interface SliceFacts {
   readonly id?: string;
   readonly name?: string;
+  readonly owner?: string;
   readonly state?: string;
   /** The granted term, in milliseconds since 1970. */
   readonly start?: number;

@@ -25,24 +25,21 @@ const plan = planOf({
 
 async function expand(template, element = 'master') {
   const { request } = requestFor(plan, { [element]: template });
-  const { scripts, warnings } = await expandBootScripts(request, plan, { name: 'demo', id: 's-1' });
+  const { scripts, warnings } = await expandBootScripts(request, plan, { name: 'demo', id: 's-1', owner: 'ada' });
   return { text: [...scripts.values()].join('|'), codes: warnings.map(({ code }) => code), warnings };
 }
 
 describe('boot scripts', () => {
   it.each([
-    [
-      '$self.Name() $self.IP("lan") $self.MAC("lan") $self.Netmask(\'lan\')',
-      'master 10.0.0.10 02:00:00:00:00:10 255.0.0.0',
-    ],
-    ['$sliceName-x ${sliceID}', 'demo-x s-1'],
+    ['$self.Name() $self.IP("lan") $self.MAC("lan") $self.Netmask(\'lan\')', 'master 10.0.0.10 02:00:00:00:00:10 /8'],
+    ['${sliceName}-x ${sliceID} $userDN $self.DottedNetmask("lan")', 'demo-x s-1 ada 255.0.0.0'],
     ['$Condor-Head.IP("lan") ${self.Name()}.lan', '10.0.0.11 master.lan'],
-    ['$Workers.Name() $Workers.size() $Workers.get(1) $Workers[0].IP("lan")', 'Workers 2 Workers/2 10.0.0.20'],
+    ['$Workers.Name() $Workers.size() $Workers.get(1).Name() $Workers[0].IP("lan")', 'Workers 2 Workers/2 10.0.0.20'],
     [
-      '#set ( $max = $Workers.size() - 1 )\n#foreach ( $i in [0..$max] )\n$i-th $Workers.get($i).IP("lan")\n#end\necho $i',
+      '#set ( $max = $Workers.size() - 1 )\n#foreach ( $i in [0..$max] )\n${i}-th $Workers.get($i).IP("lan")\n#end\necho $i',
       '0-th 10.0.0.20\n1-th 10.0.0.22\necho $i',
     ],
-    ['#foreach($w in $Workers)\r\n$w\r\n#end\r\nend', 'Workers/0\r\nWorkers/2\r\nend'],
+    ['#foreach($w in $Workers)\r\n$w.Name()\r\n#end\r\nend', 'Workers/0\r\nWorkers/2\r\nend'],
     ['#foreach($w in $Workers)$w.Name().replace("/", "-")#if($foreach.hasNext),#end#end', 'Workers-0,Workers-2'],
     ['#foreach($a in [1..2])#foreach($b in [1..3])#if($b > $a)#break#end$a$b #end#end', '11 21 22 '],
     ['#if($Workers.size() > 5)many#elseif($self.Name() == "master")boss#{else}few#end', 'boss'],
@@ -53,6 +50,39 @@ describe('boot scripts', () => {
     expect(await expand(template)).toMatchObject({ text, codes: [] });
   });
 
+  // Each right value was taken from Apache Velocity 1.7, given ORCA's variables.
+  it.each([
+    ['$self.IP("lan")$self.Netmask("lan")', '10.0.0.10/8'],
+    ['#foreach($v in $vms)$v.Name() #end', 'Workers/0 Workers/2 master Condor-Head '],
+    ['#foreach($v in ["a", "b"])$v#if($velocityHasNext),#end#end', 'a,b'],
+    ['#foreach($v in [1..3])$foreach.first/$foreach.last #end', 'true/false false/false false/true '],
+    ['#if(true || false && false)T#{else}F#end', 'T'],
+    ['#set($i = 0)#set($s = "")#if($i)T#end#if($s)T#end#if($none)F#end#if("text")F#end', 'TT'],
+    ['#set($a = 7 / 2.0)#set($b = 7 / 2)#set($c = 4 * 0.5)#set($d = -7 % 2)$a $b $c $d', '3.5 3 2.0 -1'],
+    ['#set($a = 9007199254740993 * 10)#set($b = 10000000 * 1.0)$a $b', '90071992547409930 1.0E7'],
+    ['#set($a = 1)#set($a = $none)#set($a = 1 / 0)$a', '1'],
+    ['#set($a = "n" + 1 + $none)$a #if(1 == "1" && 1 == 1.0 && !("a" < "b"))T#end', 'n1$none T'],
+    ['$self.Group() $Workers[0].Group() $self.Links() $self.AllLinks()', 'Not in Group Workers [lan] [lan]'],
+    ['#set($l = [1, "x"])#set($m = {"k": 2})#set($ok = $l.add($m.k))$l $m $l[-1]', '[1, x, 2] {k=2} 2'],
+    ['$self.IP("lan").split("\\.")[3] #set($q = "a""b")$q', '10a"b'],
+    ['#if(true)\n  #set($a = 1)\n  $a\n#end\n', '  1\n'],
+    ['#set($a = 1)\\$a \\\\$a \\$none \\#if $!none.', '$a \\1 \\$none #if .'],
+    ['a #* not\n$self.Name() *# b #stop c', 'a  b '],
+  ])('expand %j as Velocity does', async (template, text) => {
+    expect(await expand(template)).toMatchObject({ text, codes: [] });
+  });
+
+  it.each([
+    ['## #set($a = 1)\n$a', '## #set($a = 1)\n$a'],
+    ['echo "## $self.Name() ##"', 'echo "## master ##"'],
+    ['kill $! now', 'kill $! now'],
+    ['$sliceName-x', 'demo-x'],
+    ['ping $master', 'ping $master'],
+    ['#foreach($w in $Workers)$w #end', 'Workers/0 Workers/2 '],
+  ])('warn where %j differs from Velocity on purpose', async (template, text) => {
+    expect(await expand(template)).toMatchObject({ text, codes: ['boot-script-differs'] });
+  });
+
   it('give each member of a group its own values', async () => {
     expect((await expand('$self.Name()=$self.IP("lan")', 'Workers')).text).toBe(
       'Workers/0=10.0.0.20|Workers/2=10.0.0.22',
@@ -60,34 +90,10 @@ describe('boot scripts', () => {
   });
 
   const SHELL = [
-    ...[
-      '#!/bin/bash',
-      '# note',
-      '## banner ##',
-      '#####',
-      '#* a *#',
-      '#end of file',
-      '#else',
-      '#if you like',
-      '#set it',
-    ],
-    ...[
-      '$HOME',
-      '${x:-y}',
-      '${#a[@]}',
-      '${x##*/}',
-      '${x#*y}',
-      '${master:-none}',
-      '${!p}',
-      '$#',
-      '$$',
-      '$!',
-      '$?',
-      '$1',
-      '$',
-    ],
-    ...['$(date)', '$((i + 1))', '`id`', '\\$HOME', '\\\\', '$file.txt', '$master', '${master}', '${a[0]}', '$a[0]'],
-    ...['#include <stdio.h>', "awk '{print $1}'", '"', "'", '#break', '#[[', '$constructor', '$toString.name'],
+    ...['#!/bin/bash', '# note', '#end of file', '#else', '#if you like', '#set it'],
+    ...['$HOME', '${x:-y}', '${#a[@]}', '${x##*/}', '${x#*y}', '${master:-none}', '${!p}', '$#', '$$', '$?', '$1', '$'],
+    ...['$(date)', '$((i + 1))', '`id`', '\\$HOME', '\\\\', '$file.txt', '${a[0]}', '$a[0]'],
+    ...['#include <stdio.h>', "awk '{print $1}'", '"', "'", '#[[', '$constructor', '$toString.name'],
   ];
 
   it('leave any shell as it is, with no warning', async () => {
@@ -127,6 +133,7 @@ describe('boot scripts', () => {
     '$self.eval("x")',
     '$Workers.length',
     '$Workers.pop()',
+    '$Workers.add(1)',
     '$sliceName.repeat(9)',
     '$sliceName.constructor.name',
   ])('reach nothing through %s', async (template) => {
@@ -160,6 +167,8 @@ describe('boot scripts', () => {
     ['doubling in a string', '#set($s = "ab")#foreach($i in [0..60])#set($s = "$s$s")#end'],
     ['growth by replace', '#set($s = "ab")#foreach($i in [0..9])#set($s = $s.replace("", $s))#end'],
     ['long output', `#foreach($i in [0..9999])${'x'.repeat(10_000)}#end`],
+    ['a list of lists', '#set($l = [1])#foreach($i in [0..60])#set($l = [$l, $l])#end$l'],
+    ['squaring', '#set($n = 3)#foreach($i in [0..60])#set($n = $n * $n)#end'],
     ['deep nesting', `${'#if(true)'.repeat(60)}${'#end'.repeat(60)}`],
     ['unclosed parentheses', '#if('.repeat(100_000)],
     ['unclosed calls', '$self.a('.repeat(100_000)],
@@ -167,11 +176,6 @@ describe('boot scripts', () => {
     const { text, codes } = await expand(template);
     expect(text === template).toBe(true);
     expect(codes).toContain('boot-script-limit');
-  });
-
-  it('never turn a list of lists into text', async () => {
-    const template = '#set($l = [1])#foreach($i in [0..60])#set($l = [$l, $l])#end#if($l == "x")y#end$l';
-    expect(await expand(template)).toMatchObject({ text: '$l', codes: [] });
   });
 
   it('write a hosts file for each of 400 members, and stop a slice that asks for far more', async () => {

@@ -5,7 +5,8 @@ import { readText, type Text } from '../ontology/text.ts';
 import { UnreadableError } from '../ontology/unreadable.ts';
 import type { XmlElement } from '../ontology/xml.ts';
 
-const NML = 'http://schemas.ogf.org/nml/';
+/** NML, and NSI's wrappers around it. */
+const NML = /^http:\/\/schemas\.ogf\.org\/(nml|nsi)\//;
 
 /** The door for every document: tells its format by its content, and gives it as an NDL-OWL graph. */
 export async function readDescription(source: Source): Promise<Description> {
@@ -25,7 +26,7 @@ async function readXml(document: Text): Promise<Description> {
   const root = (await import('../ontology/xml.ts')).parseXml(document);
   if (root.local === 'rspec') return (await import('./rspec/read.ts')).readRspec(root, document);
   if (root.local === 'gush') return (await import('./gush/read.ts')).readGush(root, document.name);
-  if (root.uri.startsWith(NML)) return (await import('./nml/read.ts')).readNml(root, document.name);
+  if (NML.test(root.uri)) return (await import('./nml/read.ts')).readNml(root, document.name);
   if (isRdf(root)) return readRdf(document);
   const name = root.uri ? `<${root.local}> in ${root.uri}` : `<${root.local}>`;
   throw new UnreadableError(document.name, `it is XML, but not RDF/XML, RSpec or NML: its root is ${name}`, root.line);

@@ -141,6 +141,8 @@ export interface Port {
   readonly latency?: number;
   /** `sv:risk`: names of what could cut its wire, such as a conduit. */
   readonly risks?: readonly string[];
+  /** `sv:inService`: the switching services that have the port. See `canJoin`. */
+  readonly services?: readonly string[];
   readonly openflow: boolean;
   /** The pools held by the device that owns this port. */
   readonly pools: readonly string[];

@@ -77,6 +77,7 @@ function describePort(graph: GraphBuilder, port: Port, labels: Labels): string {
     'layer:bandwidth': port.bandwidth,
     'ethernet:availableVLANSet': port.tags && labels.set(port.tags, 'tags'),
     'ethernet:vlan': port.fixedTag === undefined ? undefined : labels.tag(port.fixedTag),
+    'sv:inService': port.services,
     'sv:bindsWire': port.bindsWire || undefined,
     'sv:untagged': port.untagged,
     'sv:metric': port.metric,

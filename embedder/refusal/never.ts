@@ -1,6 +1,7 @@
 import { allowedTags } from '../../model/allowed-tags.ts';
 import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
+import { canJoin } from '../../model/services.ts';
 import { formatTags, intersectTags } from '../../model/tags.ts';
 import type { Budget } from '../search/budget.ts';
 import type { Leg } from '../search/problem.ts';
@@ -32,17 +33,25 @@ export function neverStitches(
   }
 
   const opening = `No path from ${start} to ${end} stitches for ${name}. On the shortest,`;
+  const isApart = (entry?: IndexedPort, exit?: IndexedPort): boolean =>
+    entry !== undefined && exit !== undefined && !canJoin(entry.advertised, exit.advertised);
+  const apart = (entry: IndexedPort, exit: IndexedPort): Reason => {
+    const message = `${opening} no switching service joins ${portName(substrate, entry)} to ${portName(substrate, exit)}.`;
+    return { code: 'no-route', message, element, ...located(substrate, exit) };
+  };
   let prefix = startPrefix(query);
   for (let at = from.switch; prefix && at !== to.switch; ) {
     const arc = distances.nextArc[at] as number;
     const ports = [substrate.port(substrate.arcExit[arc]), substrate.port(substrate.arcEntry[arc])] as const;
     if (prefix.port === ports[0]) return breakAt(substrate, [ports[0]], opening, element);
+    if (isApart(prefix.port, ports[0])) return apart(prefix.port as IndexedPort, ports[0]);
     const unpooled = ports.find(({ inner }) => inner.length === 0);
     if (unpooled) return breakAt(substrate, [unpooled], opening, element);
     const next = crossArc(query, prefix, arc);
     if (!next) return breakAt(substrate, stretchSoFar(substrate, prefix, ports), opening, element);
     [prefix, at] = [next, ports[1].switch];
   }
+  if (isApart(prefix?.port, to.stitch?.port)) return apart(prefix?.port as IndexedPort, to.stitch?.port as IndexedPort);
   const ports = [from.stitch?.port, to.stitch?.port].filter((port) => port !== undefined);
   return breakAt(substrate, prefix ? stretchSoFar(substrate, prefix, ports.slice(-1)) : ports, opening, element);
 }

@@ -1,3 +1,4 @@
+import { canJoin } from '../../model/services.ts';
 import { allowedTags } from '../../model/allowed-tags.ts';
 import { prebuiltTags } from '../../model/domain.ts';
 import { hostsOf, suits } from '../../model/hardware.ts';
@@ -79,6 +80,8 @@ function lackAt(substrate: Substrate, { tag, prebuilt }: RoutedLink, path: Path,
     if (!hasTag(offered.tags, tag)) return [`Tag ${tag} on ${port}`, { ...where, port }];
   }
   for (const { in: entry, out } of switchHopsOf(hop)) {
+    const [one, other] = [entry, out].map((end) => end && substrate.portOf(end.port)?.advertised);
+    if (one && other && !canJoin(one, other)) return [`A service that joins ${one.id} to ${other.id}`, where];
     if (
       entry &&
       out &&

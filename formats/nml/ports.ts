@@ -3,12 +3,31 @@ import { readNumber } from '../../model/scalars.ts';
 import { ALL_TAGS, intersectTags, parseTags, rangesOf, type TagSet, tagsOfRanges } from '../../model/tags.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { childOf, childrenOf, textOf, type XmlElement } from '../../ontology/xml.ts';
+import type { LeftOut } from '../left-out.ts';
 import { asIri, networkPort, smallest } from '../network.ts';
 
 export const URN_PREFIX = /^urn:ogf:network:/i;
 
+/** A port, with what decides which services have it. */
+export interface NmlPort {
+  readonly port: Port;
+  /** Its own id and those of its halves. */
+  readonly names: readonly string[];
+  readonly encoding: string | undefined;
+}
+
+/** The id that an element has or refers to, whether or not it is a good one. */
+export const namedIn = ({ attributes }: XmlElement): string => asIri(attributes.id ?? attributes.idRef ?? '');
+
+export const holdersIn = (topology: XmlElement): XmlElement[] => [topology, ...childrenOf(topology, 'Node')];
+
+/** Such as `vlan` or `mpls`. */
+export function labelTypeOf({ attributes }: XmlElement): string | undefined {
+  return (attributes.labeltype ?? attributes.labelType)?.trim().split(/[#/]/).at(-1)?.toLowerCase() || undefined;
+}
+
 export function idOf(element: XmlElement, file: string): string {
-  const id = asIri(element.attributes.id ?? '');
+  const id = namedIn(element);
   if (/^[a-z][\w+.-]*:/i.test(id)) return id;
   throw new UnreadableError(
     file,
@@ -30,20 +49,21 @@ export function related(element: XmlElement | undefined, type: string): XmlEleme
  */
 const withoutDirection = (id: string): string => id.replace(/[:-](in|out)$/, '');
 
-/** The two-way ports of a topology and its nodes, each with the ids of its halves among its aliases. */
-export function readPorts(topology: XmlElement, file: string): Port[] {
-  const holders = [topology, ...childrenOf(topology, 'Node')];
+/** The two-way ports of a topology and its nodes. A faulty one is left out, as is one whose id is `taken`. */
+export function readPorts(topology: XmlElement, taken: Set<string>, leftOut: LeftOut): NmlPort[] {
+  const { file } = leftOut;
+  const holders = holdersIn(topology);
   const halvesOf = (type: string): Map<string, XmlElement> =>
-    new Map(holders.flatMap((holder) => related(holder, type)).map((half) => [idOf(half, file), half]));
+    new Map(holders.flatMap((holder) => related(holder, type)).map((half) => [namedIn(half), half]));
   const [inbound, outbound] = [halvesOf('hasInboundPort'), halvesOf('hasOutboundPort')];
 
-  const readPort = (element: XmlElement): Port => {
+  const readPort = (element: XmlElement): NmlPort => {
     const stated = idOf(element, file);
     const ids = [...childrenOf(element, 'PortGroup'), ...childrenOf(element, 'Port')].map((half) => idOf(half, file));
     const [inId, outId] = [ids.find((id) => inbound.has(id)), ids.find((id) => outbound.has(id))];
     if (inId === undefined || outId === undefined) {
       const missing = inId === undefined ? 'hasInboundPort' : 'hasOutboundPort';
-      throw new UnreadableError(file, `no ${missing} relation describes a half of ${stated}`, element.line);
+      throw new UnreadableError(file, `no ${missing} relation describes a half of it`, element.line);
     }
     const halves = [inbound.get(inId), outbound.get(outId)] as [XmlElement, XmlElement];
     // Some edge ports name their own other half.
@@ -54,16 +74,21 @@ export function readPorts(topology: XmlElement, file: string): Port[] {
     const peers = [peersOf(halves[1]), peersOf(halves[0])].find((list) => list.length > 0) ?? [];
     const id = peers.length > 0 ? withoutDirection(inId) : stated;
     const names = [stated, stated.replace(URN_PREFIX, ''), inId, outId, textOf(childOf(element, 'name')).trim()];
+    if (taken.has(id)) throw new UnreadableError(file, 'it is described twice', element.line);
     const [inTags, outTags] = halves.map((half) => tagsOf(half, file));
-    return networkPort({
+    const port = networkPort({
       id,
       aliases: [...new Set(names)].filter((name) => name !== id && name !== ''),
       linkTo: peers.map(withoutDirection),
       bandwidth: smallest(halves.flatMap((half) => capacitiesOf(half, file))),
       ...(inTags || outTags ? { tags: intersectTags(inTags ?? [], outTags ?? []) } : { untagged: true }),
     });
+    taken.add(id);
+    return { port, names: [stated, inId, outId], encoding: halves[0].attributes.encoding?.trim() };
   };
-  return holders.flatMap((holder) => childrenOf(holder, 'BidirectionalPort')).map(readPort);
+  return holders
+    .flatMap((holder) => childrenOf(holder, 'BidirectionalPort'))
+    .flatMap((xml) => leftOut.tolerate(idOf(topology, file), `The port ${namedIn(xml)}`, () => readPort(xml)) ?? []);
 }
 
 /** Undefined for a half with no label, which is untagged. */
@@ -72,8 +97,7 @@ function tagsOf(half: XmlElement, file: string): TagSet | undefined {
   if (labels.length === 0) return undefined;
   const all: TagSet[] = [];
   for (const label of labels) {
-    const type = label.attributes.labeltype ?? label.attributes.labelType ?? 'vlan';
-    if (!/(^|[#/])vlan$/.test(type.trim())) continue;
+    if ((labelTypeOf(label) ?? 'vlan') !== 'vlan') continue;
     const tags = parseTags(textOf(label));
     if (!tags) {
       throw new UnreadableError(

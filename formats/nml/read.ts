@@ -1,66 +1,93 @@
-import { addTo } from '../../model/collections.ts';
 import type { Domain, Port } from '../../model/domain.ts';
-import { readBoolean } from '../../model/scalars.ts';
+import { NO_SERVICE } from '../../model/services.ts';
 import type { Description } from '../../ontology/description.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { childOf, childrenOf, textOf, type XmlElement } from '../../ontology/xml.ts';
-import { advertisementGraph } from '../../reasoner/advertisement-graph.ts';
+import { LeftOut } from '../left-out.ts';
 import { networkDomain } from '../network.ts';
-import { idOf, readPorts, related, URN_PREFIX } from './ports.ts';
+import { idOf, type NmlPort, namedIn, readPorts, URN_PREFIX } from './ports.ts';
+import { bySwitch, readServices, type Service } from './services.ts';
+import { unwrap } from './wrappers.ts';
 
-/** Reads an NML topology, as NSI agents publish them. */
+/** Reads NML topologies, bare or in the wrappers in which NSI agents publish them. */
 export function readNml(root: XmlElement, name: string): Description {
-  if (root.local !== 'Topology')
-    throw new UnreadableError(name, `NML must start with a Topology, not ${root.local}`, root.line);
-  const domains = topologiesIn(root).flatMap((topology) => domainsOf(topology, name));
-  if (domains.length === 0) throw new UnreadableError(name, 'the NML topology has no BidirectionalPort', root.line);
-  const seen = new Set<string>();
-  for (const { id } of domains.flatMap((domain) => [domain, ...domain.ports])) {
-    if (seen.has(id)) throw new UnreadableError(name, `${id} is described twice`);
-    seen.add(id);
+  const leftOut = new LeftOut(name);
+  const topologies = newest(unwrap(root, leftOut)).flatMap(withNested);
+  if (topologies.length === 0) {
+    const hint = root.local === 'nsa' ? ' A discovery document only names the address of one.' : '';
+    throw new UnreadableError(name, `this <${root.local}> holds no NML Topology that can be read.${hint}`, root.line);
   }
-  return { name, graph: advertisementGraph(domains) };
+  const taken = new Set<string>();
+  return leftOut.advertise(topologies.flatMap((topology) => domainsOf(topology, taken, leftOut)));
 }
 
-function topologiesIn(topology: XmlElement): XmlElement[] {
-  return [topology, ...childrenOf(topology, 'Topology').flatMap(topologiesIn)];
+/** A list of notifications may hold several versions of one topology. */
+function newest(topologies: readonly XmlElement[]): XmlElement[] {
+  const versionOf = ({ attributes }: XmlElement): number => Date.parse(attributes.version ?? '') || 0;
+  const oldestFirst = topologies.toSorted((a, b) => versionOf(a) - versionOf(b));
+  return [...new Map(oldestFirst.map((topology) => [namedIn(topology), topology])).values()];
 }
 
-/** Only ports of one switching service can be joined, so each service is a domain. Most topologies have one. */
-function domainsOf(topology: XmlElement, file: string): Domain[] {
-  const services = [topology, ...childrenOf(topology, 'Node')]
-    .flatMap((holder) => related(holder, 'hasService'))
-    .filter(({ local }) => local === 'SwitchingService');
-  const serviceOf = new Map<string, XmlElement>();
-  const membersOf = (service: XmlElement): XmlElement[] => [
-    ...related(service, 'hasInboundPort'),
-    ...related(service, 'hasOutboundPort'),
-  ];
-  for (const service of services.toReversed())
-    for (const half of membersOf(service)) serviceOf.set(idOf(half, file), service);
-  // A service that lists no ports has all the others.
-  const fallback = services.find((service) => membersOf(service).length === 0);
+function withNested(topology: XmlElement): XmlElement[] {
+  return [topology, ...childrenOf(topology, 'Topology').flatMap(withNested)];
+}
 
-  const groups = new Map<XmlElement | undefined, Port[]>();
-  for (const port of readPorts(topology, file)) {
-    const service = [port.id, ...port.aliases].map((id) => serviceOf.get(id)).find(Boolean) ?? fallback;
-    addTo(groups, service, port);
-  }
-  return [...groups].map(([service, ports]) => {
-    const named = service && groups.size > 1 ? service : topology;
-    const id = idOf(named, file);
-    const name = id.replace(URN_PREFIX, '').replace(/:(topology)?$/, '');
-    const stated = textOf(childOf(named, 'name')).trim();
-    const [latitude = Number.NaN, longitude = Number.NaN] = ['lat', 'long'].map((axis) =>
-      Number.parseFloat(textOf(childOf(childOf(topology, 'Location'), axis))),
-    );
+/** Each switch of a topology is a domain. Most topologies have one. `taken` has the ids that the file has used. */
+function domainsOf(topology: XmlElement, taken: Set<string>, leftOut: LeftOut): Domain[] {
+  const ports = readPorts(topology, taken, leftOut);
+  if (ports.length === 0 && childOf(topology, 'Topology')) return [];
+  const id = idOf(topology, leftOut.file);
+  if (ports.length === 0) leftOut.note(id, `Everything in ${id}`, 'it has no usable BidirectionalPort', topology.line);
+  const services = readServices(topology, ports);
+  const covered = new Set(services?.flatMap((service) => [...service.ports]) ?? ports);
+  const switches = services?.length ? bySwitch(services) : [[]];
+  return switches.map((group, index) => {
+    const named = switches.length > 1 ? (group[0] as Service).xml : topology;
+    const domainId = idOf(named, leftOut.file);
+    if (taken.has(domainId)) throw new UnreadableError(leftOut.file, `${domainId} is described twice`, named.line);
+    taken.add(domainId);
+    const own = services ? [...new Set(group.flatMap((service) => [...service.ports]))] : ports;
+    // A port that no service covers is still there, so that a request for it is told why it fails.
+    const uncovered = index === 0 ? ports.filter((port) => !covered.has(port)) : [];
     return networkDomain({
-      id,
-      name,
-      aliases: stated === '' || stated === name ? [] : [stated],
-      translates: readBoolean(service?.attributes.labelSwapping) ?? false,
-      ports,
-      ...(Number.isFinite(latitude + longitude) && { location: { latitude, longitude } }),
+      id: domainId,
+      ...namesOf(domainId, named),
+      translates: translates(group, domainId, leftOut),
+      ports: [
+        ...own.map((port) => inServices(port, group, domainId)),
+        ...uncovered.map(({ port }) => ({ ...port, services: [NO_SERVICE] })),
+      ],
+      ...locationOf(topology),
     });
   });
+}
+
+function inServices(member: NmlPort, group: readonly Service[], domain: string): Port {
+  if (group.length <= 1) return member.port;
+  const services = group.flatMap(({ ports }, index) => (ports.has(member) ? `${domain}/switching/${index}` : []));
+  return { ...member.port, services };
+}
+
+/** A switch either translates or does not. Where its services differ, no plan may count on it. */
+function translates(group: readonly Service[], domain: string, leftOut: LeftOut): boolean {
+  const swapping = group.filter(({ swaps }) => swaps);
+  if (swapping.length === group.length) return group.length > 0;
+  for (const { xml } of swapping) {
+    const problem = 'it shares a port with a service that does not swap labels';
+    leftOut.note(domain, `The label swapping of ${namedIn(xml)}`, problem, xml.line);
+  }
+  return false;
+}
+
+function namesOf(id: string, named: XmlElement): Pick<Domain, 'name' | 'aliases'> {
+  const name = id.replace(URN_PREFIX, '').replace(/:(topology)?$/, '');
+  const stated = textOf(childOf(named, 'name')).trim();
+  return { name, aliases: stated === '' || stated === name ? [] : [stated] };
+}
+
+function locationOf(topology: XmlElement): Pick<Domain, 'location'> {
+  const [latitude = Number.NaN, longitude = Number.NaN] = ['lat', 'long'].map((axis) =>
+    Number.parseFloat(textOf(childOf(childOf(topology, 'Location'), axis))),
+  );
+  return Number.isFinite(latitude + longitude) ? { location: { latitude, longitude } } : {};
 }

@@ -83,7 +83,8 @@ function domainOf(
   const [latitude, longitude] = [Number(device.latitude), Number(device.longitude)];
   const portOf = (port: z.infer<typeof portSchema>): Port => {
     const megabits = smallest([port.reservableBw, port.reservableIngressBw, port.reservableEgressBw]);
-    const tags = tagsOf(port.reservableVlans) ?? table ?? [];
+    // Between routers a circuit is an MPLS tunnel, which needs no VLAN.
+    const tags = tagsOf(port.reservableVlans) ?? table ?? (peers.has(port.urn) ? ALL_TAGS : []);
     return networkPort({
       id: idOf(port.urn),
       aliases: [port.urn],

@@ -20,6 +20,7 @@ export type Interface = Fields<
   | 'metric'
   | 'latency'
   | 'risk'
+  | 'service'
   | 'usedTags'
   | 'usedCircuits'
   | 'openflow'
@@ -125,6 +126,7 @@ function portOf(
     bandwidth: bandwidths.length > 0 ? bandwidths.reduce((a, b) => Math.min(a, b)) : numberIn(trunks[0]?.bandwidth),
     tags: tagSets && tagsOf(tagSets.filter(isAllocatable)),
     bindsWire: members.some(({ bindsWire }) => bindsWire?.[0] === 'true'),
+    services: members.find(({ service }) => service)?.service,
     fixedTag: numberIn(members.find(({ fixedTag }) => fixedTag)?.fixedTag),
     usedTags: members[0]?.usedTags && labelsOf(members[0].usedTags),
     usedCircuits: numberIn(members[0]?.usedCircuits),

@@ -7,13 +7,14 @@ import { nameRequestBlanks } from './blank-names.ts';
 import { expandEnds } from './link-ends.ts';
 import { asResource, expandBandwidths, readDuration } from './quantities.ts';
 import { partOf, Rewrite } from './rewrite.ts';
+import { expandTaggedPorts } from './tagged-ports.ts';
 
 const NODES = ['compute:ComputeElement', 'storage:NetworkStorage'] as const;
 
 /** The long form of a request, or of a modify request to the slice `existing`. */
 export function expandRequest(graph: Graph, existing?: Rewrite): Graph {
   const named = nameRequestBlanks(graph, (id) => existing !== undefined && existing.about(id).length > 0);
-  const listed = pass(new Rewrite(named), expandLists);
+  const listed = pass(pass(new Rewrite(named), expandTaggedPorts), expandLists);
   const joined = pass(listed, (edit) => {
     const isNode = (id: string): boolean => edit.isA(id, ...NODES) || existing?.isA(id, ...NODES) === true;
     expandEnds(edit, isNode, edit.instancesOf('request:Reservation', 'modify:ModifyReservation')[0]);

@@ -42,6 +42,8 @@ export class Arrivals {
       if (!translates && !carriesAsMuch(other.prefix!, walk.prefix!)) continue;
       // A walk cannot leave by the port that it came in by, which matters where that port has more wires.
       if (other.prefix!.port !== walk.prefix!.port && substrate.countAtPort[other.prefix!.port!.index]! > 1) continue;
+      // Switching services make the ways on depend on the way in.
+      if (other.prefix!.port!.advertised.services !== walk.prefix!.port?.advertised.services) continue;
       const cameFrom = other.before!.at;
       if (cameFrom === walk.before!.at) uncovered = subtractTags(uncovered, tagsOf(other));
       else {

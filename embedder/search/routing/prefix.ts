@@ -1,3 +1,4 @@
+import { canJoin } from '../../../model/services.ts';
 import { innerAfter } from '../../../model/allowed-tags.ts';
 import { ALL_TAGS, intersectTags, subtractTags, type TagSet } from '../../../model/tags.ts';
 import type { IndexedPort } from '../../substrate.ts';
@@ -83,6 +84,7 @@ function leave(query: RouteQuery, prefix: RoutePrefix, exit: IndexedPort): Route
   const { translates } = query.available.substrate.switch(exit.switch);
   // A translator can join two tags of one port, where the link has both of its ends there.
   if (prefix.port === exit && !(translates && exit === query.from.stitch?.port)) return undefined;
+  if (prefix.port && !canJoin(prefix.port.advertised, exit.advertised)) return undefined;
   const opens = !prefix.port || translates;
   return pass(query, prefix, exit, opens, opens ? picks(query, exit.domain) : prefix.pickers);
 }

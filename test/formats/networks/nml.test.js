@@ -1,5 +1,7 @@
+import { gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { Substrate } from '../../../embedder/substrate.ts';
+import { KnowledgeBase } from '../../../reasoner/knowledge-base.ts';
 import { describeFolder, describeText, domainsOf } from '../../support/descriptions.js';
 import { describeWithShared, sharedFile } from '../../support/requirements.js';
 import { circuit, routeOf } from './circuits.js';
@@ -75,15 +77,97 @@ describe('an NML topology', () => {
     expect((await circuit(substrate, 'a:1', 'a:3')).outcome).toBe('infeasible');
   });
 
+  const joins = async (content, ...pairs) => {
+    const substrate = new Substrate(domainsOf([await read('a', ...content)]));
+    const plans = await Promise.all(pairs.map(([a, b]) => circuit(substrate, a, b)));
+    return plans.map(({ outcome, reasons }) => reasons?.[0].code ?? outcome);
+  };
+  const three = ['a:1', 'a:2', 'a:3'].map((id) => port(id, labels('5')));
+
+  it('lets a port be in two services, whose other ports stay apart', async () => {
+    const services = [service('a:x', false, ['a:1', 'a:3']), service('a:y', false, ['a:1', 'a:2'])];
+    expect(await joins([...three, ...services], ['a:1', 'a:2'], ['a:1', 'a:3'], ['a:2', 'a:3'])).toEqual([
+      'embedded',
+      'embedded',
+      'no-route',
+    ]);
+  });
+
+  it('joins nothing to a port that no service covers', async () => {
+    const content = [...three, port('a:4', labels('5')), service('a:x', true, ['a:1', 'a:2'])];
+    expect(await joins(content, ['a:1', 'a:2'], ['a:1', 'a:3'], ['a:3', 'a:4'])).toEqual([
+      'embedded',
+      'no-route',
+      'no-route',
+    ]);
+  });
+
+  it('swaps VLANs only by a service for VLANs', async () => {
+    const typed = (id, swaps, type) => service(id, swaps).replace('labelSwapping', `labelType="urn:x#${type}" $&`);
+    const ports = [port('a:1', labels('100')), port('a:2', labels('200'))];
+    const swapping = (mpls, vlan) =>
+      joins([...ports, typed('a:m', mpls, 'mpls'), typed('a:v', vlan, 'vlan')], ['a:1', 'a:2']);
+    expect([await swapping(true, false), await swapping(false, true)]).toEqual([['no-common-tag'], ['embedded']]);
+  });
+
   it.each([
-    [port('a:p', labels('ten')), /a.xml:3: "ten" is no list of tags/],
-    [port('a:p', '<capacity>10G</capacity>'), /a.xml:3: capacity "10G" is not a number/],
-    [`<BidirectionalPort id="${urn('a:p')}"/>`, /a.xml:1: no hasInboundPort/],
-    ['<BidirectionalPort/>', /needs an id/],
-    [port('a:p', '').repeat(2), /a:p is described twice/],
-    ['', /no BidirectionalPort/],
-  ])('says what is wrong with a faulty file (%#)', async (content, message) => {
-    await expect(read('a', content)).rejects.toThrow(message);
+    ['a:1?vlan=7', 7],
+    [urn('a:1?vlan=8-20'), 8],
+    [['a:1?vlan=6-9', '9-12'], 9],
+    ['a:1#vlan=6', 6],
+  ])('takes %j for a port and its tags', async (end, tag) => {
+    const substrate = new Substrate(
+      domainsOf([await read('a', port('a:1', labels('5-9')), port('a:2', labels('5-9')))]),
+    );
+    const [hop] = (await circuit(substrate, end, 'a:2')).links[0].paths[0];
+    expect([hop.in, hop.out]).toContainEqual({ port: urn('a:1'), tag });
+  });
+
+  it.each([
+    [port('a:p', labels('ten')), /a:p is left out: "ten" is no list of tags/, 5],
+    [port('a:p', '<capacity>10G</capacity>'), /capacity "10G" is not a number/, 5],
+    [`<BidirectionalPort id="${urn('a:p')}"/>`, /no hasInboundPort/, 3],
+    ['<BidirectionalPort/>', /needs an id/, 3],
+    [port('a:good', ''), /a:good is left out: it is described twice/, 4],
+  ])('leaves a faulty port out, with a warning (%#)', async (content, message, line) => {
+    const description = await read('a', port('a:good', ''), content);
+    const { reasons, warnings } = new KnowledgeBase().prepare([['a', description]]);
+    expect([reasons, warnings()]).toMatchObject([
+      [],
+      [{ code: 'left-out', message: expect.stringMatching(message), line }],
+    ]);
+    expect(domainsOf([description])[0].ports).toMatchObject([{ id: urn('a:good') }]);
+  });
+});
+
+describe("NSI's wrappers", () => {
+  const topology = (id, tags = '5', version = '2020-01-01T00:00:00Z') =>
+    `<Topology xmlns="${NML}" id="${urn(id)}" version="${version}">${port(`${id}:p`, labels(tags))}</Topology>`;
+  const packed = (text) =>
+    `<dds:document id="d"><content contentType="application/x-gzip" contentTransferEncoding="base64">
+      ${gzipSync(text).toString('base64')}</content></dds:document>`;
+  const dds = (...documents) =>
+    describeText(
+      `<dds:documents xmlns:dds="http://schemas.ogf.org/nsi/2014/02/discovery/types">${documents.join('')}</dds:documents>`,
+    );
+
+  it('are opened, and of two versions the newer counts', async () => {
+    const nsa = `<NSA xmlns="http://schemas.ogf.org/nsi/2013/09/topology#">${topology('a')}</NSA>`;
+    expect(domainsOf([await describeText(nsa)])).toMatchObject([{ name: 'a' }]);
+    const all = await dds(
+      packed(topology('b', '9', '2021-01-01T00:00:00Z')),
+      packed(nsa),
+      packed('<nsa/>'),
+      packed('<broken'),
+      packed(topology('b')),
+    );
+    expect(domainsOf([all])).toMatchObject([{ name: 'a' }, { name: 'b', ports: [{ tags: [9, 9] }] }]);
+    expect(new KnowledgeBase().prepare([['all', all]]).warnings()).toMatchObject([{ code: 'left-out' }]);
+  });
+
+  it('may unpack to no more than one document may be', async () => {
+    const large = packed(`<a>${' '.repeat(17 * 2 ** 20)}</a>`);
+    await expect(dds(large, large)).rejects.toMatchObject({ code: 'too-large' });
   });
 });
 

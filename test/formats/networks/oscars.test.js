@@ -52,6 +52,12 @@ describe('an OSCARS topology', () => {
     expect(plain.location).toBeUndefined();
   });
 
+  it('needs no VLANs on a port between routers', async () => {
+    const router = (urn) => ({ urn, ports: [{ urn: `${urn}:1`, reservableVlans: vlans(2, 99) }, { urn: `${urn}:2` }] });
+    const value = { devices: [router('n'), router('s')], adjcies: [{ a: { port: 'n:2' }, z: { port: 's:2' } }] };
+    expect((await circuit(new Substrate(domainsOf([await read(value)])), 'n:1', 's:1')).outcome).toBe('embedded');
+  });
+
   it.each([
     [
       'a quantity in words',

@@ -1,4 +1,3 @@
-import { canJoin } from '../../model/services.ts';
 import { allowedTags } from '../../model/allowed-tags.ts';
 import { prebuiltTags } from '../../model/domain.ts';
 import { hostsOf, suits } from '../../model/hardware.ts';
@@ -6,6 +5,7 @@ import { bookedPaths, elementsOfPath, portsOfHop, switchHopsOf, wiresOfPath } fr
 import type { Path, PlacedNode, Plan, RoutedLink } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request, RequestNode } from '../../model/request.ts';
+import { canJoin } from '../../model/services.ts';
 import { hasTag } from '../../model/tags.ts';
 import { formatBandwidth } from '../../model/units.ts';
 import { fastestPortOf, speedOf } from '../link-speed.ts';

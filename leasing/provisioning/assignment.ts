@@ -55,8 +55,8 @@ function devicesOf({ switches, ports }: Domain, plan: Plan): DomainFacts['device
   ]);
 }
 
-async function bootOf({ id, name, request, plan }: Slice, { logins }: Intent): Promise<Assignment['boot']> {
-  const { scripts } = await expandBootScripts(request, plan, { id, name });
+async function bootOf({ id, name, owner, request, plan }: Slice, { logins }: Intent): Promise<Assignment['boot']> {
+  const { scripts } = await expandBootScripts(request, plan, { id, name, owner });
   const images = new Map(request.nodes.map((node) => [node.id, node.image]));
   return Object.fromEntries(
     plan.nodes.map((node) => [

@@ -104,14 +104,14 @@ export class Slices {
   }
 
   /** The slice's plan with all its warnings, as a dry run of its request would give them. */
-  async planOf({ id, name, request, plan, warnings }: Slice): Promise<Plan> {
-    const scripts = await this.planner.checkScripts(request, plan, { id, name });
+  async planOf({ id, name, owner, request, plan, warnings }: Slice): Promise<Plan> {
+    const scripts = await this.planner.checkScripts(request, plan, { id, name, owner });
     return { ...plan, warnings: [...warnings, ...plan.warnings, ...scripts] };
   }
 
   async manifestOf(slice: Slice, format: ManifestFormat): Promise<string> {
-    const { id, name, state, request, document } = slice;
-    const facts = { id, name, state, ...termOf(slice) };
+    const { id, name, owner, state, request, document } = slice;
+    const facts = { id, name, owner, state, ...termOf(slice) };
     return this.planner.manifest({ request, triples: document, plan: await this.planOf(slice), slice: facts }, format);
   }
 }

@@ -30,15 +30,15 @@ export interface Report {
 export async function reportOn(service: Service, reservation: Reservation): Promise<Report> {
   const { provisioning } = service.broker;
   const slice = await service.slices.get(reservation.owner, reservation.slice.id);
-  const { id, name, request, plan, document } = slice;
+  const { id, name, owner, request, plan, document } = slice;
   const progress = await service.provisioning.progress(reservation.owner, id);
   const { logins = [] } = await provisioning.intentOf(id);
   const { rspec, slivers } = await service.planner.sliverManifest({
     request,
     plan,
     triples: document,
-    slice: { id, name, state: slice.state, ...termOf(slice) },
-    creator: slice.owner,
+    slice: { id, name, owner, state: slice.state, ...termOf(slice) },
+    creator: owner,
     usernames: logins.map((login) => login.name),
     hosts: hostsIn(progress),
   });

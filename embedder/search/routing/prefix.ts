@@ -1,5 +1,5 @@
-import { canJoin } from '../../../model/services.ts';
 import { innerAfter } from '../../../model/allowed-tags.ts';
+import { canJoin } from '../../../model/services.ts';
 import { ALL_TAGS, intersectTags, subtractTags, type TagSet } from '../../../model/tags.ts';
 import type { IndexedPort } from '../../substrate.ts';
 import type { RouteQuery, Stitch, Terminal } from './query.ts';

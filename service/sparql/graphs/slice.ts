@@ -21,8 +21,8 @@ export interface SliceGraphs {
 export async function sliceGraphs(slice: Slice): Promise<SliceGraphs> {
   const request = requestOf(slice);
   if (slice.state === 'queued') return { entry: entryOf(slice, false), request };
-  const { id, name, state, plan } = slice;
-  const facts = { id, name, state, ...termOf(slice) };
+  const { id, name, owner, state, plan } = slice;
+  const facts = { id, name, owner, state, ...termOf(slice) };
   const scripts = await expandBootScripts(slice.request, plan, facts);
   const warnings = [...slice.warnings, ...plan.warnings, ...scripts.warnings];
   const manifest = await manifestOf(request, slice.request, { ...plan, warnings }, facts);

@@ -1,46 +1,69 @@
 // Tries every placement, every path and every tag. Only for tiny cases, whose tags are all among SMALL_TAGS.
-import { Atlas } from './plan-rules/atlas.js';
+import { Atlas, switchOf } from './plan-rules/atlas.js';
 import { listTags } from './plan-rules/tags.js';
 
 /** A stretch that allows any tag is given these, which is enough when there are few links. */
 const SMALL_TAGS = listTags([1, 12]);
 
-/** Every simple path between two domains, as the ports that it uses in order. */
+/** What a wire with no metric costs: more than all the metrics of a tiny case. */
+export const UNMETERED = 1e6;
+
+/** Every path between two switches with no switch or domain twice, as the switches and the ports that it uses in order. */
 function* pathsBetween(atlas, from, to, visited = [from], ports = []) {
-  if (from === to) return yield { domains: visited, ports };
-  for (const exit of from.ports.map(({ id }) => atlas.ports.get(id))) {
-    for (const entry of exit.linkTo.map((id) => atlas.ports.get(id))) {
-      if (!entry || !atlas.isWire(exit, entry) || visited.includes(entry.domain) || ports.includes(exit)) continue;
-      yield* pathsBetween(atlas, entry.domain, to, [...visited, entry.domain], [...ports, exit, entry]);
+  if (from.at === to.at) return yield { places: visited, ports };
+  for (const exit of from.domain.ports.map(({ id }) => atlas.ports.get(id))) {
+    for (const entry of exit.at === from.at ? exit.linkTo.map((id) => atlas.ports.get(id)) : []) {
+      if (!entry || !atlas.isWire(exit, entry) || ports.includes(exit)) continue;
+      const isBack = ({ at, domain }) => at === entry.at || (domain === entry.domain && domain !== from.domain);
+      if (!visited.some(isBack)) yield* pathsBetween(atlas, entry, to, [...visited, entry], [...ports, exit, entry]);
     }
   }
 }
 
-const scopeOf = (port) => (port.domain.translates ? port.id : port.domain.id);
+const scopeOf = (port) => (port.at.translates ? port.id : port.at.id);
+const placeOf = ({ domain, port, at }) => ({ domain, at: at ?? port?.at ?? switchOf(domain) });
 
 /** The paths that keep every rule on their own, each with its stretches' tags and scopes. */
 export function candidatePaths(atlas, from, to, { constraints }, isBackup = false) {
   const asked = (tags) => tags.filter((tag) => !constraints.tags || listTags(constraints.tags).includes(tag));
   const candidates = [];
-  for (const { domains, ports: inner } of pathsBetween(atlas, from.domain, to.domain)) {
+  for (const { places, ports: inner } of pathsBetween(atlas, placeOf(from), placeOf(to))) {
+    const domains = [...new Set(places.map(({ domain }) => domain))];
     const all = [from.port, ...inner, to.port];
     const ports = all.filter(Boolean);
     const names = [...domains, ...ports].map(({ id }) => id);
-    if (new Set(ports).size < ports.length || domains.length > (constraints.maxHops ?? 99)) continue;
+    const joinsTwoTags = inner.length === 0 && places[0].at.translates;
+    if ((new Set(ports).size < ports.length && !joinsTwoTags) || domains.length > (constraints.maxHops ?? 99)) continue;
     if (constraints.avoid?.some((id) => names.includes(id))) continue;
     if (!isBackup && constraints.via?.some((id) => !names.includes(id))) continue;
     const end = (port) => (port ? { port: port.id } : null);
-    const hops = domains.map(({ id }, hop) => ({ domain: id, in: end(all[2 * hop]), out: end(all[2 * hop + 1]) }));
+    const hops = places.map(({ domain }, hop) => ({
+      domain: domain.id,
+      in: end(all[2 * hop]),
+      out: end(all[2 * hop + 1]),
+    }));
+    if (!isBackup && !atlas.passesInOrder(hops, constraints.route ?? [])) continue;
+    const { unmetered, metric, latency } = atlas.figuresOf(hops);
+    if (
+      latency > Math.round(1000 * (constraints.maxLatency ?? Infinity)) ||
+      (constraints.minimize && latency === Infinity)
+    )
+      continue;
+    const cost = constraints.minimize ? latency : unmetered * UNMETERED + metric;
+    const leaving = all.flatMap((port, position) => (port ? position % 2 === 1 : []));
     const stretches = atlas.stretchesOf(hops).map(({ ends, domains }) => {
-      if (ends.length === 0) return { tags: asked(listTags(from.domain.localTags)), scopes: [from.domain.id] };
+      if (ends.length === 0) return { tags: asked(listTags(from.domain.localTags)), scopes: [places[0].at.id] };
       const on = ends.map(({ port }) => atlas.ports.get(port));
-      const pins = [from, to].filter(({ port, tags }) => tags && on.includes(port)).map(({ tags }) => listTags(tags));
+      const outer = [hops[0].in, hops.at(-1).out];
+      const pins = [from, to]
+        .filter(({ tags }, side) => tags && ends.includes(outer[side]))
+        .map(({ tags }) => listTags(tags));
       const sets = [...atlas.setsOn(on, pins.length > 0).map(listTags), ...pins];
       const tags = SMALL_TAGS.filter((tag) => sets.every((set) => set.includes(tag)));
       const hasTwoPickers = domains.filter(({ acceptsLabels }) => !acceptsLabels).length > 1;
       return { tags: hasTwoPickers ? [] : asked(tags), scopes: [...new Set(on.map(scopeOf))] };
     });
-    if (stretches.every(({ tags }) => tags.length > 0)) candidates.push({ domains, ports, stretches });
+    if (stretches.every(({ tags }) => tags.length > 0)) candidates.push({ domains, ports, leaving, stretches, cost });
   }
   return candidates;
 }
@@ -68,7 +91,7 @@ function layoutsOf(atlas, link, terminals) {
   }
   const [from, to = { domain: from.domain }] = terminals;
   const paths = candidatePaths(atlas, from, to, link);
-  if (!link.constraints.backup || from.domain === to.domain) return paths.map((path) => [path]);
+  if (!link.constraints.backup || placeOf(from).at === placeOf(to).at) return paths.map((path) => [path]);
   const pairs = [...product([paths, candidatePaths(atlas, from, to, link, true)])];
   return pairs.filter(([main, backup]) => areDisjoint(main, backup, link.constraints.backup));
 }
@@ -86,9 +109,12 @@ function hasTags(stretches, taken) {
 function fitTogether(atlas, circuits) {
   const ports = new Set(circuits.flatMap(({ ports }) => ports));
   for (const port of ports) {
-    const through = circuits.filter(({ ports }) => ports.includes(port));
-    if (through.length > atlas.circuitLimit(port)) return false;
-    if (through.reduce((sum, { bandwidth }) => sum + bandwidth, 0) > (port.bandwidth ?? Number.POSITIVE_INFINITY))
+    // What each use of the port sends out of it, and into it.
+    const uses = circuits.flatMap(({ ports, leaving, bandwidth, sends = [bandwidth, bandwidth] }) =>
+      ports.flatMap((used, index) => (used === port ? [leaving[index] ? sends : sends.toReversed()] : [])),
+    );
+    if (uses.length > atlas.circuitLimit(port)) return false;
+    if ([0, 1].some((way) => uses.reduce((sum, rates) => sum + rates[way], 0) > (port.bandwidth ?? Infinity)))
       return false;
   }
   return hasTags(
@@ -126,12 +152,16 @@ function* placements(atlas, request) {
 
 function optionsFor(atlas, request, sitesOf) {
   return request.links.map((link) => {
-    const sites = new Set(link.ends.flatMap(({ element }) => sitesOf(element)));
-    const stitches = request.stitchPorts
-      .filter(({ id }) => link.ends.some(({ element }) => element === id))
-      .map(({ port, tags }) => ({ port: atlas.ports.get(port), domain: atlas.ports.get(port).domain, tags }));
-    const layouts = layoutsOf(atlas, link, [...stitches, ...[...sites].map((domain) => ({ domain }))]);
-    return layouts.map((paths) => paths.map((path) => ({ ...path, bandwidth: link.bandwidth })));
+    const terminals = new Map();
+    for (const { element } of link.ends) {
+      const stitch = request.stitchPorts.find(({ id }) => id === element);
+      const port = atlas.ports.get(stitch?.port);
+      if (port) terminals.set(stitch, { port, domain: port.domain, tags: stitch.tags });
+      else for (const domain of sitesOf(element)) terminals.set(domain, { domain });
+    }
+    const sends = [0, 1].map((side) => link.ends[side]?.sends ?? link.bandwidth);
+    const layouts = layoutsOf(atlas, link, [...terminals.values()]);
+    return layouts.map((paths) => paths.map((path) => ({ ...path, bandwidth: link.bandwidth, sends })));
   });
 }
 
@@ -147,11 +177,14 @@ export function canEmbed(domains, request) {
   return false;
 }
 
-/** The fewest domains on a path for the one link of a bound request; undefined if there is none. */
-export function shortestLength(domains, request) {
+/** The least that `measure` gives for a path of the one link of a bound request; undefined if it has none. */
+function leastOf(domains, request, measure) {
   const atlas = new Atlas(domains);
   const [sitesOf] = placements(atlas, request);
   const [layouts] = sitesOf ? optionsFor(atlas, request, sitesOf) : [[]];
-  const lengths = layouts.filter((paths) => fitTogether(atlas, paths)).map(([path]) => path.domains.length);
-  return lengths.length > 0 ? Math.min(...lengths) : undefined;
+  const figures = layouts.filter((paths) => fitTogether(atlas, paths)).map(([path]) => measure(path));
+  return figures.length > 0 ? Math.min(...figures) : undefined;
 }
+
+export const shortestLength = (domains, request) => leastOf(domains, request, (path) => path.domains.length);
+export const leastCost = (domains, request) => leastOf(domains, request, (path) => path.cost);

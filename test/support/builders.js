@@ -14,10 +14,15 @@ function tagsOf(tags) {
 /**
  * `domains` maps a name to `{ cores, machines, hosts, servers, translates, picks, multipoint, local, shared, edges }`. Each wire is
  * `[a, b, { bandwidth, tags, aTags, bTags, binds }]`. The nth port of domain `a` is `urn:a#pn`; edge ports come first.
+ * A wire or an edge may also have `metric`, `latency`, `risks` and `untagged`. A domain with `switches: { s: { translates } }`
+ * has its pools on the first of them; its wires then end at `a.s`, and its edges say `at: 's'`.
  */
 export function federation(domains, wires = []) {
-  const built = new Map(Object.entries(domains).map(([name, spec]) => [name, domainOf(name, spec)]));
-  const addPort = (name, { bandwidth, tags, binds = false }) => {
+  const built = new Map(
+    Object.entries(domains).map(([name, spec]) => [name, withSwitches(domainOf(name, spec), spec.switches)]),
+  );
+  const addPort = (place, { bandwidth, tags, binds = false, at, metric, latency, risks, untagged }) => {
+    const [name, device = at] = place.split('.');
     const { ports } = built.get(name);
     const port = {
       id: `urn:${name}#p${ports.length}`,
@@ -27,6 +32,8 @@ export function federation(domains, wires = []) {
       openflow: false,
       pools: [],
     };
+    const facts = { metric, latency, risks, untagged, device: device && `urn:${name}.${device}` };
+    for (const [key, value] of Object.entries(facts)) if (value !== undefined) port[key] = value;
     ports.push(Object.assign(port, { bandwidth, tags: tagsOf(tags) }));
     return port;
   };
@@ -51,6 +58,16 @@ function hostedPool(name, kind, specs) {
   const limited = Object.keys(hosts[0].capacity).filter((measure) => hosts.every((host) => measure in host.capacity));
   const totals = limited.map((measure) => [measure, hosts.reduce((sum, { capacity }) => sum + capacity[measure], 0)]);
   return { id: `urn:${name}#${kind}-hosts`, kind, types: [], capacity: Object.fromEntries(totals), hosts };
+}
+
+function withSwitches(domain, specs) {
+  if (!specs) return domain;
+  const switches = Object.entries(specs).map(([name, { translates }], index) => ({
+    id: `${domain.id}.${name}`,
+    translates: Boolean(translates),
+    pools: index === 0 ? domain.pools.map(({ id }) => id) : [],
+  }));
+  return { ...domain, switches, translates: switches.some(({ translates }) => translates) };
 }
 
 function domainOf(
@@ -83,7 +100,7 @@ export const idOf = (name) => `urn:request#${name}`;
 
 /**
  * `nodes` maps a name to `{ in, cores, count, splittable, kind, after }`, or to `{ port, tags }` for a stitch port.
- * Each link is `[ends, { id, bandwidth, shared, addresses, ...constraints }]`, and is called `linkN` by default.
+ * Each link is `[ends, { id, bandwidth, shared, addresses, sends, ...constraints }]`, and is called `linkN` by default.
  */
 export function request(nodes, links = [], { together, apart, oneHost, hostEach, ...rest } = {}) {
   const entries = Object.entries(nodes);
@@ -95,17 +112,20 @@ export function request(nodes, links = [], { together, apart, oneHost, hostEach,
     stitchPorts: entries
       .filter(([, spec]) => spec.port)
       .map(([name, { port, tags }]) => ({ id: idOf(name), port, tags: tagsOf(tags) })),
-    links: links.map(([ends, { id, bandwidth = 0, shared, addresses = [], tags, ...constraints } = {}], index) => ({
-      id: idOf(id ?? `link${index}`),
-      ends: ends.map((name, end) => ({
-        interface: idOf(`${id ?? `link${index}`}-${name}`),
-        element: idOf(name),
-        ...(addresses[end] && { address: addresses[end], netmask: '255.255.0.0' }),
-      })),
-      bandwidth,
-      sharedTag: shared,
-      constraints: { ...constraints, tags: tagsOf(tags) },
-    })),
+    links: links.map(
+      ([ends, { id, bandwidth = 0, shared, addresses = [], sends = [], tags, ...constraints } = {}], index) => ({
+        id: idOf(id ?? `link${index}`),
+        ends: ends.map((name, end) => ({
+          interface: idOf(`${id ?? `link${index}`}-${name}`),
+          element: idOf(name),
+          ...(sends[end] !== undefined && { sends: sends[end] }),
+          ...(addresses[end] && { address: addresses[end], netmask: '255.255.0.0' }),
+        })),
+        bandwidth,
+        sharedTag: shared,
+        constraints: { ...constraints, tags: tagsOf(tags) },
+      }),
+    ),
     affinities: [
       ...affinity('together', together),
       ...affinity('apart', apart),

@@ -1,3 +1,5 @@
+import { bySwitch, switchOf } from './atlas.js';
+
 export function checkBooks({ atlas, must }, plans) {
   const used = new Map();
   const use = (key, amount, limit) => {
@@ -18,23 +20,28 @@ export function checkBooks({ atlas, must }, plans) {
         use(`${kind} ${model} of ${id}`, count, stock?.count ?? 0);
       }
     }
-    for (const { bandwidth, paths, backup, tag, prebuilt } of links) {
-      if (tag !== undefined && !prebuilt) for (const [hop] of paths) use(`tag ${tag} in ${hop.domain}`, 1, 1);
-      const outer = backup ? [backup[0].in, backup.at(-1).out] : [];
+    for (const { bandwidth, sends = [bandwidth, bandwidth], paths, backup, tag, prebuilt } of links) {
+      if (tag !== undefined && !prebuilt)
+        for (const [hop] of paths)
+          use(`tag ${tag} in ${switchOf(atlas.domains.get(hop.domain), hop.inside?.[0].device).id}`, 1, 1);
+      const outer = backup ? [bySwitch(backup)[0].in, bySwitch(backup).at(-1).out] : [];
       const sharedEnds = outer.filter(
         (end) =>
           end && [paths[0][0].in, paths[0].at(-1).out].some((main) => main?.port === end.port && main.tag === end.tag),
       );
-      for (const hop of [...paths.flat(), ...(backup ?? [])]) {
+      for (const hop of bySwitch([...paths.flat(), ...(backup ?? [])])) {
         const ends = [hop.in, hop.out].filter(Boolean);
         for (const end of ends.filter((end) => !outer.includes(end))) {
           const port = atlas.ports.get(end.port);
-          use(`bandwidth of ${port.id}`, bandwidth, port.bandwidth ?? Number.POSITIVE_INFINITY);
+          const [outwards, inwards] = end === hop.out ? sends : sends.toReversed();
+          use(`bandwidth out of ${port.id}`, outwards, port.bandwidth ?? Infinity);
+          use(`bandwidth into ${port.id}`, inwards, port.bandwidth ?? Infinity);
           use(`circuits of ${port.id}`, 1, atlas.circuitLimit(port));
         }
         const own = ends.filter((end) => !sharedEnds.includes(end));
-        if (atlas.domains.get(hop.domain).translates) for (const end of own) use(`tag ${end.tag} on ${end.port}`, 1, 1);
-        else if (ends.length > 0 && own.length === ends.length) use(`tag ${ends[0].tag} in ${hop.domain}`, 1, 1);
+        const at = atlas.ports.get(ends[0]?.port)?.at;
+        if (at?.translates) for (const end of own) use(`tag ${end.tag} on ${end.port}`, 1, 1);
+        else if (ends.length > 0 && own.length === ends.length) use(`tag ${ends[0].tag} in ${at.id}`, 1, 1);
       }
     }
   }

@@ -1,4 +1,4 @@
-import { checkBackup, checkPath } from './paths.js';
+import { checkBackup, checkCircuit, checkPath } from './paths.js';
 import { hasTag } from './tags.js';
 
 export function checkLink(context, link) {
@@ -47,7 +47,8 @@ export function checkLink(context, link) {
     if (
       end?.inner &&
       end.hop.in !== end.hop.out &&
-      routed.paths.some((path) => path.length > 1 && path.includes(end.hop))
+      routed.paths.some((path) => path.length > 1 && path.includes(end.hop)) &&
+      !end.hop.inside
     ) {
       const pools = nodes.filter(({ domain }) => domain === site).map(({ pool }) => pool);
       must(
@@ -62,6 +63,7 @@ export function checkLink(context, link) {
   }
   const pinned = stitches.filter(({ tags }) => tags).map(({ port }) => atlas.portNamed(port)?.id);
   for (const path of routed.paths) checkPath(context, link, path, pinned, link.constraints.via);
+  if (routed.paths.length === 1) checkCircuit(context, link, routed);
   checkBackup(context, link, routed, pinned);
 }
 

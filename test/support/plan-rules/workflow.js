@@ -49,6 +49,15 @@ export function checkWorkflow({ atlas, request, plan, members, must }) {
           circuits.some((step) => step.domain === hop.domain),
           `${id}: no step in ${hop.domain}`,
         );
+      for (const { domain, inside = [] } of path.filter(({ inside }) => inside)) {
+        const actions = circuits.flatMap((step) => (step.domain === domain && step.actions) || []);
+        const joins = (part) =>
+          actions.some(
+            ({ device, ports }) =>
+              device === part.device && [part.in, part.out].every((end) => !end || ports.includes(end.port)),
+          );
+        must(inside.every(joins), `${id}: a switch of ${domain} has no action`);
+      }
       for (const { ends, domains } of atlas.stretchesOf(path)) {
         const isOnStretch = (use) =>
           use.planned === ends[0].tag && use.ports.some((port) => ends.some((end) => end.port === port));

@@ -1,0 +1,103 @@
+import { describe, expect, it } from 'vitest';
+import { claimsOf } from '../../embedder/claims.ts';
+import { embed } from '../../embedder/embed.ts';
+import { Load } from '../../embedder/load.ts';
+import { follow } from '../../embedder/refusal/follow.ts';
+import { Substrate } from '../../embedder/substrate.ts';
+import { verify } from '../../embedder/verify/verify.ts';
+import { canEmbed, leastCost, UNMETERED } from '../support/brute-force.js';
+import { checkPlan } from '../support/plan-checker.js';
+import { Atlas } from '../support/plan-rules/atlas.js';
+import { forAll } from '../support/random-cases.js';
+import { randomCircuits } from '../support/random-networks.js';
+
+/** The kinds of case that a plan stands for, so that a test can show that it met them all. */
+function kindsOf({ links: [{ constraints }] }, { links }) {
+  const hops = links[0].paths[0];
+  const kinds = {
+    ...constraints,
+    sends: links[0].sends,
+    metric: links[0].metric,
+    inside: hops.find(({ inside }) => inside),
+    onePort: hops[0].in && hops[0].in.port === hops[0].out?.port,
+  };
+  return Object.keys(kinds).filter((kind) => kinds[kind]);
+}
+
+describe('on networks with metrics and inner wires', () => {
+  it('gives one link the route of least cost or latency that brute force finds', () => {
+    const met = [];
+    forAll(3000, randomCircuits({ size: 6, links: 1, oneIn: 4 }), ({ domains, requests: [request] }) => {
+      const plan = embed(new Substrate(domains), request, { explain: false });
+      const least = leastCost(domains, request);
+      expect(plan.outcome).toBe(least === undefined ? 'infeasible' : 'embedded');
+      if (least === undefined) return;
+      expect(checkPlan(domains, request, plan)).toEqual([]);
+      const { unmetered, metric, latency } = new Atlas(domains).figuresOf(plan.links[0].paths[0]);
+      expect(request.links[0].constraints.minimize ? latency : unmetered * UNMETERED + metric).toBe(least);
+      met.push(...kindsOf(request, plan));
+    });
+    for (const kind of ['via', 'route', 'maxLatency', 'minimize', 'sends', 'metric', 'inside', 'onePort'])
+      expect(met.filter((other) => other === kind).length, kind).toBeGreaterThan(15);
+  });
+
+  it('fits circuits that compete for each direction whenever brute force can', () => {
+    const possible = [];
+    forAll(1200, randomCircuits({ size: 4, links: 3, oneIn: 30 }), ({ domains, requests: [request] }) => {
+      const plan = embed(new Substrate(domains), request, { explain: false });
+      possible.push(canEmbed(domains, request));
+      if (possible.at(-1) !== undefined) expect(plan.outcome).toBe(possible.at(-1) ? 'embedded' : 'infeasible');
+      if (plan.outcome === 'embedded') expect(checkPlan(domains, request, plan)).toEqual([]);
+    });
+    for (const answer of [true, false])
+      expect(possible.filter((other) => other === answer).length).toBeGreaterThan(150);
+  });
+
+  it('keeps every rule beside other slices, explains each refusal, and suggests only what embeds', () => {
+    const codes = new Set();
+    forAll(500, randomCircuits({ size: 5, links: 1, requests: 5, oneIn: 5 }), ({ domains, requests }) => {
+      const substrate = new Substrate(domains);
+      const booked = new Load();
+      const plans = [];
+      for (const request of requests) {
+        const result = embed(substrate, request, { booked });
+        for (const { code, message, needed, free, suggestion } of result.reasons ?? []) {
+          codes.add(code);
+          expect(message).not.toMatch(/undefined|NaN|Infinity/);
+          if (typeof needed === 'number') expect(needed, message).toBeGreaterThan(free);
+          const followed = suggestion && follow(request, suggestion);
+          if (followed) expect(checkPlan(domains, followed, embed(substrate, followed, { booked }), plans)).toEqual([]);
+        }
+        if (result.outcome !== 'embedded') continue;
+        expect(checkPlan(domains, request, result, plans)).toEqual([]);
+        expect(verify({ substrate, booked }, request, result)).toEqual([]);
+        expect(embed(substrate, request, { booked, keep: result })).toEqual(result);
+        booked.add(claimsOf(substrate, result));
+        plans.push(result);
+      }
+    });
+    expect([...codes]).toEqual(expect.arrayContaining(['latency-limit', 'latency-unknown', 'insufficient-bandwidth']));
+    expect([...codes]).not.toContain('no-embedding');
+  });
+});
+
+describe('an index that is built from the one before', () => {
+  const factsOf = ({ wiring, hosts, ...facts }) => facts;
+
+  it('is the one that would be built afresh, however domains come, go and change', () => {
+    const networks = randomCircuits({ size: 6, links: 0, oneIn: 1 });
+    forAll(150, networks, networks, ({ seed, domains }, { domains: others }) => {
+      let previous;
+      for (const bits of [seed, seed >> 5, seed >> 10, seed >> 15]) {
+        const mixed = domains.flatMap(
+          (domain, index) => [domain, domain, others[index], []][(bits >> (2 * index)) & 3],
+        );
+        previous = new Substrate(mixed, previous);
+        const afresh = new Substrate(mixed);
+        expect(factsOf(previous)).toEqual(factsOf(afresh));
+        for (const { id } of [...domains, ...others].flatMap(({ ports }) => ports))
+          expect(previous.portOf(id)?.index).toBe(afresh.portOf(id)?.index);
+      }
+    });
+  });
+});

@@ -40,11 +40,18 @@ export function neverStitches(
     return { code: 'no-route', message, element, ...located(substrate, exit) };
   };
   let prefix = startPrefix(query);
+  const passed = new Set([from.domain]);
   for (let at = from.switch; prefix && at !== to.switch; ) {
     const arc = distances.nextArc[at] as number;
     const ports = [substrate.port(substrate.arcExit[arc]), substrate.port(substrate.arcEntry[arc])] as const;
     if (prefix.port === ports[0]) return breakAt(substrate, [ports[0]], opening, element);
     if (isApart(prefix.port, ports[0])) return apart(prefix.port as IndexedPort, ports[0]);
+    const { domain } = ports[1];
+    if (domain !== ports[0].domain && passed.has(domain)) {
+      const { id, name } = substrate.domain(domain);
+      return { code: 'no-route', message: `${opening} it would leave ${name} and come back.`, element, domain: id };
+    }
+    passed.add(domain);
     const unpooled = ports.find(({ inner }) => inner.length === 0);
     if (unpooled) return breakAt(substrate, [unpooled], opening, element);
     const next = crossArc(query, prefix, arc);

@@ -8,6 +8,7 @@ import { fact, implied, type Rule, through } from '../mapping/rule.ts';
 import { SHARED_VLAN } from '../namespaces.ts';
 import { isA } from './classes.ts';
 import { LINK_CONSTRAINTS } from './constraints.ts';
+import { FIRST_END, SENDS } from './directions.ts';
 import { CARRIED, IDENTITY, identify, NDL, ndlName, setNdlName } from './identity.ts';
 
 const SHARED: Name = [SHARED_VLAN, 'link_shared_vlan'];
@@ -79,7 +80,7 @@ export function links(...more: Rule[]): Rule {
       {
         property: 'collections:element',
         accepts: (id, writing) => isA(id, 'topology:Link', writing),
-        rules: [...NAMED, ...more, cast, ethernet, ENDS, SHARED_TAG, LINK_CONSTRAINTS],
+        rules: [SENDS, ...NAMED, ...more, cast, ethernet, FIRST_END, ENDS, SHARED_TAG, LINK_CONSTRAINTS],
       },
       {
         property: 'sv:carries',

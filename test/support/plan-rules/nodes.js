@@ -22,7 +22,10 @@ export function checkNodes({ atlas, request, plan, members, must }) {
   }
   for (const { id, ends, bandwidth } of request.links) {
     for (const { pool } of ends.flatMap(({ element }) => members.get(element) ?? []))
-      must(bandwidth <= fastestPort(atlas.pools.get(pool)), `${id}: faster than any port of ${pool}`);
+      must(
+        ends.every(({ sends = bandwidth }) => sends <= fastestPort(atlas.pools.get(pool))),
+        `${id}: faster than any port of ${pool}`,
+      );
   }
   for (const { id, kind, by = 'domain', nodes } of request.affinities) {
     const sites = nodes.flatMap((node) => members.get(node)).map((member) => member[by]);

@@ -120,6 +120,10 @@ function interfaceElement(port: Port): Draft {
     binds_wire: port.tags && !port.bindsWire ? false : undefined,
     fixed_tag: port.fixedTag,
     openflow: port.openflow || undefined,
+    untagged: port.untagged,
+    metric: port.metric,
+    latency: port.latency,
+    risks: port.risks?.map(encodeURIComponent).join(' '),
   };
   const extension = Object.values(facts).some((value) => value !== undefined) ? [create(CORE, PORT, facts)] : [];
   return create(CORE, 'interface', { component_id: portUrn(port), role: 'experimental' }, extension);

@@ -1,7 +1,8 @@
+import { unescape as percentDecode } from 'node:querystring';
 import { addTo } from '../../../model/collections.ts';
 import { readBoolean } from '../../../model/scalars.ts';
 import { componentOfUrn, domainOfUrn, parseUrn } from '../../../model/urn.ts';
-import type { GraphBuilder } from '../../../ontology/graph-builder.ts';
+import { type GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
 import { iri } from '../../../ontology/terms.ts';
 import { inRisingOrder } from '../mapping/capacities.ts';
 import { all, type Draft, first, type Name } from '../mapping/draft.ts';
@@ -74,6 +75,10 @@ function describeExtras(graph: GraphBuilder, id: string, stated: Readonly<Record
   const fixedTag = stated.fixed_tag ?? /\/VLAN\/(\d+)$/.exec(id)?.[1];
   graph.describe(id, {
     'openflow:openflowCapable': readBoolean(stated.openflow) ? iri('openflow:OpenFlow-1.0') : undefined,
+    'sv:untagged': literal(stated.untagged),
+    'sv:metric': stated.metric && NUMBER.term(stated.metric),
+    'sv:latency': stated.latency && NUMBER.term(stated.latency),
+    'sv:risk': stated.risks?.match(/\S+/g)?.map((risk) => literal(percentDecode(risk))),
     'ethernet:vlan': fixedTag
       ? graph.describe(`${id}/tag`, { 'rdf:type': iri('ethernet:VLAN'), 'layer:label_ID': NUMBER.term(fixedTag) })
       : undefined,

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const all = readdirSync(here('.'))
-  .filter((file) => file.endsWith('.js') && !['run.js', 'measure.js'].includes(file))
+  .filter((file) => file.endsWith('.js') && !['run.js', 'measure.js', 'conformance.js'].includes(file))
   .map((file) => file.slice(0, -3));
 const names = process.argv.length > 2 ? process.argv.slice(2) : all;
 

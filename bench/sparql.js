@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { DataFactory, Parser, Store } from 'n3';
 import { cookbook, isDenial, LOCAL_OPERATOR, readDescription, Service, writeRdf } from '../dist/api/index.js';
+import { QUERY_PREFIXES } from '../dist/reasoner/sparql/prefixes.js';
 import { readSources } from '../dist/service/files.js';
-import { QUERY_PREFIXES } from '../dist/service/sparql/text/prefixes.js';
-import { QueryEngine } from '../dist/service/sparql/worker/comunica.js';
+import { QueryEngine } from '../test/support/comunica.js';
 
 const SIZES = process.argv[2] ? [Number(process.argv[2])] : [1, 20];
 const SLICES_PER_COPY = 10;

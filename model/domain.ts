@@ -39,6 +39,8 @@ export interface Domain {
   /** The inner wires that are carried by lower layers. */
   readonly underlays?: readonly Underlay[];
   readonly location?: { readonly latitude: number; readonly longitude: number };
+  /** For each class of a user's own, which of the domain itself and its ports, pools and hosts are in it. */
+  readonly classes?: Readonly<Record<string, readonly string[]>>;
   /** `sv:labelKey`: public JWKs, as JSON text, with which the domain signs its tags. */
   readonly labelKeys?: readonly string[];
 }

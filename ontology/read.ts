@@ -7,10 +7,10 @@ import { UnreadableError } from './unreadable.ts';
 
 /** Reads RDF/XML, Turtle, N-Triples or JSON-LD: the whole graph, or an `UnreadableError`. */
 export async function readRdf(document: Text): Promise<Description> {
+  if (document.syntax === 'turtle') return readTurtle(document);
   const collector = new Collector(document.name);
   if (document.syntax === 'xml') (await import('./rdf-xml/read.ts')).readRdfXml(document, collector);
-  else if (document.syntax === 'json') await (await import('./json-ld/read.ts')).readJsonLd(document, collector);
-  else readTurtle(document, collector);
+  else await (await import('./json-ld/read.ts')).readJsonLd(document, collector);
   return { name: document.name, graph: collector.graph, lines: collector.lines };
 }
 
@@ -30,7 +30,8 @@ const DEPTH_CHANGES = new Map(
 );
 
 /** Fed as a stream, since the parser would otherwise hold every token of the document at once. */
-function readTurtle({ name, text, base }: Text, collector: Collector): void {
+export function readTurtle({ name, text, base }: Text): Description {
+  const collector = new Collector(name);
   const input = new EventEmitter();
   let line = 1;
   let depth = 0;
@@ -48,6 +49,7 @@ function readTurtle({ name, text, base }: Text, collector: Collector): void {
   try {
     input.emit('data', text);
     input.emit('end');
+    return { name, graph: collector.graph, lines: collector.lines };
   } catch (error) {
     if (error instanceof UnreadableError) throw error;
     const { message, context } = error as Error & { context?: { line?: number } };

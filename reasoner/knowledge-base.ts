@@ -1,4 +1,4 @@
-import { byId, sortedSet } from '../model/collections.ts';
+import { byId, compareText, sortedSet } from '../model/collections.ts';
 import type { Domain } from '../model/domain.ts';
 import type { Reason } from '../model/reason.ts';
 import type { Description } from '../ontology/description.ts';
@@ -6,7 +6,10 @@ import { Catalogue, type Changes } from './advertisements/catalogue.ts';
 import { documentOf } from './advertisements/document.ts';
 import { type Extraction, extractGroups, type GroupSource } from './advertisements/extract-groups.ts';
 import { areSameMembers, type Group, groupsFrom, sourceOf } from './advertisements/group.ts';
+import type { View } from './advertisements/view.ts';
+import type { ProviderClasses } from './inference/own-terms.ts';
 import { verdictOf } from './validation/findings.ts';
+import { namespaceOf } from './validation/names.ts';
 import { loadRules, type Rules } from './validation/rules.ts';
 
 /** Changes that have been checked, and that take effect only when committed. */
@@ -29,6 +32,8 @@ const domainIdsOf = (groups: readonly Group[]): string[] =>
 export class KnowledgeBase {
   readonly #catalogue = new Catalogue();
   #domains: readonly Domain[] | undefined;
+  #classes: ProviderClasses | undefined;
+  readonly #views = new WeakMap<object, View>();
   #version = 0;
 
   constructor(private readonly rules: Rules = loadRules()) {}
@@ -40,6 +45,35 @@ export class KnowledgeBase {
       .flatMap(({ domains }) => domains)
       .sort(byId);
     return this.#domains;
+  }
+
+  /** What requests may ask for by a provider's own names. Where two providers describe one class, its namesake wins. */
+  get classes(): ProviderClasses {
+    if (this.#classes) return this.#classes;
+    const groups = this.#catalogue.groups.values().filter(({ classes }) => classes);
+    const classes: Record<string, ProviderClasses[string]> = {};
+    for (const group of groups.sort((a, b) => compareText(a.members[0].key, b.members[0].key))) {
+      for (const [id, facts] of Object.entries(group.classes ?? {})) {
+        if (!classes[id] || group.domains.some((domain) => namespaceOf(domain.id) === namespaceOf(id)))
+          classes[id] = facts;
+      }
+    }
+    this.#classes = classes;
+    return classes;
+  }
+
+  /** What each name's graph is made from. A view stays the same object until one of its documents changes. */
+  views(): Map<string, View> {
+    const { documents, groups } = this.#catalogue;
+    return new Map(
+      documents.entries().map(([name, document]) => {
+        const group = groups.get(name);
+        const continuations = group?.members.slice(1).map(({ description }) => description.graph);
+        const view = this.#views.get(group ?? document) ?? { graph: document.description.graph, continuations };
+        this.#views.set(group ?? document, view);
+        return [name, view];
+      }),
+    );
   }
 
   get names(): string[] {
@@ -101,7 +135,7 @@ export class KnowledgeBase {
           throw new Error('The knowledge base has changed since these changes were prepared.');
         draft.merge();
         this.#version++;
-        this.#domains = undefined;
+        [this.#domains, this.#classes] = [undefined, undefined];
       },
     };
   }

@@ -1,12 +1,15 @@
 import { Substrate } from '../embedder/substrate.ts';
+import type { Domain } from '../model/domain.ts';
 import { localName } from '../model/names.ts';
-import type { Source } from '../ontology/description.ts';
+import type { Graph, Source } from '../ontology/description.ts';
 import type { Changes } from '../reasoner/advertisements/catalogue.ts';
 import { type Document, documentOf } from '../reasoner/advertisements/document.ts';
 import { extractGroups } from '../reasoner/advertisements/extract-groups.ts';
+import { ownClassesIn, withClasses } from '../reasoner/inference/own-terms.ts';
 import { KnowledgeBase, type Publication } from '../reasoner/knowledge-base.ts';
-import type { Rules } from '../reasoner/validation/rules.ts';
+import { derivationsIn, type Rules } from '../reasoner/validation/rules.ts';
 import { advertisementSource, readAdvertisement } from './advertisements/sources.ts';
+import { derivedGraph } from './sparql/graphs/derived.ts';
 import { packGroup, unpackDocument } from './work/advertisements.ts';
 import type { RunTask } from './work/tasks.ts';
 
@@ -14,10 +17,18 @@ import type { RunTask } from './work/tasks.ts';
 const MOST_INLINE_BYTES = 128 * 1024;
 const MOST_INLINE_TRIPLES = 3000;
 
+interface Indexed {
+  readonly domains: readonly Domain[];
+  /** The domains as advertised, and the same with the classes that rules put them in. */
+  readonly advertised: Substrate;
+  readonly substrate: Substrate;
+  readonly derived: Graph;
+}
+
 /** The advertisements in force: what they say, and the index that the embedder searches. */
 export class Federation {
   readonly knowledge: KnowledgeBase;
-  #substrate: Substrate | undefined;
+  #indexed: Indexed | undefined;
 
   constructor(
     private readonly rules: Rules,
@@ -45,9 +56,30 @@ export class Federation {
 
   /** Indexed on the first use after a change, so a run of publications costs one index. */
   get substrate(): Substrate {
+    return this.#current().substrate;
+  }
+
+  /** What the operator's rules derive from the advertisements. */
+  get derived(): Graph {
+    return this.#current().derived;
+  }
+
+  #current(): Indexed {
     const { domains } = this.knowledge;
-    if (this.#substrate?.domains !== domains) this.#substrate = new Substrate(domains, this.#substrate);
-    return this.#substrate;
+    if (this.#indexed?.domains === domains) return this.#indexed;
+    const advertised = new Substrate(domains, this.#indexed?.advertised);
+    const rules = derivationsIn(this.rules);
+    const derived = rules.length > 0 ? derivedGraph(rules, this.knowledge, advertised) : [];
+    const classesOf = ownClassesIn(derived);
+    const substrate =
+      classesOf.size > 0
+        ? new Substrate(
+            domains.map((domain) => withClasses(domain, classesOf)),
+            advertised,
+          )
+        : advertised;
+    this.#indexed = { domains, advertised, derived, substrate };
+    return this.#indexed;
   }
 
   /** What people call a domain, also one that has been withdrawn. */

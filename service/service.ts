@@ -61,7 +61,7 @@ export class Service {
     this.provisioning = new Provisioning(broker, this.slices);
     this.access = new Access(broker.tokens);
     this.readiness = new Readiness(broker);
-    this.#queries = new Queries(querySettings, planner.federation.knowledge, broker);
+    this.#queries = new Queries(querySettings, planner.federation, broker);
   }
 
   /** Throws `UnreadableError` for a file that cannot be read, and `RefusedError` for invalid advertisements. */

@@ -51,7 +51,10 @@ export class Catalogue {
     const before = [...stale].flatMap((key) => this.groups.get(key) ?? []);
     for (const group of before) this.#index(group, undefined);
     const memberships = [...heads].map((head) => this.#continuations.groupOf(head));
-    return { before, memberships, errors: added.flatMap(kindErrors) };
+    // A file in a user's own terms shows that it belongs here only by saying something of an advertised thing.
+    const joined = new Set(memberships.flat());
+    const errors = added.filter((document) => document.kind || !joined.has(document)).flatMap(kindErrors);
+    return { before, memberships, errors };
   }
 
   /** Adds a group unless it conflicts with another, and returns its errors. */

@@ -2,7 +2,7 @@ import { sortedSet } from '../../model/collections.ts';
 import type { Description, Graph } from '../../ontology/description.ts';
 import { iri, irisOf } from '../../ontology/terms.ts';
 import { isDefinedTerm } from '../../ontology/vocabulary.ts';
-import { isAxiom, schemaOf } from '../inference/schema.ts';
+import { isAxiom, isOwnTerm, schemaOf } from '../inference/schema.ts';
 import { type DocumentKind, kindOf } from '../kind.ts';
 import { expandAdvertisement } from '../short-forms/advertisement.ts';
 import { isDeclaration } from '../sparql/facts.ts';
@@ -80,7 +80,9 @@ export function tiesOf({ graph, domains }: Document, statements: Graph = graph):
       if (isNetwork && object.id === iri('owl:Ontology')) tie(ties.defines, subject);
       continue;
     }
-    if (schema.isAmong(predicate, INTRODUCES)) tie(ties.defines, subject);
+    // What a file of terms or labels says in its own words is wanted wherever its subject is.
+    const isOwnFact = !isNetwork && (isAxiom(quad) || isOwnTerm(predicate.id));
+    if (isOwnFact || schema.isAmong(predicate, INTRODUCES)) tie(ties.defines, subject);
     if (!schema.isAmong(predicate, HEARSAY)) tie(ties.extends, subject);
     if (schema.isAmong(predicate, POINTS_AT_WHAT_IT_EXTENDS)) tie(ties.extends, object);
     else if (!schema.isAmong(predicate, LINK_TO)) tie(ties.uses, object);

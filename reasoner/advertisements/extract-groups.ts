@@ -1,22 +1,23 @@
 import type { Domain } from '../../model/domain.ts';
 import type { Graph } from '../../ontology/description.ts';
-import { blankIdsOf, renamed } from '../short-forms/blank-names.ts';
+import { ownClassesIn, type ProviderClasses, providerClassesIn, withClasses } from '../inference/own-terms.ts';
 import { bundledQuery, termsIn } from '../sparql/bundled-queries.ts';
 import { FactStore } from '../sparql/fact-store.ts';
 import { type Facts, factsOf } from '../sparql/facts.ts';
 import { applyRules } from '../validation/apply-rules.ts';
 import type { Finding } from '../validation/findings.ts';
-import type { Rules } from '../validation/rules.ts';
+import { type Rules, rulesFor } from '../validation/rules.ts';
 import { unknownTerms } from '../validation/unknown-terms.ts';
 import { ADVERTISEMENT_QUERIES, extractDomains, queryAdvertisements } from './extract-domains.ts';
 import { LAYER_QUERIES } from './underlays.ts';
+import { longFormOf } from './view.ts';
 
 /** A document that advertises domains, and its continuations: all that their extraction depends on. */
 export interface GroupSource<G = Graph> {
   /** What errors call the first document, and the ids of its domains. */
   readonly name: string;
   readonly domains: readonly string[];
-  /** In the long form. */
+  /** A lone document in the long form, or else all of them as stated. */
   readonly graphs: readonly G[];
 }
 
@@ -24,6 +25,7 @@ export interface GroupSource<G = Graph> {
 export interface Extraction {
   readonly domains: readonly Domain[];
   readonly findings: readonly Finding[];
+  readonly classes?: ProviderClasses;
 }
 
 /** Bytes of N-Triples in one store: enough to make the cost of starting a query negligible. */
@@ -41,17 +43,16 @@ interface Pending {
  * at anything, so with one of those each group is alone, and whole.
  */
 export function extractGroups(sources: readonly GroupSource[], rules: Rules): Extraction[] {
-  const own = rules.filter(({ subjects }) => subjects.includes('advertisement'));
-  const areBundled = own.every(({ bundled }) => bundled);
-  const queries = [
-    ...[...Object.values(ADVERTISEMENT_QUERIES), ...LAYER_QUERIES].map(bundledQuery),
-    ...own.map(({ query }) => query),
-  ];
+  const own = rulesFor(rules, 'advertisement');
+  const bundled = own.flatMap((rule) => (rule.form === 'check' && rule.bundled ? rule.query : []));
+  const areBundled = bundled.length === own.length;
+  const queries = [...[...Object.values(ADVERTISEMENT_QUERIES), ...LAYER_QUERIES].map(bundledQuery), ...bundled];
   const wanted = areBundled ? new Set(queries.flatMap(termsIn)) : undefined;
   const extractions: Extraction[] = [];
   let batch = new Batch();
   for (const { name, domains, graphs } of sources) {
-    const graph = unionOf(graphs);
+    const [head = [], ...continuations] = graphs;
+    const graph = continuations.length > 0 ? longFormOf(head, continuations) : head;
     const facts = factsOf({ name, graph }, { scope: `${encodeURIComponent(domains[0] ?? '')}:`, wanted });
     if (!areBundled || !batch.admits(facts)) {
       batch.extractInto(extractions, rules);
@@ -61,15 +62,6 @@ export function extractGroups(sources: readonly GroupSource[], rules: Rules): Ex
   }
   batch.extractInto(extractions, rules);
   return extractions;
-}
-
-/** Each document has blank nodes of its own. */
-function unionOf([head = [], ...others]: readonly Graph[]): Graph {
-  return head.concat(
-    others.flatMap((graph, index) =>
-      renamed(graph, new Map([...blankIdsOf(graph)].map((id) => [id, `${id}_in${index + 1}`]))),
-    ),
-  );
 }
 
 class Batch {
@@ -104,8 +96,12 @@ class Batch {
       const source = this.#describers.get(finding.element) ?? this.#users.get(finding.element) ?? this.#pending[0];
       if (source) found.get(source)?.push(finding);
     }
-    for (const [{ domains, facts }, findings] of found) {
-      extractions.push({ domains: extractDomains(domains, facts.subjects, records, findings), findings });
+    for (const [{ domains: ids, graph, facts }, findings] of found) {
+      const classesOf = ownClassesIn(graph);
+      const domains = extractDomains(ids, facts.subjects, records, findings).map((domain) =>
+        withClasses(domain, classesOf),
+      );
+      extractions.push({ domains, findings, classes: providerClassesIn(graph) });
     }
   }
 }

@@ -10,16 +10,17 @@ export interface Group extends Extraction {
 }
 
 export function sourceOf(members: Members): GroupSource {
-  const [{ description, domains }] = members;
-  return { name: description.name, domains, graphs: members.map(({ graph }) => graph) };
+  const [{ description, domains, graph }] = members;
+  const graphs = members.length > 1 ? members.map((member) => member.description.graph) : [graph];
+  return { name: description.name, domains, graphs };
 }
 
 /** Pairs each of the memberships with its extraction, whose findings get their files and lines. */
 export function groupsFrom(memberships: readonly Members[], extractions: readonly Extraction[]): Group[] {
   return memberships.map((members, index) => {
-    const { domains, findings } = extractions[index] as Extraction;
+    const { findings, ...extraction } = extractions[index] as Extraction;
     const descriptions = members.map(({ description }) => description);
-    return { members, domains, findings: findings.map((finding) => locate(finding, descriptions)) };
+    return { ...extraction, members, findings: findings.map((finding) => locate(finding, descriptions)) };
   });
 }
 

@@ -4,13 +4,14 @@ import { GraphIndex } from '../../ontology/graph-index.ts';
 import { iri, term } from '../../ontology/terms.ts';
 import { isDefinedTerm, vocabularyIndex } from '../../ontology/vocabulary.ts';
 import { isAxiom, type Schema, schemaOf } from './schema.ts';
+import { transitiveClosure } from './transitive.ts';
 
 const TYPE = iri('rdf:type');
-const SIZES = ['compute:numCPUCores', 'compute:memoryCapacity', 'storage:storageCapacity'] as const;
+export const SIZES = ['compute:numCPUCores', 'compute:memoryCapacity', 'storage:storageCapacity'] as const;
 
 export type Emit = (subject: Quad_Subject, predicate: Quad_Predicate, object: Quad_Object) => void;
 
-/** The graph and all that the ontology and its own axioms entail: subclasses, subproperties, inverses and sizes. */
+/** The graph and all that the ontology and its own axioms entail: classes, properties, transitive steps and sizes. */
 export function infer(graph: Graph): Graph {
   const quads = new Map<string, Quad>();
   entail(graph, (subject, predicate, object) => {
@@ -23,8 +24,10 @@ export function infer(graph: Graph): Graph {
 export function entail(graph: Graph, emit: Emit): void {
   const schema = schemaOf(graph);
   const ownClasses = new Map<string, NamedNode>();
-  for (const quad of graph) {
+  const { givesTypes } = schema;
+  for (const quad of schema.transitive.size > 0 ? graph.concat(transitiveClosure(graph, schema)) : graph) {
     const { subject, predicate, object } = quad;
+    if (givesTypes) emitTypes(quad, schema, emit);
     const entailed = schema.entailedBy(predicate);
     if (predicate.id === TYPE && object.termType === 'NamedNode') {
       for (const type of schema.classesOf(object)) emit(subject, predicate, type);
@@ -37,6 +40,12 @@ export function entail(graph: Graph, emit: Emit): void {
     }
   }
   if (ownClasses.size > 0) describeClasses(ownClasses.values(), new GraphIndex(graph), schema, emit);
+}
+
+function emitTypes({ subject, predicate, object }: Quad, schema: Schema, emit: Emit): void {
+  for (const type of schema.typesBy(predicate, 'subject')) emit(subject, term('rdf:type'), type);
+  if (object.termType === 'Literal') return;
+  for (const type of schema.typesBy(predicate, 'object')) emit(object, term('rdf:type'), type);
 }
 
 /** Gives a document's own classes all their superclasses, and the size of the nearest one that has a size. */

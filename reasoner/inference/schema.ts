@@ -1,7 +1,7 @@
 import { DataFactory, type NamedNode, type Quad } from 'n3';
 import { addTo, reachable } from '../../model/collections.ts';
 import type { Graph } from '../../ontology/description.ts';
-import { iri } from '../../ontology/terms.ts';
+import { iri, ORCA, PREFIXES } from '../../ontology/terms.ts';
 import { isDefinedTerm, vocabulary } from '../../ontology/vocabulary.ts';
 
 const SUBCLASS = iri('rdfs:subClassOf');
@@ -9,8 +9,29 @@ const SUBPROPERTY = iri('rdfs:subPropertyOf');
 const INVERSE = iri('owl:inverseOf');
 const EQUIVALENT = new Set([iri('owl:equivalentClass'), iri('owl:equivalentProperty')]);
 
-export const isAxiom = ({ predicate: { id } }: Quad): boolean =>
+const SIDES = new Map([
+  [iri('rdfs:domain'), 'subject'],
+  [iri('rdfs:range'), 'object'],
+]);
+const TYPE = iri('rdf:type');
+const TRANSITIVE = iri('owl:TransitiveProperty');
+const SYMMETRIC = iri('owl:SymmetricProperty');
+const STANDARD = [ORCA, PREFIXES.sv, 'http://www.w3.org/'];
+
+/** Whether a term is a user's own, rather than one of NDL-OWL, of Selvedge or of the W3C. */
+export const isOwnTerm = (id: string): boolean => !STANDARD.some((start) => id.startsWith(start)) && !isDefinedTerm(id);
+
+const isBetweenTerms = (id: string): boolean =>
   id === SUBCLASS || id === SUBPROPERTY || id === INVERSE || EQUIVALENT.has(id);
+
+export const isAxiomProperty = (id: string): boolean => isBetweenTerms(id) || SIDES.has(id);
+
+/** Real files copy whole ontologies in, whose domains and ranges are too loose to follow. So only own terms have any. */
+export function isAxiom({ subject, predicate: { id }, object }: Quad): boolean {
+  if (isBetweenTerms(id)) return true;
+  const describesProperty = id === TYPE ? object.id === TRANSITIVE || object.id === SYMMETRIC : SIDES.has(id);
+  return describesProperty && isOwnTerm(subject.id);
+}
 
 /** What one statement with a property amounts to: the same with each `forward` property, and reversed with each `backward`. */
 export interface Entailed {
@@ -20,6 +41,9 @@ export interface Entailed {
 
 /** The closures of a set of axioms, each computed once, so that a graph's inference takes one pass. */
 export class Schema {
+  readonly transitive = new Set<string>();
+  /** By side and property, the classes of the things on that side. */
+  readonly #sides = new Map<string, NamedNode[]>();
   readonly #broader = new Map<string, string[]>();
   readonly #inverses = new Map<string, string[]>();
   readonly #classes = new Map<string, NamedNode[]>();
@@ -28,10 +52,31 @@ export class Schema {
   constructor(readonly axioms: Graph) {
     for (const { subject, predicate, object } of axioms) {
       if (subject.termType !== 'NamedNode' || object.termType !== 'NamedNode') continue;
-      const edges = predicate.id === INVERSE ? this.#inverses : this.#broader;
-      addTo(edges, subject.id, object.id);
-      if (predicate.id === INVERSE || EQUIVALENT.has(predicate.id)) addTo(edges, object.id, subject.id);
+      const side = SIDES.get(predicate.id);
+      if (side) addTo(this.#sides, `${side} ${subject.id}`, object);
+      else if (object.id === TRANSITIVE) this.transitive.add(subject.id);
+      else if (object.id === SYMMETRIC) addTo(this.#inverses, subject.id, subject.id);
+      else this.#relate(subject.id, predicate.id, object.id);
     }
+  }
+
+  #relate(term: string, relation: string, other: string): void {
+    const edges = relation === INVERSE ? this.#inverses : this.#broader;
+    addTo(edges, term, other);
+    if (relation === INVERSE || EQUIVALENT.has(relation)) addTo(edges, other, term);
+  }
+
+  /** Whether any property has a domain or a range. */
+  get givesTypes(): boolean {
+    return this.#sides.size > 0;
+  }
+
+  /** The classes that a statement with the property puts its subject or its object in. */
+  typesBy(property: { readonly id: string }, side: 'subject' | 'object'): NamedNode[] {
+    const { forward = [property], backward = [] } = this.entailedBy(property) ?? {};
+    const other = side === 'subject' ? 'object' : 'subject';
+    const keys = [...forward.map(({ id }) => `${side} ${id}`), ...backward.map(({ id }) => `${other} ${id}`)];
+    return keys.flatMap((key) => this.#sides.get(key) ?? []).flatMap((type) => this.classesOf(type));
   }
 
   /** The class and those above it, nearest first. */

@@ -6,13 +6,17 @@ import type { Rewrite } from './rewrite.ts';
 const BIT_RATE = new RegExp(String.raw`^(\+?${MAGNITUDE})\s*([kmgtKMGT]?)(?:b/s|bps|[bB]its?(?:/s)?)?$`);
 
 /** `100 Mbit/s`, `1Gbps` or `10G`. Bytes are not read, since `MB/s` is so often written for bits. */
+export function readBandwidth(text: string): number | undefined {
+  const [, amount, prefix = ''] = BIT_RATE.exec(text.trim()) ?? [];
+  if (amount === undefined) return undefined;
+  return Math.round(Number(amount) * 1000 ** (prefix ? 'KMGT'.indexOf(prefix.toUpperCase()) + 1 : 0));
+}
+
+/** Gives each bandwidth that has a unit in bit/s. */
 export function expandBandwidths(edit: Rewrite, property: TermName = 'layer:bandwidth'): void {
   edit.replace(property, (_, { value }) => {
-    const [, amount, prefix = ''] = BIT_RATE.exec(value.trim()) ?? [];
-    if (amount === undefined || amount === value.trim()) return undefined;
-    return {
-      [property]: Math.round(Number(amount) * 1000 ** (prefix ? 'KMGT'.indexOf(prefix.toUpperCase()) + 1 : 0)),
-    };
+    const rate = /[a-z]\s*$/i.test(value) ? readBandwidth(value) : undefined;
+    return rate === undefined ? undefined : { [property]: rate };
   });
 }
 

@@ -1,3 +1,4 @@
+import { Parser, type Quad } from 'n3';
 import { sortedSet } from '../../model/collections.ts';
 import { bundledQuery } from './bundled-queries.ts';
 import { openStore, type Store } from './engine.ts';
@@ -37,6 +38,12 @@ export class FactStore {
 
   #run(query: string): Table {
     return readTable(this.store.query(query, { results_format: 'tsv' }) as string);
+  }
+
+  /** All that it holds. */
+  graph(): Quad[] {
+    const text = this.store.query('CONSTRUCT WHERE { ?s ?p ?o }', { results_format: 'nt' }) as string;
+    return new Parser({ format: 'N-Triples' }).parse(text);
   }
 
   variablesOf(query: string): readonly string[] {

@@ -2,8 +2,8 @@ import type { Quad, Term } from 'n3';
 import type { Description } from '../../ontology/description.ts';
 import { iri, PREFIXES, type TermName, term } from '../../ontology/terms.ts';
 import { entail } from '../inference/infer.ts';
-import { isAxiom } from '../inference/schema.ts';
-import { textLiteral } from './literals.ts';
+import { isAxiom, isOwnTerm } from '../inference/schema.ts';
+import { literalWithId, textLiteral } from './literals.ts';
 import { iriTerm } from './table.ts';
 import { type TermFacts, termFacts } from './term-facts.ts';
 import { TripleChunks } from './triple-chunks.ts';
@@ -44,8 +44,8 @@ const TYPE = iri('rdf:type');
 const FAR_END = new Set([iri('topology:linkTo'), iri('topology:connectedTo')]);
 
 /** What editors add to every name in a file, as in `a owl:NamedIndividual`. It says nothing about the thing. */
-export const isDeclaration = ({ predicate, object }: Quad): boolean =>
-  predicate.id === TYPE && object.id.startsWith(PREFIXES.owl);
+export const isDeclaration = (quad: Quad): boolean =>
+  quad.predicate.id === TYPE && quad.object.id.startsWith(PREFIXES.owl) && !isAxiom(quad);
 
 export function factsOf({ name, graph }: Description, { scope = '', wanted }: FactOptions = {}): Facts {
   const triples = new TripleChunks(name);
@@ -81,7 +81,7 @@ export function factsOf({ name, graph }: Description, { scope = '', wanted }: Fa
     const subject = resourceOf(subjectTerm);
     const property = resourceOf(predicate);
     const object = objectTerm.termType === 'Literal' || property.definition?.read ? undefined : resourceOf(objectTerm);
-    const value = object ? object.text : literalOf(objectTerm, property.definition);
+    const value = object ? object.text : literalOf(objectTerm, property);
     if (subject.said === 'nothing') subjects.push(subject);
     if (value === undefined) {
       if (subject.said === 'nothing') subject.said = 'unreadable';
@@ -106,7 +106,9 @@ export function factsOf({ name, graph }: Description, { scope = '', wanted }: Fa
 }
 
 /** Undefined if the property cannot have that value. */
-function literalOf({ termType, value }: Term, property: TermFacts | undefined): string | undefined {
+function literalOf({ termType, value, id }: Term, { id: name, definition: property }: Resource): string | undefined {
   if (termType !== 'Literal') return undefined;
+  // The ontology says nothing of a user's own property, so its values keep the types that they were given.
+  if (!property && isOwnTerm(name)) return literalWithId(id);
   return property?.read ? property.read(value) : property?.expects ? undefined : textLiteral(value);
 }

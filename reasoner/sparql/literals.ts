@@ -17,6 +17,13 @@ function readDateTime(text: string): string | undefined {
 /** A literal in N-Triples. */
 export const textLiteral = (text: string): string => JSON.stringify(text.replace(/\p{Surrogate}/gu, '\uFFFD'));
 
+/** The literal that has this id in n3, in N-Triples. */
+export function literalWithId(id: string): string {
+  const end = id.lastIndexOf('"');
+  const tag = id.slice(end + 1);
+  return textLiteral(id.slice(1, end)) + (tag.startsWith('^^') ? `^^<${tag.slice(2)}>` : tag);
+}
+
 const typed = (text: string | boolean | undefined, datatype: string): string | undefined =>
   text === undefined ? undefined : `"${text}"^^<${datatype}>`;
 

@@ -1,38 +1,61 @@
-import { Generator } from '@traqula/generator-sparql-1-2';
-import { sparql12ParserBuilder } from '@traqula/parser-sparql-1-2';
-import { completeParseContext, lex, type Query, type SparqlQuery } from '@traqula/rules-sparql-1-2';
-import { reachable } from '../../model/collections.ts';
+import { createRequire } from 'node:module';
+import type * as Generating from '@traqula/generator-sparql-1-2';
+import type * as Parsing from '@traqula/parser-sparql-1-2';
+import type * as Sparql from '@traqula/rules-sparql-1-2';
 import { lineAt } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
+import { openStore } from './engine.ts';
+import { QUERY_BASE } from './prefixes.ts';
 
 export interface ParsedQuery {
   /** What errors call it. */
   readonly name: string;
   /** The text with each prefixed name written in full, and its lines as they were. */
   readonly text: string;
-  readonly tree: SparqlQuery;
+  readonly tree: Sparql.SparqlQuery;
   /** How deeply its brackets nest. */
   readonly depth: number;
 }
 
-const lexer = lex.sparql12LexerBuilder.build({ positionTracking: 'onlyOffset', skipValidations: true });
-type Token = ReturnType<typeof lexer.tokenize>['tokens'][number];
+const require = createRequire(import.meta.url);
 
-const parser = sparql12ParserBuilder.build({
-  tokenVocabulary: lex.sparql12LexerBuilder.tokenVocabulary,
-  errorHandler: ([error]) => {
-    throw error;
-  },
-});
-const generator = new Generator();
+function build() {
+  const { lex, completeParseContext }: typeof Sparql = require('@traqula/rules-sparql-1-2');
+  const { sparql12ParserBuilder }: typeof Parsing = require('@traqula/parser-sparql-1-2');
+  const { Generator }: typeof Generating = require('@traqula/generator-sparql-1-2');
+  const parser = sparql12ParserBuilder.build({
+    tokenVocabulary: lex.sparql12LexerBuilder.tokenVocabulary,
+    errorHandler: ([error]) => {
+      throw error;
+    },
+  });
+  return {
+    lexer: lex.sparql12LexerBuilder.build({ positionTracking: 'onlyOffset', skipValidations: true }),
+    // The engine checks what the grammar cannot, such as grouping. The parser's own checks refuse some right queries.
+    parse: (text: string) => parser.queryOrUpdate(text, completeParseContext({ skipValidation: true })),
+    generator: new Generator(),
+  };
+}
+
+let built: ReturnType<typeof build> | undefined;
+
+/** Built on first use, since that takes a quarter of a second and most commands read no query of a user's. */
+function grammar(): NonNullable<typeof built> {
+  built ??= build();
+  return built;
+}
+
+type Token = ReturnType<ReturnType<typeof build>['lexer']['tokenize']>['tokens'][number];
 
 /** `predefined` are the prefixes that need no declaration. Throws `UnreadableError`, with the line at fault. */
-export function parseQuery(name: string, text: string, predefined: Readonly<Record<string, string>>): ParsedQuery {
+export function parseQuery(name: string, typed: string, predefined: Readonly<Record<string, string>>): ParsedQuery {
+  // The lexer would run a comment on past a lone CR.
+  const text = typed.replace(/\r(?!\n)/g, '\n');
   const refuse = (problem: string, offset: number): never => {
     throw new UnreadableError(name, problem, lineAt(text, offset));
   };
   const near = (found: string): string => `syntax error near ${JSON.stringify(found.slice(0, 40))}`;
-  const { tokens, errors } = lexer.tokenize(text);
+  const { tokens, errors } = grammar().lexer.tokenize(text);
   for (const { offset } of errors) {
     const start = offset - (/\w*$/.exec(text.slice(Math.max(0, offset - 20), offset))?.[0].length ?? 0);
     refuse(near(text.slice(start).split(/\s/, 1).join('')), offset);
@@ -60,9 +83,7 @@ export function parseQuery(name: string, text: string, predefined: Readonly<Reco
   expanded += text.slice(position);
 
   try {
-    // The engine checks what the grammar cannot, such as grouping. The parser's own checks refuse some right queries.
-    const tree = parser.queryOrUpdate(expanded, completeParseContext({ skipValidation: true }));
-    return { name, text: expanded, tree, depth: depthOf(tokens) };
+    return { name, text: expanded, tree: grammar().parse(expanded), depth: depthOf(tokens) };
   } catch (error) {
     if (error instanceof RangeError) throw error;
     const { token, message } = error as Error & { token?: Token };
@@ -82,14 +103,24 @@ function depthOf(tokens: readonly Token[]): number {
 }
 
 /** The text states every grouping, since Oxigraph 0.5 reads `10 - 3 - 2` as `10 - (3 - 2)`. */
-export const writeQuery = (query: Query): string => generator.generate(query);
+export const writeQuery = (query: Sparql.Query): string => grammar().generator.generate(query);
 
-/** Every node of a tree that has this type and subtype. */
-export const nodesIn = <T extends { type: string; subType: string }>(
-  tree: object,
-  type: T['type'],
-  subType: T['subType'],
-): T[] =>
-  [...reachable([tree], (node) => Object.values(node).filter((part) => part instanceof Object))].filter(
-    (node): node is T => (node as T).type === type && (node as T).subType === subType,
-  );
+/** Oxigraph says this only at the end of the grouping, so the text near there is not the variable at fault. */
+const UNGROUPED = 'The SELECT contains a variable that is unbound';
+
+/** Throws if the query breaks a rule that the grammar cannot state. Oxigraph checks these as part of running. */
+export function checkRules({ name, text }: ParsedQuery): void {
+  const store = openStore(0);
+  try {
+    store.query(text, { base_iri: QUERY_BASE });
+  } catch (error) {
+    const [, line, expected] = /^error at (\d+):\d+: expected (.*)/s.exec((error as Error).message) ?? [];
+    if (expected === undefined) return;
+    // Among the characters that could have come next, the parser lists the rules that the query breaks.
+    const rule = /(?:^|one of |, )([A-Z][\w']*(?: [\w*'()]+){2,})(?=,|$)/.exec(expected.replace(/\s+/g, ' '))?.[1];
+    const problem = rule === UNGROUPED ? 'a selected variable is neither in GROUP BY nor inside an aggregate' : rule;
+    if (problem) throw new UnreadableError(name, problem, Number(line));
+  } finally {
+    store.free();
+  }
+}

@@ -2,9 +2,11 @@ import { UnreadableError } from '../../ontology/unreadable.ts';
 import { isDefinedTerm, vocabularyIndex } from '../../ontology/vocabulary.ts';
 import type { FactStore, Row } from '../sparql/fact-store.ts';
 import { BLANK } from '../sparql/facts.ts';
+import { type Check, PLACEHOLDER, type RuleSubject } from './check.ts';
 import type { Finding } from './findings.ts';
 import { didYouMean, shown } from './names.ts';
-import { PLACEHOLDER, type Rule, type RuleSubject, type Rules } from './rules.ts';
+import { type Rules, rulesFor } from './rules.ts';
+import { applyShapes } from './shapes.ts';
 
 /** Each suggestion scans every name, so only the first few get one. */
 export const MAX_SUGGESTIONS = 20;
@@ -18,8 +20,9 @@ export function applyRules(
 ): Finding[] {
   const findings: Finding[] = [];
   let suggestions = 0;
-  for (const rule of rules) {
-    if (!rule.subjects.includes(subject) || !mayApply(rule, store)) continue;
+  for (const rule of rulesFor(rules, subject)) {
+    if (rule.form === 'shapes') for (const finding of applyShapes(rule, store)) findings.push(finding);
+    if (rule.form === 'shapes' || !mayApply(rule, store)) continue;
     for (const row of solutionsOf(rule, store)) {
       if (row.element === undefined) continue;
       let message = rule.message.replace(PLACEHOLDER, (_, name: string) => shown(row[name] ?? '?'));
@@ -36,10 +39,10 @@ const isMistyped = (name: string | undefined): name is string =>
   name !== undefined && !name.startsWith(BLANK) && !isDefinedTerm(name);
 
 /** The store tracks only the ontology's terms, so it cannot rule out an operator's own. */
-const mayApply = ({ when }: Rule, store: FactStore): boolean =>
+const mayApply = ({ when }: Check, store: FactStore): boolean =>
   when.length === 0 || when.some((id) => store.terms.has(id) || !isDefinedTerm(id));
 
-function solutionsOf(rule: Rule, store: FactStore): Row[] {
+function solutionsOf(rule: Check, store: FactStore): Row[] {
   try {
     return store.select(rule.query);
   } catch (error) {

@@ -1,31 +1,25 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageFile } from '../../ontology/package-file.ts';
-import { readText } from '../../ontology/text.ts';
+import { readTurtle } from '../../ontology/read.ts';
+import { readText, type Text } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
+import { type Derivation, stepsOf } from '../inference/derive.ts';
+import { schemaOf } from '../inference/schema.ts';
 import { namesOf } from '../sparql/bundled-queries.ts';
 import { FactStore } from '../sparql/fact-store.ts';
+import { type Check, PLACEHOLDER, type RuleSubject, SUBJECTS } from './check.ts';
+import { derivationOf, readRuleQuery } from './rule-queries.ts';
+import { type Shapes, shapesOf } from './shapes.ts';
 
-const SUBJECTS = ['request', 'advertisement'] as const;
-export type RuleSubject = (typeof SUBJECTS)[number];
-
-/** A SELECT query whose every solution is a violation by its `?element`. */
-export interface Rule {
-  readonly file: string;
-  readonly bundled: boolean;
-  readonly code: string;
-  readonly severity: 'error' | 'warning';
-  /** `{?name}` stands for the value of a variable. */
-  readonly message: string;
-  readonly subjects: readonly RuleSubject[];
-  /** If there are any, the rule is skipped on a document that uses none of these terms. */
-  readonly when: readonly string[];
-  readonly query: string;
-}
-
+export type Rule = Check | Shapes | Derivation;
 export type Rules = readonly Rule[];
 
-export const PLACEHOLDER = /\{\?(\w+)\}/g;
+export const derivationsIn = (rules: Rules): Derivation[] => rules.filter((rule) => rule.form === 'derivation');
+
+/** The rules that look for faults in one kind of document. */
+export const rulesFor = (rules: Rules, subject: RuleSubject): (Check | Shapes)[] =>
+  rules.filter((rule): rule is Check | Shapes => rule.form !== 'derivation' && rule.subjects.includes(subject));
 
 /** Any spaces within a line, since a rule that is copied from a web page has no-break ones. */
 const GAP = String.raw`[^\S\r\n]*`;
@@ -34,66 +28,75 @@ let bundled: Rules | undefined;
 
 /** The bundled rules, then those in an operator's folders, which are tried out so that a broken one fails now. */
 export function loadRules(folders: readonly string[] = []): Rules {
-  bundled ??= readFolder(packageFile('reasoner/rules'), true);
-  return bundled.concat(folders.flatMap((folder) => readFolder(folder, false).map(tryOut)));
+  bundled ??= filesIn(packageFile('reasoner/rules')).map((file) =>
+    checkOf(file, file.text.replace(/^\s*#.*\n/gm, ''), true),
+  );
+  const own = folders.flatMap(filesIn).map(readOwnRule);
+  for (const step of stepsOf(derivationsIn(own), schemaOf([]))) {
+    const unsettled = step.repeats && step.rules.find(({ onlyAdds, needs }) => !onlyAdds && needs !== 'everything');
+    if (!unsettled) continue;
+    const problem = 'it reads what it derives, so it cannot use EXISTS, MINUS, OPTIONAL, BIND or a subquery';
+    throw new UnreadableError(unsettled.file, problem);
+  }
+  return bundled.concat(own);
 }
 
-function readFolder(folder: string, isBundled: boolean): Rule[] {
+function filesIn(folder: string): Text[] {
   const files = attempt(folder, () => readdirSync(folder, { recursive: true, encoding: 'utf8' }))
-    .filter((file) => /(^|[\\/])[^.][^\\/]*\.(rq|sparql)$/i.test(file))
-    .sort();
-  if (files.length === 0) throw new UnreadableError(folder, 'it holds no rule; a rule is a file that ends in .rq');
-  return files.map((name) => {
-    const file = join(folder, name);
-    return readRule(file, readText({ name: file, content: attempt(file, () => readFileSync(file)) }).text, isBundled);
-  });
+    .filter((file) => /(^|[\\/])[^.][^\\/]*\.(rq|sparql|ttl)$/i.test(file))
+    .sort()
+    .map((file) => join(folder, file));
+  if (files.length === 0)
+    throw new UnreadableError(folder, 'it holds no rule; a rule is a file that ends in .rq or .ttl');
+  return files.map((name) => readText({ name, content: attempt(name, () => readFileSync(name)) }));
 }
 
 function attempt<T>(file: string, action: () => T): T {
   try {
     return action();
   } catch (error) {
-    const { message } = error as Error;
-    const [, line, expected] = /^error at (\d+):\d+: (.*)/s.exec(message) ?? [];
-    if (line) throw new UnreadableError(file, `it is not SPARQL: ${expected?.slice(0, 160)}`, Number(line));
-    throw new UnreadableError(file, message);
+    throw new UnreadableError(file, (error as Error).message);
   }
 }
 
-function readRule(file: string, text: string, isBundled: boolean): Rule {
-  const refuse = (problem: string): never => {
-    throw new UnreadableError(file, problem);
-  };
-  const field = (name: string): string | undefined =>
-    new RegExp(`^${GAP}#${GAP}${name}${GAP}:${GAP}(\\S.*)`, 'im').exec(text)?.[1]?.trim();
-  const required = (name: string): string => field(name) ?? refuse(`a rule needs a line "# ${name}: ..."`);
-  const words = (name: string): string[] | undefined => field(name)?.split(/[\s,]+/);
+function readOwnRule(file: Text): Rule {
+  const { name, text } = file;
+  if (/\.ttl$/i.test(name)) return shapesOf(readTurtle(file), subjectsOf(file) ?? SUBJECTS);
+  const { tree, query } = readRuleQuery(name, text);
+  if (tree.subType === 'construct') return derivationOf(name, tree, query);
+  const check = checkOf(file, query, false);
+  const variables = FactStore.over([], (store) => store.variablesOf(query));
+  const used = ['element', ...[...check.message.matchAll(PLACEHOLDER)].map(([, variable = '']) => variable)];
+  const missing = used.find((variable) => !variables.includes(variable));
+  return missing ? refuse(file, `its query does not select ?${missing}`) : check;
+}
 
+function refuse({ name }: Text, problem: string): never {
+  throw new UnreadableError(name, problem);
+}
+
+const field = ({ text }: Text, name: string): string | undefined =>
+  new RegExp(`^${GAP}#${GAP}${name}${GAP}:${GAP}(\\S.*)`, 'im').exec(text)?.[1]?.trim();
+
+const words = (file: Text, name: string): string[] | undefined => field(file, name)?.split(/[\s,]+/);
+
+const subjectsOf = (file: Text): RuleSubject[] | undefined =>
+  words(file, 'for')?.map(
+    (word) =>
+      SUBJECTS.find((known) => known === word) ?? refuse(file, `a rule is for ${SUBJECTS.join(' or ')}, not "${word}"`),
+  );
+
+function checkOf(file: Text, query: string, isBundled: boolean): Check {
+  const required = (name: string): string => field(file, name) ?? refuse(file, `a rule needs a line "# ${name}: ..."`);
   const code = required('code');
-  if (!/^[a-z\d]+(-[a-z\d]+)*$/.test(code)) refuse(`the code "${code}" is not in kebab-case`);
+  if (!/^[a-z\d]+(-[a-z\d]+)*$/.test(code)) refuse(file, `the code "${code}" is not in kebab-case`);
   const severity = required('severity').toLowerCase();
   if (severity !== 'error' && severity !== 'warning')
-    return refuse(`the severity is error or warning, not "${severity}"`);
-  const subjects = (words('for') ?? ['request']).map(
-    (word) =>
-      SUBJECTS.find((known) => known === word) ?? refuse(`a rule is for ${SUBJECTS.join(' or ')}, not "${word}"`),
+    refuse(file, `the severity is error or warning, not "${severity}"`);
+  const resolve = namesOf(file.text);
+  const when = (words(file, 'when') ?? []).map(
+    (name) => resolve(name) ?? refuse(file, `"${name}" under "when" has no declared prefix`),
   );
-  const resolve = namesOf(text);
-  const when = (words('when') ?? []).map(
-    (name) => resolve(name) ?? refuse(`"${name}" under "when" has no declared prefix`),
-  );
-  // An operator's text stays whole, so that a syntax error has the right line.
-  const query = isBundled ? text.replace(/^\s*#.*\n/gm, '') : text;
-  return { file, bundled: isBundled, code, severity, message: required('message'), subjects, when, query };
-}
-
-function tryOut(rule: Rule): Rule {
-  if (!/^\s*SELECT\b/i.test(rule.query.replace(/^\s*#.*|(PREFIX\s+[\w-]*:|BASE)\s*<[^>]*>(\s*#.*)?/gim, ''))) {
-    throw new UnreadableError(rule.file, 'a rule is a SELECT query');
-  }
-  const variables = attempt(rule.file, () => FactStore.over([], (store) => store.variablesOf(rule.query)));
-  const used = ['element', ...[...rule.message.matchAll(PLACEHOLDER)].map(([, name = '']) => name)];
-  const missing = used.find((name) => !variables.includes(name));
-  if (missing) throw new UnreadableError(rule.file, `its query does not select ?${missing}`);
-  return rule;
+  const [message, subjects] = [required('message'), subjectsOf(file) ?? ['request' as const]];
+  return { form: 'check', file: file.name, bundled: isBundled, code, severity, message, subjects, when, query };
 }

@@ -2,9 +2,9 @@ import type { Graph } from '../../ontology/description.ts';
 import { iri, ORCA, PREFIXES } from '../../ontology/terms.ts';
 import { isDefinedTerm, vocabularyIndex } from '../../ontology/vocabulary.ts';
 import { MAX_SUGGESTIONS } from './apply-rules.ts';
+import type { RuleSubject } from './check.ts';
 import { caution, type Finding, violation } from './findings.ts';
 import { didYouMean, namespaceOf, shown } from './names.ts';
-import type { RuleSubject } from './rules.ts';
 
 const TYPE = iri('rdf:type');
 const isDerived = (id: string): boolean => vocabularyIndex().objects(id, 'sv:derived').length > 0;

@@ -1,21 +1,35 @@
 import type { Claim } from '../../embedder/load.ts';
 import type { Slice } from '../../leasing/slice.ts';
+import type { PackedGraph } from '../../ontology/packed-graph.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
+import type { View } from '../../reasoner/advertisements/view.ts';
+import type { Needs } from '../../reasoner/sparql/needs.ts';
 import { ServiceError } from '../errors.ts';
 import type { ResultFormat } from './formats.ts';
+import type { Entry } from './graphs/entry.ts';
 import { QueryError } from './query-error.ts';
 import type { QuerySettings } from './settings.ts';
 import type { Advertised } from './snapshot.ts';
 
-/** One step in bringing a worker up to date. A document or slice that is undefined is removed. */
+/** One step in bringing a worker up to date. A document or an entry that is undefined is removed. */
 export type Change =
   | {
       readonly kind: 'documents';
-      readonly documents: readonly (readonly [name: string, triples: string | undefined])[];
+      readonly documents: readonly (readonly [name: string, view: View<PackedGraph> | undefined])[];
     }
-  | ({ readonly kind: 'domains' } & Omit<Advertised, 'documents'>)
+  | ({ readonly kind: 'domains' } & Omit<Advertised, 'views'>)
   | { readonly kind: 'claims'; readonly claims: readonly Claim[] }
-  | { readonly kind: 'slices'; readonly slices: readonly (readonly [id: string, slice: Slice | undefined])[] };
+  | { readonly kind: 'entries'; readonly entries: readonly (readonly [id: string, entry: Entry | undefined])[] }
+  | { readonly kind: 'slices'; readonly slices: readonly Slice[] }
+  | ({ readonly kind: 'load' } & Lack);
+
+/** The triples of some slices that a worker must load before it can answer a query. */
+export interface Lack {
+  readonly needs: Needs;
+  readonly ids: readonly string[];
+  /** Those of them that it knows only by their entries. */
+  readonly unsent: readonly string[];
+}
 
 /** The graphs that a query runs over, by their IRIs. */
 export interface GraphChoice {
@@ -48,7 +62,7 @@ export interface Answer {
 }
 
 export interface Reply {
-  readonly answer?: Answer;
+  readonly answer?: Answer | Lack;
   readonly failure?: Failure;
   /** The worker is damaged or bloated, and must be replaced. */
   readonly isSpent: boolean;

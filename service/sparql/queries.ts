@@ -2,9 +2,9 @@ import type { Broker } from '../../leasing/broker.ts';
 import type { Source } from '../../ontology/description.ts';
 import { readText } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
-import type { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
 import type { Caller } from '../caller.ts';
 import { ServiceError } from '../errors.ts';
+import type { Federation } from '../federation.ts';
 import { GRAPH_FORMATS, RESULT_TYPES, type ResultFormat, TABLE_FORMATS } from './formats.ts';
 import { type Failure, failureOf, type GraphChoice } from './messages.ts';
 import { Pool } from './pool/pool.ts';
@@ -30,10 +30,10 @@ export class Queries {
 
   constructor(
     private readonly settings: QuerySettings,
-    knowledge: KnowledgeBase,
+    federation: Federation,
     broker?: Broker,
   ) {
-    this.#pool = new Pool(new Snapshots(knowledge, broker), settings.memoryLimit);
+    this.#pool = new Pool(new Snapshots(federation, broker), settings.memoryLimit);
   }
 
   /** Throws `UnreadableError` for a text that is no query, and `QueryError` for a query that is refused or stopped. */

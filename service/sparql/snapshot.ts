@@ -2,12 +2,15 @@ import type { Claim } from '../../embedder/load.ts';
 import type { Broker } from '../../leasing/broker.ts';
 import type { Slice } from '../../leasing/slice.ts';
 import type { Domain } from '../../model/domain.ts';
-import type { Description } from '../../ontology/description.ts';
-import type { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
+import { type PackedGraph, packGraph } from '../../ontology/packed-graph.ts';
+import type { View } from '../../reasoner/advertisements/view.ts';
+import type { Federation } from '../federation.ts';
 
 /** The advertisements in force, and what they mean. */
 export interface Advertised {
-  readonly documents: ReadonlyMap<string, Description>;
+  readonly views: ReadonlyMap<string, View>;
+  /** What the operator's rules derive, if they derive anything. */
+  readonly derived: PackedGraph | undefined;
   readonly domains: readonly Domain[];
   /** For each domain in turn, the names of its documents. */
   readonly sources: readonly (readonly string[])[];
@@ -25,21 +28,21 @@ export class Snapshots {
   #last: { snapshot: Snapshot; version: number | undefined; until: number } | undefined;
 
   constructor(
-    private readonly knowledge: KnowledgeBase,
+    private readonly federation: Federation,
     private readonly broker?: Broker,
   ) {}
 
   /** As of every write that any server has acknowledged. */
   async current(): Promise<Snapshot> {
-    const { broker, knowledge } = this;
+    const { broker, federation } = this;
     await broker?.sync();
     const [last, now, version] = [this.#last, broker?.now() ?? 0, broker?.version];
-    const isAdvertised = last?.snapshot.advertised.domains === knowledge.domains;
+    const isAdvertised = last?.snapshot.advertised.domains === federation.substrate.domains;
     if (isAdvertised && last.version === version && now < last.until) return last.snapshot;
 
     const slices = [...(broker?.liveSlices() ?? [])];
     const snapshot = {
-      advertised: isAdvertised ? last.snapshot.advertised : advertisedIn(knowledge),
+      advertised: isAdvertised ? last.snapshot.advertised : advertisedIn(federation),
       claims: broker?.claimsDuring({ start: now, end: now + 1 }) ?? [],
       slices,
     };
@@ -53,10 +56,10 @@ export class Snapshots {
   }
 }
 
-function advertisedIn(knowledge: KnowledgeBase): Advertised {
-  const { names, domains } = knowledge;
+function advertisedIn({ knowledge, substrate: { domains }, derived }: Federation): Advertised {
   return {
-    documents: new Map(names.map((name) => [name, knowledge.description(name) as Description])),
+    views: knowledge.views(),
+    derived: derived.length > 0 ? packGraph(derived) : undefined,
     domains,
     sources: domains.map(({ id }) => knowledge.documentsOf(id)),
   };

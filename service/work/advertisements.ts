@@ -1,9 +1,9 @@
 import { readDescription } from '../../formats/read-description.ts';
 import type { Description, Source } from '../../ontology/description.ts';
+import { type PackedGraph, packGraph, unpackGraph } from '../../ontology/packed-graph.ts';
 import { type Document, documentOf } from '../../reasoner/advertisements/document.ts';
 import { type Extraction, extractGroups, type GroupSource } from '../../reasoner/advertisements/extract-groups.ts';
 import type { Rules } from '../../reasoner/validation/rules.ts';
-import { type PackedGraph, packGraph, unpackGraph } from './packed-graph.ts';
 
 export interface PackedDocument extends Omit<Document, 'description' | 'graph'> {
   readonly description: Omit<Description, 'graph'>;

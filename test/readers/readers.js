@@ -10,8 +10,9 @@ import { answerCall } from '../../formats/xmlrpc/calls.ts';
 import { readText } from '../../ontology/text.ts';
 import { writeNTriples } from '../../ontology/write.ts';
 import { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
+import { writeQuery } from '../../reasoner/sparql/parse.ts';
 import { loadRules } from '../../reasoner/validation/rules.ts';
-import { engineText, readQuery } from '../../service/sparql/text/read-query.ts';
+import { readQuery } from '../../service/sparql/worker/read-query.ts';
 import { simulateEmbeddings } from '../../simulation/embeddings.ts';
 import { simulateLeases } from '../../simulation/leases.ts';
 import { folderOf } from '../support/folders.js';
@@ -52,7 +53,7 @@ function rule({ content }) {
 }
 
 function query(source) {
-  return engineText(readQuery(source.name, readText(source).text), 1000);
+  return writeQuery(readQuery(source.name, readText(source).text, 1000).tree);
 }
 
 const requestAs = (format) => service.convert(sourceOf(sample('request.jsonld')), format);

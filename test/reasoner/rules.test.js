@@ -178,9 +178,9 @@ describe("an operator's rules", () => {
     [HEAD.replace('error', 'fatal') + QUERY, /error or warning, not "fatal"/],
     [`${HEAD}# for: slices\n${QUERY}`, /not "slices"/],
     [`${HEAD}# when: x:y\n${QUERY}`, /no declared prefix/],
-    [HEAD + QUERY.slice(0, -1), /own\.rq:5: it is not SPARQL/],
+    [HEAD + QUERY.slice(0, -1), /own\.rq:5: syntax error near/],
     [HEAD + QUERY.replace('*', '?element'), /does not select \?rate/],
-    [`${HEAD}ASK { ?element ?p ?rate }`, /is a SELECT query/],
+    [`${HEAD}ASK { ?element ?p ?rate }`, /is a SELECT or a CONSTRUCT query/],
   ])('are refused when broken: %#', (text, message) => {
     expect(() => rulesOf(text)).toThrow(message);
   });

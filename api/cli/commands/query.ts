@@ -73,7 +73,7 @@ async function askFiles(source: Source, options: Options): Promise<QueryResult> 
   const settings = querySettings(querySettingsOf(options));
   const { federation } = await (await import('../open-planner.ts')).openPlanner(options);
   const { LOCAL_OPERATOR } = await import('../../../service/caller.ts');
-  const queries = new (await import('../../../service/sparql/queries.ts')).Queries(settings, federation.knowledge);
+  const queries = new (await import('../../../service/sparql/queries.ts')).Queries(settings, federation);
   const format = (offered: readonly ResultFormat[]): ResultFormat => resultFormat(options.format, offered);
   return queries.run(LOCAL_OPERATOR, source, { format }).finally(() => queries.close());
 }

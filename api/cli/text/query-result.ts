@@ -1,7 +1,7 @@
 import type { Term } from 'n3';
 import { PREFIXES } from '../../../ontology/terms.ts';
+import { QUERY_PREFIXES } from '../../../reasoner/sparql/prefixes.ts';
 import type { QueryResult } from '../../../service/sparql/queries.ts';
-import { QUERY_PREFIXES } from '../../../service/sparql/text/prefixes.ts';
 import { graphOf } from '../../../service/work/triples.ts';
 import { printable } from '../io.ts';
 import { table } from './layout.ts';

@@ -18,6 +18,7 @@ export function domainSummary(substrate: Substrate, index: number, advertisement
   const domain = substrate.domain(index);
   const ports = substrate.portsAt(index).map((port) => ({ port, peers: substrate.wiring.peersOf(port) }));
   const neighbours = new Set(ports.flatMap(({ peers }) => peers.map((peer) => substrate.domain(peer.domain).id)));
+  neighbours.delete(domain.id);
   graph.describe(domain.id, {
     'rdf:type': term('sv:Domain'),
     'sv:name': literal(domain.name),
@@ -35,6 +36,10 @@ export function domainSummary(substrate: Substrate, index: number, advertisement
     'sv:hasPort': ports.map(({ port, peers }) => describePort(graph, port, peers)),
     ...tagStatements(graph, domain.id, domain.localTags),
   });
+  graph.describe(domain.id, { 'geo:lat': domain.location?.latitude, 'geo:long': domain.location?.longitude });
+  for (const [type, members] of Object.entries(domain.classes ?? {})) {
+    for (const member of members) graph.describe(member, { 'rdf:type': type });
+  }
   return graph.quads;
 }
 

@@ -2,10 +2,10 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { packageFile } from '../../../ontology/package-file.ts';
 import { type Caller, maySeeSlice } from '../../caller.ts';
 import { ServiceError } from '../../errors.ts';
-import { type Answer, type Change, errorOf, type Question, type Reply } from '../messages.ts';
+import { type Answer, type Change, errorOf, type Lack, type Question, type Reply } from '../messages.ts';
 import { outOfMemory, QueryError } from '../query-error.ts';
 import type { Snapshot } from '../snapshot.ts';
-import { changesBetween, type Holding } from './changes.ts';
+import { changesBetween, changesFor, type Holding } from './changes.ts';
 
 const WASM_PAGES_PER_MIB = 16;
 
@@ -49,8 +49,13 @@ export class QueryWorker {
     if (snapshot === this.#holding.snapshot && this.#view === viewOf(caller)) return;
     const visible = snapshot.slices.filter(({ owner }) => maySeeSlice(caller, owner));
     const wanted = { snapshot, slices: new Map(visible.map((slice) => [slice.id, slice])) };
+    await this.#apply(changesBetween(this.#holding, wanted));
+    [this.#holding, this.#view] = [wanted, viewOf(caller)];
+  }
+
+  async #apply(changes: Iterable<Change>): Promise<void> {
     try {
-      for (const change of changesBetween(this.#holding, wanted)) {
+      for (const change of changes) {
         const { failure } = await this.#send(change);
         if (failure) throw errorOf(failure);
       }
@@ -59,25 +64,33 @@ export class QueryWorker {
       this.stop();
       throw error;
     }
-    [this.#holding, this.#view] = [wanted, viewOf(caller)];
   }
 
+  /** Loading the slices that the query reads does not count against its time. */
   async ask(question: Question, signal?: AbortSignal): Promise<Answer> {
     signal?.throwIfAborted();
-    const { timeLimit } = question.settings;
-    const message = `The query ran for longer than ${timeLimit / 1000} s.`;
-    const timer = setTimeout(() => this.stop(new QueryError('query-time-limit', message)), timeLimit);
     const abandon = (): void => this.stop(signal?.reason);
     signal?.addEventListener('abort', abandon);
     try {
-      const { answer, failure, isSpent } = await this.#send(question);
-      if (isSpent) this.stop();
-      if (failure) throw errorOf(failure);
-      return answer as Answer;
+      for (let left = question.settings.timeLimit; ; ) {
+        const start = performance.now();
+        const answer = await this.#askWithin(question, left);
+        if ('text' in answer) return answer;
+        left -= performance.now() - start;
+        await this.#apply(changesFor(answer, this.#holding));
+      }
     } finally {
-      clearTimeout(timer);
       signal?.removeEventListener('abort', abandon);
     }
+  }
+
+  async #askWithin(question: Question, time: number): Promise<Answer | Lack> {
+    const message = `The query ran for longer than ${question.settings.timeLimit / 1000} s.`;
+    const timer = setTimeout(() => this.stop(new QueryError('query-time-limit', message)), Math.max(time, 0));
+    const { answer, failure, isSpent } = await this.#send(question).finally(() => clearTimeout(timer));
+    if (isSpent && !(answer && 'needs' in answer)) this.stop();
+    if (failure) throw errorOf(failure);
+    return answer as Answer | Lack;
   }
 
   /** Ends it at once. What it is doing fails with `error`. */
@@ -106,8 +119,8 @@ export class QueryWorker {
       });
     } finally {
       this.#pending = undefined;
-      this.#process.unref();
-      this.#process.channel?.unref();
+      // One that has been stopped exits at once, and `close` may be waiting for that.
+      if (!this.#ending) for (const handle of [this.#process, this.#process.channel]) handle?.unref();
     }
   }
 }

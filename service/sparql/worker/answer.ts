@@ -1,49 +1,52 @@
+import { checkRules } from '../../../reasoner/sparql/parse.ts';
 import type { GraphFormat, TableFormat } from '../formats.ts';
-import { type Answer, errorOf, type Question } from '../messages.ts';
+import { type Answer, errorOf, type Lack, type Question } from '../messages.ts';
 import { QueryError } from '../query-error.ts';
-import type { QuerySettings } from '../settings.ts';
-import { QUERY_BASE } from '../text/prefixes.ts';
-import { checkRules, engineText, type ReadQuery, readQuery } from '../text/read-query.ts';
+import type { Contents } from './contents.ts';
 import { isCrash } from './crash.ts';
-import type { QuadStore } from './quad-store.ts';
+import { type ReadQuery, readQuery } from './read-query.ts';
 import { checkRows, checkSendable, writeGraph } from './results.ts';
 import { type Scope, withScope } from './scope.ts';
 
-/** The whole result as text, or an error. */
-export async function answer(quads: QuadStore, question: Question): Promise<Answer> {
-  const { formats, graphs, settings } = question;
-  const query = readQuery(question.name, question.text);
-  if (query.callsServices && settings.services.length === 0) {
-    throw new QueryError('service-not-allowed', 'SERVICE may call no endpoint: none is listed with --allow-service.');
-  }
+/** The whole result as text, or an error; or what the worker lacks, and must be given before it is asked again. */
+export async function answer(contents: Contents, question: Question): Promise<Answer | Lack> {
+  const { name, formats, settings } = question;
+  // One row past the limit shows the breach, and spares working out the rest.
+  const query = readQuery(name, question.text, settings.rowLimit + 1);
   const form = query.tree.subType;
   const isGraph = form === 'construct' || form === 'describe';
   const format = isGraph ? formats.graph : formats.table;
   if (typeof format !== 'string') throw errorOf(format);
-  const text = await withScope(quads, graphs ?? query.graphs, (scope) =>
-    evaluate(scope, query, settings, isGraph ? 'ntriples' : (format as TableFormat)),
-  );
+  const choice = question.graphs ?? query.graphs;
+  const text =
+    (choice && contents.slices.lackOfChoice(query.tree, choice)) ??
+    (await withScope(contents.quads, choice, (scope) =>
+      placingFaults(query, async () => {
+        const lack = !choice && contents.slices.lackOf(query.tree, scope);
+        return lack || scope.run(await withServices(query, scope, contents, question), isGraph ? 'nt' : format);
+      }),
+    ));
+  if (typeof text !== 'string') return text;
   checkSendable(text, isGraph ? 'ntriples' : format);
   if (form === 'select') checkRows(text, format as TableFormat, settings.rowLimit);
   return { format, text: isGraph ? await writeGraph(text, format as GraphFormat) : text };
 }
 
-async function evaluate(
-  scope: Scope,
+async function withServices(
   query: ReadQuery,
-  settings: QuerySettings,
-  format: TableFormat | 'ntriples',
-): Promise<string> {
-  // One row past the limit shows the breach, and spares working out the rest.
-  const text = engineText(query, settings.rowLimit + 1);
+  scope: Scope,
+  contents: Contents,
+  { settings }: Question,
+): Promise<ReadQuery['tree']> {
+  if (!query.callsServices) return query.tree;
+  checkRules(query);
+  return (await import('./services.ts')).withServicesAnswered(query.tree, scope, contents, settings);
+}
+
+/** The engine runs a rewritten text, so a fault that it finds is looked for again in the text as it was typed. */
+async function placingFaults<T>(query: ReadQuery, run: () => Promise<T>): Promise<T> {
   try {
-    if (query.callsServices) return await (await import('./federated.ts')).federate(scope, text, format, settings);
-    return scope.store.query(text, {
-      base_iri: QUERY_BASE,
-      results_format: format === 'ntriples' ? 'nt' : format,
-      default_graph: scope.defaultGraph,
-      named_graphs: scope.namedGraphs,
-    }) as string;
+    return await run();
   } catch (error) {
     if (error instanceof QueryError || isCrash(error)) throw error;
     checkRules(query);

@@ -2,23 +2,22 @@ import { type Claim, Load } from '../../../embedder/load.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
 import { addTo } from '../../../model/collections.ts';
 import type { Graph } from '../../../ontology/description.ts';
+import { packGraph, unpackGraph } from '../../../ontology/packed-graph.ts';
 import { vocabulary } from '../../../ontology/vocabulary.ts';
-import { infer } from '../../../reasoner/inference/infer.ts';
-import { expandAdvertisement } from '../../../reasoner/short-forms/advertisement.ts';
-import { graphOf } from '../../work/triples.ts';
+import { entailedGraphOf } from '../../../reasoner/advertisements/view.ts';
 import { freeCapacity } from '../graphs/capacity.ts';
 import { domainSummary } from '../graphs/federation.ts';
 import {
   advertisementGraphName,
   CAPACITY_GRAPH,
+  DERIVED_GRAPH,
   FEDERATION_GRAPH,
-  manifestGraphName,
   ONTOLOGY_GRAPH,
-  requestGraphName,
   SLICES_GRAPH,
 } from '../graphs/names.ts';
 import type { Change } from '../messages.ts';
 import type { QuadStore } from './quad-store.ts';
+import { SliceGraphs } from './slice-graphs.ts';
 
 type ChangeOf<Kind> = Extract<Change, { kind: Kind }>;
 type KeyedGraph = readonly [key: string, part: Graph];
@@ -28,9 +27,12 @@ export class Contents {
   #substrate = new Substrate([]);
   /** For each domain whose free capacity is in the store, the claims that it was worked out from. */
   readonly #claimed = new Map<string, string>();
+  #claims: readonly Claim[] = [];
+  readonly slices: SliceGraphs;
 
-  constructor(private readonly quads: QuadStore) {
-    quads.replace(ONTOLOGY_GRAPH, vocabulary());
+  constructor(readonly quads: QuadStore) {
+    this.slices = new SliceGraphs(quads);
+    quads.add(ONTOLOGY_GRAPH, packGraph(vocabulary()));
     quads.patch(SLICES_GRAPH, []);
   }
 
@@ -38,17 +40,24 @@ export class Contents {
     if (change.kind === 'documents') this.#setDocuments(change);
     else if (change.kind === 'domains') this.#setDomains(change);
     else if (change.kind === 'claims') this.#setClaims(change);
-    else await this.#setSlices(change);
+    else if (change.kind === 'entries') this.slices.list(change.entries);
+    else if (change.kind === 'slices') await this.slices.receive(change.slices);
+    else this.slices.load(change);
+    this.quads.flush();
   }
 
   #setDocuments({ documents }: ChangeOf<'documents'>): void {
-    for (const [name, triples] of documents) {
-      const graph = triples === undefined ? undefined : infer(expandAdvertisement(graphOf(triples)));
-      this.quads.replace(advertisementGraphName(name), graph);
+    for (const [name, view] of documents) {
+      this.quads.remove(advertisementGraphName(name));
+      if (!view) continue;
+      const stated = { graph: unpackGraph(view.graph), continuations: view.continuations?.map(unpackGraph) };
+      this.quads.add(advertisementGraphName(name), packGraph(entailedGraphOf(stated)));
     }
   }
 
-  #setDomains({ domains, sources }: ChangeOf<'domains'>): void {
+  #setDomains({ domains, sources, derived }: ChangeOf<'domains'>): void {
+    this.quads.remove(DERIVED_GRAPH);
+    if (derived) this.quads.add(DERIVED_GRAPH, derived);
     const substrate = new Substrate(domains);
     const gone = this.#substrate.domains
       .filter(({ id }) => substrate.domainIndexOf(id) === undefined)
@@ -63,6 +72,7 @@ export class Contents {
   }
 
   #setClaims({ claims }: ChangeOf<'claims'>): void {
+    this.#claims = claims;
     const substrate = this.#substrate;
     const bySite = new Map<number | undefined, Claim[]>();
     for (const claim of claims) {
@@ -79,15 +89,8 @@ export class Contents {
     this.quads.patch(CAPACITY_GRAPH, parts);
   }
 
-  async #setSlices({ slices }: ChangeOf<'slices'>): Promise<void> {
-    const { sliceGraphs } = await import('../graphs/slice.ts');
-    const entries: KeyedGraph[] = [];
-    for (const [id, slice] of slices) {
-      const { entry = [], request, manifest } = slice ? await sliceGraphs(slice) : {};
-      this.quads.replace(requestGraphName(id), request && infer(request));
-      this.quads.replace(manifestGraphName(id), manifest && infer(manifest));
-      entries.push([id, entry]);
-    }
-    this.quads.patch(SLICES_GRAPH, entries);
+  /** The federation, and what is booked on it at this moment. */
+  get current(): { substrate: Substrate; booked: Load } {
+    return { substrate: this.#substrate, booked: new Load(this.#claims) };
   }
 }

@@ -11,8 +11,8 @@ let contents: Contents | undefined;
 
 async function replyTo(message: Change | Question): Promise<Reply> {
   try {
-    if (message.kind === 'question') return { answer: await answer(quads, message), isSpent: quads.isBloated };
     contents ??= new Contents(quads);
+    if (message.kind === 'question') return { answer: await answer(contents, message), isSpent: quads.isBloated };
     await contents.apply(message);
     return { isSpent: false };
   } catch (error) {

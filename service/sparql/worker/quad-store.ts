@@ -1,21 +1,30 @@
 import { defaultGraph, type NamedNode, namedNode, Store } from 'oxigraph';
 import type { Graph } from '../../../ontology/description.ts';
+import type { PackedGraph } from '../../../ontology/packed-graph.ts';
 import { writeNTriples } from '../../../ontology/write.ts';
+import { Loader, N_TRIPLES } from '../../../reasoner/sparql/loader.ts';
+import type { Needs } from '../../../reasoner/sparql/needs.ts';
 
 /** Oxigraph never frees what is deleted. Past this many triples, and more than it holds, a fresh store is better. */
 const MOST_DELETED = 250_000;
 
-/** Real advertisements hold IRIs that a strict reader refuses. `no_transaction` would reserve 160 MiB for each load. */
-export const N_TRIPLES = { format: 'nt', lenient: true } as const;
-
 /** Named graphs, and a default graph that holds each of their triples once. Oxigraph's own union would repeat them. */
 export class QuadStore {
-  readonly store = new Store();
+  readonly #loader = new Loader(new Store());
   /** The number of triples in each named graph. */
   readonly #sizes = new Map<string, number>();
   readonly #parts = new Map<string, ReadonlySet<string>>();
   #deleted = 0;
   #scratches = 0;
+
+  get store(): Store {
+    return this.#loader.flush();
+  }
+
+  /** Loads now what has been added, so that no query spends its time on that. */
+  flush(): void {
+    this.#loader.flush();
+  }
 
   get isBloated(): boolean {
     return this.#deleted > MOST_DELETED && this.#deleted > [...this.#sizes.values()].reduce((a, b) => a + b, 0);
@@ -25,15 +34,14 @@ export class QuadStore {
     return this.#sizes.has(name);
   }
 
-  /** Sets or removes a whole graph. Its blank nodes are its own. */
-  replace(name: string, graph: Graph | undefined): void {
+  /** Adds those triples of a graph that are `wanted`, and were not among those `held` already. */
+  add(name: string, graph: PackedGraph, wanted: Needs = 'everything', held?: Needs): void {
+    this.#sizes.set(name, (this.#sizes.get(name) ?? 0) + this.#loader.add(name, graph, wanted, held));
+  }
+
+  remove(name: string): void {
     if (this.has(name)) this.#forget(namedNode(name), this.#sizes.get(name) ?? 0);
     this.#sizes.delete(name);
-    if (!graph) return;
-    const to_graph_name = namedNode(name);
-    this.store.load(writeNTriples(graph), { ...N_TRIPLES, to_graph_name });
-    this.store.update(`ADD ${to_graph_name} TO DEFAULT`);
-    this.#sizes.set(name, graph.length);
   }
 
   /** Sets parts of a graph, by their keys, and touches only what differs. Parts share no triple and have no blank node. */

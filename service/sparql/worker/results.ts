@@ -1,11 +1,11 @@
 import { defaultGraph, Store } from 'oxigraph';
 import { writeRdf } from '../../../ontology/write.ts';
+import { N_TRIPLES } from '../../../reasoner/sparql/loader.ts';
 import { ServiceError } from '../../errors.ts';
 import { graphOf } from '../../work/triples.ts';
 import type { GraphFormat, ResultFormat, TableFormat } from '../formats.ts';
 import { QueryError } from '../query-error.ts';
 import { MAX_RESULT_BYTES } from '../settings.ts';
-import { N_TRIPLES } from './quad-store.ts';
 
 function occurrences(text: string, part: string): number {
   let count = 0;

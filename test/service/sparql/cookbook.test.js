@@ -94,7 +94,7 @@ describe('the cookbook on the sample federation', () => {
     [
       'slice-routes',
       { slice: 'fat' },
-      ['0 delta - 700', '1 exchange 700 101', '2 coastal 101 101', '3 harbor-rack 101 101', '4 harbor 101 -'].map(
+      ['0 harbor - 101', '1 harbor-rack 101 101', '2 coastal 101 101', '3 exchange 101 700', '4 delta 700 -'].map(
         (hop) => `fat fat 0 ${hop}`,
       ),
     ],

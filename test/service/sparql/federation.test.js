@@ -12,7 +12,7 @@ const answerRows = (response, text = ROWS) =>
   response.writeHead(200, { 'content-type': 'application/sparql-results+json' }).end(text);
 
 const unlisted = suiteMock((_, response) => answerRows(response));
-const listed = suiteMock(({ url, body }, response) => {
+const listed = suiteMock(({ url }, response) => {
   const location = { '/away': `${unlisted.url}/rows`, '/moved': '/rows', '/loop': '/loop' }[url];
   if (location) return response.writeHead(307, { location }).end();
   if (url === '/cut') return answerRows(response, ROWS.slice(0, -3));
@@ -20,8 +20,12 @@ const listed = suiteMock(({ url, body }, response) => {
     const xml = '<sparql xmlns="http://www.w3.org/2005/sparql-results#"><head><variable name="x"/></head><results>';
     return response.writeHead(200, { 'content-type': 'application/sparql-results+xml' }).end(xml);
   }
-  if (body.startsWith('query=ASK')) return answerRows(response, '{"head":{},"boolean":true}');
-  if (url === '/stalls' && !body.includes('COUNT')) return undefined;
+  if (url === '/xml') {
+    const row =
+      '<binding name="x"><bnode>b</bnode></binding><binding name="o"><literal xml:lang="de">fern</literal></binding>';
+    const xml = `<sparql xmlns="http://www.w3.org/2005/sparql-results#"><results><result>${row}</result></results></sparql>`;
+    return response.writeHead(200, { 'content-type': 'application/sparql-results+xml' }).end(xml);
+  }
   if (url === '/page') return response.writeHead(200, { 'content-type': 'text/html' }).end('<p>Log in</p>');
   if (url === '/down') return response.writeHead(500).end();
   return answerRows(response);
@@ -33,7 +37,7 @@ const east = suiteServer(() => ({
     timeLimit: 120_000,
     services: [
       west.endpoint,
-      ...['rows', 'away', 'loop', 'cut', 'cut-xml', 'stalls', 'page', 'down'].map((path) => `${listed.url}/${path}`),
+      ...['rows', 'away', 'loop', 'cut', 'cut-xml', 'xml', 'page', 'down'].map((path) => `${listed.url}/${path}`),
       `${listed.url.replace('//', '//:s%40cret@')}/moved`,
     ],
   },
@@ -119,10 +123,16 @@ describe('SERVICE', () => {
     },
   );
 
-  it('drops the calls that a finished query no longer needs', async () => {
-    const either = ['stalls', 'rows'].map((path) => `{ SERVICE <${listed.url}/${path}> { ?x ?p ?o } }`).join(' UNION ');
-    for (let round = 0; round < 3; round++)
-      expect(await select(east, `SELECT ?x { ${either} } LIMIT 1`)).toEqual([['far']]);
+  it('sends the values that it has, and keeps blank nodes and languages of an answer in XML', async () => {
+    const rows = await select(
+      east,
+      `SELECT ?name (isBlank(?x) AS ?blank) (LANG(?o) AS ?language) {
+      ?d sv:translates false ; sv:name ?name . SERVICE <${listed.url}/xml> { ?x <x:p> ?name , ?o } }`,
+    );
+    expect(rows).toEqual([['east', 'true', 'de']]);
+    expect(listed.calls.map(({ body }) => new URLSearchParams(body).get('query'))).toEqual([
+      expect.stringMatching(/VALUES \?name {\s*"east"\s*}/),
+    ]);
   });
 
   it('lets SILENT pass over a listed endpoint that is down', async () => {

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { DataFactory } from 'n3';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { LOCAL_OPERATOR, readDescription, Service } from '../../../api/index.ts';
+import { packGraph } from '../../../ontology/packed-graph.ts';
 import { changesBetween } from '../../../service/sparql/pool/changes.ts';
 import { Queries } from '../../../service/sparql/queries.ts';
 import { querySettings } from '../../../service/sparql/settings.ts';
@@ -53,7 +54,7 @@ describe('a query after a write', () => {
       ['north', 'urn:selvedge:advertisement:north%20pole'],
     ]);
 
-    const fresh = new Queries(querySettings(), writer.federation.knowledge, writer.broker);
+    const fresh = new Queries(querySettings(), writer.federation, writer.broker);
     onTestFinished(() => fresh.close());
     const everything = 'SELECT * { { ?s ?p ?o } UNION { GRAPH ?g { ?s ?p ?o } } UNION { GRAPH ?g {} } }';
     const lines = ({ text }) => text.replace(/_:\w+/g, '_:').split('\n').sort();
@@ -87,7 +88,7 @@ describe('a query after a write', () => {
 describe('snapshots', () => {
   it('sends a worker only the slice that was booked, and nothing if nothing changed', async () => {
     const service = await open();
-    const snapshots = new Snapshots(service.federation.knowledge, service.broker);
+    const snapshots = new Snapshots(service.federation, service.broker);
     const holding = async () => {
       const snapshot = await snapshots.current();
       return { snapshot, slices: new Map(snapshot.slices.map((slice) => [slice.id, slice])) };
@@ -97,9 +98,9 @@ describe('snapshots', () => {
     expect([...changesBetween(before, await holding())]).toEqual([]);
     const { id } = await book(service, dumbbell());
     const changes = [...changesBetween(before, await holding())];
-    expect(changes.map(({ kind, slices }) => [kind, slices?.map(([key]) => key)])).toEqual([
+    expect(changes.map(({ kind, entries }) => [kind, entries?.map(([key]) => key)])).toEqual([
       ['claims', undefined],
-      ['slices', [id]],
+      ['entries', [id]],
     ]);
   });
 
@@ -107,7 +108,7 @@ describe('snapshots', () => {
     const { federation, broker, ...service } = await open();
     const start = Date.now() + 120_000;
     await book(service, dumbbell({ start: new Date(start).toISOString(), duration: '1h' }), { ticket: true });
-    const snapshots = new Snapshots(federation.knowledge, broker);
+    const snapshots = new Snapshots(federation, broker);
     expect((await snapshots.current()).claims).toEqual([]);
     vi.spyOn(broker, 'now').mockReturnValue(start + 1000);
     expect((await snapshots.current()).claims).toContainEqual({
@@ -130,7 +131,8 @@ describe('the store', () => {
         for (const [name, subject, numbers] of steps) {
           const graph = graphOf(subject, numbers);
           if (name === 'patched') quads.patch('g:patched', [[`${subject}`, graph]]);
-          else quads.replace(`g:${name}`, graph.length > 0 ? graph : undefined);
+          else quads.remove(`g:${name}`);
+          if (name !== 'patched' && graph.length > 0) quads.add(`g:${name}`, packGraph(graph));
           model.set(
             name === 'patched' ? subject : name,
             numbers.map((n) => `<x:${subject}>\t<x:${n}>`),

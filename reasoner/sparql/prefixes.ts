@@ -1,7 +1,8 @@
-import { PREFIXES } from '../../../ontology/terms.ts';
-import { GRAPH_NAMESPACE } from '../graphs/names.ts';
+import { PREFIXES } from '../../ontology/terms.ts';
 
-/** The prefixes that a query may use without declaring them. */
+export const GRAPH_NAMESPACE = 'urn:selvedge:graph:';
+
+/** The prefixes that a query or a rule may use without declaring them. */
 export const QUERY_PREFIXES: Readonly<Record<string, string>> = { ...PREFIXES, graph: GRAPH_NAMESPACE };
 
 /** The base of a request that states none, so that `<#left>` names the same thing in both. */

@@ -1,5 +1,5 @@
 import { DataFactory, type Quad_Object, type Quad_Predicate, type Quad_Subject, termFromId } from 'n3';
-import type { Graph } from '../../ontology/description.ts';
+import type { Graph } from './description.ts';
 
 /** A graph in a form that crosses between threads, and is unpacked far faster than any text is parsed. */
 export interface PackedGraph {

@@ -1,5 +1,4 @@
 import { createRequire } from 'node:module';
-import type * as Comunica from '@comunica/query-sparql';
 
 const require = createRequire(createRequire(import.meta.url).resolve('@comunica/query-sparql'));
 
@@ -11,4 +10,4 @@ const SET_UP = '@comunica/actor-http-fetch/lib/FetchInitPreprocessor';
 require(`${SET_UP}-browser`);
 require.cache[require.resolve(SET_UP)] = require.cache[require.resolve(`${SET_UP}-browser`)];
 
-export const { QueryEngine }: typeof Comunica = require('@comunica/query-sparql');
+export const { QueryEngine } = require('@comunica/query-sparql');

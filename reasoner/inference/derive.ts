@@ -1,0 +1,107 @@
+import { DataFactory, Parser, type Quad } from 'n3';
+import { groupBy, reachable } from '../../model/collections.ts';
+import type { Graph } from '../../ontology/description.ts';
+import { type PackedGraph, packGraph, unpackGraph } from '../../ontology/packed-graph.ts';
+import { iri } from '../../ontology/terms.ts';
+import { openStore } from '../sparql/engine.ts';
+import { Loader } from '../sparql/loader.ts';
+import { type Needs, unionOfNeeds } from '../sparql/needs.ts';
+import { infer } from './infer.ts';
+import { isAxiom, isOwnTerm, type Schema, schemaOf } from './schema.ts';
+
+/** An operator's CONSTRUCT query, whose results hold as if they had been advertised. */
+export interface Derivation {
+  readonly form: 'derivation';
+  readonly file: string;
+  readonly query: string;
+  readonly needs: Needs;
+  /** The IRIs that its pattern names, and the classes and properties that it states. */
+  readonly reads: ReadonlySet<string>;
+  readonly states: readonly string[];
+  /** Whether more facts can only add to its results, and it makes no new values. Only then may it feed itself. */
+  readonly onlyAdds: boolean;
+}
+
+const TYPE = iri('rdf:type');
+
+/**
+ * The rules in the order in which they run. Those that feed one another form one step, and every step comes after all
+ * that feed it. So a rule that asks what is *not* in a class runs only once that class is complete.
+ */
+export function stepsOf(rules: readonly Derivation[], schema: Schema): { rules: Derivation[]; repeats: boolean }[] {
+  const implied = (id: string): string[] => {
+    const { forward = [], backward = [] } = schema.entailedBy({ id }) ?? {};
+    const classes = [...schema.typesBy({ id }, 'subject'), ...schema.typesBy({ id }, 'object')];
+    return [
+      id,
+      ...[...schema.classesOf(DataFactory.namedNode(id)), ...forward, ...backward, ...classes].map((term) => term.id),
+    ];
+  };
+  const feeders = (rule: Derivation): Derivation[] =>
+    rules.filter(
+      ({ states }) => rule.needs === 'everything' || states.flatMap(implied).some((id) => rule.reads.has(id)),
+    );
+  const upstream = new Map(rules.map((rule) => [rule, reachable(feeders(rule), feeders)]));
+  // The rules of one step have the same rules upstream, themselves included, and a later step has more.
+  const placesOf = (rule: Derivation): number[] =>
+    rules.flatMap((other, place) => (other === rule || upstream.get(rule)?.has(other) ? place : []));
+  return groupBy(rules, (rule) => placesOf(rule).join())
+    .sort(([a], [b]) => placesOf(a).length - placesOf(b).length)
+    .map((step) => ({ rules: step, repeats: upstream.get(step[0])?.has(step[0]) === true }));
+}
+
+/** All that the rules derive from some named graphs, with what follows from it. It uses only users' own terms. */
+export function derive(
+  rules: readonly Derivation[],
+  graphs: readonly (readonly [string, PackedGraph])[],
+  name: string,
+): Graph {
+  const needs = unionOfNeeds(rules.map((rule) => rule.needs));
+  const store = openStore(0);
+  try {
+    const loader = new Loader(store);
+    for (const [name, graph] of graphs) loader.add(name, graph, needs);
+    const background = backgroundOf(graphs.map(([, graph]) => graph));
+    const derived = new Map<string, Quad>();
+    const run = ({ query }: Derivation): Quad[] =>
+      new Parser({ format: 'N-Triples' }).parse(loader.flush().query(query, { results_format: 'nt' }) as string);
+    const grows = (step: readonly Derivation[]): boolean => {
+      const known = derived.size;
+      const added: Quad[] = [];
+      for (const quad of infer([...background, ...derived.values(), ...step.flatMap(run)]).filter(isDerivable)) {
+        const key = `${quad.subject.id} ${quad.predicate.id} ${quad.object.id}`;
+        if (!derived.has(key)) added.push(quad);
+        derived.set(key, quad);
+      }
+      loader.add(name, packGraph(added), 'everything');
+      return derived.size > known;
+    };
+    grows([]);
+    for (const step of stepsOf(rules, schemaOf(background))) {
+      const repeats = step.repeats && step.rules.every(({ onlyAdds }) => onlyAdds);
+      while (grows(step.rules) && repeats);
+    }
+    return [...derived.values()];
+  } finally {
+    store.free();
+  }
+}
+
+/** The embedder does not read our own terms from here, so SPARQL must not see them either. */
+function isDerivable(quad: Quad): boolean {
+  const { subject, predicate, object } = quad;
+  if (subject.termType === 'BlankNode' || object.termType === 'BlankNode') return false;
+  return isOwnTerm((isAxiom(quad) ? subject : predicate.id === TYPE ? object : predicate).id);
+}
+
+const ownStatements = new WeakMap<PackedGraph, Graph>();
+
+/** What a derived triple can combine with: the axioms of users' own terms, and the steps of their transitive properties. */
+function backgroundOf(graphs: readonly PackedGraph[]): Graph {
+  const stated = graphs.flatMap((graph) => {
+    if (!ownStatements.has(graph)) ownStatements.set(graph, unpackGraph(graph).filter(isDerivable));
+    return ownStatements.get(graph) ?? [];
+  });
+  const { transitive } = schemaOf(stated);
+  return stated.filter((quad) => isAxiom(quad) || transitive.has(quad.predicate.id));
+}

@@ -1,0 +1,65 @@
+import { DataFactory, type Quad, termFromId } from 'n3';
+import { addTo, sortedSet } from '../../model/collections.ts';
+import type { Domain } from '../../model/domain.ts';
+import type { Graph } from '../../ontology/description.ts';
+import { iri } from '../../ontology/terms.ts';
+import { isDefinedTerm } from '../../ontology/vocabulary.ts';
+import { entail, SIZES } from './infer.ts';
+import { isAxiom, isOwnTerm } from './schema.ts';
+
+const TYPE = iri('rdf:type');
+const SUBCLASS = iri('rdfs:subClassOf');
+const DESCRIBES_CLASS = new Set([SUBCLASS, ...SIZES.map(iri)]);
+
+/** The classes of users' own that each thing is in, whether that is stated or follows. */
+export function ownClassesIn(graph: Graph): Map<string, string[]> {
+  const classes = new Map<string, string[]>();
+  if (!graph.some((quad) => isAxiom(quad) || (quad.predicate.id === TYPE && isOwnTerm(quad.object.id)))) return classes;
+  entail(graph, (subject, predicate, object) => {
+    const isOwn = predicate.id === TYPE && object.termType === 'NamedNode' && isOwnTerm(object.id);
+    if (isOwn) addTo(classes, subject.id, object.id);
+  });
+  return classes;
+}
+
+/** The domain, with itself and its ports, pools and hosts entered in their classes. The same object if none has one. */
+export function withClasses(domain: Domain, classesOf: ReadonlyMap<string, readonly string[]>): Domain {
+  if (classesOf.size === 0) return domain;
+  const hosts = domain.pools.flatMap((pool) => pool.hosts ?? []);
+  const members = new Map<string, string[]>();
+  for (const { id } of [domain, ...domain.ports, ...domain.pools, ...hosts]) {
+    for (const type of classesOf.get(id) ?? []) addTo(members, type, id);
+  }
+  if (members.size === 0) return domain;
+  const classes = { ...domain.classes };
+  for (const [type, ids] of members) classes[type] = sortedSet(ids.concat(classes[type] ?? []));
+  return { ...domain, classes };
+}
+
+/** For each of a provider's own classes that lies below one of ours: its superclasses and size, as term ids. */
+export type ProviderClasses = Readonly<Record<string, readonly (readonly [property: string, value: string])[]>>;
+
+export function providerClassesIn(graph: Graph): ProviderClasses | undefined {
+  const own = new Set(graph.filter(isAxiom).map(({ subject }) => subject.id));
+  if (own.size === 0) return undefined;
+  const facts = new Map<string, [string, string][]>();
+  entail(graph, (subject, predicate, object) => {
+    const isAboutClass = own.has(subject.id) && !isDefinedTerm(subject.id) && DESCRIBES_CLASS.has(predicate.id);
+    if (isAboutClass && object.termType !== 'BlankNode') addTo(facts, subject.id, [predicate.id, object.id]);
+  });
+  const isBelowOurs = ([property, value]: [string, string]): boolean => property === SUBCLASS && isDefinedTerm(value);
+  const usable = [...facts].filter(([id, stated]) => !id.startsWith('_:') && stated.some(isBelowOurs));
+  return usable.length > 0 ? Object.fromEntries(usable) : undefined;
+}
+
+/** A request's graph, and what providers say of the classes that it uses without describing them. */
+export function withProviderClasses(graph: Graph, classes: ProviderClasses): Graph {
+  const wanted = new Set(graph.map(({ object }) => object.id).filter((id) => Object.hasOwn(classes, id)));
+  if (wanted.size === 0) return graph;
+  for (const quad of graph) if (isAxiom(quad)) wanted.delete(quad.subject.id);
+  const factsOf = (id: string): Quad[] =>
+    (classes[id] ?? []).map(([property, value]) =>
+      DataFactory.quad(DataFactory.namedNode(id), DataFactory.namedNode(property), termFromId(value) as Quad['object']),
+    );
+  return graph.concat([...wanted].flatMap(factsOf));
+}

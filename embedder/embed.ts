@@ -6,6 +6,7 @@ import { warningsOf } from './assembly/warnings.ts';
 import { workflowOf } from './assembly/workflow.ts';
 import { type Booked, IDLE } from './load.ts';
 import { explain } from './refusal/explain.ts';
+import { resizedInPlace, withEndTags } from './revise.ts';
 import { Budget } from './search/budget.ts';
 import { reclaimScratch } from './search/scratch.ts';
 import { solve } from './solve.ts';
@@ -21,6 +22,8 @@ export interface EmbedOptions {
   readonly booked?: Booked | undefined;
   /** The slice's present plan, for a modify or a repair. Whatever is still asked for and still works stays put. */
   readonly keep?: Plan | undefined;
+  /** The ids of links of `keep` that are routed again, whether or not their routes still work. */
+  readonly reroute?: ReadonlySet<string> | undefined;
   /** The ids of failed domains, ports, hosts and placed nodes. */
   readonly failed?: ReadonlySet<string> | undefined;
   /** In search steps. A larger budget never changes an answer other than `undecided`. */
@@ -33,6 +36,17 @@ const NO_FAILURES: ReadonlySet<string> = new Set();
 
 /** Places a request's nodes and routes its links, all or nothing. The same inputs always give the same answer. */
 export function embed(substrate: Substrate, request: Request, options: EmbedOptions = {}): Embedding {
+  const { booked = IDLE, keep: old, reroute } = options;
+  if (!old) return embedAround(substrate, request, options);
+  const pinned = withEndTags(substrate, request, old);
+  const keep = reroute?.size ? { ...old, links: old.links.filter(({ id }) => !reroute.has(id)) } : old;
+  const resized = resizedInPlace(substrate, booked, request, keep);
+  const inPlace = resized && embedAround(substrate, pinned, { ...options, keep: resized });
+  // A link that grows in place may leave no room for the rest of the change. It is then routed again too.
+  return inPlace && inPlace.outcome !== 'infeasible' ? inPlace : embedAround(substrate, pinned, { ...options, keep });
+}
+
+function embedAround(substrate: Substrate, request: Request, options: EmbedOptions): Embedding {
   const { booked = IDLE, keep, failed = NO_FAILURES } = options;
   reclaimScratch();
   const circumstances = { substrate, booked, keep, failed };

@@ -93,3 +93,14 @@ export function claimsBeyond(claims: readonly Claim[], others: readonly Claim[])
 export function touches(load: Load, claim: Claim): boolean {
   return claim.measure === 'tag' ? hasTag(load.tags(claim.on), claim.tag) : load.amount(claim.measure, claim.on) > 0;
 }
+
+/** The same claims, with each resource named once. */
+export function merged(claims: readonly Claim[]): Claim[] {
+  const load = new Load(claims);
+  const once = new Map(
+    claims.map((claim) => [`${claim.measure} ${claim.measure === 'tag' && claim.tag} ${claim.on}`, claim]),
+  );
+  return [...once.values()].map((claim) =>
+    claim.measure === 'tag' ? claim : { ...claim, amount: load.amount(claim.measure, claim.on) },
+  );
+}

@@ -6,7 +6,7 @@ import { type Booking, book } from './broker/book.ts';
 import { findSlice } from './broker/change-slice.ts';
 import { type Idempotency, recall } from './broker/idempotency.ts';
 import { Journal, type Listener } from './broker/journal.ts';
-import { close, extendTicket, type Renewal, redeem, renew } from './broker/lifecycle.ts';
+import { close, type Extension, extendTicket, type Renewal, redeem, renew } from './broker/lifecycle.ts';
 import { type Modification, modify } from './broker/modify.ts';
 import { Notes } from './broker/notes.ts';
 import type { BrokerOptions } from './broker/options.ts';
@@ -16,6 +16,7 @@ import type { Interval } from './lease.ts';
 import type { Ledger } from './ledger/ledger.ts';
 import { patiently } from './ledger/ledger-error.ts';
 import { Provisioning } from './provisioning/provisioning.ts';
+import type { Policy } from './scheduler/policy.ts';
 import { propose } from './scheduler/propose.ts';
 import { quickThenLong } from './searcher.ts';
 import type { Slice, SliceEvent } from './slice.ts';
@@ -98,6 +99,10 @@ export class Broker {
     return this.#journal.now();
   }
 
+  get policy(): Policy {
+    return this.#journal.policy;
+  }
+
   get substrate(): Substrate {
     return this.#journal.options.substrate();
   }
@@ -154,7 +159,7 @@ export class Broker {
     return redeem(this.#journal, id, renewal);
   }
 
-  renew(id: string, renewal: Renewal): Promise<Slice | Denial> {
+  renew(id: string, renewal: Renewal | Extension): Promise<Slice | Denial> {
     return renew(this.#journal, id, renewal);
   }
 

@@ -36,6 +36,8 @@ export interface Lease {
   /** The run that is booked or under way. Absent while it waits in the queue, and once it is over. */
   readonly run?: Run;
   readonly pastRuns: readonly Run[];
+  /** The term that it was promised, if it ended before that began. */
+  readonly unusedTerm?: Interval;
   /** When the repository sends its disk images. */
   readonly transfer?: Interval;
   /** When an unredeemed ticket lapses. */
@@ -55,9 +57,18 @@ export interface Lease {
 }
 
 /** From the start of the first run to the end of the last one booked. Undefined if there has been none. */
-export function termOf({ run, pastRuns }: Lease): Interval | undefined {
+export function termOf({
+  run,
+  pastRuns,
+  unusedTerm,
+}: Pick<Lease, 'run' | 'pastRuns' | 'unusedTerm'>): Interval | undefined {
   const [first, last] = [pastRuns[0] ?? run, run ?? pastRuns.at(-1)];
-  return first && last && { start: first.start, end: last.end };
+  return first && last ? { start: first.start, end: last.end } : unusedTerm;
+}
+
+/** The part of the lease's run that is still to come. */
+export function restOf({ run }: Pick<Lease, 'run'>, now: number): Interval | undefined {
+  return run && { start: Math.max(run.start, now), end: run.end };
 }
 
 /** The working time that is owed after the past runs. */

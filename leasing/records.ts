@@ -1,5 +1,7 @@
 import type { Callback, Connection, Report } from '../formats/nsi/connection.ts';
 import type { StepRecord } from '../model/control-plane.ts';
+import type { Plan } from '../model/plan.ts';
+import type { Request } from '../model/request.ts';
 import type { Login } from '../model/task.ts';
 import type { Quota } from './scheduler/quota.ts';
 import type { Slice } from './slice.ts';
@@ -14,6 +16,8 @@ export interface Records extends Settings {
   readonly claim: ControllerClaim;
   /** By slice. */
   readonly intent: Intent;
+  /** By slice, oldest first. */
+  readonly changes: readonly PendingChange[];
   /** By a digest of the slice and the step's key. The key `reached` holds the revision that a controller reached. */
   readonly step: readonly [key: string, value: StepRecord | string];
   /** By a digest of the slice and the node. */
@@ -124,4 +128,20 @@ export interface GeniNote {
   /** The aggregates that stitcher has sent its request to so far. */
   readonly legs?: readonly string[];
   readonly shutDown?: boolean;
+}
+
+/** A modification that a controller has yet to carry out, kept as the difference that it made. */
+export interface PendingChange {
+  /** The elements of the request that it adds, removes or alters. */
+  readonly edited: readonly string[];
+  /** Those, and the elements that they refer to. */
+  readonly mentioned: readonly string[];
+  /** The placed nodes and links whose steps it adds, removes or alters. */
+  readonly rebuilt: readonly string[];
+  /** The request before it, with only the edited elements; and the plan, with only the rebuilt ones. */
+  readonly request: Request;
+  readonly plan: Plan;
+  /** Lines of the slice's document, which is N-Triples. */
+  readonly addedLines: readonly string[];
+  readonly removedLines: readonly string[];
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type EmbedOptions, embed } from '../embedder/embed.ts';
 import type { Booked } from '../embedder/load.ts';
 import type { Substrate } from '../embedder/substrate.ts';
@@ -59,7 +60,7 @@ export async function quickThenLong<T>(searcher: Searcher, attempt: (search: Sea
 
 /** An answer is void once the advertisements, or the plan that it was to keep, have changed. */
 function stillAnswers({ substrate, keep, stillFits }: Question, asked: Question, answer: Embedding): boolean {
-  if (substrate !== asked.substrate || keep !== asked.keep) return false;
+  if (substrate !== asked.substrate || !isDeepStrictEqual(keep, asked.keep)) return false;
   return answer.outcome !== 'embedded' || (stillFits?.(answer) ?? true);
 }
 

@@ -14,6 +14,10 @@ export interface Slice extends Lease {
   readonly revision: number;
   /** Why it failed, or what the advertisements no longer hold of it. */
   readonly reasons: readonly Reason[];
+  /** A controller has had all of it up. From then on, no provider's fault ends it. */
+  readonly wasUp?: true;
+  /** Why a modification was undone, or why a controller cannot bring it to what is wanted. */
+  readonly setback?: Reason;
 }
 
 /** One line of a slice's history. */

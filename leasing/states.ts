@@ -33,6 +33,8 @@ const TRANSITIONS = {
     modify: 'active',
     repair: 'active',
     retag: 'active',
+    undo: 'active',
+    stall: 'active',
     affect: 'active',
     preempt: 'active',
     reprieve: 'active',

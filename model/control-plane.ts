@@ -20,7 +20,7 @@ export interface ControlPlane {
   patches(claim: Claim, key: string, ids: readonly string[]): Promise<PatchUse>;
   /** Marks nodes, ports or domains failed, and tells whether the slice was repaired. */
   report(claim: Claim, failed: readonly string[], message: string): Promise<boolean>;
-  /** Ends the lease for good, unless it has changed since that revision. The next pass tears it down. */
+  /** Gives up on a step of that revision. A modification that asked for it is undone; a slice that was never up fails. */
   fail(claim: Claim, revision: string, reason: Reason): Promise<void>;
   /** Extends the lease if that is due, or returns why not. */
   renew(claim: Claim): Promise<readonly Reason[]>;
@@ -83,6 +83,10 @@ export interface Assignment {
   readonly failed: readonly string[];
   /** The plan still uses one of those, for want of another way. Each claim looks for one again. */
   readonly impaired: boolean;
+  /** It has been up as a whole, so no fault ends its lease. */
+  readonly wasUp: boolean;
+  /** Nodes that are no longer wanted, and whose room stays booked beside the plan's until they are torn down. */
+  readonly spared: readonly string[];
   readonly records: readonly StepRecord[];
 }
 

@@ -21,6 +21,8 @@ export interface Task {
   readonly ssh?: string;
   /** Of a circuit, in bit/s. */
   readonly bandwidth?: number;
+  /** Of a circuit whose two directions differ: by port, the bit/s that leave through it. */
+  readonly sends?: Readonly<Record<string, number>>;
   readonly produces: readonly Produced[];
   readonly consumes: readonly Consumed[];
 }

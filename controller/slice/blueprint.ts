@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Assignment } from '../../model/control-plane.ts';
+import type { Assignment, StepRecord } from '../../model/control-plane.ts';
 import { digest } from '../../model/digest.ts';
+import { switchHopsOf } from '../../model/paths.ts';
 import { peerFinder } from '../../model/peers.ts';
 import type { Hop, RoutedLink } from '../../model/plan.ts';
 import type { Label, Task, TaskStep } from '../../model/task.ts';
@@ -87,7 +88,7 @@ function taskMaker({ claim, plan, term, boot, domains = [] }: Brief): (step: Ste
       step,
       ...(node && { node: { ...node, ...boot[node.id], device: devices.get(node.pool) } }),
       ...(node && step.kind !== 'software' && { peers: targetsOf(node.id, step.binding) }),
-      ...(link && { bandwidth: link.bandwidth }),
+      ...(link && { bandwidth: link.bandwidth, sends: sendsIn(link, step.domain) }),
       produces: produces.map((produced) => ({
         ...labelOf(produced, step.element),
         allowed: produced.allowed,
@@ -96,6 +97,18 @@ function taskMaker({ claim, plan, term, boot, domains = [] }: Brief): (step: Ste
       consumes: consumes.map((consumed) => labelOf(consumed, consumed.link)),
     };
   };
+}
+
+function sendsIn({ sends, paths }: RoutedLink, domain: string): Task['sends'] {
+  if (!sends) return undefined;
+  const [forward, back] = sends;
+  const hops = paths
+    .flat()
+    .filter((hop) => hop.domain === domain)
+    .flatMap(switchHopsOf);
+  return Object.fromEntries(
+    hops.flatMap((hop) => [...(hop.in ? [[hop.in.port, back]] : []), ...(hop.out ? [[hop.out.port, forward]] : [])]),
+  );
 }
 
 /** By link, port and tag: the port at the other end of the wire. */
@@ -137,4 +150,11 @@ export function asksTheSame(a: Task, b: Task, { anyOwnTag = false } = {}): boole
     consumes: consumes.map(({ token: _, ...label }) => label),
   });
   return isDeepStrictEqual(essence(a), essence(b));
+}
+
+/** Whether the step is up as the task asks, but perhaps for another term. */
+export function onlyRenews(record: StepRecord | undefined, task: Task): boolean {
+  const isAlike = (other?: Task): boolean => !!other && asksTheSame(other, { ...task, term: other.term });
+  if (!record || record.busy || !isAlike(record.task)) return false;
+  return record.state === 'up' || (record.state === 'modifying' && isAlike(record.previous));
 }

@@ -28,6 +28,8 @@ export class Pass {
   readonly failed: ReadonlySet<string>;
   /** By label, the tags that this pass has booked in place of the assignment's. */
   readonly rebooked = new Map<string, number>();
+  /** Set when a provider could not be told of a renewal. Its step is still up, and the next pass tells it again. */
+  isBehind = false;
 
   /**
    * @param outdated Aborted when the assignment no longer holds: nothing more is started.
@@ -81,10 +83,11 @@ export class Pass {
     return repaired;
   }
 
-  /** Ends the lease, and this pass. The next one rolls the slice back. */
+  /** Gives up. The service then undoes the change that is to blame, ends the lease, or leaves it to the next pass. */
   async fail(reason: Reason): Promise<void> {
-    this.say('warn', `rolling back: ${reason.message}`);
-    this.outdated.abort();
+    const { wasUp } = this.assignment;
+    this.say('warn', `${wasUp ? 'keeping what is up' : 'rolling back'}: ${reason.message}`);
+    if (!wasUp) this.outdated.abort();
     await this.journal.durable();
     await this.around.plane.fail(this.assignment.claim, this.assignment.revision, reason);
   }

@@ -4,7 +4,7 @@ import type { Outcome, Task } from '../../model/task.ts';
 import { HandlerError } from '../handlers/handler.ts';
 import { backoff } from '../settings.ts';
 import { pause } from '../waiting.ts';
-import { asksTheSame, type DesiredStep } from './blueprint.ts';
+import { asksTheSame, type DesiredStep, onlyRenews } from './blueprint.ts';
 import {
   issueLabels,
   LabelRefusedError,
@@ -20,7 +20,7 @@ import { awaitRemovals, withoutSharedPatches } from './shared-patches.ts';
 /** How often a busy step is probed: soon at first, and then ever more seldom. */
 const BUSY_MILLISECONDS = { first: 100, longest: 5000 };
 
-/** Brings one step to what its part asks for, from any recorded state. If it cannot, the slice is repaired or failed. */
+/** Brings one step to what its part asks for, from any recorded state. If it cannot, the service is told. */
 export async function raise(pass: Pass, part: DesiredStep): Promise<boolean> {
   const { journal, outdated, around } = pass;
   const task = withLogin(pass, withIssuedLabels(pass, part.task), part.after);
@@ -30,7 +30,10 @@ export async function raise(pass: Pass, part: DesiredStep): Promise<boolean> {
     return true;
   }
   // The count outlives a controller, so that restarts cannot put off a rollback for ever.
-  for (let failures = (record?.failures ?? 0) + 1; ; failures++) {
+  const isRetry = record && asksTheSame(record.task, { ...task, term: record.task.term }, { anyOwnTag: true });
+  const isRenewal = onlyRenews(record, task);
+  const earlier = isRetry ? (record.failures ?? 0) : 0;
+  for (let failures = earlier + 1; ; failures++) {
     try {
       for (let wait = BUSY_MILLISECONDS.first; !outdated.signal.aborted; wait *= 1.5) {
         if (await around.turn(async () => !outdated.signal.aborted && attempt(pass, { ...part, task }))) return true;
@@ -46,7 +49,14 @@ export async function raise(pass: Pass, part: DesiredStep): Promise<boolean> {
       pass.say('warn', `attempt ${failures} failed: ${error.message}`, task);
       // Once the plan has changed, this step may no longer be wanted, and must not bring the slice down.
       if ((await pass.blame(task, failed, error.message)) || outdated.signal.aborted) return false;
-      if (permanent || (failures >= around.settings.attempts && !awaitRepair)) return giveUp(pass, task, error);
+      // A step that only waits for a new term is still up, so it is never given up, and holds back no other.
+      if (isRenewal && journal.records.has(task.key)) {
+        pass.isBehind = true;
+        return true;
+      }
+      // The same goes for a renewal of work that is under way, except that other steps must wait for it.
+      const isPatient = awaitRepair || (begun?.busy && begun.state === 'modifying' && isRetry);
+      if (permanent || (failures >= around.settings.attempts && !isPatient)) return giveUp(pass, task, error);
       await pause(backoff(around.settings, failures), outdated.signal);
       // Each new pass begins by looking for a repair.
       if (awaitRepair) outdated.abort();

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { claimsOf, rescoped } from '../../embedder/claims.ts';
 import { shortfalls } from '../../embedder/verify/verify.ts';
-import { restOf } from '../scheduler/amend.ts';
+import { restOf } from '../lease.ts';
 import type { Scheduler } from '../scheduler/scheduler.ts';
 import type { Slice } from '../slice.ts';
 

@@ -1,10 +1,11 @@
 import pLimit from 'p-limit';
 import type { Substrate } from '../../embedder/substrate.ts';
+import { compact } from '../../model/collections.ts';
 import { LedgerError, PATIENCE, patiently } from '../ledger/ledger-error.ts';
 import { type Entry, type Reader, toColumn } from '../ledger/reader.ts';
 import type { StoredAdvertisement } from '../records.ts';
 import { applyDue } from '../scheduler/clock.ts';
-import { DEFAULT_POLICY } from '../scheduler/policy.ts';
+import { DEFAULT_POLICY, type Policy } from '../scheduler/policy.ts';
 import type { World } from '../scheduler/scheduler.ts';
 import type { SliceEvent } from '../slice.ts';
 import { Draft } from './draft.ts';
@@ -18,6 +19,7 @@ export class Journal {
   readonly view = new View();
   readonly #listeners = new Set<Listener>();
   readonly now: () => number;
+  readonly policy: Policy;
   /** While true, no lease is moved along. */
   isPassive: boolean;
   readonly #inOrder = pLimit(1);
@@ -29,6 +31,7 @@ export class Journal {
 
   constructor(readonly options: BrokerOptions) {
     this.now = options.clock ?? Date.now;
+    this.policy = { ...DEFAULT_POLICY, ...compact(options.policy ?? {}) };
     this.isPassive = options.passive ?? false;
   }
 
@@ -46,11 +49,10 @@ export class Journal {
   /** A draft as of now. Outside `write` it serves only to ask the scheduler questions. */
   draft(): Draft {
     const { failure, quota } = this.view.settings;
-    const stated = Object.entries(this.options.policy ?? {}).filter(([, value]) => value !== undefined);
     const world: World = {
       substrate: this.options.substrate(),
       failed: new Set(failure.keys()),
-      policy: { ...DEFAULT_POLICY, ...Object.fromEntries(stated) },
+      policy: this.policy,
       budgetOf: (request) => this.options.searcher.quickBudget(request),
       quotaOf: (owner) => (quota.get(owner) ?? quota.get('*'))?.quota,
     };

@@ -16,10 +16,16 @@ export interface Renewal {
   readonly notAfter?: number;
 }
 
-export function renew(journal: Journal, id: string, renewal: Renewal): Promise<Slice | Denial> {
-  return changeSlice(journal, id, (draft, slice) =>
-    finished(draft, wrongState(slice, 'renew') ?? withEnd(draft, slice, renewal)),
-  );
+/** Milliseconds to add to the term. */
+export interface Extension {
+  readonly extend: number;
+}
+
+export function renew(journal: Journal, id: string, asked: Renewal | Extension): Promise<Slice | Denial> {
+  return changeSlice(journal, id, (draft, slice) => {
+    const renewal = 'extend' in asked ? { end: (slice.run?.end ?? 0) + asked.extend } : asked;
+    return finished(draft, wrongState(slice, 'renew') ?? withEnd(draft, slice, renewal));
+  });
 }
 
 /** Redeeming twice is no fault, so that a call whose answer was lost can be repeated. */

@@ -1,66 +1,92 @@
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import { type Denial, isDenial } from '../denial.ts';
-import { replan } from '../scheduler/amend.ts';
-import { quickThenLong } from '../searcher.ts';
+import { changeBetween, MAX_PENDING_CHANGES } from '../provisioning/changes.ts';
+import type { PendingChange } from '../records.ts';
+import { replan } from '../scheduler/replan.ts';
+import type { Times } from '../scheduler/retime.ts';
+import { quickThenLong, type Search } from '../searcher.ts';
 import type { Slice } from '../slice.ts';
 import { reassess } from './affected.ts';
 import { changeSlice, findSlice, finished, staleSlice, wrongState } from './change-slice.ts';
+import type { Draft } from './draft.ts';
 import { type Idempotency, recall, remember } from './idempotency.ts';
 import type { Journal } from './journal.ts';
 
-/** The whole request as it is to be. Its term is ignored: that is for renewal to change. */
+/** The whole request as it is to be. Its term is ignored, since only `times` move a slice. */
 export interface Modification {
   readonly request: Request;
   readonly document: string;
   readonly warnings?: readonly Reason[];
   /** The slice's document from which this one was made. */
   readonly basedOn: string;
+  readonly times?: Times;
   readonly idempotency?: Idempotency;
+  /** Gives the slice as it would be, and changes nothing. */
+  readonly dryRun?: boolean;
 }
+
+type Loaded = readonly [earlier: Slice | Denial | undefined, pending: readonly PendingChange[] | undefined];
 
 export function modify(journal: Journal, id: string, modification: Modification): Promise<Slice | Denial> {
-  const { document, warnings = [], basedOn, idempotency } = modification;
-  return change(journal, id, idempotency, 'modify', (slice) => {
-    if (slice.document !== basedOn) return staleSlice(slice);
-    return { ...slice, document, warnings, request: { ...modification.request, term: slice.request.term } };
-  });
-}
-
-/** Plans again whatever has failed, and leaves the rest where it is. */
-export function repair(journal: Journal, id: string, failedNodes?: readonly string[]): Promise<Slice | Denial> {
-  return change(journal, id, undefined, 'repair', (slice) => slice, failedNodes);
-}
-
-function change(
-  journal: Journal,
-  id: string,
-  idempotency: Idempotency | undefined,
-  event: 'modify' | 'repair',
-  edit: (slice: Slice) => Slice | Denial,
-  failedNodes: readonly string[] = [],
-): Promise<Slice | Denial> {
+  const { idempotency } = modification;
   return quickThenLong(journal.options.searcher, (search) =>
     changeSlice(
       journal,
       id,
-      (draft, slice, earlier: Slice | Denial | undefined) => {
+      (draft, slice, [earlier, pending = []]: Loaded) => {
         if (earlier) return isDenial(earlier) ? earlier : draft.latest(earlier);
-        const edited = wrongState(slice, event) ?? edit(slice);
-        if (isDenial(edited)) return edited;
-        const { scheduler } = draft;
-        const wish = { request: edited.request, failed: new Set([...scheduler.world.failed, ...failedNodes]) };
-        const replanned = replan(scheduler, slice, wish, search);
-        if ('outcome' in replanned) return replanned;
-        if (idempotency) remember(draft, slice, idempotency);
-        const changed = scheduler.apply(edited, event, replanned);
-        reassess(scheduler, [id]);
-        return finished(draft, changed);
+        return wrongState(slice, 'modify') ?? modified(draft, slice, modification, pending, search);
       },
-      async (reader) => {
+      async (reader): Promise<Loaded> => {
         const slice = idempotency && (await findSlice(journal, reader, id));
-        return slice && recall(journal, reader, slice.owner, idempotency);
+        return [slice && (await recall(journal, reader, slice.owner, idempotency)), await reader.get('changes', id)];
       },
     ),
   );
+}
+
+function modified(
+  draft: Draft,
+  slice: Slice,
+  { request, document, warnings = [], basedOn, times, idempotency, dryRun }: Modification,
+  pending: readonly PendingChange[],
+  search: Search,
+): Slice | Denial {
+  if (slice.document !== basedOn) return staleSlice(slice);
+  const { scheduler } = draft;
+  const wish = { request: { ...request, term: slice.request.term }, times, failed: scheduler.world.failed };
+  const replanned = replan(scheduler, slice, wish, search);
+  if ('outcome' in replanned) return replanned;
+  const edited = { ...slice, document, warnings, setback: undefined };
+  if (dryRun) return { ...edited, ...replanned };
+  if (idempotency) remember(draft, slice, idempotency);
+  const changed = scheduler.apply(edited, 'modify', replanned);
+  if (slice.provisioned) {
+    const changes = [...pending, changeBetween(slice, changed)].slice(-MAX_PENDING_CHANGES);
+    draft.set('changes', slice.id, changes, slice.id);
+  }
+  reassess(scheduler, [slice.id]);
+  return finished(draft, changed);
+}
+
+/** Plans again whatever has failed, and leaves the rest where it is. */
+export function repair(journal: Journal, id: string, failedNodes?: readonly string[]): Promise<Slice | Denial> {
+  return quickThenLong(journal.options.searcher, (search) =>
+    changeSlice(journal, id, (draft, slice) => finished(draft, repaired(draft, slice, search, failedNodes))),
+  );
+}
+
+export function repaired(
+  { scheduler }: Draft,
+  slice: Slice,
+  search: Search,
+  failedNodes: readonly string[] = [],
+): Slice | Denial {
+  const wish = { request: slice.request, failed: new Set([...scheduler.world.failed, ...failedNodes]) };
+  const replanned = wrongState(slice, 'repair') ?? replan(scheduler, slice, wish, search);
+  if ('outcome' in replanned) return replanned;
+  const changed = scheduler.apply(slice, 'repair', replanned);
+  reassess(scheduler, [slice.id]);
+  return changed;
 }

@@ -1,12 +1,17 @@
+import { claimsOf } from '../../embedder/claims.ts';
+import { claimsBeyond } from '../../embedder/load.ts';
+import { outerPorts } from '../../embedder/revise.ts';
+import type { Substrate } from '../../embedder/substrate.ts';
 import { expandBootScripts } from '../../formats/boot-scripts/boot-scripts.ts';
-import type { Assignment, Claim, DomainFacts } from '../../model/control-plane.ts';
+import type { Assignment, Claim, DomainFacts, StepRecord } from '../../model/control-plane.ts';
 import type { Domain } from '../../model/domain.ts';
 import { elementsOf } from '../../model/paths.ts';
 import type { Plan } from '../../model/plan.ts';
 import { formatTime } from '../../model/units.ts';
+import type { ProducedLabel } from '../../model/workflow.ts';
 import type { Journal } from '../broker/journal.ts';
 import { type Interval, termOf } from '../lease.ts';
-import type { Intent } from '../records.ts';
+import type { Intent, PendingChange } from '../records.ts';
 import type { Slice } from '../slice.ts';
 import { failuresIn } from './failures.ts';
 import { desiredOf, readIntent, revisionOf } from './intent.ts';
@@ -36,12 +41,14 @@ export async function assignmentOf(journal: Journal, slice: Slice, claim: Claim)
     leaseState: slice.state,
     term: { start: formatTime(start), end: formatTime(end) },
     renewIn: renewal && renewal.due - journal.now(),
-    plan: slice.plan,
+    plan: slice.wasUp ? withEndTagsFixed(slice.plan, await journal.reader.get('changes', slice.id)) : slice.plan,
     boot: desired === 'up' ? await bootOf(slice, intent) : {},
     incarnations: intent.incarnations,
     domains: [...new Set(steps.flatMap(({ domain }) => domain ?? []))].map(factsOf),
     failed: [...journal.view.settings.failure.keys()],
     impaired: failuresIn(journal, slice).length > 0,
+    wasUp: slice.wasUp === true,
+    spared: sparedNodes(journal.options.substrate(), slice, records),
     records,
   };
 }
@@ -68,4 +75,34 @@ async function bootOf({ id, name, owner, request, plan }: Slice, { logins }: Int
       },
     ]),
   );
+}
+
+/** A producer that is asked again may not choose another tag for a stitch port that is in use. */
+function withEndTagsFixed(plan: Plan, pending: readonly PendingChange[] = []): Plan {
+  const isNew = (link: string): boolean =>
+    pending.some(({ edited, request }) => edited.includes(link) && !request.links.some(({ id }) => id === link));
+  const ends = new Set(
+    plan.links.flatMap((link) => (isNew(link.id) ? [] : outerPorts(link).map(({ port }) => `${link.id} ${port}`))),
+  );
+  const fixed = new Set(
+    plan.workflow.steps.flatMap(({ element, produces, consumes }) =>
+      [...produces, ...consumes].flatMap(({ label, ports }) =>
+        ports.some((port) => ends.has(`${element} ${port}`)) ? label : [],
+      ),
+    ),
+  );
+  const fix = (label: ProducedLabel) => (fixed.has(label.label) ? { ...label, allowed: `${label.planned}` } : label);
+  return {
+    ...plan,
+    workflow: { steps: plan.workflow.steps.map((step) => ({ ...step, produces: step.produces.map(fix) })) },
+  };
+}
+
+function sparedNodes(substrate: Substrate, { plan, residue }: Slice, records: readonly StepRecord[]): string[] {
+  const wanted = new Set(plan.nodes.map(({ id }) => id));
+  const nodes = records.flatMap(({ task: { step, node } }) =>
+    node && step.kind === 'node' && !wanted.has(node.id) ? node : [],
+  );
+  const unbooked = new Set(claimsBeyond(claimsOf(substrate, { nodes, links: [] }), residue).map(({ on }) => on));
+  return nodes.filter(({ pool }) => !unbooked.has(pool)).map(({ id }) => id);
 }

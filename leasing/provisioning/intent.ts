@@ -29,7 +29,7 @@ export function revisionOf(slice: Slice, intent: Intent): string {
   if (desired === 'down') return desired;
   const { nodes, links, channels, workflow } = slice.plan;
   const steps = workflow.steps.map((step) => ({ ...step, produces: step.produces.map(({ ports }) => ports) }));
-  const bandwidths = links.map(({ bandwidth }) => bandwidth);
+  const bandwidths = links.map(({ bandwidth, sends }) => sends ?? bandwidth);
   return digest(
     [
       desired,

@@ -16,17 +16,20 @@ import type { Journal } from '../broker/journal.ts';
 import { withEnd } from '../broker/lifecycle.ts';
 import { repair } from '../broker/modify.ts';
 import { type Denial, isDenial } from '../denial.ts';
-import type { ControllerClaim, Intent, Roster } from '../records.ts';
-import { clearResidue, release } from '../scheduler/release.ts';
+import type { Reader } from '../ledger/reader.ts';
+import type { ControllerClaim, Intent, PendingChange, Records, Roster } from '../records.ts';
+import { clearResidue } from '../scheduler/release.ts';
 import { withTag } from '../scheduler/retag.ts';
+import { quickThenLong } from '../searcher.ts';
 import type { Slice } from '../slice.ts';
 import { assignmentOf } from './assignment.ts';
 import { failNode, failShared, failuresIn, readNodeFailure } from './failures.ts';
-import { needsController, readIntent, revisionOf } from './intent.ts';
+import { desiredOf, needsController, readIntent, revisionOf } from './intent.ts';
 import { stepProgress } from './progress.ts';
 import { nextRenewal } from './renewal.ts';
 import { depart, isPresent, readRoster } from './roster.ts';
-import { REACHED, readPatchUse, setStep } from './steps.ts';
+import { afterArrival, afterSetback } from './setbacks.ts';
+import { REACHED, readPatchUse, readReached, setStep } from './steps.ts';
 import { workFor } from './work.ts';
 
 /** A node that keeps failing is not replaced for ever. */
@@ -49,15 +52,18 @@ export class BrokerPlane implements ControlPlane {
     const taken = await changeSlice(
       journal,
       id,
-      (draft, slice, [old, roster]: readonly [ControllerClaim | undefined, Roster]) => {
+      (draft, slice, [old, roster, reached]: readonly [ControllerClaim | undefined, Roster, string | undefined]) => {
         const isOwn = old?.holder === controller;
         if (!needsController(slice) || (!isOwn && isPresent(roster, old?.holder, draft.scheduler.now)))
           return undefined;
         const fence = (old?.fence ?? 0) + (isOwn ? 0 : 1);
         if (!isOwn) draft.set('claim', id, { holder: controller, fence });
-        return { fence, slice: markProvisioned(draft, slice) };
+        // An earlier release kept only the revision that was reached.
+        const wasUp = !slice.wasUp && slice.state === 'active' && reached !== undefined;
+        return { fence, slice: markProvisioned(draft, wasUp ? afterArrival(draft, slice) : slice) };
       },
-      async (reader) => [await reader.get('claim', id), await readRoster(reader)] as const,
+      async (reader) =>
+        [await reader.get('claim', id), await readRoster(reader), await readReached(reader, id)] as const,
     );
     if (!taken || isDenial(taken)) return undefined;
     if (failuresIn(journal, taken.slice).length > 0) await repair(journal, id);
@@ -80,7 +86,13 @@ export class BrokerPlane implements ControlPlane {
 
   async settle(claim: Claim, revision: string, clean: boolean): Promise<void> {
     await this.#underClaim(claim, (draft, slice, intent) => {
-      const settled = clean && revisionOf(slice, intent) === revision ? clearResidue(draft.scheduler, slice) : slice;
+      const isCurrent = revisionOf(slice, intent) === revision;
+      const arrived =
+        revision !== 'down' && slice.state === 'active' && (isCurrent || !slice.wasUp)
+          ? afterArrival(draft, slice)
+          : slice;
+      const settled = clean && isCurrent ? clearResidue(draft.scheduler, arrived) : arrived;
+      if (isCurrent && desiredOf(slice, intent) !== 'stopped') draft.set('changes', slice.id, undefined, slice.id);
       setStep(draft, slice.id, REACHED, revision);
       announce(draft, settled, { put: [], remove: [] });
       return settled;
@@ -118,10 +130,16 @@ export class BrokerPlane implements ControlPlane {
   }
 
   async fail(claim: Claim, revision: string, reason: Reason): Promise<void> {
-    await this.#underClaim(claim, ({ scheduler }, slice, intent) => {
-      if (revisionOf(slice, intent) !== revision || wrongState(slice, 'fail')) return slice;
-      return release(scheduler, { ...slice, reasons: [reason] }, 'fail', { detail: reason.message });
-    });
+    await quickThenLong(this.journal.options.searcher, (search) =>
+      this.#underClaim(
+        claim,
+        (draft, slice, intent, pending) =>
+          slice.state === 'active' && revisionOf(slice, intent) === revision
+            ? afterSetback(draft, slice, reason, pending, search)
+            : slice,
+        (reader) => reader.get('changes', claim.slice),
+      ),
+    );
   }
 
   renew(claim: Claim): Promise<readonly Reason[]> {
@@ -136,14 +154,19 @@ export class BrokerPlane implements ControlPlane {
   /** Makes a write, unless another controller has taken the slice over. Gives the reasons, if it is denied. */
   async #underClaim(
     { slice: id, fence }: Claim,
-    decide: (draft: Draft, slice: Slice, intent: Intent) => Slice | Denial,
+    decide: (draft: Draft, slice: Slice, intent: Intent, pending: readonly PendingChange[]) => Slice | Denial,
+    loadPending?: (reader: Reader) => Promise<readonly PendingChange[] | undefined>,
   ): Promise<readonly Reason[]> {
     const result = await changeSlice(
       this.journal,
       id,
-      (draft, slice, [claim, intent]: readonly [ControllerClaim | undefined, Intent]) =>
-        claim?.fence === fence ? decide(draft, slice, intent) : undefined,
-      async (reader) => [await reader.get('claim', id), await readIntent(reader, id)] as const,
+      (
+        draft,
+        slice,
+        [claim, intent, pending = []]: readonly [ControllerClaim | undefined, Intent, Records['changes'] | undefined],
+      ) => (claim?.fence === fence ? decide(draft, slice, intent, pending) : undefined),
+      async (reader) =>
+        [await reader.get('claim', id), await readIntent(reader, id), await loadPending?.(reader)] as const,
     );
     if (!result || (isDenial(result) && result.outcome === 'not-found')) throw new ClaimLostError(id);
     return isDenial(result) ? result.reasons : [];

@@ -15,6 +15,11 @@ export async function readSteps(reader: Reader, slice: string): Promise<{ reache
   };
 }
 
+export async function readReached(reader: Reader, slice: string): Promise<string | undefined> {
+  const [, revision] = (await reader.get('step', digestOf(slice, REACHED))) ?? [];
+  return typeof revision === 'string' ? revision : undefined;
+}
+
 export function setStep(draft: Draft, slice: string, key: string, value: StepRecord | string | undefined): void {
   const hasPatches =
     typeof value === 'object' && patchesOf(value.task.step).length + patchesOf(value.previous?.step).length > 0;

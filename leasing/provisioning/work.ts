@@ -7,7 +7,7 @@ import { attend } from './roster.ts';
 
 const PAGE = 1000;
 /** Events that report what a controller did, or ask nothing new of it. */
-const QUIET: ReadonlySet<SliceEvent['event']> = new Set(['progress', 'teardown', 'retag', 'affect']);
+const QUIET: ReadonlySet<SliceEvent['event']> = new Set(['progress', 'teardown', 'retag', 'stall', 'affect']);
 
 /** A long poll, which is also the controller's heartbeat. */
 export async function workFor(

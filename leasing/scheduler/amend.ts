@@ -1,48 +1,12 @@
 import { claimsOf, overdrawn } from '../../embedder/claims.ts';
-import { claimsBeyond } from '../../embedder/load.ts';
 import { shortfalls } from '../../embedder/verify/verify.ts';
 import type { Refusal } from '../../model/plan.ts';
-import type { Request } from '../../model/request.ts';
 import { formatTime } from '../../model/units.ts';
 import { latestEnd } from '../calendar/earliest.ts';
 import type { Interval, Lease } from '../lease.ts';
-import type { Search } from '../searcher.ts';
-import { suspendTime } from './overheads.ts';
-import { bookedIn, place, quotaReasons, refuse } from './placement.ts';
-import { grows } from './quota.ts';
-import { leaving } from './release.ts';
+import { bookedIn, quotaReasons, refuse } from './placement.ts';
 import type { Scheduler } from './scheduler.ts';
 import { END_OF_TIME, pastLimit } from './terms.ts';
-
-/** The part of the lease's run that is still to come. */
-export function restOf({ run }: Lease, now: number): Interval | undefined {
-  return run && { start: Math.max(run.start, now), end: run.end };
-}
-
-/** Plans a lease again, for another request or around what has failed, and gives the change. Changes nothing. */
-export function replan<L extends Lease>(
-  scheduler: Scheduler<L>,
-  lease: L,
-  { request, failed }: { readonly request: Request; readonly failed: ReadonlySet<string> },
-  search: Search,
-): Partial<Lease> | Refusal {
-  const { world, now } = scheduler;
-  const window = restOf(lease, now);
-  return scheduler.schedule.without(lease, () => {
-    const plan = place(scheduler, search, { request, window, keep: window && lease.plan, failed });
-    if (plan.outcome !== 'embedded') return plan;
-    // A lease that is over a quota lowered since may still shrink, or be repaired.
-    const reasons = grows(lease, plan) ? quotaReasons(scheduler, lease, plan, window) : [];
-    if (reasons.length > 0) return refuse('infeasible', ...reasons);
-    let { run } = lease;
-    if (run?.suspendAt !== undefined) {
-      run = { ...run, suspendAt: run.end - suspendTime(plan, world.policy) };
-      if ((run.suspendAt ?? now) < Math.max(now, run.resumedAt ?? run.start)) return aboutToBeSuspended(lease);
-    }
-    const claims = claimsOf(world.substrate, plan);
-    return { request, plan, claims, run, ...leaving(scheduler, lease, claimsBeyond(lease.claims, claims)) };
-  });
-}
 
 /** The change that moves the end of the lease's run, either way. Changes nothing. */
 export function moveEnd<L extends Lease>(scheduler: Scheduler<L>, lease: L, end: number): Partial<Lease> | Refusal {
@@ -80,7 +44,7 @@ function refusalToExtend<L extends Lease>(scheduler: Scheduler<L>, lease: L, ext
   return reasons.length > 0 ? refuse('infeasible', ...reasons) : undefined;
 }
 
-function aboutToBeSuspended({ request }: Lease): Refusal {
+export function aboutToBeSuspended({ request }: Lease): Refusal {
   const message = 'The slice is to be suspended for a reservation. Try again once it has resumed.';
   return refuse('infeasible', { code: 'suspension-planned', message, element: request.id, retryable: true });
 }

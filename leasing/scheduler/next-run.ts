@@ -1,3 +1,4 @@
+import { withEndTags } from '../../embedder/revise.ts';
 import type { Plan } from '../../model/plan.ts';
 import { latestEnd } from '../calendar/earliest.ts';
 import { type Interval, type Lease, type Run, remainingOf } from '../lease.ts';
@@ -32,7 +33,9 @@ export interface NextRun<L> {
 export function startOptionsOf<L extends Lease>(scheduler: Scheduler<L>, lease: L): StartOption[] {
   const { world, schedule, now } = scheduler;
   const { plan, request, owner } = lease;
-  const anywhere = windowPlanner(scheduler, lease, plan);
+  // A lease that has run already comes back on the same tags at its stitch ports.
+  const pinned = lease.state === 'suspended' ? withEndTags(world.substrate, request, plan) : request;
+  const anywhere = windowPlanner(scheduler, { owner, request: pinned }, plan);
   if (lease.state === 'suspended') {
     const warmUp = suspendTime(plan, world.policy);
     const inPlace: WindowPlanner = (window) =>

@@ -21,7 +21,7 @@ export function bookedIn<L extends Lease>({ schedule }: Scheduler<L>, window?: I
 export function place<L extends Lease>(
   scheduler: Scheduler<L>,
   search: Search,
-  { window, ...wish }: Pick<Question, 'request' | 'keep' | 'failed'> & { readonly window?: Interval },
+  { window, ...wish }: Pick<Question, 'request' | 'keep' | 'reroute' | 'failed'> & { readonly window?: Interval },
 ): Embedding {
   const conditions = { ...wish, substrate: scheduler.world.substrate, booked: bookedIn(scheduler, window) };
   const embedding = search({

@@ -81,7 +81,7 @@ function find<L extends Lease>(
   return room ? { wanted, run, transfer, ...room } : plan;
 }
 
-function imageLate({ id }: Request, length: number): Reason {
+export function imageLate({ id }: Request, length: number): Reason {
   const message = `The disk images take ${length / 1000} s to send, and cannot arrive before the term begins.`;
   return { code: 'image-late', message, element: id, retryable: true };
 }

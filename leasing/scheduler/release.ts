@@ -17,7 +17,8 @@ export function release<L extends Lease>(
   const { run, state } = lease;
   const hasRun = run && (state === 'active' || state === 'suspending');
   const pastRuns = hasRun ? [...lease.pastRuns, cutAt(run, note.at ?? scheduler.now)] : lease.pastRuns;
-  const gone = { run: undefined, transfer: undefined, redeemBy: undefined, delayed: undefined };
+  const unusedTerm = run && !hasRun ? { start: run.start, end: run.end } : undefined;
+  const gone = { unusedTerm, run: undefined, transfer: undefined, redeemBy: undefined, delayed: undefined };
   return scheduler.apply(
     lease,
     event,

@@ -4,7 +4,7 @@ import { retag } from '../../embedder/retag.ts';
 import { shortfalls } from '../../embedder/verify/verify.ts';
 import type { Refusal } from '../../model/plan.ts';
 import type { Lease } from '../lease.ts';
-import { restOf } from './amend.ts';
+import { restOf } from '../lease.ts';
 import { bookedIn, refuse } from './placement.ts';
 import { leaving } from './release.ts';
 import type { Scheduler } from './scheduler.ts';

@@ -85,10 +85,12 @@ export class Schedule<L extends Lease> {
   /** Answers a question as if the lease held nothing. */
   without<T>(lease: L, ask: () => T): T {
     this.#book(lease, 'release');
+    this.#bookResidue(lease, 'release');
     try {
       return ask();
     } finally {
       this.#book(lease, 'hold');
+      this.#bookResidue(lease, 'hold');
     }
   }
 
@@ -96,10 +98,8 @@ export class Schedule<L extends Lease> {
     const [booking, membership] = change === 'add' ? (['hold', 'add'] as const) : (['release', 'delete'] as const);
     const { owner, run, residueUntil } = lease;
     if (!holdsTheSame) this.#book(lease, booking);
-    if (residueUntil !== undefined) {
-      this.calendar[booking]({ start: 0, end: residueUntil }, lease.residue);
-      this.lingering[membership](lease);
-    }
+    this.#bookResidue(lease, booking);
+    if (residueUntil !== undefined) this.lingering[membership](lease);
     this.repository[booking](lease);
     if (isWaiting(lease)) this.queue[change](lease);
     if (dueOf(lease) < Infinity) this.agenda[change](lease);
@@ -108,6 +108,10 @@ export class Schedule<L extends Lease> {
     if (run?.suspendAt !== undefined) this.preempted[membership](lease);
     if (lease.delayed) this.delayed[membership](lease);
     if (!isFinal(lease.state)) this.#counts.set(owner, this.unfinishedOf(owner) + (change === 'add' ? 1 : -1));
+  }
+
+  #bookResidue({ residue, residueUntil }: L, change: 'hold' | 'release'): void {
+    if (residueUntil !== undefined) this.calendar[change]({ start: 0, end: residueUntil }, residue);
   }
 
   #book({ run, claims, owner, plan }: L, change: 'hold' | 'release'): void {

@@ -35,6 +35,7 @@ const FREES_NOTHING = new Set<HistoryNote['event']>([
   'suspend',
   'preempt',
   'affect',
+  'stall',
 ]);
 
 /** The scheduler as of one instant, `now`. Every change to a lease goes through it, so that none goes unrecorded. */

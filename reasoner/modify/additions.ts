@@ -1,4 +1,5 @@
 import type { Quad } from 'n3';
+import { reachable } from '../../model/collections.ts';
 import { readNumber } from '../../model/scalars.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { iri, irisOf } from '../../ontology/terms.ts';
@@ -7,15 +8,15 @@ import type { Rewrite } from '../short-forms/rewrite.ts';
 import { type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 import { type Actions, ELEMENTS } from './actions.ts';
+import { changesInPlace } from './changes.ts';
 import { notInSlice } from './removals.ts';
 import type { Slice } from './slice.ts';
 
 /** Flukes repeats these, not always rightly, to say which existing thing it means. */
 const IDENTIFYING = irisOf('rdf:type', 'topology:hasGUID');
-const ROUTING = irisOf('sv:via', 'sv:avoid', 'sv:tags', 'sv:portTags', 'layer:label', 'ip4:localIPAddress');
+const ROUTING = irisOf('layer:label', 'ip4:localIPAddress');
 const BOUNDS = irisOf('sv:targets', 'sv:sources');
 const NOT_FOR_MODIFY = [
-  'request:hasTerm',
   'sv:duration',
   'sv:bestEffort',
   'sv:preemptible',
@@ -36,8 +37,9 @@ export function addElements(slice: Slice, modify: Rewrite, actions: Actions, fin
       );
     } else slice.add(slice.reservation, { 'collections:element': id });
   }
+  const times = reachable(actions.terms, (id) => modify.about(id).map(({ object }) => object.id));
   for (const id of modify.subjects()) {
-    if (actions.own.has(id)) applyDefaults(slice, modify, id, actions, findings);
+    if (actions.own.has(id) || times.has(id)) applyDefaults(slice, modify, id, actions, findings);
     else if (actions.added.has(id) || !actions.removed.has(id)) copyDescription(slice, modify, id, actions, findings);
   }
   return slice.graph;
@@ -69,9 +71,16 @@ function copyDescription(slice: Slice, modify: Rewrite, id: string, { added }: A
       continue;
     if (
       exists &&
-      (ROUTING.has(property) || BOUNDS.has(property) || vocabularyIndex().is(property, 'owl:FunctionalProperty'))
+      (ROUTING.has(property) ||
+        changesInPlace(property) ||
+        BOUNDS.has(property) ||
+        vocabularyIndex().is(property, 'owl:FunctionalProperty'))
     ) {
-      const message = `${shown(property)} of ${shown(id)} cannot change while it exists. Remove it, and add a new one.`;
+      const remedy =
+        slice.isLink(id) && changesInPlace(property)
+          ? 'Put it in "changes", with the link as its "subject".'
+          : 'Remove it, and add a new one.';
+      const message = `${shown(property)} of ${shown(id)} cannot be changed by extending it. ${remedy}`;
       findings.push(violation('cannot-change', id, message));
     } else slice.restate(id, quad);
   }

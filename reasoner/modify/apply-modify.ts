@@ -13,6 +13,7 @@ import { shown } from '../validation/names.ts';
 import { unknownTerms } from '../validation/unknown-terms.ts';
 import { readActions } from './actions.ts';
 import { addElements } from './additions.ts';
+import { setValues } from './changes.ts';
 import { resolveNamesakes } from './namesakes.ts';
 import { isSpent, removeAndResize, removeElements } from './removals.ts';
 import { Slice } from './slice.ts';
@@ -21,6 +22,8 @@ export interface Applied {
   readonly outcome: 'applied';
   /** The slice's new request, which is yet to go through `readRequest`. */
   readonly graph: Graph;
+  /** Whether the modify request states times. The term in `graph` then has those alone. */
+  readonly isRetimed: boolean;
   readonly warnings: readonly Reason[];
 }
 
@@ -34,10 +37,10 @@ export function applyModify(
   parts: ReadonlyMap<string, string> = new Map(),
 ): Applied | Invalid {
   const findings: Finding[] = [];
-  let graph = request;
+  let [graph, isRetimed] = [request, false];
   if (kindOf(description.graph) === 'modify') {
     const before = expandRequest(request);
-    graph = modified(new Slice(before), withOwnBlanks(description.graph, before), parts, findings);
+    [graph, isRetimed] = modified(new Slice(before), withOwnBlanks(description.graph, before), parts, findings);
     if (findings.every(({ severity }) => severity !== 'error')) checkAddresses(before, graph, findings);
   } else {
     const element = description.graph[0]?.subject.id ?? description.name;
@@ -46,10 +49,17 @@ export function applyModify(
     );
   }
   const { reasons, warnings } = verdictOf(findings.map((finding) => locate(finding, [description])));
-  return reasons.length === 0 ? { outcome: 'applied', graph, warnings } : { outcome: 'invalid', reasons, warnings };
+  return reasons.length === 0
+    ? { outcome: 'applied', graph, isRetimed, warnings }
+    : { outcome: 'invalid', reasons, warnings };
 }
 
-function modified(slice: Slice, written: Graph, parts: ReadonlyMap<string, string>, findings: Finding[]): Graph {
+function modified(
+  slice: Slice,
+  written: Graph,
+  parts: ReadonlyMap<string, string>,
+  findings: Finding[],
+): [graph: Graph, isRetimed: boolean] {
   const modify = new Rewrite(expandRequest(resolveNamesakes(written, slice, findings), slice));
   const actions = readActions(modify, findings);
   // The rest is checked with the new request.
@@ -62,7 +72,8 @@ function modified(slice: Slice, written: Graph, parts: ReadonlyMap<string, strin
     modify.objects(id, 'topology:hasInterface').length + modify.objects(id, 'collections:element').length > 0;
   const reduced = new Slice(graph);
   const spent = [...trimmed].filter((id) => isSpent(reduced, id) && (actions.added.has(id) || !isRefilled(id)));
-  return addElements(new Slice(removeElements(reduced, new Set(spent)).graph), modify, actions, findings);
+  const changed = setValues(new Slice(removeElements(reduced, new Set(spent)).graph), modify, actions, findings);
+  return [addElements(changed, modify, actions, findings), actions.terms.length > 0];
 }
 
 function withOwnBlanks(modify: Graph, slice: Graph): Graph {

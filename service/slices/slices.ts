@@ -67,7 +67,21 @@ export class Slices {
   }
 
   /** Applies a modify document. What exists does not move, and a refusal changes nothing. */
-  async modify(caller: Caller, id: string, source: Source, idempotencyKey?: string): Promise<Slice | Denial> {
+  modify(caller: Caller, id: string, source: Source, idempotencyKey?: string): Promise<Slice | Denial> {
+    return this.#modify(caller, id, source, { idempotencyKey });
+  }
+
+  /** The slice as `modify` would leave it. Changes nothing. */
+  preview(caller: Caller, id: string, source: Source): Promise<Slice | Denial> {
+    return this.#modify(caller, id, source, { dryRun: true });
+  }
+
+  async #modify(
+    caller: Caller,
+    id: string,
+    source: Source,
+    { idempotencyKey, dryRun }: { idempotencyKey?: string; dryRun?: boolean },
+  ): Promise<Slice | Denial> {
     requireSource(source);
     const idempotency = idempotencyKey ? { key: idempotencyKey, body: `${id}\n${readText(source).text}` } : undefined;
     for (;;) {
@@ -76,7 +90,14 @@ export class Slices {
       if (replayed) return replayed;
       const reading = await this.planner.readModified(source, slice);
       if (reading.outcome === 'invalid') return explained(reading);
-      const result = await this.broker.modify(id, { ...bookingOf(reading), basedOn: slice.document, idempotency });
+      const times = reading.isRetimed ? reading.request.term : undefined;
+      const result = await this.broker.modify(id, {
+        ...bookingOf(reading),
+        times,
+        dryRun,
+        basedOn: slice.document,
+        idempotency,
+      });
       if (!isDenial(result)) return result;
       // Stale means that another modify came first, so this one is applied again to what that left.
       if (result.reasons[0]?.code !== 'stale-slice') return explained(result, reading);
@@ -91,6 +112,12 @@ export class Slices {
   async renew(caller: Caller, id: string, end: Instant): Promise<Slice | Denial> {
     await this.get(caller, id);
     return this.broker.renew(id, { end: millisecondsOf(end) });
+  }
+
+  /** Adds to the term as it is when the write is made, so that overlapping calls add up. */
+  async extend(caller: Caller, id: string, milliseconds: number): Promise<Slice | Denial> {
+    await this.get(caller, id);
+    return this.broker.renew(id, { extend: millisecondsOf(milliseconds) });
   }
 
   async close(caller: Caller, id: string): Promise<Slice | Denial> {

@@ -15,6 +15,8 @@ export interface ValidRequest {
   readonly warnings: readonly Reason[];
   /** The line on which each element is described, where the format tells. */
   readonly lines: Description['lines'];
+  /** Of a modified request: its term has only the times that the modify request states. */
+  readonly isRetimed?: boolean;
 }
 
 export interface InvalidRequest extends Refusal {
@@ -43,7 +45,7 @@ export async function readModified(
   const warnings = located(applied.warnings, change.lines);
   if (applied.outcome === 'invalid') return { ...applied, reasons: located(applied.reasons, change.lines), warnings };
   const reading = readingOf({ ...change, graph: applied.graph }, rules);
-  return { ...reading, warnings: [...warnings, ...reading.warnings] };
+  return { ...reading, ...(applied.isRetimed && { isRetimed: true }), warnings: [...warnings, ...reading.warnings] };
 }
 
 export function readingOf(description: Description, rules: Rules): Reading {

@@ -79,7 +79,19 @@ describe('applyModify', () => {
     [{ nodes: { id: '#a' } }, 'already-in-slice a'],
     [{ extend: { id: '#ab', bandwidth: 6 } }, 'cannot-change ab'],
     [{ extend: { id: '#b', domain: 'east' } }, 'cannot-change b'],
-    [{ duration: '2h', ...grow(1) }, 'cannot-change m'],
+    [{ preemptible: true, ...grow(1) }, 'cannot-change m'],
+    [{ changes: { subject: '#a', cores: 4 } }, 'cannot-change a'],
+    [{ changes: { subject: '#nobody', bandwidth: 4 } }, 'not-in-slice nobody'],
+    [
+      {
+        changes: [
+          { subject: '#ab', bandwidth: 4 },
+          { subject: '#ab', bandwidth: 5 },
+        ],
+      },
+      'bad-change ab',
+    ],
+    [{ changes: { id: '#c', bandwidth: 4 } }, 'bad-change c'],
     [{ changes: { subject: '#a', increaseBy: 1 } }, 'bad-change a'],
     [{ changes: { subject: '#g', decreaseBy: 4 } }, 'bad-change g'],
     [{ changes: { id: '#c', subject: '#g' } }, 'bad-change c'],

@@ -1,7 +1,6 @@
 import type { Response } from 'express';
 import { z } from 'zod';
 import type { Denial } from '../../../leasing/denial.ts';
-import { termOf } from '../../../leasing/lease.ts';
 import type { Slice } from '../../../leasing/slice.ts';
 import { type Format, MANIFEST_FORMATS } from '../../../service/formats.ts';
 import type { Service } from '../../../service/service.ts';
@@ -94,13 +93,18 @@ export function sliceRoutes(service: Service): Route[] {
       summary: 'Apply a modify document: what exists does not move, and a refusal changes nothing',
       access: 'user',
       params,
-      query,
+      query: query.extend({
+        dryRun: flagSchema.optional().describe('Answers with the slice as it would be, and changes nothing.'),
+      }),
       headers,
       body: 'document',
       responses: { 200: inAnyForm },
       async handle({ caller, params, query, headers, body, request, response }) {
         const format = planFormat(request, query.format);
-        await send(response, await slices.modify(caller, params.id, body, headers['idempotency-key']), format);
+        const modified = query.dryRun
+          ? slices.preview(caller, params.id, body)
+          : slices.modify(caller, params.id, body, headers['idempotency-key']);
+        await send(response, await modified, format);
       },
     }),
 
@@ -145,9 +149,11 @@ export function sliceRoutes(service: Service): Route[] {
       ),
       responses: { 200: asJson },
       async handle({ caller, params: { id }, body, response }) {
-        const from = termOf(await slices.get(caller, id))?.end ?? service.broker.now();
-        const end = 'end' in body ? body.end : from + Math.round(body.extend * 1000);
-        await send(response, await slices.renew(caller, id, end));
+        const renewed =
+          'end' in body
+            ? slices.renew(caller, id, body.end)
+            : slices.extend(caller, id, Math.round(body.extend * 1000));
+        await send(response, await renewed);
       },
     }),
 

@@ -31,7 +31,9 @@ export const summarySchema = z.object({
   provisioned: z.boolean().describe('A controller may have set up some of it.'),
   nodeCount: z.int(),
   linkCount: z.int(),
-  reasons: reasonsSchema.describe('Why it failed, or what the advertisements no longer hold of it.'),
+  reasons: reasonsSchema.describe(
+    'Why it failed, what the advertisements no longer hold of it, or what a provider could not do.',
+  ),
 });
 
 export const sliceSchema = z
@@ -75,7 +77,7 @@ export function summaryOf(slice: Slice): SliceSummary {
     provisioned,
     nodeCount: plan.nodes.length,
     linkCount: plan.links.length,
-    reasons,
+    reasons: slice.setback ? [...reasons, slice.setback] : reasons,
   };
 }
 

@@ -74,7 +74,7 @@ describe('a slice', () => {
     expect(takeEffects(provider).sort()).toEqual(['modify a', 'setup c', 'setup link1@east']);
     await modify(id, dumbbell());
     await reaches(id, 'active up');
-    expect(takeEffects(provider)).toEqual(['teardown c', 'teardown link1@east', 'modify a']);
+    expect(takeEffects(provider)).toEqual(['modify a', 'teardown c', 'teardown link1@east']);
   });
 
   it('is set up when its term begins, and torn down when it ends', async () => {

@@ -1,0 +1,71 @@
+import type { Plan, RoutedLink, TaggedPort } from '../model/plan.ts';
+import type { Request, RequestLink, StitchPort } from '../model/request.ts';
+import { sendsOf } from '../model/request.ts';
+import { countTags, hasTag, tagRange } from '../model/tags.ts';
+import { claimsOf, overdrawn } from './claims.ts';
+import { type Booked, claimsBeyond, combined, Load } from './load.ts';
+import type { Substrate } from './substrate.ts';
+
+/**
+ * The request with each stitch port pinned to the tag that the plan gives it, unless the request now rules that tag out.
+ * The equipment behind a stitch port is not ours to configure, so a circuit that came back on another tag would be down.
+ */
+export function withEndTags(substrate: Substrate, request: Request, plan: Plan): Request {
+  if (request.stitchPorts.length === 0) return request;
+  const stitchPorts = new Map(request.stitchPorts.map((stitch) => [stitch.id, stitch]));
+  const routed = new Map(plan.links.map((link) => [link.id, link]));
+  const idOf = (port: string): string => substrate.resolvePort(port)?.id ?? port;
+  for (const { id, ends, constraints } of request.links) {
+    const unmatched = outerPorts(routed.get(id));
+    // Two ends may share a port. The one with less choice goes first, so that the other does not take its tag.
+    for (const stitch of ends.flatMap(({ element }) => stitchPorts.get(element) ?? []).sort(byChoice)) {
+      const port = idOf(stitch.port);
+      const atPort = constraints.portTags?.filter((limit) => idOf(limit.port) === port) ?? [];
+      const limits = [stitch, constraints, ...atPort].flatMap(({ tags }) => (tags ? [tags] : []));
+      const index = unmatched.findIndex((end) => end.port === port && limits.every((tags) => hasTag(tags, end.tag)));
+      const [end] = index < 0 ? [] : unmatched.splice(index, 1);
+      if (end) stitchPorts.set(stitch.id, { ...stitch, tags: tagRange(end.tag) });
+    }
+  }
+  return { ...request, stitchPorts: [...stitchPorts.values()] };
+}
+
+const choiceOf = ({ tags }: StitchPort): number => (tags ? countTags(tags) : Number.MAX_SAFE_INTEGER);
+const byChoice = (a: StitchPort, b: StitchPort): number => choiceOf(a) - choiceOf(b);
+
+/** The ports at which a link leaves the federation. */
+export function outerPorts(link: RoutedLink | undefined): TaggedPort[] {
+  return (link?.paths ?? []).flatMap((path) => [path[0]?.in ?? [], path.at(-1)?.out ?? []].flat());
+}
+
+/**
+ * The plan with each link at the bandwidth that is now asked for, wherever its route has room for that. Undefined if no
+ * link can be resized in place.
+ */
+export function resizedInPlace(substrate: Substrate, booked: Booked, request: Request, plan: Plan): Plan | undefined {
+  const asked = new Map(request.links.map((link) => [link.id, link]));
+  const claimsOfLink = (link: RoutedLink) => claimsOf(substrate, { nodes: [], links: [link] });
+  const staying = plan.links.filter(({ id }) => asked.has(id));
+  const changes = staying.flatMap((old) => {
+    const link = resized(old, asked.get(old.id) as RequestLink);
+    return link ? { old, link, more: claimsBeyond(claimsOfLink(link), claimsOfLink(old)) } : [];
+  });
+  if (changes.length === 0) return undefined;
+  const held = new Load(claimsOf(substrate, { nodes: [], links: staying }));
+  // What one link gives up may be the room that another needs.
+  for (const { old, link } of changes) held.remove(claimsBeyond(claimsOfLink(old), claimsOfLink(link)));
+  const granted = new Map<RoutedLink, RoutedLink>();
+  for (const { old, link, more } of changes) {
+    if (overdrawn(substrate, combined(booked, held), more).length > 0) continue;
+    held.add(more);
+    granted.set(old, link);
+  }
+  return granted.size > 0 ? { ...plan, links: plan.links.map((link) => granted.get(link) ?? link) } : undefined;
+}
+
+function resized({ sends: old, ...link }: RoutedLink, asked: RequestLink): RoutedLink | undefined {
+  const [{ bandwidth }, sends] = [asked, sendsOf(asked)];
+  return link.bandwidth === bandwidth && `${old}` === `${sends}`
+    ? undefined
+    : { ...link, bandwidth, ...(sends && { sends }) };
+}

@@ -19,7 +19,7 @@ export type { Advertisement, Published } from '../service/advertisements/adverti
 export { type Caller, LOCAL_OPERATOR, type Role } from '../service/caller.ts';
 export { RefusedError, ServiceError } from '../service/errors.ts';
 export { readSource } from '../service/files.ts';
-export type { DocumentFormat, ManifestFormat } from '../service/formats.ts';
+export type { ConvertFormat, DocumentFormat, ManifestFormat } from '../service/formats.ts';
 export type { DryRun } from '../service/planner.ts';
 export type { ServiceOptions } from '../service/service.ts';
 export type { BookOptions, ListOptions } from '../service/slices/slices.ts';

@@ -123,6 +123,8 @@ export interface Port {
   readonly aliases: readonly string[];
   /** As stated. A wire exists only where the other interface states the same of this one. */
   readonly linkTo: readonly string[];
+  /** `sv:peerName`: what the network at the far end calls the two directions of its port. */
+  readonly peerNames?: readonly string[];
   /** In bit/s. Absent means no limit. */
   readonly bandwidth?: number;
   /** Absent means any tag. */

@@ -74,6 +74,7 @@ function describePort(graph: GraphBuilder, port: Port, labels: Labels): string {
     'rdf:type': [term('topology:Interface'), term('ethernet:EthernetNetworkElement')],
     'topology:hasURN': port.aliases.map((alias) => literal(alias)),
     'topology:linkTo': port.linkTo,
+    'sv:peerName': port.peerNames?.map((name) => literal(name)),
     'layer:bandwidth': port.bandwidth,
     'ethernet:availableVLANSet': port.tags && labels.set(port.tags, 'tags'),
     'ethernet:vlan': port.fixedTag === undefined ? undefined : labels.tag(port.fixedTag),

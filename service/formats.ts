@@ -6,6 +6,7 @@ export const MEDIA_TYPES = {
   jsonld: 'application/ld+json',
   ntriples: 'application/n-triples',
   rspec: 'application/rspec+xml',
+  nml: 'application/vnd.ogf.nsi.topology.v2+xml',
   dot: 'text/vnd.graphviz',
 } as const;
 
@@ -16,6 +17,10 @@ export const ALGEBRA_FORMATS = ['turtle', 'rdfxml', 'jsonld', 'ntriples'] as con
 
 export const DOCUMENT_FORMATS = [...ALGEBRA_FORMATS, 'rspec'] as const;
 export type DocumentFormat = (typeof DOCUMENT_FORMATS)[number];
+
+/** An advertisement can also be written as a bare network. */
+export const CONVERT_FORMATS = [...DOCUMENT_FORMATS, 'nml'] as const;
+export type ConvertFormat = (typeof CONVERT_FORMATS)[number];
 
 /** A manifest is a document; `dot` draws its workflow. */
 export const MANIFEST_FORMATS = [...DOCUMENT_FORMATS, 'dot'] as const;

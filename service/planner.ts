@@ -10,7 +10,7 @@ import type { Source } from '../ontology/description.ts';
 import { loadRules } from '../reasoner/validation/rules.ts';
 import type { Answer, Calculation } from './algebra.ts';
 import { Federation } from './federation.ts';
-import type { DocumentFormat, ManifestFormat } from './formats.ts';
+import type { ConvertFormat, ManifestFormat } from './formats.ts';
 import { requireSource } from './source.ts';
 import { snapshotOf } from './work/booked-snapshot.ts';
 import { explained, type Reading } from './work/reading.ts';
@@ -106,7 +106,7 @@ export class Planner implements Searcher {
     return this.#run('manifest', { ...planned, format }, hasLongManifest(planned), substrate);
   }
 
-  async convert(source: Source, to: DocumentFormat): Promise<string> {
+  async convert(source: Source, to: ConvertFormat): Promise<string> {
     requireSource(source);
     return this.#run('convert', { source, to }, isLong(source.content));
   }

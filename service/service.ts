@@ -11,7 +11,7 @@ import { readAdvertisementFiles } from './advertisements/sources.ts';
 import type { Caller } from './caller.ts';
 import { RefusedError } from './errors.ts';
 import type { Federation } from './federation.ts';
-import type { DocumentFormat, ManifestFormat } from './formats.ts';
+import type { ConvertFormat, ManifestFormat } from './formats.ts';
 import { type DryRun, Planner, type PlannerOptions } from './planner.ts';
 import { Provisioning } from './provisioning.ts';
 import { Readiness } from './readiness.ts';
@@ -129,7 +129,7 @@ export class Service {
     return planner.plan(source, (request) => this.broker.plan(request, planner));
   }
 
-  convert(source: Source, to: DocumentFormat, signal?: AbortSignal): Promise<string> {
+  convert(source: Source, to: ConvertFormat, signal?: AbortSignal): Promise<string> {
     return this.planner.until(signal).convert(source, to);
   }
 

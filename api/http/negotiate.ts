@@ -4,6 +4,7 @@ import { ServiceError } from '../../service/errors.ts';
 import { type Format, MANIFEST_FORMATS, MEDIA_TYPES } from '../../service/formats.ts';
 
 const PLAN_FORMATS = ['json', ...MANIFEST_FORMATS] as const;
+export type PlanFormat = (typeof PLAN_FORMATS)[number];
 
 export function formatSchema<const Offered extends readonly Format[]>(offered: Offered) {
   return z.enum(offered).optional().describe('The form of the answer. It overrides `Accept`.');
@@ -35,7 +36,7 @@ export function acceptedFormat<Offered extends Format>(request: Request, offered
   throw new ServiceError('not-acceptable', `Accept must allow one of ${mediaTypesOf(offered).join(', ')}.`);
 }
 
-export function planFormat(request: Request, asked: Format | undefined): Format {
+export function planFormat(request: Request, asked: PlanFormat | undefined): PlanFormat {
   return asked ?? acceptedFormat(request, PLAN_FORMATS);
 }
 

@@ -1,3 +1,4 @@
+import { unlessEmpty } from '../../model/collections.ts';
 import type { Port } from '../../model/domain.ts';
 import { readNumber } from '../../model/scalars.ts';
 import { ALL_TAGS, intersectTags, parseTags, rangesOf, type TagSet, tagsOfRanges } from '../../model/tags.ts';
@@ -80,6 +81,7 @@ export function readPorts(topology: XmlElement, taken: Set<string>, leftOut: Lef
       id,
       aliases: [...new Set(names)].filter((name) => name !== id && name !== ''),
       linkTo: peers.map(withoutDirection),
+      peerNames: unlessEmpty(halves.flatMap(peersOf)),
       bandwidth: smallest(halves.flatMap((half) => capacitiesOf(half, file))),
       ...(inTags || outTags ? { tags: intersectTags(inTags ?? [], outTags ?? []) } : { untagged: true }),
     });

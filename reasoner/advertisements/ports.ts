@@ -9,6 +9,7 @@ import type { DomainPiece, Ownership } from './ownership.ts';
 export type Interface = Fields<
   | 'typed'
   | 'linkTo'
+  | 'peerName'
   | 'carries'
   | 'carrier'
   | 'subInterface'
@@ -123,6 +124,7 @@ function portOf(
     id,
     aliases: sortedSet(chain.slice(1).concat(members.flatMap(({ alias = [] }) => alias))),
     linkTo,
+    peerNames: members[0]?.peerName?.toSorted(),
     bandwidth: bandwidths.length > 0 ? bandwidths.reduce((a, b) => Math.min(a, b)) : numberIn(trunks[0]?.bandwidth),
     tags: tagSets && tagsOf(tagSets.filter(isAllocatable)),
     bindsWire: members.some(({ bindsWire }) => bindsWire?.[0] === 'true'),

@@ -5,7 +5,7 @@ import type { Plan } from '../../model/plan.ts';
 import type { Request } from '../../model/request.ts';
 import type { Description, Source } from '../../ontology/description.ts';
 import { writeRdf } from '../../ontology/write.ts';
-import type { DocumentFormat, ManifestFormat } from '../formats.ts';
+import type { ConvertFormat, DocumentFormat, ManifestFormat } from '../formats.ts';
 import { graphOf, type Triples } from './triples.ts';
 
 /** What a manifest is written from. */
@@ -16,8 +16,10 @@ export interface Planned {
   readonly slice?: SliceFacts;
 }
 
-export async function convert({ source, to }: { source: Source; to: DocumentFormat }): Promise<string> {
-  return writeDescription(await readDescription(source), to);
+export async function convert({ source, to }: { source: Source; to: ConvertFormat }): Promise<string> {
+  const description = await readDescription(source);
+  if (to === 'nml') return (await import('../../formats/nml/write.ts')).convertToNml(description);
+  return writeDescription(description, to);
 }
 
 export async function writeDescription(description: Description, format: DocumentFormat): Promise<string> {

@@ -2,10 +2,10 @@ import type { Response } from 'express';
 import { z } from 'zod';
 import type { Denial } from '../../../leasing/denial.ts';
 import type { Slice } from '../../../leasing/slice.ts';
-import { type Format, MANIFEST_FORMATS } from '../../../service/formats.ts';
+import { MANIFEST_FORMATS } from '../../../service/formats.ts';
 import type { Service } from '../../../service/service.ts';
 import { PAGE_SIZE } from '../../../service/slices/slices.ts';
-import { mediaTypesOf, planFormat, planFormatSchema, sendAs } from '../negotiate.ts';
+import { mediaTypesOf, type PlanFormat, planFormat, planFormatSchema, sendAs } from '../negotiate.ts';
 import { granted } from '../problem.ts';
 import { type Answer, type Route, route } from '../route.ts';
 import { flagSchema, instantSchema, ownerSchema } from '../schemas.ts';
@@ -24,7 +24,7 @@ const inAnyForm: Answer = { ...asJson, mediaTypes: mediaTypesOf(MANIFEST_FORMATS
 export function sliceRoutes(service: Service): Route[] {
   const { slices } = service;
 
-  async function send(response: Response, result: Slice | Denial, format: Format = 'json'): Promise<void> {
+  async function send(response: Response, result: Slice | Denial, format: PlanFormat = 'json'): Promise<void> {
     const slice = granted(result);
     if (format === 'json') response.json(await viewOf(service, slice));
     else sendAs(response, format, await slices.manifestOf(slice, format));

@@ -14,12 +14,19 @@ export class Arcs {
   readonly arcReverse: Int32Array;
   /** How many tags both ends of the wire let pass. */
   readonly arcTagCount: Int32Array;
+  /** The lowest and the highest of those. */
+  readonly arcLowTag: Int16Array;
+  readonly arcHighTag: Int16Array;
+  /** The smaller of its two ports' bandwidths, or -1 if one of them can carry no circuit. */
+  readonly arcBandwidth: Float64Array;
   /** 1 between domains, and 0 inside one. */
   readonly arcCrossings: Float64Array;
   /** Its metric, 1 for an inner wire with none, and more than any sum of those for another with none. */
   readonly arcCost: Float64Array;
   /** In nanoseconds, and infinite where it is unknown. */
   readonly arcLatency: Float64Array;
+  /** By switch: 1 if it translates. */
+  readonly switchTranslates: Uint8Array;
   /** By port: where its arcs begin, and how many it has. */
   readonly firstAtPort: Int32Array;
   readonly countAtPort: Int32Array;
@@ -42,6 +49,7 @@ export class Arcs {
       }
     };
     this.firstArc = new Int32Array(portsBySwitch.length + 1);
+    this.switchTranslates = new Uint8Array(inventory.switches.map(({ translates }) => Number(translates)));
     this.firstAtPort = new Int32Array(ports.length);
     this.countAtPort = new Int32Array(ports.length);
     for (const [at, own] of portsBySwitch.entries()) {
@@ -60,6 +68,9 @@ export class Arcs {
     this.arcHead = new Int32Array(length);
     this.arcReverse = new Int32Array(length);
     this.arcTagCount = new Int32Array(length);
+    this.arcLowTag = new Int16Array(length);
+    this.arcHighTag = new Int16Array(length);
+    this.arcBandwidth = new Float64Array(length);
     this.arcCrossings = new Float64Array(length);
     this.arcCost = new Float64Array(length);
     this.arcLatency = new Float64Array(length);
@@ -89,6 +100,7 @@ export class Arcs {
     while (this.arcEntry[back] !== near.index) back++;
     const { metric, latency } = wireFigures(near.advertised, far.advertised);
     this.hasFigures ||= (metric ?? latency) !== undefined;
+    const tags = intersectTags(near.tags, far.tags);
     const isInner = near.domain === far.domain;
     this.arcReverse[arc] = back;
     this.arcReverse[back] = arc;
@@ -96,7 +108,11 @@ export class Arcs {
     this.arcExit[back] = far.index;
     this.arcTail[arc] = this.arcHead[back] = near.switch;
     this.arcHead[arc] = this.arcTail[back] = far.switch;
-    this.arcTagCount[arc] = this.arcTagCount[back] = countTags(intersectTags(near.tags, far.tags));
+    this.arcTagCount[arc] = this.arcTagCount[back] = countTags(tags);
+    this.arcLowTag[arc] = this.arcLowTag[back] = tags[0] ?? 0;
+    this.arcHighTag[arc] = this.arcHighTag[back] = tags.at(-1) ?? 0;
+    this.arcBandwidth[arc] = this.arcBandwidth[back] =
+      Math.min(near.circuits, far.circuits) > 0 ? Math.min(near.bandwidth, far.bandwidth) : -1;
     this.arcCrossings[arc] = this.arcCrossings[back] = isInner ? 0 : 1;
     this.arcCost[arc] = this.arcCost[back] = metric ?? (isInner ? 1 : 0);
     this.arcLatency[arc] = this.arcLatency[back] = nanoseconds(latency ?? Number.POSITIVE_INFINITY);

@@ -1,6 +1,6 @@
 import { prebuiltTags } from '../../model/domain.ts';
 import { subtractTags, type TagSet } from '../../model/tags.ts';
-import type { Booked } from '../load.ts';
+import { type Booked, IDLE } from '../load.ts';
 import type { IndexedPort, Substrate } from '../substrate.ts';
 import { Tariff } from './prices.ts';
 import type { Limits } from './routing/limits.ts';
@@ -18,6 +18,8 @@ export class Availability {
   readonly #left: Float64Array;
   readonly tariff: Tariff;
   readonly #tags = new Map<number, TagSet>();
+  /** Zero only while nothing is booked, failed or carried. */
+  #departures: number;
 
   constructor(
     readonly substrate: Substrate,
@@ -25,6 +27,7 @@ export class Availability {
     readonly failed: ReadonlySet<string>,
   ) {
     this.tariff = Tariff.of(substrate);
+    this.#departures = booked === IDLE && failed.size === 0 ? 0 : 1;
     const ports = substrate.ports.length;
     this.spares = scratchFloats(ports).fill(Number.NaN);
     this.#left = scratchFloats(3 * ports);
@@ -49,13 +52,20 @@ export class Availability {
 
   /** What crossing an arc costs in resources that others may want. It orders routes of equal cost. */
   priceOf(arc: number, bandwidth: number): number {
-    const { arcExit, arcEntry } = this.substrate;
-    const spare = bandwidth === 0 ? 0 : Math.min(this.spare(arcExit[arc]!), this.spare(arcEntry[arc]!));
-    return this.tariff.price(arc, bandwidth, spare);
+    return this.tariff.price(arc, bandwidth, bandwidth === 0 ? 0 : this.spareOn(arc));
+  }
+
+  /** What both ends of an arc can spare in both directions. */
+  spareOn(arc: number): number {
+    const { arcExit, arcEntry, arcBandwidth } = this.substrate;
+    return this.#departures === 0
+      ? arcBandwidth[arc]!
+      : Math.min(this.spare(arcExit[arc]!), this.spare(arcEntry[arc]!));
   }
 
   /** Takes a circuit's bandwidth from a port, or with `count` -1 gives it back. */
   carry(port: number, outbound: number, count: 1 | -1, inbound = outbound): void {
+    this.#departures += count;
     this.spare(port);
     const left = this.#left;
     this.#settle(
@@ -76,6 +86,7 @@ export class Availability {
 
   /** The tags that the port lets pass and that no other slice holds in its scope. */
   freeTags(port: IndexedPort): TagSet {
+    if (this.booked === IDLE) return port.tags;
     let tags = this.#tags.get(port.index);
     if (!tags) {
       tags = subtractTags(port.tags, this.booked.tags(this.substrate.scopeId(port.scope)));

@@ -3,13 +3,16 @@ import { claimsOf } from '../../embedder/claims.ts';
 import { embed } from '../../embedder/embed.ts';
 import { Load } from '../../embedder/load.ts';
 import { follow } from '../../embedder/refusal/follow.ts';
+import { SMALL_FEDERATION } from '../../embedder/search/routing/bound.ts';
 import { Substrate } from '../../embedder/substrate.ts';
 import { verify } from '../../embedder/verify/verify.ts';
 import { canEmbed, leastCost, UNMETERED } from '../support/brute-force.js';
+import { federation, request } from '../support/builders.js';
 import { checkPlan } from '../support/plan-checker.js';
 import { Atlas } from '../support/plan-rules/atlas.js';
 import { forAll } from '../support/random-cases.js';
 import { randomCircuits } from '../support/random-networks.js';
+import { PAIR, SITE } from './support.js';
 
 /** The kinds of case that a plan stands for, so that a test can show that it met them all. */
 function kindsOf({ links: [{ constraints }] }, { links }) {
@@ -39,6 +42,39 @@ describe('on networks with metrics and inner wires', () => {
     });
     for (const kind of ['via', 'route', 'maxLatency', 'minimize', 'sends', 'metric', 'inside', 'onePort'])
       expect(met.filter((other) => other === kind).length, kind).toBeGreaterThan(15);
+  });
+
+  it('finds as cheap a route in a federation that is too large to explore whole', () => {
+    const strangers = federation(
+      Object.fromEntries(Array.from({ length: SMALL_FEDERATION }, (_, n) => [`far${n}`, {}])),
+    );
+    let embedded = 0;
+    forAll(150, randomCircuits({ size: 60, links: 1, requests: 8, oneIn: 30 }), ({ domains, requests }) => {
+      const substrates = [new Substrate(domains), new Substrate([...domains, ...strangers])];
+      const atlas = new Atlas(domains);
+      for (const request of requests) {
+        const [small, large] = substrates.map((substrate) => {
+          const { outcome, links } = embed(substrate, request, { explain: false });
+          const { unmetered, metric, latency } = atlas.figuresOf(links?.[0].paths[0] ?? []);
+          return [outcome, request.links[0].constraints.minimize ? latency : unmetered * UNMETERED + metric];
+        });
+        expect(large).toEqual(small);
+        if (small[0] === 'embedded') embedded++;
+      }
+    });
+    expect(embedded).toBeGreaterThan(200);
+  });
+
+  it('proves from the far end that booked tags wall it in, without exploring the rest', () => {
+    const names = Array.from({ length: 8000 }, (_, n) => `d${n}`);
+    const mesh = names.flatMap((name, n) => [1, 89, 1009].map((step) => [name, names[(n + step) % names.length]]));
+    const domains = federation(
+      { east: SITE, west: SITE, moat: {}, ...Object.fromEntries(names.map((name) => [name, {}])) },
+      [...mesh, ['east', 'd0'], ['d4444', 'moat', { tags: 7 }], ['moat', 'west']],
+    );
+    const booked = new Load([{ measure: 'tag', on: 'urn:moat', tag: 7 }]);
+    const options = { booked, explain: false, budget: 200_000 };
+    expect(embed(new Substrate(domains), request(PAIR, [[['a', 'b']]]), options).outcome).toBe('infeasible');
   });
 
   it('fits circuits that compete for each direction whenever brute force can', () => {

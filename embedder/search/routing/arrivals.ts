@@ -1,9 +1,9 @@
-import { ALL_TAGS, intersectTags, subtractTags, type TagSet } from '../../../model/tags.ts';
+import { intersectTags, subtractTags, type TagSet } from '../../../model/tags.ts';
 import type { Substrate } from '../../substrate.ts';
 import type { Budget } from '../budget.ts';
 import { carriesAsMuch } from './prefix.ts';
 import type { Stage } from './stages.ts';
-import { isSubset, type Walk } from './walk.ts';
+import { isSubset, onwardTags, type Walk } from './walk.ts';
 
 /**
  * The walks that have reached each switch. A new walk is not worth going on with if, whichever way it went on and on
@@ -32,7 +32,7 @@ export class Arrivals {
   #isCovered(walk: Walk, earlier: readonly Walk[]): boolean {
     const { substrate } = this;
     const { translates } = substrate.switches[walk.at]!;
-    const tagsOf = ({ prefix }: Walk): TagSet => (translates ? ALL_TAGS : prefix!.tags);
+    const tagsOf = (one: Walk): TagSet => onwardTags(substrate, one);
     const fromElsewhere: Walk[] = [];
     let uncovered = tagsOf(walk);
     this.budget.spend(earlier.length);

@@ -1,7 +1,7 @@
 import TinyQueue from 'tinyqueue';
 import type { Budget } from '../budget.ts';
 import { Arrivals } from './arrivals.ts';
-import { Bound } from './bound.ts';
+import { Bound, isLarge, SMALL_FEDERATION } from './bound.ts';
 import type { Yardstick } from './costs-to-go.ts';
 import type { ArcFilter } from './distances.ts';
 import { onTheWay } from './on-the-way.ts';
@@ -9,7 +9,7 @@ import { crossArc, finishPrefix, type RoutePrefix } from './prefix.ts';
 import type { RouteQuery } from './query.ts';
 import type { Route } from './route.ts';
 import type { Stage } from './stages.ts';
-import { byPromise, hasBit, NO_BITS, stepsOf, type Walk, withBit } from './walk.ts';
+import { byPromise, hasBit, NO_BITS, onwardTags, stepsOf, type Walk, withBit } from './walk.ts';
 
 export interface Found {
   readonly walk: Walk;
@@ -17,11 +17,14 @@ export interface Found {
 }
 
 /**
- * The bounds first settle this many switches, which is the whole of most federations, and then this many more for each
- * walk that the search goes on with. Both were tuned on `bench/paths.js`, and change only the speed.
+ * In a large federation the bounds settle this many switches at first, and grow by this factor whenever the search has
+ * gone on with half as many walks. All three were tuned on `bench/paths.js` with other seeds, and change only the speed.
  */
-const FIRST_SETTLED = 128;
-const SETTLED_PER_WALK = 1;
+const FIRST_SETTLED = 32;
+const GROWTH = 1.4;
+const SETTLED_PER_WALK = 2;
+/** Nine in ten searches among 10,000 domains go on with far fewer walks than this. */
+const LONG_SEARCH = 1000;
 /** An estimate of the work of queueing a walk and intersecting its tags, in steps. */
 const STEPS_PER_WALK = 16;
 
@@ -43,16 +46,20 @@ export class CheapestRoute {
   /** The bit of each guarded place. A place is a switch, or for the way into a domain the complement of its number. */
   readonly #guards = new Map<number, number>();
   #taken = 0;
+  #settled: number;
 
   constructor(
     private readonly query: RouteQuery,
     private readonly budget: Budget,
     full: Set<number>,
     private readonly preferred: readonly number[],
+    /** Asked once, if the search proves long. */
+    private readonly isHopeless: () => boolean,
   ) {
     const { substrate } = query.available;
     const { maxWires, maxLatency } = query.limits;
-    this.#isUsable = (arc) => query.isUsable(arc, full);
+    this.#isUsable = (arc, reversed) => query.isUsable(arc, full, reversed);
+    this.#settled = isLarge(substrate) ? FIRST_SETTLED : SMALL_FEDERATION;
     if (query.hasStops) this.#narrow();
     const boundOn = (yardstick: Yardstick): Bound => new Bound(query, budget, yardstick, this.#isUsable);
     this.#cost = boundOn({ costs: query.costs, least: 1 });
@@ -62,7 +69,7 @@ export class CheapestRoute {
 
   start(prefix: RoutePrefix, stage: Stage): Walk {
     const at = this.query.from.switch;
-    for (const bound of [this.#cost, this.#wires, this.#latency]) bound?.in(stage).grow(FIRST_SETTLED, at);
+    for (const bound of [this.#cost, this.#wires, this.#latency]) bound?.in(stage).grow(this.#settled, at);
     return {
       before: undefined,
       arc: -1,
@@ -74,6 +81,8 @@ export class CheapestRoute {
       stage,
       price: 0,
       estimate: 0,
+      low: 0,
+      high: 0,
       prefix,
       guarded: NO_BITS,
     };
@@ -92,17 +101,10 @@ export class CheapestRoute {
   #cheapestWalk(root: Walk, except: readonly number[], barred: ReadonlySet<number>): Found | undefined {
     const { query, budget } = this;
     const arrivals = new Arrivals(query.available.substrate, budget);
-    const queue = new TinyQueue<Walk>([], byPromise);
+    let queue = new TinyQueue<Walk>([], byPromise);
     this.#goOn(root, queue, except);
     for (let walk = queue.pop(); walk; walk = queue.pop()) {
       budget.spend(STEPS_PER_WALK);
-      // The bound may have grown since the walk was queued.
-      const estimate = walk.cost + this.#cost.in(walk.stage).from(walk.at);
-      if (estimate > walk.estimate) {
-        walk.estimate = estimate;
-        if (Number.isFinite(estimate)) queue.push(walk);
-        continue;
-      }
       if (!this.#passGuards(walk, barred)) continue;
       walk.prefix = crossArc(query, walk.before!.prefix!, walk.arc);
       if (!walk.prefix) continue;
@@ -110,24 +112,32 @@ export class CheapestRoute {
         const arcs = stepsOf(walk).map(({ arc }) => arc);
         const route = query.endsIn(walk.stage) && finishPrefix(query, walk.prefix, arcs.slice(1));
         if (route) return { walk, route };
-      } else if (arrivals.admit(walk)) this.#goOn(walk, queue);
+      } else if (arrivals.admit(walk)) {
+        this.#goOn(walk, queue);
+        if (this.#taken === LONG_SEARCH && this.isHopeless()) return undefined;
+        if (SETTLED_PER_WALK * this.#taken > this.#settled && !query.hasStops) queue = this.#sharpen(walk.stage, queue);
+      }
     }
     return undefined;
   }
 
   #goOn(before: Walk, queue: TinyQueue<Walk>, except?: readonly number[]): void {
     const { available, limits, costs } = this.query;
-    const { firstArc, arcHead, arcCrossings, arcLatency } = available.substrate;
-    this.#sharpen(before.stage);
+    const { firstArc, arcHead, arcCrossings, arcLatency, arcLowTag, arcHighTag } = available.substrate;
+    const tags = onwardTags(available.substrate, before);
+    this.#taken++;
     this.budget.spend(firstArc[before.at + 1]! - firstArc[before.at]!);
     for (let arc = firstArc[before.at]!; arc < firstArc[before.at + 1]!; arc++) {
       const at = arcHead[arc]!;
-      if (at === before.before?.at || except?.includes(arc)) continue;
+      // Most arcs that share no tag with the walk are told by their range alone, before a walk is made for them.
+      const low = Math.max(tags[0]!, arcLowTag[arc]!);
+      const high = Math.min(tags.at(-1)!, arcHighTag[arc]!);
+      if (at === before.before?.at || except?.includes(arc) || low > high) continue;
       const stage = before.stage.across(arc);
       if (!stage || !this.#isUsable(arc)) continue;
       const toGo = this.#cost.in(stage);
       const cost = before.cost + costs[arc]!;
-      const estimate = cost + toGo.from(at);
+      const estimate = cost + toGo.from(at, before.at, low, high);
       const wires = this.#wires ? before.wires + arcCrossings[arc]! : 0;
       const latency = this.#latency ? before.latency + arcLatency[arc]! : 0;
       if (!Number.isFinite(estimate)) continue;
@@ -146,6 +156,8 @@ export class CheapestRoute {
         stage,
         price,
         estimate,
+        low,
+        high,
         prefix: undefined,
         guarded,
       });
@@ -153,12 +165,16 @@ export class CheapestRoute {
   }
 
   /** Spends about as much on the bounds as on the search, so that the two meet halfway. An easy search needs no more. */
-  #sharpen(stage: Stage): void {
-    if (++this.#taken < FIRST_SETTLED || this.query.hasStops) return;
-    const most = SETTLED_PER_WALK * this.#taken;
-    this.#cost.in(stage).grow(most);
-    this.#wires?.in(stage).grow(most);
-    this.#latency?.in(stage).grow(most);
+  #sharpen(stage: Stage, queue: TinyQueue<Walk>): TinyQueue<Walk> {
+    this.#settled *= GROWTH;
+    for (const bound of [this.#cost, this.#wires, this.#latency]) bound?.in(stage).grow(this.#settled);
+    const toGo = this.#cost.in(stage);
+    this.budget.spend(queue.length);
+    for (const walk of queue.data) walk.estimate = walk.cost + toGo.from(walk.at, walk.before!.at, walk.low, walk.high);
+    return new TinyQueue(
+      queue.data.filter(({ estimate }) => Number.isFinite(estimate)),
+      byPromise,
+    );
   }
 
   #narrow(): void {

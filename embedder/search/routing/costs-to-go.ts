@@ -12,6 +12,16 @@ export interface Yardstick {
   readonly least: number;
 }
 
+/** What is known so far of the ways from each switch to a goal. */
+export interface CostsAhead {
+  /** Goes on until `most` switches are settled in all. It may stop as soon as the cost from `wanted` is known. */
+  grow(most: number, wanted?: number): this;
+  /** Never more than the cost from a switch, for a circuit that came from another with a tag in this range. */
+  from(at: number, cameFrom?: number, low?: number, high?: number): number;
+  /** Of the cheapest ways, the lowest price. Zero where none has been found yet. */
+  priceFrom(at: number): number;
+}
+
 /**
  * For each switch, the least cost of a way to a goal, ignoring tags.
  *
@@ -19,7 +29,7 @@ export interface Yardstick {
  * explored only as far as needed. Any way that it has not seen yet leads through a switch that is still in the queue,
  * so `from` is a lower bound everywhere, and exact once `grow` has finished.
  */
-export class CostsToGo {
+export class CostsToGo implements CostsAhead {
   readonly #cost: Float64Array;
   /** Of equally cheap ways, the lowest price. Only meaningful where the cost is finite. */
   readonly #price: Float64Array;
@@ -48,12 +58,12 @@ export class CostsToGo {
     this.#queue.push(goal, cost);
   }
 
-  /** Goes on until `most` switches are settled in all, or the cost from `wanted` is known. */
   grow(most = Number.POSITIVE_INFINITY, wanted?: number): this {
     const { available, isUsable, bandwidth } = this;
     const { firstArc, arcHead, arcReverse } = available.substrate;
     const { costs, least } = this.yardstick;
     const [known, prices, queue] = [this.#cost, this.#price, this.#queue];
+    const isSymmetric = costs === available.substrate.arcCost;
     let steps = 0;
     while (queue.length > 0 && this.#settled < most) {
       const cost = queue.peekValue()!;
@@ -65,10 +75,9 @@ export class CostsToGo {
       steps += end - firstArc[at]!;
       for (let outward = firstArc[at]!; outward < end; outward++) {
         const neighbour = arcHead[outward]!;
-        const arc = arcReverse[outward]!;
-        const total = cost + costs[arc]!;
-        if (total > known[neighbour]! || !isUsable(arc)) continue;
-        const price = prices[at]! + available.priceOf(arc, bandwidth);
+        const total = cost + costs[isSymmetric ? outward : arcReverse[outward]!]!;
+        if (total > known[neighbour]! || !isUsable(outward, true)) continue;
+        const price = prices[at]! + available.priceOf(outward, bandwidth);
         if (total < known[neighbour]!) {
           known[neighbour] = total;
           queue.push(neighbour, total);
@@ -81,12 +90,10 @@ export class CostsToGo {
     return this;
   }
 
-  /** Never more than the cost of the cheapest way from the switch. */
   from(at: number): number {
     return Math.min(this.#cost[at]!, this.#horizon);
   }
 
-  /** Zero where no way has been found yet. */
   priceFrom(at: number): number {
     return this.#cost[at] === Number.POSITIVE_INFINITY ? 0 : this.#price[at]!;
   }

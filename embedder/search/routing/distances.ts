@@ -5,8 +5,11 @@ import { scratchFloats, scratchInts } from '../scratch.ts';
 /** As a bandwidth: follow every wire, even one that is full or whose two ends have no tag in common. */
 export const EVERY_WIRE = -1;
 
-/** Says whether an arc may be used, beyond having the bandwidth. */
-export type ArcFilter = (arc: number) => boolean;
+/**
+ * Says whether an arc may be used, or with `reversed` its twin in the other direction. A switch's own arcs lie side by
+ * side in memory and their twins do not, so in a large federation asking in this way is several times faster.
+ */
+export type ArcFilter = (arc: number, reversed?: boolean) => boolean;
 
 /**
  * For each domain, the fewest wires to a goal and the price of the cheapest such way, ignoring tags.
@@ -123,7 +126,7 @@ export class Distances {
         const known = depths[neighbour]!;
         if (known !== 0 && known !== depth) continue;
         if (arcTagCount[outward] === 0 && bandwidth !== EVERY_WIRE) continue;
-        if (filter && !filter(arcReverse[outward]!)) continue;
+        if (filter && !filter(outward, true)) continue;
         let spare = Math.min(spares[arcExit[outward]!]!, spares[arcEntry[outward]!]!);
         if (!(spare >= bandwidth)) {
           if (full || Number.isNaN(spare)) spare = this.spareOn(arcReverse[outward]!);

@@ -8,7 +8,7 @@ import type { RouteQuery } from './query.ts';
  * on the way are that wire's biconnected component.
  */
 export function onTheWay({ available, from, to }: RouteQuery, isUsable: ArcFilter, budget: Budget): ArcFilter {
-  const { switches, firstArc, arcHead, arcReverse } = available.substrate;
+  const { switches, firstArc, arcHead, arcTail } = available.substrate;
   budget.spend(switches.length + arcHead.length);
   const nextArc = firstArc.slice();
   const parent = new Int32Array(switches.length);
@@ -24,7 +24,7 @@ export function onTheWay({ available, from, to }: RouteQuery, isUsable: ArcFilte
       const above = parent[at]!;
       low[above] = Math.min(low[above]!, low[at]!);
       at = above;
-    } else if (isUsable(arc) || isUsable(arcReverse[arc]!)) {
+    } else if (isUsable(arc) || isUsable(arc, true)) {
       const next = arcHead[arc]!;
       if (rank[next] !== 0) low[at] = Math.min(low[at]!, rank[next]!);
       else {
@@ -39,5 +39,5 @@ export function onTheWay({ available, from, to }: RouteQuery, isUsable: ArcFilte
     const above = parent[at]!;
     if (rank[at]! <= 2 || (passable[above] && low[at]! < rank[above]!)) passable[at] = 1;
   }
-  return (arc) => passable[arcHead[arc]!] === 1 && passable[arcHead[arcReverse[arc]!]!] === 1 && isUsable(arc);
+  return (arc, reversed) => passable[arcHead[arc]!] === 1 && passable[arcTail[arc]!] === 1 && isUsable(arc, reversed);
 }

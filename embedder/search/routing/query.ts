@@ -69,26 +69,40 @@ export class RouteQuery {
       : hasRoom(first, back, forward) && hasRoom(last, forward, back);
   }
 
+  /** The same from the other end, less the limits that have a direction. Every route, turned round, is one of its routes. */
+  get turnedRound(): RouteQuery {
+    const { limits } = this;
+    const bans = limits.bans.filter((ban) => !('arc' in ban));
+    return new RouteQuery(this.available, this.to, this.from, {
+      ...limits,
+      sends: undefined,
+      costs: undefined,
+      vias: [],
+      route: [],
+      bans,
+    });
+  }
+
   /** Whether a route that reaches the last end in this stage has passed all its stops. */
   endsIn(stage: Stage): boolean {
     return stage.at(this.to.domain, this.to.stitch?.port.index).isLast;
   }
 
   /** Whether the ends and the bans let a route cross the arc, whatever is booked. */
-  readonly allows = (arc: number): boolean => {
+  readonly allows = (arc: number, reversed = false): boolean => {
     const { from, to } = this;
-    const { arcTail, arcHead, arcExit, arcEntry } = this.available.substrate;
-    const tail = arcTail[arc]!;
-    const head = arcHead[arc]!;
+    const { arcTail, arcHead, arcExit, arcEntry, arcReverse } = this.available.substrate;
+    const tail = (reversed ? arcHead : arcTail)[arc]!;
+    const head = (reversed ? arcTail : arcHead)[arc]!;
     if (tail === to.switch || head === from.switch) return false;
-    if (tail === from.switch && !attaches(from, arcExit[arc]!)) return false;
-    if (head === to.switch && !attaches(to, arcEntry[arc]!)) return false;
+    if (tail === from.switch && !attaches(from, (reversed ? arcEntry : arcExit)[arc]!)) return false;
+    if (head === to.switch && !attaches(to, (reversed ? arcExit : arcEntry)[arc]!)) return false;
     const left = this.#domainOf(tail);
     const entered = this.#domainOf(head);
     if (left !== entered && (left === to.domain || entered === from.domain)) return false;
     if (this.limits.bans.length === 0) return true;
     return !(
-      this.#bannedArcs.has(arc) ||
+      this.#bannedArcs.has(reversed ? arcReverse[arc]! : arc) ||
       this.#bannedDomains.has(left) ||
       this.#bannedDomains.has(entered) ||
       this.#bannedPorts.has(arcExit[arc]!) ||
@@ -97,15 +111,17 @@ export class RouteQuery {
   };
 
   /** Whether a route may cross the arc, as far as the arc alone can tell. A port that lacks the bandwidth joins `full`. */
-  isUsable(arc: number, full?: Set<number>): boolean {
+  isUsable(arc: number, full?: Set<number>, reversed = false): boolean {
     const { available, limits } = this;
-    const { arcTagCount, arcLatency, arcExit, arcEntry } = available.substrate;
-    if (arcTagCount[arc] === 0 || this.costs[arc] === Number.POSITIVE_INFINITY || !this.allows(arc)) return false;
+    const { arcTagCount, arcLatency, arcBandwidth, arcExit, arcEntry, arcReverse } = available.substrate;
+    if (arcTagCount[arc] === 0 || arcBandwidth[arc]! < limits.bandwidth || !this.allows(arc, reversed)) return false;
     if (limits.maxLatency !== Number.POSITIVE_INFINITY && arcLatency[arc]! > limits.maxLatency) return false;
-    const forward = limits.sends?.[0] ?? limits.bandwidth;
-    const back = limits.sends?.[1] ?? limits.bandwidth;
-    if (!available.hasRoom(arcExit[arc]!, forward, back)) full?.add(arcExit[arc]!);
-    else if (!available.hasRoom(arcEntry[arc]!, back, forward)) full?.add(arcEntry[arc]!);
+    const crossed = reversed ? arcReverse[arc]! : arc;
+    if (limits.costs?.[crossed] === Number.POSITIVE_INFINITY) return false;
+    if (!limits.sends && available.spareOn(arc) >= limits.bandwidth) return true;
+    const [forward, back] = limits.sends ?? [limits.bandwidth, limits.bandwidth];
+    if (!available.hasRoom(arcExit[crossed]!, forward, back)) full?.add(arcExit[crossed]!);
+    else if (!available.hasRoom(arcEntry[crossed]!, back, forward)) full?.add(arcEntry[crossed]!);
     else return true;
     return false;
   }

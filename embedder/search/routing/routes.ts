@@ -39,8 +39,22 @@ export function* routesFor(
     if (route && query.endsIn(stage)) yield route;
     return;
   }
-  const search = new CheapestRoute(query, budget, full, preferred);
+  const search = new CheapestRoute(query, budget, full, preferred, () => isWalledIn(query, budget, full));
   yield* inOrder(search, search.start(start, stage));
+}
+
+/** About a thousand walks, which is as much as the search has cost by the time that it asks. */
+const STEPS_FROM_THE_OTHER_END = 50_000;
+
+/** If tags wall the last end in, a search from the first explores the whole federation, and one from the last ends at once. */
+function isWalledIn(query: RouteQuery, budget: Budget, full: Set<number>): boolean {
+  const back = query.turnedRound;
+  const start = startPrefix(back);
+  const search = new CheapestRoute(back, budget, full, [], () => false);
+  const stage = Stage.first(query.available.substrate, back.limits);
+  return (
+    !start || budget.attempt(STEPS_FROM_THE_OTHER_END, () => !search.after(search.start(start, stage), [])) === true
+  );
 }
 
 /**

@@ -1,3 +1,5 @@
+import { ALL_TAGS, type TagSet } from '../../../model/tags.ts';
+import type { Substrate } from '../../substrate.ts';
 import type { RoutePrefix } from './prefix.ts';
 import type { Stage } from './stages.ts';
 
@@ -14,6 +16,9 @@ export interface Walk {
   readonly wires: number;
   readonly latency: number;
   readonly stage: Stage;
+  /** The tag on its last arc is in this range. */
+  readonly low: number;
+  readonly high: number;
   /** Orders the walks that go on from `before`. */
   readonly price: number;
   /** Never more than the cost of a route that begins with this walk. */
@@ -43,6 +48,10 @@ export function isSubset(some: Bits, all: Bits): boolean {
   for (let word = 0; word < some.length; word++) if (some[word]! & ~all[word]!) return false;
   return true;
 }
+
+/** The tags on which a walk that has been taken up could leave its switch. */
+export const onwardTags = (substrate: Substrate, { at, prefix }: Walk): TagSet =>
+  substrate.switch(at).translates ? ALL_TAGS : prefix!.tags;
 
 /** The walk and each of its beginnings, from the start. */
 export function stepsOf(walk: Walk): Walk[] {

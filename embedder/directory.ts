@@ -1,7 +1,7 @@
 import { addTo } from '../model/collections.ts';
 import type { Domain, Port } from '../model/domain.ts';
 import { nearest } from '../model/nearest.ts';
-import { interfaceUrn, managerUrn } from '../model/urn.ts';
+import { interfaceUrn, managerUrn, portLabel } from '../model/urn.ts';
 
 /** What a manifest appends to a domain's IRI. */
 const RESOURCE_SUFFIX = /\/(vm|vlan|lun|\w*baremetalce)$/;
@@ -10,6 +10,7 @@ const DEFAULT_BASE = /^selvedge:\/(request#)?/;
 /** The short name inside ORCA's IRI for a domain, or inside a component manager's URN. */
 const NAME_BY_RULE =
   /^http:\/\/geni-orca\.renci\.org\/owl\/[^#]+#([^/]+)\/domain$|^urn:publicid:idn\+([^+]+)\+authority\+cm$/;
+const IS_COMPOUND = /[:/]/;
 const MOST_SHOWN = 10;
 
 /** GENI spells one aggregate with `am` and with `cm`. */
@@ -37,13 +38,15 @@ export interface Named {
 }
 
 /** Finds domains and ports by their other spellings: aliases, short names, the wrong case. Never guesses between two. */
-export class Directory<P extends { readonly advertised: Port }> {
+export class Directory<P extends { readonly advertised: Port; readonly domain: number }> {
   readonly #domains = new Map<string, number[]>();
   readonly #ports = new Map<string, P[]>();
+  /** By the names that follow from ports' IRIs. Built on first need, and asked only about a name that nobody states. */
+  #impliedPorts: Map<string, P[]> | undefined;
 
   constructor(
     private readonly domains: readonly Domain[],
-    ports: readonly P[],
+    private readonly ports: readonly P[],
   ) {
     for (const [index, domain] of domains.entries()) enter(this.#domains, domainNames(domain), index);
     for (const port of ports) enter(this.#ports, portNames(port.advertised), port);
@@ -54,12 +57,21 @@ export class Directory<P extends { readonly advertised: Port }> {
   }
 
   port(name: string): P | undefined {
-    return only(this.#ports.get(fold(name)) ?? []);
+    return only(this.#portsNamed(name));
+  }
+
+  /** The handiest of the names that lead to this port and to no other. */
+  nameOf(port: P): string {
+    const { id, aliases, linkTo } = port.advertised;
+    const [qualified = id, alone] = this.#impliedNames(port);
+    // A wired port's nickname is often that of its neighbour.
+    const nicknames = linkTo.length > 0 ? [] : aliases.filter((alias) => !/^urn:|:\/\//i.test(alias));
+    return [alone ?? [], nicknames, qualified].flat().find((name) => this.port(name) === port) ?? id;
   }
 
   /** All that answers to the name. */
   candidates(name: string, kinds: readonly Kind[] = ['domain', 'port']): Named[] {
-    const things = [...this.#domainsNamed(name), ...(this.#ports.get(fold(name)) ?? [])];
+    const things = [...this.#domainsNamed(name), ...this.#portsNamed(name)];
     return things.map((thing) => this.#named(thing)).filter(({ kind }) => kinds.includes(kind));
   }
 
@@ -69,6 +81,23 @@ export class Directory<P extends { readonly advertised: Port }> {
     const unambiguous = known.filter(([, things]) => things.length === 1);
     const thing = nearest(fold(name), unambiguous, ([spelling]) => spelling)?.[1][0];
     return thing === undefined ? undefined : this.#named(thing);
+  }
+
+  #portsNamed(name: string): P[] {
+    const stated = this.#ports.get(fold(name));
+    // Every implied name has a colon or a slash, so most names need no index of them.
+    if (stated || !IS_COMPOUND.test(name)) return stated ?? [];
+    if (!this.#impliedPorts) {
+      this.#impliedPorts = new Map();
+      for (const port of this.ports) enter(this.#impliedPorts, this.#impliedNames(port).map(fold), port);
+    }
+    return this.#impliedPorts.get(fold(name)) ?? [];
+  }
+
+  /** `summit:storage`. A label that names its device too, such as `albq-cr5:3_1_1`, also does without the domain. */
+  #impliedNames({ advertised, domain }: P): string[] {
+    const label = portLabel(advertised.id).replace(/:\+$/, '');
+    return [`${this.domains[domain]?.name}:${label}`, ...(IS_COMPOUND.test(label) ? [label] : [])];
   }
 
   #domainsNamed(name: string): number[] {

@@ -1,5 +1,5 @@
 import type { Domain, Port } from './domain.ts';
-import { ORCA } from './names.ts';
+import { localName, ORCA } from './names.ts';
 
 const IDN = 'urn:publicid:IDN+';
 const EXOGENI = 'exogeni.net:';
@@ -66,6 +66,11 @@ export function interfaceUrn(id: string): string {
   const { places, name } = placesOf(id);
   const authority = orca ? EXOGENI + orca : authorityOf(places);
   return formatUrn({ authority, type: 'interface', name: name.replaceAll('/', ':') });
+}
+
+/** An NML port's name follows its network's, and may have colons of its own, as in `star-cr5:10_1_8:+`. */
+export function portLabel(id: string): string {
+  return parseUrn(id)?.name ?? /^urn:ogf:network:[^:]+:\d+:(?:topology:|:)?(.+)/.exec(id)?.[1] ?? localName(id);
 }
 
 /** The URN that a port is advertised under. */

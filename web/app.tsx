@@ -1,6 +1,9 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
-import { session, storedToken, storeToken } from './api/session.ts';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { CallerContext, session, signOut, storedToken, storeToken, welcome } from './api/session.ts';
+import type { Caller } from './api/types.ts';
+import { useResource } from './api/use-task.ts';
+import { Trouble } from './parts/marks.tsx';
 import { Shell } from './shell.tsx';
 import { SignIn } from './sign-in.tsx';
 
@@ -9,11 +12,28 @@ export function App(): JSX.Element {
   const [isLockedOut, setLockedOut] = useState(false);
   useLayoutEffect(() => session.addEventListener('unauthenticated', () => setLockedOut(true)), []);
 
-  function changeToken(token: string | undefined): void {
+  function enter(token: string): void {
     storeToken(token);
-    setLockedOut(token === undefined);
+    setLockedOut(false);
   }
 
-  if (isLockedOut) return <SignIn wasRefused={storedToken() !== null} onToken={changeToken} />;
-  return <Shell onSignOut={storedToken() === null ? undefined : () => changeToken(undefined)} />;
+  function leave(): void {
+    signOut();
+    setLockedOut(true);
+  }
+
+  if (isLockedOut) return <SignIn wasRefused={storedToken() !== null} onToken={enter} />;
+  return <SignedIn onSignOut={storedToken() === null ? undefined : leave} />;
+}
+
+function SignedIn({ onSignOut }: { readonly onSignOut?: () => void }): JSX.Element {
+  const { value: caller, problem } = useResource<Caller>('v1/caller');
+  // Before the pages read their drafts and their address.
+  useMemo(() => caller && welcome(caller), [caller]);
+  if (!caller) return <Trouble problem={problem} />;
+  return (
+    <CallerContext.Provider value={caller}>
+      <Shell onSignOut={onSignOut} />
+    </CallerContext.Provider>
+  );
 }

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useContext, useEffect, useRef } from 'preact/hooks';
 import { type Connection, useEventStream } from './api/live.ts';
+import { CallerContext } from './api/session.ts';
 import { FederationPage } from './federation/federation-page.tsx';
 import { useFederation } from './federation/use-federation.ts';
 import { addressOf, useAddress } from './parts/address.ts';
@@ -21,6 +22,7 @@ const CONNECTIONS: Readonly<Record<Connection, string>> = {
 };
 
 export function Shell({ onSignOut }: { readonly onSignOut?: () => void }): JSX.Element {
+  const caller = useContext(CallerContext);
   const address = useAddress();
   const page = Object.hasOwn(PAGES, address.page) ? (address.page as Page) : 'federation';
   const connection = useEventStream();
@@ -49,7 +51,7 @@ export function Shell({ onSignOut }: { readonly onSignOut?: () => void }): JSX.E
           {CONNECTIONS[connection]}
         </span>
         {onSignOut && (
-          <button type="button" onClick={onSignOut}>
+          <button type="button" title={`Signed in as ${caller?.name}`} onClick={onSignOut}>
             Sign out
           </button>
         )}

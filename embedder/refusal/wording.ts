@@ -1,6 +1,5 @@
 import type { NodeKind, PoolMeasure } from '../../model/domain.ts';
-import { localName } from '../../model/names.ts';
-import { parseUrn } from '../../model/urn.ts';
+import { portLabel } from '../../model/urn.ts';
 import type { Terminal } from '../search/routing/query.ts';
 import type { IndexedPort, Substrate } from '../substrate.ts';
 
@@ -18,11 +17,6 @@ export function amountOf(amount: number, measure: PoolMeasure, kind: NodeKind): 
   if (measure === 'units') return counted(amount, KIND_NAMES[kind].slice(0, -1));
   if (measure === 'cores') return counted(amount, 'core');
   return `${amount.toLocaleString('en-US')} ${measure === 'memory' ? 'MB of memory' : 'GB of disk'}`;
-}
-
-/** An NML port's name follows its network's, and may have colons of its own, as in `star-cr5:10_1_8:+`. */
-export function portLabel(id: string): string {
-  return parseUrn(id)?.name ?? /^urn:ogf:network:[^:]+:\d+:(?:topology:|:)?(.+)/.exec(id)?.[1] ?? localName(id);
 }
 
 export function portName(substrate: Substrate, { id, domain }: IndexedPort): string {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { embed } from '../../embedder/embed.ts';
-import { portLabel } from '../../embedder/refusal/wording.ts';
 import { Substrate } from '../../embedder/substrate.ts';
+import { portLabel } from '../../model/urn.ts';
 import { federation, idOf, request } from '../support/builders.js';
 import { PAIR, planFor, reasonFor, SITE } from './support.js';
 

@@ -1,13 +1,16 @@
 import { expect, it } from 'vitest';
 import { runsThrough } from '../../web/graph/geometry.ts';
+import { domainId, dumbbell, request, SITES } from '../api/support/documents.js';
 import { running } from '../api/support/running.js';
 import { folderOf } from '../support/folders.js';
 import { describeWithShared, sharedFile } from '../support/requirements.js';
 import {
+  button,
   describeWithChromium,
   drawn,
   goTo,
   labelsOf,
+  labelsOffTheMap,
   openConsole,
   paste,
   region,
@@ -19,6 +22,8 @@ import {
 import { ringFederation } from './support/federations.js';
 
 const MAP = 'Map of';
+
+const federationAt = (id) => `#/federation/${encodeURIComponent(id)}`;
 
 async function drawnDomains(page, count) {
   await soon(async () => (await drawn(page, MAP, '.domain')).filter(({ x, y }) => x > 0 && y > 0).length).toBe(count);
@@ -34,11 +39,15 @@ describeWithChromium('the federation page', () => {
 
     const { x, y } = first.find(({ label }) => label === 'delta');
     await page.getByRole('img', { name: MAP }).click({ position: { x, y } });
-    await textOf(region(page, 'delta')).toMatch(/Virtual machines 0 of \d+ cores.* to exchange 0% of 1 Gbit\/s/);
+    await textOf(region(page, 'delta')).toMatch(
+      /Virtual machines (\d+) of \1 cores free.* to exchange 1 Gbit\/s of 1 Gbit\/s free/,
+    );
 
     const body = sample('dumbbell').replace('summit', 'delta').replace('100 Mbit', '900 Mbit');
     expect((await server.call('POST', '/v1/slices', body)).status).toBe(201);
-    await textOf(region(page, 'delta')).toMatch(/Virtual machines 1 of \d+ cores.* to exchange 90% of 1 Gbit\/s/);
+    await textOf(region(page, 'delta')).toMatch(
+      /Virtual machines 15 of 16 cores free.* to exchange 100 Mbit\/s of 1 Gbit\/s free/,
+    );
     await soon(async () => (await drawn(page, MAP, 'edge.full')).map(({ ends }) => ends)).toEqual([
       ['delta', 'exchange'],
     ]);
@@ -46,6 +55,54 @@ describeWithChromium('the federation page', () => {
     await page.reload();
     expect(await drawnDomains(page, 13)).toEqual(first);
     await textOf(page.getByRole('option', { selected: true })).toBe('delta site 90%');
+  });
+
+  it('says what is free, and which tag storage is on', async () => {
+    const page = await openConsole(await serveFixtures(), federationAt('https://summit.example/network#summit'));
+    await textOf(region(page, 'summit')).toMatch(
+      /2 of 2 machines free.* 96 of 96 cores free.*summit:storage .*always on tag 1009/,
+    );
+  });
+
+  it('shows a wire whose tags are used up as full, and a failed domain as failed', async () => {
+    const server = await running();
+    const page = await openConsole(server, federationAt(domainId('east')));
+    for (let count = 0; count < 3; count++) await server.call('POST', '/v1/slices', dumbbell({ bandwidth: 1e6 }));
+    await textOf(region(page, 'east')).toContain('no tag is free');
+    await soon(async () => (await drawn(page, MAP, 'edge.full')).length).toBe(1);
+    await textOf(page.getByRole('option', { selected: true })).toBe('east site 100%');
+
+    await server.call('POST', '/v1/failures', JSON.stringify({ element: 'west' }));
+    await labelsOf(page, MAP, 'node.failed').toEqual(['west']);
+    await textOf(page.getByRole('option', { name: 'west' })).toContain('failed');
+  });
+
+  it('finds an edge port, and copies a name that a request can use', async () => {
+    const page = await openConsole(await serveFixtures(), '', { permissions: ['clipboard-read', 'clipboard-write'] });
+    await page.getByLabel('Find a domain or a port').fill('cloud exchange');
+    await page.keyboard.press('Enter');
+    await button(page, 'Copy exchange-cloud').click();
+    const name = await page.evaluate(() => navigator.clipboard.readText());
+    await goTo(page, 'Plan');
+    await paste(page, 'Request text', sample('circuit').replace('summit-observatory', name));
+    await textOf(region(page, 'Links and nodes')).toMatch(/harbor-lab 120 .* exchange-cloud$/);
+  });
+
+  it('says so when a link leads to a domain that is not there', async () => {
+    const page = await openConsole(await serveFixtures(), federationAt('urn:gone'));
+    await textOf(page.getByRole('alert')).toContain('Nobody advertises urn:gone.');
+  });
+
+  it('cuts a long name, keeps it on the map, and shows it whole when it is pointed at', async () => {
+    const name = 'the national centre for very long names of research networks';
+    const ads = { ...SITES, 'east.ttl': `${SITES['east.ttl']} :east topology:hasName "${name}" .` };
+    const page = await openConsole(await running({ ads: [folderOf(ads)] }));
+    const map = page.getByRole('img', { name: MAP });
+    const { x, y } = (await drawnDomains(page, 2)).find(({ label }) => label.endsWith('…'));
+    await map.hover({ position: { x, y } });
+    await soon(() => map.getAttribute('title')).toBe(name);
+    expect(await page.getByTitle(name).count()).toBe(2);
+    expect(await labelsOffTheMap(page, MAP)).toEqual([]);
   });
 
   it('follows the colour scheme, and fits a phone', async () => {
@@ -88,7 +145,21 @@ describeWithChromium('the federation page', () => {
     ]);
   });
 
-  describeWithShared('on the real federation', () => {
+  describeWithShared('on real federations', () => {
+    it("names NML's ports by their device and number, on plans too", async () => {
+      const page = await openConsole(await running({ ads: [sharedFile('corpus/networks/nml')] }));
+      await page.getByLabel('Find a domain or a port').fill('es.net');
+      await page.keyboard.press('Enter');
+      const names = region(page, 'es.net:2013').locator('.copyable code');
+      await soon(() => names.allInnerTexts()).toContain('albq-cr5:3_1_1');
+      expect((await names.allInnerTexts()).filter((name) => name.endsWith('+'))).toEqual([]);
+
+      await goTo(page, 'Plan');
+      const connects = [{ port: 'albq-cr5:3_1_1' }, { port: 'star-cr5:10_1_8' }];
+      await paste(page, 'Request text', request({ image: undefined, links: { connects } }));
+      await textOf(region(page, 'Links and nodes')).toMatch(/albq-cr5:3_1_1 \d+ es.net:2013 \d+ star-cr5:10_1_8/);
+    });
+
     it('overlaps no two names, and hides hardly a wire behind a domain', async () => {
       const page = await openConsole(await running({ ads: [sharedFile('corpus/exogeni/ads')] }));
       const domains = await drawnDomains(page, 63);

@@ -63,14 +63,17 @@ describeWithChromium('the plan page', () => {
       'JSON plan': 'json',
       'DOT workflow': 'dot',
     };
-    for (const [label, format] of Object.entries(formats)) {
-      const { text } = await server.call('POST', `/v1/embed?format=${format}`, sample('dumbbell'));
+    const manifests = {};
+    for (const [label, format] of Object.entries(formats))
+      manifests[label] = (await server.call('POST', `/v1/embed?format=${format}`, sample('dumbbell'))).text;
+    // Someone else takes the tags that are on the screen.
+    await server.call('POST', '/v1/slices', sample('dumbbell'));
+    for (const [label, text] of Object.entries(manifests))
       expect((await download(region(page, 'Verdict'), label)).text).toBe(text);
-    }
 
     await button(page, 'Book').evaluate((book) => [book.click(), book.click()]);
     await textOf(region(page, 'Slice')).toMatch(/^active dumbbell/);
-    expect((await server.call('GET', '/v1/slices')).json.slices).toHaveLength(1);
+    expect((await server.call('GET', '/v1/slices')).json.slices).toHaveLength(2);
     await goTo(page, 'Plan');
     await textOf(region(page, 'Verdict')).toContain('There is room for 2 nodes and 1 link');
   });
@@ -84,7 +87,7 @@ describeWithChromium('the plan page', () => {
     await page.getByLabel('Sample').selectOption('backup');
     await linesOf(page, 'Map of the route', '.backup').toContainEqual(expect.stringMatching(/^backbone plains \d+$/));
     await page.getByLabel('Sample').selectOption('circuit');
-    await labelsOf(page, 'Map of the route', '.flag').toContain('lab · 120');
+    await labelsOf(page, 'Map of the route', '.flag').toContain('harbor-lab · 120');
     await page.getByLabel('Sample').selectOption('cluster');
     await labelsOf(page, 'Graph of the workflow', '.machine').toContainEqual(expect.stringMatching(/^workers ×8\nat /));
     await button(page, 'List').click();
@@ -126,11 +129,41 @@ describeWithChromium('the plan page', () => {
     await textOf(region(page, 'Links and nodes')).toContain('stream 1 Gbit/s');
     await textOf(page.getByRole('textbox', { name: 'Request text' })).toContain('<rspec');
 
-    await paste(page, 'Request text', sample('too-wide').replace('"size": "XOSmall"', '"count": 900'));
+    await paste(
+      page,
+      'Request text',
+      sample('too-wide').replace('"size": "XOSmall"', '"count": 900').replace('5 Gbit', '1 Gbit'),
+    );
     await labelsOf(page, 'Map of the bottleneck', '.flag').toEqual([expect.stringMatching(/^needs \d+, has \d+$/)]);
 
     await drop(page, Buffer.from([0x23, 0xe9, 0x0a]));
     await textOf(page.getByRole('alert')).toBe('request.xml cannot be read as text; save it as UTF-8.');
+  });
+
+  it('keeps its text through a reload, and shows a sign of work while a plan is slow', async () => {
+    const page = await openConsole(await serveFixtures(), '#/plan');
+    const editor = page.getByRole('textbox', { name: 'Request text' });
+    await editor.click();
+    await page.keyboard.insertText(sample('dumbbell'));
+    await page.reload();
+    await textOf(editor).toContain('"#dumbbell"');
+
+    const asked = new Promise((resolve) => page.route('**/v1/embed', resolve));
+    await button(page, 'Plan').click();
+    await page.getByText('Planning…').waitFor();
+    await (await asked).continue();
+    await page.getByText('Planning…').waitFor({ state: 'detached' });
+  });
+
+  it("says when a suggestion has cost an RSpec's comments, and brings them back", async () => {
+    const server = await serveFixtures();
+    const page = await openConsole(server, '#/plan');
+    const { text } = await server.call('POST', '/v1/convert?to=rspec', sample('too-wide'));
+    await paste(page, 'Request text', text.replace('<rspec', '<!-- for the camera --><rspec'));
+    await button(page, 'Apply').click();
+    await textOf(region(page, 'Verdict')).toContain('without its comments');
+    await button(page, 'Undo').click();
+    await textOf(page.getByRole('textbox', { name: 'Request text' })).toContain('for the camera');
   });
 
   it('goes from a refusal to a closed slice by keyboard alone', async () => {

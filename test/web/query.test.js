@@ -40,6 +40,42 @@ describeWithChromium('the query page and the reference', () => {
     await soon(() => page.evaluate(() => getSelection().toString())).toBe('WHERE { oops }');
   });
 
+  it('downloads the rows that are shown, with no cell that a spreadsheet would run', async () => {
+    const page = await openConsole(await serveFixtures(), '#/query');
+    const results = region(page, 'Results');
+    await paste(
+      page,
+      'Query text',
+      'SELECT ?name ?once WHERE { BIND ("=1+<1>"@en AS ?name) BIND (STRUUID() AS ?once) }',
+    );
+    await button(page, 'Run').click();
+    const once = await results.getByRole('cell').last().innerText();
+    expect((await download(results, 'CSV')).text).toBe(`name,once\r\n'=1+<1>,${once}\r\n`);
+    expect((await download(results, 'TSV')).text).toBe(`name\tonce\r\n'=1+<1>\t${once}\r\n`);
+    expect((await download(results, 'JSON')).text).toContain(once);
+    expect((await download(results, 'XML')).text).toContain('<literal xml:lang="en">=1+&lt;1&gt;</literal>');
+
+    await paste(page, 'Query text', 'CONSTRUCT { <urn:a> <urn:b#c> ?once } WHERE { BIND (STRUUID() AS ?once) }');
+    await button(page, 'Run').click();
+    const [made] = /[\da-f-]{36}/.exec(await results.locator('pre').innerText());
+    for (const format of ['Turtle', 'RDF/XML', 'JSON-LD'])
+      expect((await download(results, format)).text).toContain(made);
+
+    await page.reload();
+    await textOf(page.getByRole('textbox', { name: 'Query text' })).toContain('CONSTRUCT');
+  });
+
+  it('gets its cookbook once a server that was down is back', async () => {
+    const page = await openConsole(await serveFixtures(), '#/slices');
+    await region(page, 'Slices').waitFor();
+    await page.route('**/v1/**', (route) => route.abort());
+    await goTo(page, 'Query');
+    await textOf(region(page, 'Cookbook')).toContain('The server did not answer.');
+    await page.unroute('**/v1/**');
+    await page.getByRole('option', { name: 'translate' }).waitFor();
+    await soon(() => page.getByRole('alert').filter({ hasText: 'did not answer' }).count()).toBe(0);
+  });
+
   it('describes every route, down to the fields of its answer', async () => {
     const server = await serveFixtures();
     const page = await openConsole(server);

@@ -19,7 +19,7 @@ export const asProblem = (error: unknown): Problem =>
   error instanceof Problem ? error : problemSaying('unavailable', `The server did not answer. (${error})`);
 
 export interface CallOptions {
-  readonly method?: 'POST' | 'DELETE';
+  readonly method?: 'POST' | 'PATCH' | 'DELETE';
   readonly body?: string;
   readonly headers?: Readonly<Record<string, string>>;
   readonly signal?: AbortSignal;

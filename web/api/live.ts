@@ -6,11 +6,11 @@ const RETRY_MS = 2000;
 const BATCH_MS = 150;
 
 /** Undefined stands for any number of events that may have been missed. */
-type Change = EventView | undefined;
+export type Change = (Pick<EventView, 'slice'> & Partial<EventView>) | undefined;
 
 const listeners = new Set<(change: Change) => void>();
 
-function announce(change: Change): void {
+export function announce(change: Change): void {
   for (const listener of listeners) listener(change);
 }
 

@@ -44,10 +44,17 @@ export interface Resource<T> extends TaskState<T> {
   readonly reload: () => Promise<void>;
 }
 
-/** What a path answers, as JSON. */
+const RETRY_MS = 2000;
+
+/** What a path answers, as JSON. A server that is down is asked again until it is back. */
 export function useResource<T>(path: string): Resource<T> {
   const { run, ...state } = useTask<T>();
   const reload = useCallback(() => run((signal) => callJson<T>(path, { signal })), [path, run]);
   useEffect(() => void reload(), [reload]);
+  useEffect(() => {
+    if (state.problem?.outcome !== 'unavailable') return undefined;
+    const timer = setTimeout(reload, RETRY_MS);
+    return () => clearTimeout(timer);
+  }, [state.problem, reload]);
   return { ...state, reload };
 }

@@ -1,33 +1,22 @@
 import type { JSX } from 'preact';
-import type { DomainView, PoolView, PortView } from '../api/types.ts';
-import { addressOf, select } from '../parts/address.ts';
-import { Meter } from '../parts/marks.tsx';
+import type { DomainView } from '../api/types.ts';
+import { select } from '../parts/address.ts';
 import { Panel } from '../parts/panel.tsx';
-import { useFirst } from '../parts/use-first.tsx';
-import { numberText, percentText, rateText, tagsText } from '../text/amounts.ts';
-import { shortName } from '../text/names.ts';
-import { type Federation, type Measure, measuresOf, poolLoad, portLoad } from './federation.ts';
-
-const POOL_NAMES: Readonly<Record<PoolView['kind'], string>> = {
-  vm: 'Virtual machines',
-  'bare-metal': 'Whole machines',
-  volume: 'Volumes',
-};
-
-const MEASURES: Readonly<Record<Measure, [unit: string, per: number]>> = {
-  units: ['', 1],
-  cores: [' cores', 1],
-  memory: [' GB memory', 1000],
-  disk: [' GB disk', 1],
-};
+import { tagsText } from '../text/amounts.ts';
+import type { Federation } from './federation.ts';
+import { PoolRows } from './pool-rows.tsx';
+import { PortRows } from './port-rows.tsx';
+import { Service } from './service.tsx';
+import { Switches } from './switches.tsx';
 
 interface Props {
   readonly domain: DomainView;
   readonly federation: Federation;
+  /** The domain, or the port or host of it that was asked for. */
+  readonly selected: string;
 }
 
-export function DomainDetails({ domain, federation }: Props): JSX.Element {
-  const [ports, more] = useFirst(domain.ports, 100);
+export function DomainDetails({ domain, federation, selected }: Props): JSX.Element {
   const traits = [
     domain.translates ? 'translates tags' : 'keeps tags',
     domain.producesLabels && 'produces tags',
@@ -41,14 +30,17 @@ export function DomainDetails({ domain, federation }: Props): JSX.Element {
     'Tags in use': tagsText(domain.booked.tags),
     'Stated in': domain.advertisements.join(', '),
   };
-  const close = (
-    <button type="button" class="plain" aria-label="Close the details" onClick={() => select('federation')}>
-      ✕
-    </button>
+  const tools = (
+    <>
+      <Service of={domain} federation={federation} />
+      <button type="button" class="plain" aria-label="Close the details" onClick={() => select('federation')}>
+        ✕
+      </button>
+    </>
   );
 
   return (
-    <Panel title={domain.name} note={domain.role} class="details" tools={close}>
+    <Panel title={domain.name} note={domain.role} class="details" tools={tools}>
       <div class="scroll padded">
         <p class="note iri">{domain.id}</p>
         <dl>
@@ -64,61 +56,12 @@ export function DomainDetails({ domain, federation }: Props): JSX.Element {
         </dl>
         {domain.pools.length > 0 && <h3>Pools</h3>}
         {domain.pools.map((pool) => (
-          <PoolRows key={pool.id} pool={pool} />
+          <PoolRows key={pool.id} {...{ pool, federation }} />
         ))}
-        {ports.length > 0 && <h3>Ports</h3>}
-        <ul>
-          {ports.map((port) => (
-            <PortRow key={port.id} port={port} federation={federation} />
-          ))}
-        </ul>
-        {more}
+        {domain.switches && <Switches {...{ domain, federation }} />}
+        {domain.ports.length > 0 && <h3>Ports</h3>}
+        <PortRows {...{ domain, federation, selected }} />
       </div>
     </Panel>
-  );
-}
-
-function PoolRows({ pool }: { readonly pool: PoolView }): JSX.Element {
-  return (
-    <div class="pool">
-      <span title={pool.id}>{POOL_NAMES[pool.kind]}</span>
-      <ul>
-        {measuresOf(pool).map((measure) => {
-          const [unit, per] = MEASURES[measure];
-          const [booked, capacity] = [pool.booked, pool.capacity].map((of) => numberText((of[measure] ?? 0) / per));
-          return (
-            <li key={measure} class="note">
-              {`${booked} of ${capacity}${unit}`}
-              <Meter share={poolLoad(pool, measure)} />
-            </li>
-          );
-        })}
-      </ul>
-    </div>
-  );
-}
-
-function PortRow({ port, federation }: { readonly port: PortView; readonly federation: Federation }): JSX.Element {
-  const { id, bandwidth, tags, booked, linkTo } = port;
-  const peer = federation.peerOf(id);
-  const rate = bandwidth === undefined ? 'no limit' : `${percentText(portLoad(port))} of ${rateText(bandwidth)}`;
-  return (
-    <li class="port">
-      <span class="wide" title={id}>
-        {shortName(id)}
-      </span>
-      <span class="note name">
-        {peer && <a href={addressOf('federation', peer)}>to {federation.nameOf(peer)}</a>}
-        {!peer && (linkTo.length > 0 ? 'not wired' : 'edge port')}
-      </span>
-      <span class="note">
-        {rate}
-        <Meter share={portLoad(port)} />
-      </span>
-      <span class="note wide">
-        {tags === undefined ? 'any tag' : `tags ${tagsText(tags) || 'none'}`}
-        {booked.tags && ` · ${tagsText(booked.tags)} in use`}
-      </span>
-    </li>
   );
 }

@@ -1,59 +1,51 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import type { DomainView, PortView } from '../api/types.ts';
 import { select } from '../parts/address.ts';
-import { Empty, Meter } from '../parts/marks.tsx';
+import { Badge, Empty, Meter, Name } from '../parts/marks.tsx';
 import { Panel } from '../parts/panel.tsx';
 import { Picker } from '../parts/picker.tsx';
 import { countText, percentText } from '../text/amounts.ts';
 import { matches } from '../text/names.ts';
 import { DomainDetails } from './domain-details.tsx';
-import { domainLoad, type Federation } from './federation.ts';
+import type { Federation } from './federation.ts';
 import { FederationMap } from './federation-map.tsx';
+import { domainLoad, portLoad } from './load.ts';
 import { RoleMark } from './roles.tsx';
+
+const MOST_PORTS_FOUND = 50;
+const STROKES = { planned: 'booked', busy: 'nearly full', bad: 'failed' };
 
 interface Props {
   readonly federation: Federation;
+  /** A domain, or a port or host of one. */
   readonly selected: string | undefined;
 }
 
-const selectDomain = (id: string | undefined): void => select('federation', id);
+const selectElement = (id: string | undefined): void => select('federation', id);
 
 export function FederationPage({ federation, selected }: Props): JSX.Element {
   const [search, setSearch] = useState('');
-  const rows = useMemo(
-    () =>
-      federation.domains
-        .filter(({ name, role }) => matches(name, search) || role === search.trim().toLowerCase())
-        .map((domain) => {
-          const load = domainLoad(domain);
-          const cells = (
-            <>
-              <RoleMark of={domain.role} />
-              <span class="name">{domain.name}</span>
-              <span class="note">{domain.role}</span>
-              <Meter share={load} />
-              <span class="note figure">{percentText(load)}</span>
-            </>
-          );
-          return { id: domain.id, cells };
-        }),
-    [federation, search],
-  );
-  const domain = federation.domain(selected);
+  const rows = useMemo(() => {
+    const domains = federation.domains.filter(
+      ({ name, role }) => matches(name, search) || role === search.trim().toLowerCase(),
+    );
+    const ports = search.trim() === '' ? [] : federation.findPorts(search).slice(0, MOST_PORTS_FOUND);
+    return [...domains, ...ports].map((found) => ({ id: found.id, cells: cellsOf(found, federation) }));
+  }, [federation, search]);
+  const domain = federation.homeOf(selected);
   const size = `${countText(federation.domains.length, 'domain')}, ${countText(federation.wireCount, 'wire')}`;
 
   return (
     <div class="page federation">
       <Panel title="Federation" note={size}>
-        <FederationMap federation={federation} label={`Map of ${size}`} selected={selected} onSelect={selectDomain}>
-          <span>
-            <span class="stroke planned" />
-            booked
-          </span>
-          <span>
-            <span class="stroke busy" />
-            nearly full
-          </span>
+        <FederationMap federation={federation} label={`Map of ${size}`} selected={domain?.id} onSelect={selectElement}>
+          {Object.entries(STROKES).map(([tone, meaning]) => (
+            <span key={tone}>
+              <span class={`stroke ${tone}`} />
+              {meaning}
+            </span>
+          ))}
         </FederationMap>
       </Panel>
       <div class="column">
@@ -63,20 +55,45 @@ export function FederationPage({ federation, selected }: Props): JSX.Element {
           tools={
             <input
               type="search"
-              aria-label="Find a domain"
-              placeholder="Find by name or role"
+              aria-label="Find a domain or a port"
+              placeholder="Find a domain or a port"
               onInput={({ currentTarget }) => setSearch(currentTarget.value)}
-              onKeyDown={({ key }) => key === 'Enter' && selectDomain(rows[0]?.id)}
+              onKeyDown={({ key }) => key === 'Enter' && selectElement(rows[0]?.id)}
             />
           }
         >
-          {rows.length === 0 && search && <Empty>No domain matches.</Empty>}
-          <Picker label="Domains" items={rows} selected={selected} onSelect={selectDomain}>
+          {rows.length === 0 && search && <Empty>No domain or port matches.</Empty>}
+          <Picker
+            label="Domains"
+            items={rows}
+            selected={rows.some(({ id }) => id === selected) ? selected : domain?.id}
+            onSelect={selectElement}
+          >
             {({ cells }) => cells}
           </Picker>
         </Panel>
-        {domain && <DomainDetails key={domain.id} domain={domain} federation={federation} />}
+        {selected && domain && <DomainDetails key={domain.id} {...{ domain, federation, selected }} />}
+        {selected && !domain && (
+          <p class="trouble" role="alert">
+            Nobody advertises {selected}. It may have been withdrawn.
+          </p>
+        )}
       </div>
     </div>
+  );
+}
+
+function cellsOf(found: DomainView | PortView, federation: Federation): JSX.Element {
+  const isDomain = 'role' in found;
+  const load = isDomain ? domainLoad(found) : portLoad(found);
+  const trouble = isDomain ? federation.troubleAt(found) : federation.troubleAmong([found]);
+  return (
+    <>
+      {isDomain && <RoleMark of={found.role} />}
+      <Name of={found.name} />
+      {trouble ? <Badge state={trouble} /> : <span class="note">{isDomain ? found.role : 'port'}</span>}
+      <Meter share={load} />
+      <span class="note figure">{percentText(load)}</span>
+    </>
   );
 }

@@ -1,37 +1,29 @@
-import type { DomainView, FederationView, PoolView, PortView } from '../api/types.ts';
+import type { DomainView, FederationView, PortView } from '../api/types.ts';
 import { type Sketch, textWidth } from '../graph/sketch.ts';
-import { clipped, shortName } from '../text/names.ts';
+import { clipped, matches, shortName } from '../text/names.ts';
 
 /** All the wires between two domains, which are drawn as one line. */
 export interface Bundle {
   readonly id: string;
   readonly ends: readonly [string, string];
-  /** That of its fullest port. */
-  readonly load: number;
-}
-
-const shareOf = (booked = 0, capacity = 0): number => (capacity > 0 ? booked / capacity : 0);
-const highest = (shares: readonly number[]): number => shares.reduce((a, b) => Math.max(a, b), 0);
-
-export const portLoad = ({ booked, bandwidth }: PortView): number => shareOf(booked.bandwidth, bandwidth);
-
-export type Measure = keyof PoolView['capacity'];
-
-export const measuresOf = ({ capacity }: PoolView): Measure[] => Object.keys(capacity) as Measure[];
-
-export const poolLoad = ({ booked, capacity }: PoolView, measure: Measure): number =>
-  shareOf(booked[measure], capacity[measure]);
-
-/** The share that is booked of whatever the domain has least left of. */
-export function domainLoad({ pools, ports }: DomainView): number {
-  const ofPools = pools.flatMap((pool) => measuresOf(pool).map((measure) => poolLoad(pool, measure)));
-  return highest(ofPools.concat(ports.map(portLoad)));
+  readonly ports: readonly PortView[];
 }
 
 /** IRIs hold no spaces, so this is no domain's id. */
 export const pairId = (a: string, b: string): string => (a < b ? `${a} ${b}` : `${b} ${a}`);
 
 export const drawnName = (name: string): string => clipped(name, 24);
+
+export function sketchOf(nodes: readonly { id: string; name: string }[], bundles: readonly Bundle[]): Sketch {
+  return {
+    kind: 'network',
+    boxes: nodes.map(({ id, name }) => ({ id, width: Math.max(56, textWidth(drawnName(name)) + 10), height: 44 })),
+    edges: bundles.map(({ ends }) => ends),
+  };
+}
+
+/** A domain is `impaired` when some port or host of it has failed. */
+export type Trouble = 'failed' | 'impaired';
 
 /** The server's view of the federation, indexed. */
 export class Federation {
@@ -41,7 +33,7 @@ export class Federation {
   readonly sketch: Sketch;
   readonly #domains: ReadonlyMap<string, DomainView>;
   readonly #ports: ReadonlyMap<string, PortView>;
-  readonly #peers = new Map<string, string>();
+  readonly #homes: ReadonlyMap<string, DomainView>;
 
   constructor(private readonly view: FederationView) {
     const { domains, wires } = view;
@@ -49,23 +41,20 @@ export class Federation {
     this.wireCount = wires.length;
     this.#domains = new Map(domains.map((domain) => [domain.id, domain]));
     this.#ports = new Map(domains.flatMap(({ ports }) => ports.map((port) => [port.id, port])));
-    const bundles = new Map<string, Bundle>();
+    this.#homes = new Map(domains.flatMap((domain) => partsOf(domain).map((id) => [id, domain])));
+    const bundles = new Map<string, Bundle & { ports: PortView[] }>();
     for (const {
       a,
       b,
       domains: [from = '', to = ''],
     } of wires) {
-      this.#peers.set(a, to).set(b, from);
       const id = pairId(from, to);
-      const loads = [a, b].flatMap((port) => this.#ports.get(port) ?? []).map(portLoad);
-      bundles.set(id, { id, ends: [from, to], load: highest([...loads, bundles.get(id)?.load ?? 0]) });
+      const bundle = bundles.get(id) ?? { id, ends: [from, to], ports: [] };
+      bundle.ports.push(...[a, b].flatMap((port) => this.#ports.get(port) ?? []));
+      bundles.set(id, bundle);
     }
     this.bundles = [...bundles.values()];
-    this.sketch = {
-      kind: 'network',
-      boxes: domains.map(({ id, name }) => ({ id, width: Math.max(56, textWidth(drawnName(name)) + 10), height: 44 })),
-      edges: this.bundles.map(({ ends }) => ends),
-    };
+    this.sketch = sketchOf(domains, this.bundles);
   }
 
   /** Only these domains, with as many of their neighbours as there is room for. */
@@ -86,13 +75,46 @@ export class Federation {
     return this.#domains.get(id ?? '');
   }
 
-  /** Also of a domain that has been withdrawn. */
-  nameOf(id: string): string {
-    return this.domain(id)?.name ?? shortName(id);
+  port(id: string | undefined): PortView | undefined {
+    return this.#ports.get(id ?? '');
   }
 
-  /** The domain at the other end of a port's wire. */
+  /** The domain that has this port, host or switch, or that has this id itself. */
+  homeOf(id: string | undefined): DomainView | undefined {
+    return this.domain(id) ?? this.#homes.get(id ?? '');
+  }
+
+  /** Of a domain, port, host or switch, even if it has been withdrawn. */
+  nameOf(id: string): string {
+    return (this.domain(id) ?? this.port(id))?.name ?? shortName(id);
+  }
+
+  /** The ports whose names, or whose domain's, have every word of the search. */
+  findPorts(search: string): PortView[] {
+    return this.domains.flatMap((domain) =>
+      domain.ports.filter(({ id, name, aliases }) => matches([domain.name, name, id, ...aliases].join(' '), search)),
+    );
+  }
+
+  troubleAmong(parts: readonly { id: string; failed?: true }[]): Trouble | undefined {
+    return parts.some(({ failed }) => failed) ? 'failed' : undefined;
+  }
+
+  troubleAt(domain: DomainView): Trouble | undefined {
+    const ofParts = this.troubleAmong([...domain.ports, ...domain.pools.flatMap(({ hosts = [] }) => hosts)]);
+    return this.troubleAmong([domain]) ?? (ofParts && 'impaired');
+  }
+
+  /** The other domain that a port is wired to. */
   peerOf(port: string | undefined): string | undefined {
-    return this.#peers.get(port ?? '');
+    const homes = this.port(port)?.wiredTo.map((far) => this.homeOf(far));
+    return homes?.find((home) => home !== this.homeOf(port))?.id;
   }
 }
+
+function partsOf({ ports, pools, switches = [] }: DomainView): string[] {
+  return [...ports, ...switches, ...pools.flatMap(({ hosts = [] }) => hosts)].map(({ id }) => id);
+}
+
+/** A port at which a customer's circuit can end. */
+export const isEdgePort = ({ wiredTo, fixedTag }: PortView): boolean => wiredTo.length === 0 && fixedTag === undefined;

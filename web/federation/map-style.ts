@@ -74,6 +74,9 @@ export function mapStyle(color: Palette): StylesheetJson {
     { selector: 'node.selected', style: { ...halo('accent'), 'font-weight': 700 } },
     { selector: 'node.aside', style: { 'background-opacity': 0.3, color: color('faint'), 'font-size': 11 } },
     { selector: 'edge.aside', style: { 'line-color': color('line') } },
+    { selector: '.wire.failed', style: { width: 2.5, 'line-color': color('bad'), 'line-style': 'dashed' } },
+    { selector: 'node.impaired', style: { 'border-color': color('bad'), 'border-style': 'dotted' } },
+    { selector: 'node.failed', style: { ...halo('bad'), 'background-color': color('bad'), color: color('bad') } },
     { selector: 'node.used', style: { 'font-weight': 600, 'z-index': 3 } },
     {
       selector: '.route',

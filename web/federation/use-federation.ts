@@ -5,8 +5,8 @@ import type { FederationView } from '../api/types.ts';
 import { useResource } from '../api/use-task.ts';
 import { Federation } from './federation.ts';
 
-/** Advertisements change without an event. */
-const REFRESH_MS = 30_000;
+/** Advertisements and failure marks change without an event. The page that shows them looks more often. */
+const REFRESH_MS = { federation: 5000, elsewhere: 30_000 };
 
 /** The federation as it stands: read again on each page, and after bookings on the page that shows load. */
 export function useFederation(page: string): { federation?: Federation; problem?: Problem } {
@@ -15,7 +15,10 @@ export function useFederation(page: string): { federation?: Federation; problem?
   useEffect(() => {
     if (page !== firstPage.current) void reload();
     firstPage.current = undefined;
-    const timer = setInterval(() => document.hidden || reload(), REFRESH_MS);
+    const timer = setInterval(
+      () => document.hidden || reload(),
+      REFRESH_MS[page === 'federation' ? page : 'elsewhere'],
+    );
     return () => clearInterval(timer);
   }, [page, reload]);
   useChanges((changes) =>

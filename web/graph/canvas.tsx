@@ -54,6 +54,10 @@ function Drawing(props: Props & { readonly layout: Layout }): JSX.Element {
     made.on('tap', ({ target }) =>
       latest.current.onSelect?.(target !== made && target.isNode() ? target.id() : undefined),
     );
+    // Names are cut to fit, so pointing at one shows it whole.
+    made.on('mouseover mouseout', 'node, edge', ({ type, target }) =>
+      made.container()?.setAttribute('title', (type === 'mouseover' && target.data('title')) || ''),
+    );
     made.on('zoom', () => magnify(made));
     const restyle = (): void => void made.style(style(currentPalette()));
     darkScheme.addEventListener('change', restyle);

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Problem } from '../api/client.ts';
 import { inWords } from '../text/names.ts';
+import { withLocalTimes } from '../text/times.ts';
 
 export type Tone = 'good' | 'busy' | 'bad' | 'planned' | 'quiet';
 
@@ -17,6 +18,7 @@ const TONES: Readonly<Record<string, Tone>> = {
   'setting-up': 'busy',
   modifying: 'busy',
   'tearing-down': 'busy',
+  impaired: 'busy',
   failed: 'bad',
   broken: 'bad',
   invalid: 'bad',
@@ -48,7 +50,7 @@ export function Trouble({ problem }: { readonly problem: Problem | undefined }):
   return (
     problem && (
       <p class="trouble" role="alert">
-        {problem.message}
+        {withLocalTimes(problem.message)}
       </p>
     )
   );
@@ -56,4 +58,22 @@ export function Trouble({ problem }: { readonly problem: Problem | undefined }):
 
 export function Empty({ children }: { readonly children: ComponentChildren }): JSX.Element {
   return <p class="empty">{children}</p>;
+}
+
+/** A sign of work. It appears after a moment, so that a quick answer does not make it flicker. */
+export function Working({ children }: { readonly children: ComponentChildren }): JSX.Element {
+  return (
+    <p class="working" role="status">
+      {children}
+    </p>
+  );
+}
+
+/** A name that is cut to fit, and can be read whole by pointing at it. */
+export function Name({ of: name, class: kind = '' }: { readonly of: string; readonly class?: string }): JSX.Element {
+  return (
+    <span class={`name ${kind}`} title={name}>
+      {name}
+    </span>
+  );
 }

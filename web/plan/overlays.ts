@@ -1,9 +1,9 @@
 import { groupBy } from '../../model/collections.ts';
 import type { Path, PlacedNode, Plan, Reason } from '../api/types.ts';
 import { type Federation, pairId } from '../federation/federation.ts';
-import type { Overlay, OverlayLine } from '../federation/federation-map.tsx';
+import type { Overlay, OverlayLine } from '../federation/map-elements.ts';
 import { rateText, tagsText } from '../text/amounts.ts';
-import { clipped, membersName, shortName } from '../text/names.ts';
+import { clipped, membersName } from '../text/names.ts';
 
 export type Placement = readonly [PlacedNode, ...PlacedNode[]];
 
@@ -16,10 +16,12 @@ export function placementName(members: Placement): string {
   return membersName(id, group, members.length);
 }
 
-/** Real ports have names far too long for a map, and the table beside it gives them in full. */
-const portLabel = (port: string): string => (shortName(port).length > 11 ? 'port' : shortName(port));
+const PORT_LENGTH = 20;
 
-const FLAG_LENGTH = 18;
+/** Some ports have names far too long for a map, and the table beside it gives them in full. */
+const portLabel = (name: string): string => (name.length > PORT_LENGTH ? 'port' : name);
+
+const FLAG_LENGTH = 27;
 
 function flagText(names: readonly string[]): string {
   const whole = names.join(', ');
@@ -28,7 +30,7 @@ function flagText(names: readonly string[]): string {
 }
 
 /** Routes that share a wire are drawn as one line, which lists their tags. */
-export function planOverlay(plan: Plan): Overlay {
+export function planOverlay(plan: Plan, federation: Federation): Overlay {
   const domains = new Map<string, 'used'>();
   const lines = new Map<string, Omit<OverlayLine, 'label'> & { tags: Set<number> }>();
   const names = new Map<string, Set<string>>();
@@ -41,7 +43,7 @@ export function planOverlay(plan: Plan): Overlay {
       domains.set(domain, 'used');
       const next = path[index + 1]?.domain;
       for (const end of [index === 0 && entry, !next && out])
-        if (end) flag(domain, `${portLabel(end.port)} · ${end.tag}`);
+        if (end) flag(domain, `${portLabel(federation.nameOf(end.port))} · ${end.tag}`);
       if (!next || !out || next === domain) continue;
       const key = `${kind} ${pairId(domain, next)}`;
       lines.set(key, { ends: [domain, next], kind, tags: (lines.get(key)?.tags ?? new Set<number>()).add(out.tag) });

@@ -3,7 +3,7 @@ import { useMemo, useState } from 'preact/hooks';
 import { Problem } from '../api/client.ts';
 import type { Federation } from '../federation/federation.ts';
 import { FederationMap } from '../federation/federation-map.tsx';
-import { Trouble } from '../parts/marks.tsx';
+import { Trouble, Working } from '../parts/marks.tsx';
 import { Panel } from '../parts/panel.tsx';
 import { refusalOverlay } from './overlays.ts';
 import { PlanGraphs, PlanTable } from './plan-panels.tsx';
@@ -17,7 +17,7 @@ interface Props {
 }
 
 export function PlanPage({ federation, hidden }: Props): JSX.Element {
-  const planner = usePlanner();
+  const planner = usePlanner('request');
   const [reveal, setReveal] = useState<{ line: number }>();
   const { attempt, problem, isBusy } = planner;
   const result = attempt?.result;
@@ -35,6 +35,7 @@ export function PlanPage({ federation, hidden }: Props): JSX.Element {
       <RequestPanel planner={planner} reveal={reveal} />
       <div class="column answer" aria-busy={isBusy}>
         <Trouble problem={problem} />
+        {isBusy && <Working>Planning…</Working>}
         {attempt && <Verdict {...{ attempt, planner }} onLine={(line) => setReveal({ line })} />}
         {result && !(result instanceof Problem) ? (
           <>

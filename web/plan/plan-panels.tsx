@@ -7,14 +7,14 @@ import { RoleMark } from '../federation/roles.tsx';
 import { addressOf } from '../parts/address.ts';
 import { Panel } from '../parts/panel.tsx';
 import { useFirst } from '../parts/use-first.tsx';
-import { countText, numberText, rateText } from '../text/amounts.ts';
-import { inWords, shortName } from '../text/names.ts';
+import { bandwidthText, countText, figuresText, numberText } from '../text/amounts.ts';
+import { firstOf, inWords, shortName } from '../text/names.ts';
 import { type PlanProps, WorkflowPanel } from '../workflow/workflow-panel.tsx';
 import { type Placement, placementName, placementsOf, planOverlay } from './overlays.ts';
 
 /** The routes on the federation, with the workflow beside them. */
 export function PlanGraphs({ plan, federation, progress }: PlanProps): JSX.Element {
-  const overlay = useMemo(() => planOverlay(plan), [plan]);
+  const overlay = useMemo(() => planOverlay(plan, federation), [plan, federation]);
   return (
     <div class="graphs">
       <Panel title="Route" note={`${overlay.domains.size} of ${countText(federation.domains.length, 'domain')}`}>
@@ -51,13 +51,17 @@ export function PlanTable({ plan, federation }: PlanProps): JSX.Element {
 }
 
 function LinkRow({ link, federation }: { readonly link: RoutedLink; readonly federation: Federation }): JSX.Element {
-  const { id, bandwidth, paths, tag, prebuilt, backup } = link;
+  const { id, paths, tag, prebuilt, backup } = link;
+  const facts = [
+    ...(paths.length > 1 && !prebuilt ? [`a tree of ${paths.length} branches`] : []),
+    ...figuresText(link),
+  ];
   return (
     <tr>
       <th scope="row" title={id}>
         {shortName(id)}
       </th>
-      <td class="note">{bandwidth > 0 ? rateText(bandwidth) : 'best effort'}</td>
+      <td class="note">{bandwidthText(link)}</td>
       <td>
         {paths.map((path, index) => (
           <p class="path" key={index}>
@@ -76,6 +80,7 @@ function LinkRow({ link, federation }: { readonly link: RoutedLink; readonly fed
             <span class="note"> backup</span>
           </p>
         )}
+        {facts.length > 0 && <p class="path note">{facts.join(' · ')}</p>}
       </td>
     </tr>
   );
@@ -91,12 +96,18 @@ function Hops({ path, federation }: { readonly path: Path; readonly federation: 
   const [entry, exit] = [path[0]?.in, path.at(-1)?.out];
   return (
     <>
-      {entry && [<code key="port">{shortName(entry.port)}</code>, wire(entry.tag)]}
-      {path.map(({ domain, out }) => [
+      {entry && [<code key="port">{federation.nameOf(entry.port)}</code>, wire(entry.tag)]}
+      {path.map(({ domain, out, inside }) => [
         <DomainLink key={domain} id={domain} federation={federation} />,
+        inside && (
+          <span key="inside" class="switches">
+            {' '}
+            {inside.map(({ device, out }, index) => [shortName(device), out && inside[index + 1] && wire(out.tag)])}
+          </span>
+        ),
         out && wire(out.tag),
       ])}
-      {exit && <code>{shortName(exit.port)}</code>}
+      {exit && <code>{federation.nameOf(exit.port)}</code>}
     </>
   );
 }
@@ -111,11 +122,14 @@ function DomainLink({ id, federation }: { readonly id: string; readonly federati
 }
 
 function NodeRow({ members, federation }: { members: Placement; federation: Federation }): JSX.Element {
-  const [{ id, group, kind, domain, charge, interfaces }] = members;
+  const [{ id, group, kind, domain, charge, interfaces, components = [] }] = members;
+  const hosts = [...new Set(members.flatMap(({ host }) => host ?? []))];
   const facts = [
+    hosts.length > 0 && `on ${firstOf(hosts.map(shortName), 3)}`,
     charge.cores && countText(charge.cores, 'core'),
     charge.memory && `${numberText(charge.memory / 1000)} GB memory`,
     charge.disk && `${numberText(charge.disk)} GB disk`,
+    ...components.map(({ kind, model, count }) => `${count} ${kind}${model ? ` (${model})` : ''}`),
     ...interfaces.map(({ address }) => address && (members.length > 1 ? `from ${address}` : address)),
   ];
   return (

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { Reason, Suggestion } from '../api/types.ts';
 import { useFirst } from '../parts/use-first.tsx';
+import { withLocalTimes } from '../text/times.ts';
 
 interface Props {
   readonly reasons: readonly Reason[];
@@ -17,7 +18,7 @@ export function Reasons({ reasons, kind, onLine, onFollow }: Props): JSX.Element
     <ul class={`reasons ${kind === 'Warnings' ? 'busy' : 'bad'}`} aria-label={kind}>
       {shown.map(({ code, message, line, suggestion }, index) => (
         <li key={index}>
-          <p>{message}</p>
+          <p>{withLocalTimes(message)}</p>
           <p class="note">
             <code>{code}</code>
             {line !== undefined && onLine && (
@@ -28,7 +29,7 @@ export function Reasons({ reasons, kind, onLine, onFollow }: Props): JSX.Element
           </p>
           {suggestion && (
             <p class="suggestion">
-              <span>{suggestion.message}</span>
+              <span>{withLocalTimes(suggestion.message)}</span>
               <button type="button" class="primary" disabled={!onFollow} onClick={() => onFollow?.(suggestion)}>
                 Apply
               </button>

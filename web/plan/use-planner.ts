@@ -1,5 +1,5 @@
-import { useState } from 'preact/hooks';
 import { call, callJson, documentBody, Problem } from '../api/client.ts';
+import { useDraft } from '../api/session.ts';
 import type { Plan, SliceView, Suggestion } from '../api/types.ts';
 import { useTask } from '../api/use-task.ts';
 import { addressOf } from '../parts/address.ts';
@@ -11,6 +11,8 @@ export interface Attempt {
   readonly result: Plan | Problem;
   /** Booking the same answer twice, by a double click or a retry, makes one slice. */
   readonly idempotencyKey: string;
+  /** The text before a suggestion was applied, if applying it lost comments. */
+  readonly commented?: string;
 }
 
 export interface Planner {
@@ -28,6 +30,9 @@ export interface Planner {
 
 const VERDICTS = new Set(['unreadable', 'too-large', 'invalid', 'infeasible', 'undecided']);
 
+/** In XML, in Turtle, and in JSON with comments. */
+const COMMENT = /<!--|(^|\s)(#\s|#$|\/\/|\/\*)|^\s*#/m;
+
 async function attemptOf(text: string, answer: Promise<Plan>): Promise<Attempt> {
   const result = await answer.catch((error: unknown) => {
     if (error instanceof Problem && VERDICTS.has(error.outcome)) return error;
@@ -36,8 +41,8 @@ async function attemptOf(text: string, answer: Promise<Plan>): Promise<Attempt> 
   return { text, result, idempotencyKey: crypto.getRandomValues(new Uint32Array(4)).join('-') };
 }
 
-export function usePlanner(): Planner {
-  const [text, setText] = useState('');
+export function usePlanner(draft: string, initial?: string): Planner {
+  const [text, setText] = useDraft(draft, initial);
   const { value: attempt, problem, isBusy, run } = useTask<Attempt>();
 
   /** The editor holds plain line feeds, so a text that differs from it in nothing else must not count as edited. */
@@ -47,9 +52,11 @@ export function usePlanner(): Planner {
     return attemptOf(lines, callJson<Plan>('v1/embed', { body: documentBody(lines), signal }));
   }
 
-  async function followed(suggestion: Suggestion, signal: AbortSignal): Promise<string> {
+  async function followed(suggestion: Suggestion, signal: AbortSignal): Promise<Attempt> {
     const body = JSON.stringify({ document: text, suggestion });
-    return (await call('v1/follow', { body, signal })).text();
+    const changed = await (await call('v1/follow', { body, signal })).text();
+    const losesComments = COMMENT.test(text) && !COMMENT.test(changed);
+    return { ...(await embed(changed, signal)), commented: losesComments ? text : undefined };
   }
 
   /** The text is then planned again, since the plan that was shown has been taken. */
@@ -68,7 +75,7 @@ export function usePlanner(): Planner {
     edit: setText,
     plan: (source) => run((signal) => embed(source, signal)),
     open: (file) => run(async (signal) => embed(await readFile(file), signal)),
-    follow: (suggestion) => run(async (signal) => embed(await followed(suggestion, signal), signal)),
+    follow: (suggestion) => run((signal) => followed(suggestion, signal)),
     book: () => attempt && run((signal) => attemptOf(text, booked(attempt, signal))),
   };
 }

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { call, documentBody, Problem } from '../api/client.ts';
+import { call, Problem } from '../api/client.ts';
 import type { Plan } from '../api/types.ts';
 import { Download, MANIFEST_FILES } from '../parts/download.tsx';
 import { Badge } from '../parts/marks.tsx';
@@ -28,8 +28,14 @@ function headlineOf(result: Plan | Problem): string {
   return reasons.some(({ retryable }) => retryable) ? 'It does not fit now' : 'It does not fit';
 }
 
+/** Of the plan that is shown. Planning again could give other tags. */
+async function manifestOf(document: string, plan: Plan, format: string): Promise<Response> {
+  if (format === 'json') return Response.json(plan);
+  return call(`v1/manifest?format=${format}`, { body: JSON.stringify({ document, plan }) });
+}
+
 /** The answer in a line, with its reasons and what can be done about it. */
-export function Verdict({ attempt: { text, result }, planner, onLine }: Props): JSX.Element {
+export function Verdict({ attempt: { text, result, commented }, planner, onLine }: Props): JSX.Element {
   const isStale = text !== planner.text;
   const section = useRef<HTMLElement>(null);
   // Applying a suggestion removes the button that had the focus.
@@ -42,16 +48,14 @@ export function Verdict({ attempt: { text, result }, planner, onLine }: Props): 
       <header>
         <Badge state={result.outcome} />
         <h2 aria-live="polite">{headlineOf(result)}</h2>
-        <span class="note">
-          {planner.isBusy ? 'Working…' : isStale && 'The text has changed since. Plan it again.'}
-        </span>
+        <span class="note">{!planner.isBusy && isStale && 'The text has changed since. Plan it again.'}</span>
         {!(result instanceof Problem) && (
           <>
             <Download
               name="manifest"
               formats={MANIFEST_FILES}
               disabled={isStale}
-              fetchAs={(format) => call(`v1/embed?format=${format}`, { body: documentBody(text) })}
+              fetchAs={(format) => manifestOf(text, result, format)}
             />
             <button type="button" class="primary" disabled={isStale} onClick={planner.book}>
               Book
@@ -59,6 +63,14 @@ export function Verdict({ attempt: { text, result }, planner, onLine }: Props): 
           </>
         )}
       </header>
+      {commented !== undefined && (
+        <p class="notice" role="status">
+          The request was written anew, without its comments.
+          <button type="button" onClick={() => planner.plan(commented)}>
+            Undo
+          </button>
+        </p>
+      )}
       {result instanceof Problem && (
         <Reasons
           kind="Reasons"

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { useDraft } from '../api/session.ts';
 import { useResource, useTask } from '../api/use-task.ts';
 import { Editor } from '../parts/editor.tsx';
 import { Empty, Trouble } from '../parts/marks.tsx';
@@ -17,7 +18,7 @@ interface Cookbook {
 export function QueryPage({ hidden }: { readonly hidden: boolean }): JSX.Element {
   const cookbook = useResource<Cookbook>('v1/cookbook');
   const { prefixes = {}, queries = [] } = cookbook.value ?? {};
-  const [text, setText] = useState('');
+  const [text, setText] = useDraft('query');
   const [reveal, setReveal] = useState<{ line: number }>();
   const { value: answer, problem, isBusy, run, cancel } = useTask<Answer>();
   const recipes = queries.map((recipe) => ({ ...recipe, id: recipe.name }));

@@ -1,54 +1,37 @@
 import type { JSX } from 'preact';
-import { Download, type FileFormat } from '../parts/download.tsx';
+import { isNumber, plainText, type ResultTerm, type Rows } from '../../model/query-results.ts';
+import { Download } from '../parts/download.tsx';
 import { Empty } from '../parts/marks.tsx';
 import { Panel } from '../parts/panel.tsx';
 import { useFirst } from '../parts/use-first.tsx';
 import { countText, numberText } from '../text/amounts.ts';
-import { type Answer, type Result, send, type Term } from './ask.ts';
+import type { Answer } from './ask.ts';
+import { fileOf, filesOf } from './files.ts';
 
 export type Prefixes = Readonly<Record<string, string>>;
 
-const TABLE_FILES: Readonly<Record<string, FileFormat>> = {
-  'text/csv': { label: 'CSV', extension: 'csv' },
-  'text/tab-separated-values': { label: 'TSV', extension: 'tsv' },
-  'application/sparql-results+json': { label: 'JSON', extension: 'srj' },
-  'application/sparql-results+xml': { label: 'XML', extension: 'srx' },
-};
-
-const GRAPH_FILES: Readonly<Record<string, FileFormat>> = {
-  'text/turtle': { label: 'Turtle', extension: 'ttl' },
-  'application/rdf+xml': { label: 'RDF/XML', extension: 'rdf' },
-  'application/ld+json': { label: 'JSON-LD', extension: 'jsonld' },
-};
-
-const NUMERIC = /XMLSchema#(integer|int|long|decimal|double|float)$/;
-
 export function Results({ answer, prefixes }: { readonly answer: Answer; readonly prefixes: Prefixes }): JSX.Element {
-  const { query, result, milliseconds } = answer;
-  const size = result.kind === 'table' ? `${countText(result.rows.length, 'row')} in ` : '';
-  const tools = result.kind !== 'boolean' && (
-    <Download
-      name="results"
-      formats={result.kind === 'table' ? TABLE_FILES : GRAPH_FILES}
-      fetchAs={(type) => send(query, type)}
-    />
+  const { query, text, table, milliseconds } = answer;
+  const isYesOrNo = table !== undefined && !table.columns;
+  const size = table?.columns ? `${countText(table.rows.length, 'row')} in ` : '';
+  const tools = !isYesOrNo && (
+    <Download name="results" formats={filesOf(answer)} fetchAs={(format) => fileOf(answer, format)} />
   );
   return (
     <Panel title="Results" note={<span role="status">{`${size}${numberText(milliseconds)} ms`}</span>} tools={tools}>
-      {result.kind === 'table' && <Rows key={query} table={result} prefixes={prefixes} />}
-      {result.kind === 'graph' && <Lines key={query} text={result.turtle} />}
-      {result.kind === 'boolean' && <Empty>{result.value ? 'Yes' : 'No'}</Empty>}
+      {table?.columns && <Table key={query} {...{ table, prefixes }} />}
+      {!table && <Lines key={query} text={text} />}
+      {isYesOrNo && <Empty>{plainText(table.rows[0]?.[0]) === 'true' ? 'Yes' : 'No'}</Empty>}
     </Panel>
   );
 }
 
-function Rows({ table, prefixes }: { table: Result & { kind: 'table' }; prefixes: Prefixes }): JSX.Element {
+function Table({ table, prefixes }: { table: Rows; prefixes: Prefixes }): JSX.Element {
   const [rows, more] = useFirst(table.rows, 200);
   if (rows.length === 0) return <Empty>Nothing matches.</Empty>;
-  const isNumber = (term: Term | undefined): boolean => term?.type === 'literal' && NUMERIC.test(term.datatype ?? '');
-  const columns = table.columns.map((name) => ({
+  const columns = (table.columns ?? []).map((name, column) => ({
     name,
-    kind: rows.every((row) => !row[name] || isNumber(row[name])) ? 'figure' : undefined,
+    kind: rows.every((row) => !row[column] || isNumber(row[column])) ? 'figure' : undefined,
   }));
   return (
     <div class="scroll">
@@ -65,9 +48,9 @@ function Rows({ table, prefixes }: { table: Result & { kind: 'table' }; prefixes
         <tbody>
           {rows.map((row, index) => (
             <tr key={index}>
-              {columns.map(({ name, kind }) => (
+              {columns.map(({ name, kind }, column) => (
                 <td key={name} class={kind}>
-                  <TermText term={Object.hasOwn(row, name) ? row[name] : undefined} prefixes={prefixes} />
+                  <TermText term={row[column]} prefixes={prefixes} />
                 </td>
               ))}
             </tr>
@@ -80,7 +63,7 @@ function Rows({ table, prefixes }: { table: Result & { kind: 'table' }; prefixes
 }
 
 /** IRIs are names, not addresses, so they are never made into links. */
-function TermText({ term, prefixes }: { term: Term | undefined; prefixes: Prefixes }): JSX.Element | undefined {
+function TermText({ term, prefixes }: { term: ResultTerm | undefined; prefixes: Prefixes }): JSX.Element | undefined {
   if (!term) return undefined;
   if (term.type === 'triple') {
     const { subject, predicate, object } = term.value;

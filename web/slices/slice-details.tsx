@@ -10,7 +10,8 @@ import { useFirst } from '../parts/use-first.tsx';
 import { PlanGraphs, PlanTable } from '../plan/plan-panels.tsx';
 import { Reasons } from '../plan/reasons.tsx';
 import { inWords, shortName } from '../text/names.ts';
-import { momentText, periodText } from '../text/times.ts';
+import { momentText, periodText, withLocalTimes } from '../text/times.ts';
+import { Outputs } from './outputs.tsx';
 import { SliceActions } from './slice-actions.tsx';
 import { sliceName } from './use-slices.ts';
 
@@ -53,13 +54,15 @@ export function SliceDetails({ id, federation }: Props): JSX.Element {
         <PlanGraphs plan={slice} {...{ federation, progress }} />
         <History events={history.value?.events ?? []} />
       </div>
+      <Outputs steps={current.steps} federation={federation} />
       <PlanTable plan={slice} federation={federation} />
     </>
   );
 }
 
-function factsOf({ state, term, redeemBy }: SliceView, progress: Progress | undefined): string[] {
+function factsOf({ owner, state, term, redeemBy }: SliceView, progress: Progress | undefined): string[] {
   return [
+    owner,
     term && periodText(term),
     state === 'queued' && 'waiting for room; the plan only shows that it can fit',
     state === 'ticketed' && redeemBy && `lapses ${momentText(redeemBy)}`,
@@ -93,7 +96,7 @@ function History({ events }: { readonly events: readonly EventView[] }): JSX.Ele
               <time class="note" dateTime={at}>
                 {momentText(at)}
               </time>
-              {detail && <p class="note">{detail}</p>}
+              {detail && <p class="note">{withLocalTimes(detail)}</p>}
             </li>
           ))}
         </ol>

@@ -36,6 +36,10 @@ export function SlicesPage({ federation, selected }: Props): JSX.Element {
     [slices, search],
   );
 
+  // A slice that the search hides must not stay open, where it could be taken for one that is listed.
+  const isHidden = selected !== undefined && slices?.has(selected) && !shown.some(({ id }) => id === selected);
+  const opened = isHidden ? undefined : selected;
+
   const tools = (
     <>
       <label class="check">
@@ -70,7 +74,7 @@ export function SlicesPage({ federation, selected }: Props): JSX.Element {
   );
 
   return (
-    <div class={`page slices ${selected ? 'split' : ''}`}>
+    <div class={`page slices ${opened ? 'split' : ''}`}>
       <Panel title="Slices" note={slices && countText(shown.length, 'slice')} tools={tools} class="calendar">
         <Trouble problem={problem} />
         {shown.length > 0 && <Timeline slices={shown} scale={scaleOf(span, now, shift)} {...{ selected, now }} />}
@@ -82,7 +86,7 @@ export function SlicesPage({ federation, selected }: Props): JSX.Element {
           </Empty>
         )}
       </Panel>
-      {selected && <SliceDetails key={selected} id={selected} federation={federation} />}
+      {opened && <SliceDetails key={opened} id={opened} federation={federation} />}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { SliceSummary } from '../api/types.ts';
 import { select } from '../parts/address.ts';
-import { Badge, toneOf } from '../parts/marks.tsx';
+import { Badge, Name, toneOf } from '../parts/marks.tsx';
 import { Picker } from '../parts/picker.tsx';
 import { useFirst } from '../parts/use-first.tsx';
 import { periodText } from '../text/times.ts';
@@ -32,8 +32,8 @@ export function Timeline({ slices, selected, scale, now }: Props): JSX.Element {
       <Picker label="Slices" items={shown} selected={selected} onSelect={(id) => select('slices', id)}>
         {(slice) => (
           <>
-            <span class="name">{sliceName(slice)}</span>
-            <span class="note name">{slice.owner}</span>
+            <Name of={sliceName(slice)} />
+            <Name of={slice.owner} class="note" />
             <span>
               <Badge state={slice.state} />
             </span>

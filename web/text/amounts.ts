@@ -20,3 +20,22 @@ export function percentText(share: number): string {
 }
 
 export const tagsText = (tags: string): string => tags.replaceAll('-', '–').replaceAll(',', ', ');
+
+/** Those of a port's or a link's metric and latency that are known. */
+export function figuresText({ metric, latency }: { readonly metric?: number; readonly latency?: number }): string[] {
+  return [
+    ...(metric === undefined ? [] : [`metric ${numberText(metric)}`]),
+    ...(latency === undefined ? [] : [`${Number(latency.toFixed(3))} ms`]),
+  ];
+}
+
+export function bandwidthText({
+  bandwidth,
+  sends,
+}: {
+  readonly bandwidth: number;
+  readonly sends?: readonly number[];
+}): string {
+  if (sends) return sends.map(rateText).join(' ⇄ ');
+  return bandwidth > 0 ? rateText(bandwidth) : 'best effort';
+}

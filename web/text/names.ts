@@ -7,10 +7,12 @@ export function decoded(text: string): string {
   }
 }
 
-/** What people call the thing that an IRI names: its fragment, which ORCA form-encodes, or its last segment. */
+/** What people call the thing that an IRI names: its fragment, which ORCA form-encodes, or its last segment but NML's `+`. */
 export function shortName(id: string): string {
   const fragment = /#(.+)$/s.exec(id)?.[1];
-  return fragment === undefined ? (/[^/:#]+$/.exec(id)?.[0] ?? id) : decoded(fragment.replaceAll('+', ' '));
+  return fragment === undefined
+    ? (/(?:^|[/:])([^/:#]+)(?::\+)?$/.exec(id)?.[1] ?? id)
+    : decoded(fragment.replaceAll('+', ' '));
 }
 
 /** A node, or several members of its group. */
@@ -31,5 +33,11 @@ export function firstOf(items: readonly (string | number)[], most: number, separ
 /** `setting-up` as `setting up`. */
 export const inWords = (code: string): string => code.replaceAll('-', ' ');
 
-export const matches = (text: string, search: string): boolean =>
-  text.toLowerCase().includes(search.trim().toLowerCase());
+/** Whether the text has every word of the search, in any order. */
+export function matches(text: string, search: string): boolean {
+  const lower = text.toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => lower.includes(word));
+}

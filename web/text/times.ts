@@ -12,3 +12,13 @@ export const momentText = (time: string): string => moment.format(Date.parse(tim
 
 export const periodText = ({ start, end }: { start: string; end: string }): string =>
   period.formatRange(Date.parse(start), Date.parse(end));
+
+export const timeText = (time: string): string => period.format(Date.parse(time));
+
+export const zoneText = (): string => period.formatToParts().find(({ type }) => type === 'timeZoneName')?.value ?? '';
+
+/** A message of the server's, with its times on the reader's own clock. */
+export const withLocalTimes = (message: string): string =>
+  message.replace(/\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g, (time) =>
+    Number.isNaN(Date.parse(time)) ? time : timeText(time),
+  );

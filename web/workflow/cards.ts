@@ -17,6 +17,7 @@ export interface Card {
   readonly after: ReadonlyMap<string, ReadonlySet<number>>;
   readonly picks: readonly number[];
   readonly takes: readonly number[];
+  readonly actions?: Step['actions'];
   /** Absent unless a controller has the slice. */
   readonly state?: CardState;
   readonly error?: string;
@@ -68,6 +69,7 @@ export function cardsOf({ nodes, workflow: { steps } }: Plan, progress: Progress
       after,
       picks: step.produces.flatMap(({ label }) => sources.get(label)?.tag ?? []),
       takes: step.consumes.flatMap(({ label, planned }) => sources.get(label)?.tag ?? planned ?? []),
+      actions: step.actions,
       state: progress && STATES_BY_URGENCY.find((state) => states.has(state)),
       error: recorded.find((record) => record?.error)?.error,
     };

@@ -67,7 +67,16 @@ export function drawingOf(cards: readonly Card[], federation: Federation): Workf
     const tone = card.state ? toneOf(card.state) : '';
     const shape = card.picks.length > 0 ? 'picks' : (SHAPES[card.kind] ?? 'task');
     const label = (SIGNS[tone] ?? '') + linesOf(card).join('\n');
-    nodes.push({ data: { id: card.id, label, width, height: CARD_HEIGHT }, classes: `${shape} ${tone}` });
+    nodes.push({
+      data: {
+        id: card.id,
+        label,
+        title: `${card.subject} at ${federation.nameOf(card.domain)}`,
+        width,
+        height: CARD_HEIGHT,
+      },
+      classes: `${shape} ${tone}`,
+    });
     for (const before of arrows.get(card.id) ?? []) {
       let source = before;
       const lead = (target: string, classes: string): void => {

@@ -6,7 +6,7 @@ import { Badge } from '../parts/marks.tsx';
 import { Panel } from '../parts/panel.tsx';
 import { useFirst } from '../parts/use-first.tsx';
 import { countText, numberText } from '../text/amounts.ts';
-import { firstOf } from '../text/names.ts';
+import { firstOf, shortName } from '../text/names.ts';
 import { type Card, cardsOf } from './cards.ts';
 import { drawingOf } from './drawing.ts';
 import { WorkflowGraph } from './workflow-graph.tsx';
@@ -77,6 +77,12 @@ function WorkflowList({ cards, federation }: { cards: readonly Card[]; federatio
               <td>
                 {card.subject} {card.host === undefined ? `at ${federation.nameOf(card.domain)}` : `on ${card.host}`}{' '}
                 <p class="note">{actionOf(card)}</p>
+                {card.actions?.map(({ device, ports }, index) => (
+                  <p key={index} class="note">
+                    {shortName(device)} joins{' '}
+                    {ports.map((port) => shortName(port).replace(`${shortName(device)}/`, '')).join(' and ')}
+                  </p>
+                ))}
                 {card.error && <p class="error">{card.error}</p>}
               </td>
               {card.state && (

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
+import { csvText } from '../../../model/query-results.ts';
 import type { Source } from '../../../ontology/description.ts';
 import type { Recipe } from '../../../reasoner/cookbook.ts';
 import { RefusedError } from '../../../service/errors.ts';
@@ -59,7 +60,7 @@ async function query(sparql: string | undefined, options: Options): Promise<void
   try {
     const result = await (server ? askServer(server, source, options) : askFiles(source, options));
     if (format !== 'table' && format !== 'csv') return print(result.text);
-    const { csvText, rowsOf, tableText } = await import('../text/query-result.ts');
+    const { rowsOf, tableText } = await import('../text/query-result.ts');
     print((format === 'csv' ? csvText : tableText)(rowsOf(result)));
   } catch (error) {
     const reason = error instanceof RefusedError ? error.refusal.reasons[0] : error instanceof QueryError && error;

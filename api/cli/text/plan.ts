@@ -1,8 +1,9 @@
 import { styleText } from 'node:util';
-import { counted, portLabel } from '../../../embedder/refusal/wording.ts';
+import { counted } from '../../../embedder/refusal/wording.ts';
 import { groupBy } from '../../../model/collections.ts';
 import type { Path, PlacedNode, Plan, RoutedLink } from '../../../model/plan.ts';
 import { formatBandwidth } from '../../../model/units.ts';
+import { portLabel } from '../../../model/urn.ts';
 import { printable } from '../io.ts';
 import { channelRows, facetRows } from './application.ts';
 import { headlineText, paragraphs, shortName, table } from './layout.ts';

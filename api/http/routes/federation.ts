@@ -13,7 +13,8 @@ export const federationRoutes = ({ broker, federation }: Service): Route[] => [
     responses: { 200: { description: 'The federation', schema: federationSchema } },
     async handle({ query: { at = broker.now() }, response }) {
       await broker.sync();
-      response.json(federationView(federation, broker.booked({ start: at, end: at + 1 }), at));
+      const failed = new Set((await broker.provisioning.failures()).map(({ element }) => element));
+      response.json(federationView(federation, { at, booked: broker.booked({ start: at, end: at + 1 }), failed }));
     },
   }),
 ];

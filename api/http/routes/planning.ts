@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { planSchema } from '../../../formats/manifest/schemas.ts';
 import { DOCUMENT_FORMATS, MANIFEST_FORMATS } from '../../../service/formats.ts';
+import { recall } from '../../../service/recall.ts';
 import type { Service } from '../../../service/service.ts';
 import { mediaTypesOf, planFormat, planFormatSchema, sendAs } from '../negotiate.ts';
 import { refusalProblem } from '../problem.ts';
@@ -41,6 +42,24 @@ export const planningRoutes = (service: Service): Route[] => [
       if (result.outcome !== 'embedded') throw refusalProblem(result);
       if (format === 'json') response.json(result.plan);
       else sendAs(response, format, await service.manifest(result, format, signal));
+    },
+  }),
+
+  route({
+    method: 'post',
+    path: '/v1/manifest',
+    summary: 'Write the manifest of a plan that was given earlier, without planning again',
+    query: z.object({ format: z.enum(MANIFEST_FORMATS) }),
+    isSafe: true,
+    body: z.strictObject({
+      document: z.string().describe('The text of the request, in any format.'),
+      plan: planSchema.describe('As `/v1/embed` gave it for that request.'),
+    }),
+    responses: { 200: { description: 'Its manifest', mediaTypes: mediaTypesOf(MANIFEST_FORMATS) } },
+    async handle({ body: { document, plan }, query: { format }, response, signal }) {
+      const result = await recall(service.planner, { name: 'request', content: document }, plan);
+      if (result.outcome !== 'embedded') throw refusalProblem(result);
+      sendAs(response, format, await service.manifest(result, format, signal));
     },
   }),
 

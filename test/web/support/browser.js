@@ -93,3 +93,19 @@ export async function tabTo(locator) {
   }
   throw new Error(`Tab does not reach ${locator}.`);
 }
+
+/** The labels that a graph draws wholly or partly outside its frame. */
+export function labelsOffTheMap(page, name) {
+  return page.getByRole('img', { name }).evaluate(({ _cyreg: { cy } }) => {
+    const isOutside = ({ x1, x2, y1, y2 }) => x1 < 0 || y1 < 0 || x2 > cy.width() || y2 > cy.height();
+    return cy
+      .nodes()
+      .filter((node) => isOutside(node.renderedBoundingBox({ includeOverlays: false })))
+      .map((node) => node.data('label'));
+  });
+}
+
+export async function signIn(page, token) {
+  await page.getByLabel('Token').fill(token);
+  await page.keyboard.press('Enter');
+}

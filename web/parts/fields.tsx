@@ -1,0 +1,71 @@
+import type { JSX } from 'preact';
+import { zoneText } from '../text/times.ts';
+
+const MINUTE = 60_000;
+
+interface TimeProps {
+  readonly label: string;
+  /** In RFC 3339 form. Undefined while the field is empty or half filled in. */
+  readonly value: string | undefined;
+  readonly onChange: (time: string | undefined) => void;
+}
+
+/** A date and time on the reader's own clock. */
+export function TimeField({ label, value, onChange }: TimeProps): JSX.Element {
+  const date = new Date(value ?? Number.NaN);
+  const local = new Date(date.getTime() - date.getTimezoneOffset() * MINUTE).toJSON()?.slice(0, 16) ?? '';
+  return (
+    <label class="field">
+      <span>
+        {label} <span class="note">{zoneText()}</span>
+      </span>
+      <input
+        type="datetime-local"
+        aria-label={label}
+        max="9999-12-31T23:59"
+        value={local}
+        onInput={({ currentTarget }) => onChange(new Date(currentTarget.value).toJSON()?.replace('.000', ''))}
+      />
+    </label>
+  );
+}
+
+interface ChoiceProps {
+  readonly label: string;
+  readonly value: string;
+  /** The words for each value. */
+  readonly choices: Readonly<Record<string, string>>;
+  readonly onChange: (value: string) => void;
+}
+
+/** A value that is not among the choices is shown as it is. */
+export function ChoiceField({ label, value, choices, onChange }: ChoiceProps): JSX.Element {
+  return (
+    <label class="field">
+      {label}
+      <select aria-label={label} value={value} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
+        {Object.entries({ ...choices, [value]: choices[value] ?? value }).map(([each, words]) => (
+          <option key={each} value={each}>
+            {words}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+interface TextProps {
+  readonly label: string;
+  readonly value: string;
+  readonly hint?: string;
+  readonly onChange: (text: string) => void;
+}
+
+export function TextField({ label, value, hint, onChange }: TextProps): JSX.Element {
+  return (
+    <label class="field">
+      {label}
+      <input value={value} placeholder={hint} onInput={({ currentTarget }) => onChange(currentTarget.value)} />
+    </label>
+  );
+}

@@ -1,6 +1,6 @@
 import type { Booked, Claim } from '../embedder/load.ts';
 import type { Substrate } from '../embedder/substrate.ts';
-import type { Embedding } from '../model/plan.ts';
+import type { Embedding, Refusal } from '../model/plan.ts';
 import type { Request } from '../model/request.ts';
 import { type Booking, book } from './broker/book.ts';
 import { findSlice } from './broker/change-slice.ts';
@@ -15,10 +15,13 @@ import type { Denial } from './denial.ts';
 import type { Interval } from './lease.ts';
 import type { Ledger } from './ledger/ledger.ts';
 import { patiently } from './ledger/ledger-error.ts';
+import { Maintenance } from './maintenance.ts';
+import { type Availability, availability, type Inquiry } from './outlook/availability.ts';
+import { Rehearsal } from './outlook/impact.ts';
 import { Provisioning } from './provisioning/provisioning.ts';
 import type { Policy } from './scheduler/policy.ts';
 import { propose } from './scheduler/propose.ts';
-import { quickThenLong } from './searcher.ts';
+import { quickThenLong, type Searcher } from './searcher.ts';
 import type { Slice, SliceEvent } from './slice.ts';
 import type { LeaseState } from './states.ts';
 
@@ -49,6 +52,7 @@ export class Broker {
   readonly tokens: Tokens;
   readonly quotas: Quotas;
   readonly provisioning: Provisioning;
+  readonly maintenance: Maintenance;
   readonly notes: Notes;
   readonly #journal: Journal;
   readonly #ledger: Ledger;
@@ -61,6 +65,7 @@ export class Broker {
     this.advertisements = new Advertisements(this.#journal);
     this.tokens = new Tokens(this.#journal);
     this.quotas = new Quotas(this.#journal);
+    this.maintenance = new Maintenance(this.#journal);
     this.provisioning = new Provisioning(this.#journal);
     this.notes = new Notes(this.#journal);
   }
@@ -130,6 +135,15 @@ export class Broker {
       const proposal = propose(this.#journal.draft().scheduler, { request }, search);
       return 'outcome' in proposal ? proposal : proposal.plan;
     });
+  }
+
+  availability(inquiry: Inquiry): Promise<Availability | Refusal> {
+    return availability(this.#journal, inquiry);
+  }
+
+  /** A copy of the schedule in which failures can be tried out. */
+  rehearsal(searcher: Searcher, signal?: AbortSignal): Promise<Rehearsal> {
+    return Rehearsal.of(this.#journal, searcher, signal);
   }
 
   booked(window: Interval): Booked {
@@ -225,6 +239,12 @@ export class Broker {
       if (!isFailing && !this.#stopped) this.#journal.options.onError?.(error);
       this.#poll(true);
     };
-    this.#timer = setTimeout(() => this.sync().then(() => this.#poll(), onFault), POLL_INTERVAL).unref();
+    this.#timer = setTimeout(
+      () =>
+        this.sync()
+          .then(() => this.maintenance.attend())
+          .then(() => this.#poll(), onFault),
+      POLL_INTERVAL,
+    ).unref();
   }
 }

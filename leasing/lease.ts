@@ -9,6 +9,8 @@ export interface Interval {
   readonly end: number;
 }
 
+export const overlaps = (a: Interval, b: Interval): boolean => a.start < b.end && b.start < a.end;
+
 /** An unbroken interval in which a lease holds its claims. */
 export interface Run extends Interval {
   /** When a resumed lease has its memory back and works again. */
@@ -74,6 +76,11 @@ export function restOf({ run }: Pick<Lease, 'run'>, now: number): Interval | und
 /** The working time that is owed after the past runs. */
 export function remainingOf({ duration, pastRuns }: Lease): number {
   return pastRuns.reduce((left, run) => left - ((run.suspendAt ?? run.end) - (run.resumedAt ?? run.start)), duration);
+}
+
+/** Its owner may be using it, so it is not moved without need. */
+export function isRunning({ state, provisioned }: Lease): boolean {
+  return provisioned || state === 'active' || state === 'suspending';
 }
 
 export function isWaiting({ state }: Lease): boolean {

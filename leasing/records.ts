@@ -3,6 +3,7 @@ import type { StepRecord } from '../model/control-plane.ts';
 import type { Plan } from '../model/plan.ts';
 import type { Request } from '../model/request.ts';
 import type { Login } from '../model/task.ts';
+import type { Outage } from './scheduler/outages.ts';
 import type { Quota } from './scheduler/quota.ts';
 import type { Slice } from './slice.ts';
 
@@ -41,6 +42,8 @@ export interface Settings {
   readonly token: Token;
   readonly quota: OwnerQuota;
   readonly failure: Failure;
+  /** By id. */
+  readonly maintenance: MaintenanceWindow;
 }
 
 /** The kinds of record that a door keeps for itself. The broker stores them and does not read them. */
@@ -89,6 +92,16 @@ export interface Failure {
   readonly element: string;
   readonly message: string;
   readonly since: number;
+}
+
+export const MAINTENANCE_EFFECTS = ['moved', 'will-move', 'down'] as const;
+export type MaintenanceEffect = (typeof MAINTENANCE_EFFECTS)[number];
+
+export interface MaintenanceWindow extends Outage {
+  readonly id: string;
+  readonly message?: string;
+  /** By slice, what its owner was last told. */
+  readonly slices: Readonly<Record<string, MaintenanceEffect>>;
 }
 
 /** A failed node. It names its slice too, because a node's id means something only there. */

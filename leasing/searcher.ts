@@ -30,7 +30,7 @@ export type Search = (question: Question) => Embedding;
 const MAX_SEARCHES = 3;
 
 /** Thrown to leave an attempt, and any lock that it holds, before a long search. */
-class Undecided {
+export class Undecided {
   constructor(readonly question: Question) {}
 }
 

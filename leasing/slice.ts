@@ -27,8 +27,8 @@ export interface SliceEvent {
   readonly at: number;
   readonly slice: string;
   readonly owner: string;
-  /** `progress`, `teardown` and `operate` concern a controller's work, and change no state. */
-  readonly event: 'book' | LeaseEvent | 'progress' | 'teardown' | 'operate';
+  /** `progress`, `teardown` and `operate` concern a controller's work, and `maintenance` is a notice. None changes the state. */
+  readonly event: 'book' | LeaseEvent | 'progress' | 'teardown' | 'operate' | 'maintenance';
   /** The state after the event. */
   readonly state: LeaseState;
   readonly detail?: string;

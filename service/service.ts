@@ -12,6 +12,8 @@ import type { Caller } from './caller.ts';
 import { RefusedError } from './errors.ts';
 import type { Federation } from './federation.ts';
 import type { ConvertFormat, ManifestFormat } from './formats.ts';
+import { Maintenance } from './maintenance.ts';
+import { Outlook } from './outlook.ts';
 import { type DryRun, Planner, type PlannerOptions } from './planner.ts';
 import { Provisioning } from './provisioning.ts';
 import { Readiness } from './readiness.ts';
@@ -44,8 +46,10 @@ export class Service {
   readonly advertisements: Advertisements;
   readonly slices: Slices;
   readonly provisioning: Provisioning;
+  readonly maintenance: Maintenance;
   readonly access: Access;
   readonly readiness: Readiness;
+  readonly #outlook: Outlook;
   readonly #queries: Queries;
   #start: (() => Promise<void>) | undefined;
 
@@ -59,6 +63,8 @@ export class Service {
     this.advertisements = new Advertisements(broker, planner.federation, mirror);
     this.slices = new Slices(broker, planner);
     this.provisioning = new Provisioning(broker, this.slices);
+    this.maintenance = new Maintenance(broker);
+    this.#outlook = new Outlook(broker, planner);
     this.access = new Access(broker.tokens);
     this.readiness = new Readiness(broker);
     this.#queries = new Queries(querySettings, planner.federation, broker);
@@ -136,6 +142,10 @@ export class Service {
   manifest(planned: Planned, format: ManifestFormat, signal?: AbortSignal): Promise<string> {
     return this.planner.until(signal).manifest(planned, format);
   }
+
+  readonly impact: Outlook['impact'] = (...call) => this.#outlook.impact(...call);
+  readonly singleFailures: Outlook['singleFailures'] = (...call) => this.#outlook.singleFailures(...call);
+  readonly availability: Outlook['availability'] = (...call) => this.#outlook.availability(...call);
 
   /** Answers a SPARQL query over what the caller may see. */
   query(caller: Caller, sparql: Source | string, options?: QueryOptions): Promise<QueryResult> {

@@ -40,6 +40,7 @@ export function replayLeases(site: LeaseSite, requests: readonly LeaseRequest[],
     policy,
     failed: new Set(),
     budgetOf: () => DEFAULT_BUDGET,
+    outages: [],
     quotaOf: () => undefined,
   };
   const schedule = new Schedule<TracedLease>();

@@ -7,6 +7,7 @@ import { addBackupCommands } from './commands/backup.ts';
 import { addControllerCommand } from './commands/controller.ts';
 import { addConvertCommand } from './commands/convert.ts';
 import { addEmbedCommand } from './commands/embed.ts';
+import { addOperationCommands } from './commands/operations.ts';
 import { addQueryCommand } from './commands/query.ts';
 import { addQuotaCommand } from './commands/quota.ts';
 import { addServeCommand } from './commands/serve.ts';
@@ -40,6 +41,7 @@ addBackupCommands(program);
 program.commandsGroup('Against a running server:');
 addSliceCommands(program);
 addAdvertisementCommands(program);
+addOperationCommands(program);
 addQuotaCommand(program);
 addControllerCommand(program);
 

@@ -9,7 +9,9 @@ import { consoleRoutes } from './routes/console.ts';
 import { controllerRoutes } from './routes/controllers.ts';
 import { eventRoutes } from './routes/events.ts';
 import { federationRoutes } from './routes/federation.ts';
+import { maintenanceRoutes } from './routes/maintenance.ts';
 import { operationRoutes } from './routes/operations.ts';
+import { outlookRoutes } from './routes/outlook.ts';
 import { planningRoutes } from './routes/planning.ts';
 import { provisioningRoutes } from './routes/provisioning.ts';
 import { quotaRoutes } from './routes/quotas.ts';
@@ -35,6 +37,8 @@ export function allRoutes(service: Service, { authenticate, metrics, closing, ge
     ...federationRoutes(service),
     ...sliceRoutes(service),
     ...eventRoutes(service, authenticate, closing),
+    ...maintenanceRoutes(service),
+    ...outlookRoutes(service),
     ...quotaRoutes(service),
     ...provisioningRoutes(service),
     ...controllerRoutes(service, closing),

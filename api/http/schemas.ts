@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { reasonSchema } from '../../formats/manifest/schemas.ts';
+import type { Interval } from '../../leasing/lease.ts';
+import { formatTime } from '../../model/units.ts';
 import { OWNER_NAME, OWNER_NAME_RULE } from '../../service/caller.ts';
 
 export const reasonsSchema = z.array(reasonSchema).readonly();
@@ -26,6 +28,9 @@ export const advertisementNameSchema = z
   .string()
   .max(200)
   .regex(/^[^\p{Cc}]+$/u, 'must hold no control characters');
+
+export const intervalSchema = z.object({ start: z.iso.datetime(), end: z.iso.datetime() });
+export const intervalOf = ({ start, end }: Interval) => ({ start: formatTime(start), end: formatTime(end) });
 
 const timeSchema = z.iso.datetime({ offset: true, error: 'must be a time with a zone, such as 2030-01-31T09:00:00Z' });
 

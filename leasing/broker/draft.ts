@@ -1,5 +1,5 @@
 import type { Entry } from '../ledger/reader.ts';
-import type { Records } from '../records.ts';
+import type { Records, Settings } from '../records.ts';
 import { startWhatCan } from '../scheduler/clock.ts';
 import { isLive } from '../scheduler/schedule.ts';
 import { type HistoryNote, Scheduler, type World } from '../scheduler/scheduler.ts';
@@ -39,6 +39,12 @@ export class Draft {
   /** The slice with all of this write's changes. */
   latest(slice: Slice): Slice {
     return (this.#entries.get(`slice ${slice.id}`)?.value as Slice | undefined) ?? slice;
+  }
+
+  /** A setting with all of this write's changes. */
+  setting<Kind extends keyof Settings>(kind: Kind, key: string): Settings[Kind] | undefined {
+    const staged = this.#entries.get(`${kind} ${key}`);
+    return staged ? (staged.value as Settings[Kind] | undefined) : this.view.settings[kind].get(key);
   }
 
   /** Writes a record, or deletes it. `scope` is what it is listed under, and a `live` one can be listed apart. */

@@ -48,11 +48,12 @@ export class Journal {
 
   /** A draft as of now. Outside `write` it serves only to ask the scheduler questions. */
   draft(): Draft {
-    const { failure, quota } = this.view.settings;
+    const { failure, maintenance, quota } = this.view.settings;
     const world: World = {
       substrate: this.options.substrate(),
       failed: new Set(failure.keys()),
       policy: this.policy,
+      outages: [...maintenance.values()],
       budgetOf: (request) => this.options.searcher.quickBudget(request),
       quotaOf: (owner) => (quota.get(owner) ?? quota.get('*'))?.quota,
     };

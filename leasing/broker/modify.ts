@@ -78,12 +78,12 @@ export function repair(journal: Journal, id: string, failedNodes?: readonly stri
 }
 
 export function repaired(
-  { scheduler }: Draft,
+  { scheduler }: Pick<Draft, 'scheduler'>,
   slice: Slice,
   search: Search,
   failedNodes: readonly string[] = [],
 ): Slice | Denial {
-  const wish = { request: slice.request, failed: new Set([...scheduler.world.failed, ...failedNodes]) };
+  const wish = { request: slice.request, failed: new Set([...scheduler.world.failed, ...failedNodes]), isRepair: true };
   const replanned = wrongState(slice, 'repair') ?? replan(scheduler, slice, wish, search);
   if ('outcome' in replanned) return replanned;
   const changed = scheduler.apply(slice, 'repair', replanned);

@@ -14,6 +14,7 @@ export class View {
     token: new Map(),
     quota: new Map(),
     failure: new Map(),
+    maintenance: new Map(),
   };
   readonly kinds = ['slice', ...Object.keys(this.settings)] as readonly (keyof Records)[];
   /** The ids of the slices of which the advertisements no longer hold something. */

@@ -4,7 +4,7 @@ import { type Conditions, shortfalls, verify } from '../../embedder/verify/verif
 import type { Embedding, Plan, Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
-import type { Interval, Lease } from '../lease.ts';
+import { type Interval, type Lease, overlaps } from '../lease.ts';
 import type { Question, Search } from '../searcher.ts';
 import { overQuota, usageOf } from './quota.ts';
 import type { Scheduler } from './scheduler.ts';
@@ -15,6 +15,12 @@ export function refuse(outcome: Refusal['outcome'], ...reasons: Reason[]): Refus
 
 export function bookedIn<L extends Lease>({ schedule }: Scheduler<L>, window?: Interval): Booked {
   return window ? schedule.calendar.during(window) : IDLE;
+}
+
+/** The elements that have failed, and those that are under maintenance at some moment of the window. */
+export function outOfService<L extends Lease>({ world }: Scheduler<L>, window?: Interval): ReadonlySet<string> {
+  const planned = world.outages.filter((outage) => window && overlaps(outage, window));
+  return planned.length === 0 ? world.failed : new Set([...world.failed, ...planned.map(({ element }) => element)]);
 }
 
 /** Embeds a request, and explains a refusal. With no window, the question is about the idle federation. */
@@ -34,7 +40,7 @@ export function place<L extends Lease>(
 
 /** Embeds within the quick budget, for a scheduler that only wants to know whether it can. */
 export function probe<L extends Lease>(scheduler: Scheduler<L>, request: Request, window?: Interval): Embedding {
-  const { substrate, failed } = scheduler.world;
+  const [{ substrate }, failed] = [scheduler.world, outOfService(scheduler, window)];
   // There is no long search to fall back on here, so even a request that is kept for one gets a try.
   const budget = scheduler.world.budgetOf(request) || QUICK_BUDGET;
   const conditions = { substrate, failed, booked: bookedIn(scheduler, window) };
@@ -54,7 +60,7 @@ export function stillFits<L extends Lease>(
   { request, plan }: Pick<Lease, 'request' | 'plan'>,
   window: Interval,
 ): boolean {
-  const { substrate, failed } = scheduler.world;
+  const [{ substrate }, failed] = [scheduler.world, outOfService(scheduler, window)];
   return shortfalls({ substrate, failed, booked: bookedIn(scheduler, window) }, request, plan).length === 0;
 }
 

@@ -2,6 +2,8 @@
 export interface Policy {
   /** How long a ticket waits to be redeemed. */
   readonly ticketLife: number;
+  /** How long before a maintenance window a running slice moves, so that its new route is up in time. */
+  readonly maintenanceLead: number;
   /** Whether leases that say they are preemptible are ever suspended. */
   readonly preemption: boolean;
   /** The share of all cores that preemptible leases from the queue leave for leases that cannot wait. */
@@ -19,6 +21,7 @@ export const MINUTE = 60 * SECOND;
 
 export const DEFAULT_POLICY: Policy = {
   ticketLife: 10 * MINUTE,
+  maintenanceLead: 10 * MINUTE,
   preemption: true,
   headroom: 0.04,
   suspendRate: 32,

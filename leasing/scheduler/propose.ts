@@ -2,13 +2,14 @@ import type { Plan, Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import { formatTime } from '../../model/units.ts';
-import type { Interval, Lease } from '../lease.ts';
+import { type Interval, type Lease, overlaps } from '../lease.ts';
 import type { Search } from '../searcher.ts';
-import { place, probe, quotaReasons, refuse } from './placement.ts';
+import { elementsUsedBy, outageText } from './outages.ts';
+import { outOfService, place, probe, quotaReasons, refuse } from './placement.ts';
 import { makeRoom, type Victim } from './preemption.ts';
 import { type Move, rearrange } from './relocation.ts';
 import { transferTime } from './repository.ts';
-import type { Scheduler } from './scheduler.ts';
+import { Scheduler } from './scheduler.ts';
 import { END_OF_TIME, type Wanted, wantedBy } from './terms.ts';
 import { earliestFit, windowPlanner } from './window-planner.ts';
 
@@ -73,12 +74,26 @@ function find<L extends Lease>(
     if (transfer.end > run.start)
       run = { start: transfer.end, end: Math.min(notAfter, transfer.end + run.end - run.start) };
   }
-  const plan = place(scheduler, search, { request, window: run, failed });
+  const plan = place(scheduler, search, { request, window: run, failed: outOfService(scheduler, run) });
   if (plan.outcome === 'embedded') return { wanted, plan, run, transfer };
   const room =
     rearrange(scheduler, request, windowPlanner(scheduler, { request }), run) ??
     (wanted.kind === 'advance' ? makeRoom(scheduler, request, run) : undefined);
-  return room ? { wanted, run, transfer, ...room } : plan;
+  if (room) return { wanted, run, transfer, ...room };
+  return { ...plan, reasons: [...maintenanceReasons(scheduler, request, run), ...plan.reasons] };
+}
+
+/** The windows that stand in the way, if the request would fit but for maintenance. */
+function maintenanceReasons<L extends Lease>(scheduler: Scheduler<L>, request: Request, run: Interval): Reason[] {
+  const { schedule, world, now } = scheduler;
+  const outages = world.outages.filter((outage) => overlaps(outage, run));
+  if (outages.length === 0) return [];
+  const plan = probe(new Scheduler(schedule, { ...world, outages: [] }, now, (lease) => lease), request, run);
+  const inTheWay = outages.filter(({ element }) => plan.outcome === 'embedded' && elementsUsedBy(plan).has(element));
+  return inTheWay.map((outage) => {
+    const message = `${outageText(outage)}, and the request has no way round it.`;
+    return { code: 'under-maintenance', message, element: request.id, retryable: true };
+  });
 }
 
 export function imageLate({ id }: Request, length: number): Reason {

@@ -1,11 +1,12 @@
 import { claimsOf, overdrawn } from '../../embedder/claims.ts';
 import { type Claim, claimsBeyond, Load, merged, touches } from '../../embedder/load.ts';
-import type { Plan, Refusal } from '../../model/plan.ts';
+import type { Embedding, Plan, Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import { type Interval, type Lease, restOf } from '../lease.ts';
 import type { Search } from '../searcher.ts';
 import { aboutToBeSuspended } from './amend.ts';
+import { type Outage, timeToLeave, toAvoid } from './outages.ts';
 import { suspendTime } from './overheads.ts';
 import { bookedIn, place, quotaReasons, refuse } from './placement.ts';
 import { grows } from './quota.ts';
@@ -20,6 +21,8 @@ export interface Wish {
   readonly times?: Times;
   /** The plan to stay close to, if that is not the lease's own. */
   readonly keep?: Plan;
+  /** A way round that has maintenance later is then better than none. */
+  readonly isRepair?: boolean;
 }
 
 /**
@@ -29,7 +32,7 @@ export interface Wish {
 export function replan<L extends Lease>(
   scheduler: Scheduler<L>,
   lease: L,
-  { request, failed, times, keep = lease.plan }: Wish,
+  { request, failed, times, keep = lease.plan, isRepair }: Wish,
   search: Search,
 ): Partial<Lease> | Refusal {
   const { world, now } = scheduler;
@@ -44,7 +47,14 @@ export function replan<L extends Lease>(
       ...linksWithNewGoals(lease.request, request),
       ...(mustFit ? crowdedLinks(scheduler, keep, mustFit) : []),
     ]);
-    const plan = place(scheduler, search, { request, window, keep: window && keep, reroute, failed });
+    const around = (outages: readonly Outage[]): Embedding => {
+      const avoided = new Set([...failed, ...outages.map(({ element }) => element)]);
+      return place(scheduler, search, { request, window, keep: window && keep, reroute, failed: avoided });
+    };
+    const planned = toAvoid(world.outages, lease, window);
+    const imminent = planned.filter((outage) => timeToLeave(outage, lease, world.policy) <= now);
+    let plan = around(planned);
+    if (plan.outcome !== 'embedded' && isRepair && imminent.length < planned.length) plan = around(imminent);
     if (plan.outcome !== 'embedded') return plan;
     const claims = claimsOf(world.substrate, plan);
     const short = mustFit ? overdrawn(world.substrate, bookedIn(scheduler, mustFit), claims) : [];

@@ -2,6 +2,7 @@ import type { Substrate } from '../../embedder/substrate.ts';
 import type { Request } from '../../model/request.ts';
 import type { Lease } from '../lease.ts';
 import { type LeaseEvent, stateAfter } from '../states.ts';
+import type { Outage } from './outages.ts';
 import type { Policy } from './policy.ts';
 import type { Quota } from './quota.ts';
 import type { Schedule } from './schedule.ts';
@@ -11,6 +12,8 @@ export interface World {
   readonly substrate: Substrate;
   /** Domains and ports that no new plan may use. */
   readonly failed: ReadonlySet<string>;
+  /** Planned maintenance, which a new plan avoids if its term overlaps. */
+  readonly outages: readonly Outage[];
   readonly policy: Policy;
   /** The search steps that one embedding of the request may take. */
   budgetOf(request: Request): number;

@@ -35,13 +35,16 @@ export function windowPlanner<L extends Lease>(
 }
 
 export function earliestFit<L extends Lease>(
-  { schedule }: Scheduler<L>,
+  { schedule, world }: Scheduler<L>,
   planFor: WindowPlanner,
   from: number,
   length: number,
 ): { readonly window: Interval; readonly plan: Plan } | undefined {
   let plan: Plan | undefined;
-  const start = earliestStart(schedule.calendar.ends, from, length, (window) => {
+  const { ends } = schedule.calendar;
+  const reopenings = world.outages.map(({ end }) => end);
+  const chances = reopenings.length > 0 ? ends.concat(reopenings).sort((a, b) => a - b) : ends;
+  const start = earliestStart(chances, from, length, (window) => {
     plan = planFor(window);
     return plan !== undefined;
   });

@@ -9,13 +9,11 @@ import { readText } from '../../ontology/text.ts';
 import { type Caller, maySeeSlice, requireRole } from '../caller.ts';
 import { ServiceError } from '../errors.ts';
 import type { ManifestFormat } from '../formats.ts';
+import { type Instant, millisecondsOf } from '../instants.ts';
 import type { Planner } from '../planner.ts';
 import { requireSource } from '../source.ts';
 import { explained, type ValidRequest } from '../work/reading.ts';
 import { textOf } from '../work/triples.ts';
-
-/** A date, or milliseconds since 1970. */
-type Instant = Date | number;
 
 export interface BookOptions {
   /** Leaves a ticket, which lapses unless it is redeemed in time. */
@@ -141,13 +139,6 @@ export class Slices {
     const facts = { id, name, owner, state, ...termOf(slice) };
     return this.planner.manifest({ request, triples: document, plan: await this.planOf(slice), slice: facts }, format);
   }
-}
-
-/** The ledger keeps JSON, in which anything but a finite number would come back as something else. */
-function millisecondsOf(instant: Instant): number {
-  const milliseconds = Number(instant);
-  if (Number.isFinite(milliseconds)) return milliseconds;
-  throw new ServiceError('bad-request', `"${instant}" is neither a Date nor milliseconds since 1970.`);
 }
 
 export function bookingOf({

@@ -7,6 +7,7 @@ import type { Needs } from '../../reasoner/sparql/needs.ts';
 import { ServiceError } from '../errors.ts';
 import type { ResultFormat } from './formats.ts';
 import type { Entry } from './graphs/entry.ts';
+import type { PublicWindow } from './graphs/maintenance.ts';
 import { QueryError } from './query-error.ts';
 import type { QuerySettings } from './settings.ts';
 import type { Advertised } from './snapshot.ts';
@@ -19,6 +20,7 @@ export type Change =
     }
   | ({ readonly kind: 'domains' } & Omit<Advertised, 'views'>)
   | { readonly kind: 'claims'; readonly claims: readonly Claim[] }
+  | { readonly kind: 'maintenance'; readonly windows: readonly PublicWindow[] }
   | { readonly kind: 'entries'; readonly entries: readonly (readonly [id: string, entry: Entry | undefined])[] }
   | { readonly kind: 'slices'; readonly slices: readonly Slice[] }
   | ({ readonly kind: 'load' } & Lack);

@@ -5,6 +5,7 @@ import type { Domain } from '../../model/domain.ts';
 import { type PackedGraph, packGraph } from '../../ontology/packed-graph.ts';
 import type { View } from '../../reasoner/advertisements/view.ts';
 import type { Federation } from '../federation.ts';
+import type { PublicWindow } from './graphs/maintenance.ts';
 
 /** The advertisements in force, and what they mean. */
 export interface Advertised {
@@ -20,6 +21,7 @@ export interface Advertised {
 export interface Snapshot {
   readonly advertised: Advertised;
   readonly claims: readonly Claim[];
+  readonly maintenance: readonly PublicWindow[];
   readonly slices: readonly Slice[];
 }
 
@@ -44,6 +46,7 @@ export class Snapshots {
     const snapshot = {
       advertised: isAdvertised ? last.snapshot.advertised : advertisedIn(federation),
       claims: broker?.claimsDuring({ start: now, end: now + 1 }) ?? [],
+      maintenance: broker?.maintenance.list().map(({ slices: _, ...window }) => window) ?? [],
       slices,
     };
     // A ticket's term can begin with no write, and what is free changes then.

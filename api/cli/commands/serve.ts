@@ -27,6 +27,7 @@ interface Options
   readonly controller?: string;
   readonly logLevel: string;
   readonly ticketLife?: number;
+  readonly maintenanceLead?: number;
   readonly preemption: boolean;
   readonly suspendRate?: number;
   readonly transferRate?: number;
@@ -44,6 +45,11 @@ export function addServeCommand(program: Command): void {
     .addOption(budgetOption())
     .option('--controller <config>', 'also run a controller with this configuration')
     .option('--ticket-life <duration>', 'how long a ticket waits to be redeemed (default: 10m)', duration)
+    .option(
+      '--maintenance-lead <duration>',
+      'how long before maintenance a running slice moves (default: 10m)',
+      duration,
+    )
     .option('--no-preemption', 'never suspend a preemptible lease for a reservation')
     .option('--suspend-rate <MB/s>', 'how fast memory is saved and restored (default: 32)', positiveNumber)
     .option('--transfer-rate <Mbit/s>', 'book disk image transfers at this rate', positiveNumber)
@@ -60,8 +66,8 @@ async function serve({ logLevel, controller, ...options }: Options): Promise<voi
   const { Service } = await import('../../library.ts');
   const { default: pino } = await import('pino');
   const log = pino({ level: logLevel, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
-  const { ticketLife, preemption, suspendRate, transferRate, inMemory, database } = options;
-  const policy = { ticketLife, preemption, suspendRate, transferRate };
+  const { ticketLife, maintenanceLead, preemption, suspendRate, transferRate, inMemory, database } = options;
+  const policy = { ticketLife, maintenanceLead, preemption, suspendRate, transferRate };
   const settings = controller && (await (await import('../controller-config.ts')).loadControllerConfig(controller));
 
   const isDefault = !inMemory && database === undefined && options.data === undefined;

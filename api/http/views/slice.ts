@@ -1,18 +1,17 @@
 import { z } from 'zod';
 import { planSchema } from '../../../formats/manifest/schemas.ts';
-import { type Interval, termOf } from '../../../leasing/lease.ts';
+import { termOf } from '../../../leasing/lease.ts';
+import { noticeOf } from '../../../leasing/maintenance.ts';
 import type { Slice, SliceEvent } from '../../../leasing/slice.ts';
 import { LEASE_STATES } from '../../../leasing/states.ts';
 import type { Plan } from '../../../model/plan.ts';
 import { formatTime } from '../../../model/units.ts';
 import type { Service } from '../../../service/service.ts';
-import { reasonsSchema } from '../schemas.ts';
+import { intervalOf, intervalSchema, reasonsSchema } from '../schemas.ts';
+import { effectSchema, windowFactsSchema } from './maintenance.ts';
 import { progressSchema } from './progress.ts';
 
 const time = z.iso.datetime();
-
-const intervalSchema = z.object({ start: time, end: time });
-const intervalOf = ({ start, end }: Interval) => ({ start: formatTime(start), end: formatTime(end) });
 
 export const stateSchema = z.enum(LEASE_STATES);
 
@@ -41,6 +40,9 @@ export const sliceSchema = z
     ...planSchema.shape,
     ...summarySchema.shape,
     provisioning: progressSchema,
+    maintenance: z
+      .array(windowFactsSchema.extend({ effect: effectSchema }))
+      .describe('The windows that it has yet to move for, or that will take it down.'),
     domainNames: z.record(z.string(), z.string()).describe("The short names of the plan's domains."),
   })
   .meta({ id: 'Slice', description: 'A booked plan. While it is `queued`, the plan only shows that it can fit.' });
@@ -86,7 +88,26 @@ export async function viewOf({ slices, federation, broker }: Service, slice: Sli
   const hops = plan.links.flatMap(({ paths, backup = [] }) => [...paths, backup].flat());
   const ids = new Set([...plan.nodes, ...hops].map(({ domain }) => domain));
   const domainNames = Object.fromEntries([...ids].map((id) => [id, federation.nameOf(id)]));
-  return { ...summaryOf(slice), ...plan, provisioning: await broker.provisioning.progressOf(slice), domainNames };
+  const faced = await broker.maintenance.facedBy(slice);
+  const maintenance = faced.map(({ window: { slices: _, ...window }, effect }) => ({
+    ...window,
+    ...intervalOf(window),
+    effect,
+  }));
+  const notices = faced.map(({ window, effect }) => ({
+    code: 'maintenance',
+    message: noticeOf(window, effect),
+    element: slice.request.id,
+  }));
+  const provisioning = await broker.provisioning.progressOf(slice);
+  return {
+    ...summaryOf(slice),
+    ...plan,
+    warnings: [...notices, ...plan.warnings],
+    provisioning,
+    maintenance,
+    domainNames,
+  };
 }
 
 export function eventOf(event: SliceEvent): EventView {

@@ -4,6 +4,7 @@ export const ONTOLOGY_GRAPH = `${GRAPH_NAMESPACE}ontology`;
 export const FEDERATION_GRAPH = `${GRAPH_NAMESPACE}federation`;
 export const DERIVED_GRAPH = `${GRAPH_NAMESPACE}derived`;
 export const CAPACITY_GRAPH = `${GRAPH_NAMESPACE}capacity`;
+export const MAINTENANCE_GRAPH = `${GRAPH_NAMESPACE}maintenance`;
 export const SLICES_GRAPH = `${GRAPH_NAMESPACE}slices`;
 
 export const advertisementGraphName = (name: string): string =>

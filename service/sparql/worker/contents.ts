@@ -7,11 +7,13 @@ import { vocabulary } from '../../../ontology/vocabulary.ts';
 import { entailedGraphOf } from '../../../reasoner/advertisements/view.ts';
 import { freeCapacity } from '../graphs/capacity.ts';
 import { domainSummary } from '../graphs/federation.ts';
+import { maintenanceGraph } from '../graphs/maintenance.ts';
 import {
   advertisementGraphName,
   CAPACITY_GRAPH,
   DERIVED_GRAPH,
   FEDERATION_GRAPH,
+  MAINTENANCE_GRAPH,
   ONTOLOGY_GRAPH,
   SLICES_GRAPH,
 } from '../graphs/names.ts';
@@ -40,6 +42,8 @@ export class Contents {
     if (change.kind === 'documents') this.#setDocuments(change);
     else if (change.kind === 'domains') this.#setDomains(change);
     else if (change.kind === 'claims') this.#setClaims(change);
+    else if (change.kind === 'maintenance')
+      this.quads.patch(MAINTENANCE_GRAPH, [['', maintenanceGraph(change.windows)]]);
     else if (change.kind === 'entries') this.slices.list(change.entries);
     else if (change.kind === 'slices') await this.slices.receive(change.slices);
     else this.slices.load(change);

@@ -1,0 +1,161 @@
+import { randomUUID } from 'node:crypto';
+import { inBatches } from './broker/batches.ts';
+import type { Draft } from './broker/draft.ts';
+import type { Journal } from './broker/journal.ts';
+import { repaired } from './broker/modify.ts';
+import { isDenial } from './denial.ts';
+import type { MaintenanceEffect, MaintenanceWindow } from './records.ts';
+import { hits, type Outage, outageText, timeToLeave } from './scheduler/outages.ts';
+import { MINUTE } from './scheduler/policy.ts';
+import { replan } from './scheduler/replan.ts';
+import type { Search } from './searcher.ts';
+import type { Slice } from './slice.ts';
+
+/** How often a slice that could not move is tried again, since others may have made room. */
+const RETRY_INTERVAL = MINUTE;
+
+/**
+ * Planned work on the network. Each window remembers what every slice on its element was last told, so an owner hears
+ * each thing once, however many servers share the ledger and however often they restart.
+ */
+export class Maintenance {
+  #pass: Promise<void> = Promise.resolve();
+  /** Nothing needs doing while the ledger stays at this version, until this time. */
+  #quiet = { version: -1, until: 0 };
+  #lastRetry = 0;
+
+  constructor(private readonly journal: Journal) {}
+
+  /** Those that are not over, by start. Each lists the slices that have moved for it, or that it still hits. */
+  list(): MaintenanceWindow[] {
+    const { settings, schedule } = this.journal.view;
+    const windows = [...settings.maintenance.values()].filter(({ end }) => end > this.journal.now());
+    return windows
+      .sort((a, b) => a.start - b.start)
+      .map((window) => {
+        const told = Object.keys(window.slices).filter((id) => effectOn(window, schedule.get(id)));
+        return {
+          ...window,
+          slices: Object.fromEntries(told.map((id) => [id, window.slices[id] as MaintenanceEffect])),
+        };
+      });
+  }
+
+  /** The windows that the slice has yet to move for, or that will take it down. */
+  async facedBy(slice: Slice): Promise<{ window: MaintenanceWindow; effect: MaintenanceEffect }[]> {
+    const ahead = () =>
+      [...this.journal.view.settings.maintenance.values()].filter(
+        (one) => one.end > this.journal.now() && hits(one, slice),
+      );
+    // A renewal may just have taken it into a window.
+    for (const window of ahead().filter((one) => !effectOn(one, slice))) await this.#attendTo(window, [slice]);
+    return ahead().flatMap((window) => {
+      const effect = effectOn(window, slice);
+      return effect ? { window, effect } : [];
+    });
+  }
+
+  /** Resolves once the reservations that it hits have moved, and every owner has been told. */
+  async add(outage: Outage & { readonly message?: string }): Promise<MaintenanceWindow> {
+    const window = { id: randomUUID(), ...outage, slices: {} };
+    await this.journal.write((draft) => draft.set('maintenance', window.id, window));
+    await this.attend();
+    return this.list().find(({ id }) => id === window.id) ?? window;
+  }
+
+  /** Undefined if there is no such window. Nothing moves back. */
+  async cancel(id: string): Promise<MaintenanceWindow | undefined> {
+    const window = await this.journal.write((draft) => {
+      const window = draft.view.settings.maintenance.get(id);
+      if (window) close(draft, window, 'is called off');
+      return window;
+    });
+    if (window) await this.journal.review();
+    return window;
+  }
+
+  /** Does all that the windows call for by now. It costs nothing if neither the ledger nor the time calls for any. */
+  attend(): Promise<void> {
+    const pass = this.#pass.then(() => this.#attend());
+    this.#pass = pass.catch(() => {});
+    return pass;
+  }
+
+  async #attendTo({ id }: MaintenanceWindow, slices: readonly Slice[]): Promise<void> {
+    await inBatches(this.journal, slices, (draft, slice, search) => attendTo(draft, id, slice, search));
+  }
+
+  async #attend(): Promise<void> {
+    const { view } = this.journal;
+    const { version } = view;
+    if (view.settings.maintenance.size === 0) return;
+    const { now, world } = this.journal.draft().scheduler;
+    if (version === this.#quiet.version && now < this.#quiet.until) return;
+    const retries = now >= this.#lastRetry + RETRY_INTERVAL;
+    const windows = [...view.settings.maintenance.values()].sort((a, b) => a.start - b.start);
+    for (const window of windows) {
+      if (window.end <= now) {
+        await this.journal.write(
+          (draft) => draft.view.settings.maintenance.has(window.id) && close(draft, window, 'is over'),
+        );
+        continue;
+      }
+      const waiting = [...view.schedule.leases()].filter((slice) => {
+        if (!hits(window, slice)) return false;
+        const [told, time] = [window.slices[slice.id], timeToLeave(window, slice, world.policy)];
+        if (told === undefined || told === 'moved') return true;
+        const isLastChance = this.#lastRetry < time;
+        return now >= time && (told === 'will-move' || retries || isLastChance);
+      });
+      await this.#attendTo(window, waiting);
+    }
+    const leads = windows.map(({ start }) => start - world.policy.maintenanceLead);
+    if (retries || leads.some((time) => this.#lastRetry < time && time <= now)) this.#lastRetry = now;
+    const moments = [...leads, ...windows.map(({ end }) => end), this.#lastRetry + RETRY_INTERVAL];
+    this.#quiet = { version, until: Math.min(...moments.filter((time) => time > now)) };
+  }
+}
+
+function effectOn(window: MaintenanceWindow, slice: Slice | undefined): MaintenanceEffect | undefined {
+  const told = slice && window.slices[slice.id];
+  return told && (told === 'moved') !== hits(window, slice) ? told : undefined;
+}
+
+/** Moves the slice if it is time. Before that, it only finds out whether the slice could move. */
+function attendTo(draft: Draft, id: string, slice: Slice, search: Search): void {
+  const { scheduler } = draft;
+  const window = draft.setting('maintenance', id);
+  if (!window || !hits(window, slice)) return;
+  const plainly: Search = (question) => search({ ...question, explain: false });
+  let effect: MaintenanceEffect;
+  if (scheduler.now >= timeToLeave(window, slice, scheduler.world.policy)) {
+    effect = isDenial(repaired(draft, slice, plainly, [window.element])) ? 'down' : 'moved';
+  } else {
+    const failed = new Set([...scheduler.world.failed, window.element]);
+    const wish = { request: slice.request, failed, isRepair: true };
+    effect = 'outcome' in replan(scheduler, slice, wish, plainly) ? 'down' : 'will-move';
+  }
+  if (effect === window.slices[slice.id]) return;
+  draft.set('maintenance', id, { ...window, slices: { ...window.slices, [slice.id]: effect } });
+  draft.emit(draft.latest(slice), 'maintenance', noticeOf(window, effect));
+}
+
+function close(draft: Draft, window: MaintenanceWindow, how: string): void {
+  draft.set('maintenance', window.id, undefined);
+  draft.scheduler.queueMayMove = true;
+  for (const id of Object.keys(window.slices)) {
+    const slice = draft.view.schedule.get(id);
+    if (slice && hits(window, slice)) draft.emit(slice, 'maintenance', `The maintenance of ${window.element} ${how}.`);
+  }
+}
+
+const CONSEQUENCES: Readonly<Record<MaintenanceEffect, string>> = {
+  moved: 'The slice has moved off it.',
+  'will-move': 'The slice will move off it shortly before, and keep the tags at its ends.',
+  down: 'The slice cannot move off it. It is kept, and what it has there will be down for that time.',
+};
+
+/** What the owner of a slice is told. */
+export function noticeOf(window: MaintenanceWindow, effect: MaintenanceEffect): string {
+  return `${outageText(window)}${window.message ? ` (${window.message})` : ''}. ${CONSEQUENCES[effect]}`;
+}

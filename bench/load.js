@@ -1,6 +1,10 @@
-// Loads a large federation in full NDL-OWL, then replaces one advertisement in it.
+// Loads a large federation in full NDL-OWL, as a server that starts twice and alone, then replaces one advertisement.
 // Usage: node bench/load.js [domains] [domains per file]
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { readDescription } from '../dist/formats/read-description.js';
 import { PREFIXES } from '../dist/ontology/terms.js';
 import { KnowledgeBase } from '../dist/reasoner/knowledge-base.js';
@@ -40,17 +44,36 @@ function advertisement(number) {
     ${ports.join('')}`;
 }
 
-async function readFile(first) {
+function fileAt(first) {
   const name = `d${first}.ttl`;
   const count = Math.min(PER_FILE, DOMAINS - first);
   const content = HEADER + Array.from({ length: count }, (_, n) => advertisement(first + n)).join('');
-  return [name, await readDescription({ name, content })];
+  return { name, content };
 }
+
+const readFile = async (first) => [fileAt(first).name, await readDescription(fileAt(first))];
 
 async function report(what, work) {
   const [, time] = await timedAsync(cpuTime, work);
   console.log(`${what.padEnd(52)} ${time.toFixed(0).padStart(7)} ms CPU`);
 }
+
+const folder = mkdtempSync(join(tmpdir(), 'selvedge-load-'));
+const [ads, data] = ['ads', 'data'].map((name) => join(folder, name));
+mkdirSync(ads);
+for (let first = 0; first < DOMAINS; first += PER_FILE)
+  writeFileSync(join(ads, fileAt(first).name), fileAt(first).content);
+// Each start is a process of its own, as a server's is.
+for (const what of ['Start a server on them', 'Start it again']) {
+  const program = `import { Service } from ${JSON.stringify(new URL('../dist/api/index.js', import.meta.url))};
+    const service = await Service.open(${JSON.stringify({ ads: [ads], data })});
+    if (service.federation.substrate.domains.length !== ${DOMAINS}) process.exit(1);
+    const { user, system } = process.cpuUsage();
+    console.log('${what.padEnd(52)}', ((user + system) / 1000).toFixed(0).padStart(7), 'ms CPU');
+    await service.close();`;
+  execFileSync(process.execPath, ['--input-type=module', '--eval', program], { stdio: 'inherit' });
+}
+rmSync(folder, { recursive: true });
 
 const knowledge = new KnowledgeBase();
 await report(`Read and extract ${DOMAINS} domains, ${PER_FILE} a file`, async () => {

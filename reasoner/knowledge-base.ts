@@ -3,7 +3,7 @@ import type { Domain } from '../model/domain.ts';
 import type { Reason } from '../model/reason.ts';
 import type { Description } from '../ontology/description.ts';
 import { Catalogue, type Changes } from './advertisements/catalogue.ts';
-import { documentOf } from './advertisements/document.ts';
+import { type Document, documentOf } from './advertisements/document.ts';
 import { type Extraction, extractGroups, type GroupSource } from './advertisements/extract-groups.ts';
 import { areSameMembers, type Group, groupsFrom, sourceOf } from './advertisements/group.ts';
 import type { View } from './advertisements/view.ts';
@@ -36,7 +36,7 @@ export class KnowledgeBase {
   readonly #views = new WeakMap<object, View>();
   #version = 0;
 
-  constructor(private readonly rules: Rules = loadRules()) {}
+  constructor(readonly rules: Rules = loadRules()) {}
 
   /** Sorted by id. The same array until something changes. */
   get domains(): readonly Domain[] {
@@ -80,8 +80,16 @@ export class KnowledgeBase {
     return sortedSet(this.#catalogue.documents.values().map(({ key }) => key));
   }
 
+  get groups(): readonly Group[] {
+    return this.#catalogue.groups.values();
+  }
+
+  document(name: string): Document | undefined {
+    return this.#catalogue.documents.get(name);
+  }
+
   description(name: string): Description | undefined {
-    return this.#catalogue.documents.get(name)?.description;
+    return this.document(name)?.description;
   }
 
   /** The ids of the domains that a document defines or adds to. */
@@ -113,13 +121,17 @@ export class KnowledgeBase {
     return () => this.#prepare(changes, groups);
   }
 
+  extract(sources: readonly GroupSource[]): Extraction[] {
+    return extractGroups(sources, this.rules);
+  }
+
   #prepare(changes: Changes, extracted: readonly Group[]): Publication {
     const version = this.#version;
     const draft = new Catalogue(this.#catalogue);
     const { before, memberships, errors } = draft.stage(changes);
     const byHead = new Map(extracted.map((group) => [group.members[0], group]));
     const missing = memberships.filter((members) => !areSameMembers(members, byHead.get(members[0])?.members));
-    for (const group of groupsFrom(missing, extractGroups(missing.map(sourceOf), this.rules))) {
+    for (const group of groupsFrom(missing, this.extract(missing.map(sourceOf)))) {
       byHead.set(group.members[0], group);
     }
     const after = memberships.flatMap(([head]) => byHead.get(head) ?? []);

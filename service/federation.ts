@@ -5,7 +5,7 @@ import type { Graph, Source } from '../ontology/description.ts';
 import type { Changes } from '../reasoner/advertisements/catalogue.ts';
 import { type Document, documentOf } from '../reasoner/advertisements/document.ts';
 import { extractGroups } from '../reasoner/advertisements/extract-groups.ts';
-import { ownClassesIn, withClasses } from '../reasoner/inference/own-terms.ts';
+import { classified } from '../reasoner/inference/derive.ts';
 import { KnowledgeBase, type Publication } from '../reasoner/knowledge-base.ts';
 import { derivationsIn, type Rules } from '../reasoner/validation/rules.ts';
 import { advertisementSource, readAdvertisement } from './advertisements/sources.ts';
@@ -70,14 +70,7 @@ export class Federation {
     const advertised = new Substrate(domains, this.#indexed?.advertised);
     const rules = derivationsIn(this.rules);
     const derived = rules.length > 0 ? derivedGraph(rules, this.knowledge, advertised) : [];
-    const classesOf = ownClassesIn(derived);
-    const substrate =
-      classesOf.size > 0
-        ? new Substrate(
-            domains.map((domain) => withClasses(domain, classesOf)),
-            advertised,
-          )
-        : advertised;
+    const substrate = rules.length > 0 ? new Substrate(classified(domains, derived, rules), advertised) : advertised;
     this.#indexed = { domains, advertised, derived, substrate };
     return this.#indexed;
   }

@@ -62,12 +62,13 @@ export class Planner implements Searcher {
 
   async read(source: Source): Promise<Reading> {
     requireSource(source);
-    return this.#run('read', { source }, isLong(source.content));
+    return this.#run('read', { source, classes: this.federation.knowledge.classes }, isLong(source.content));
   }
 
   readModified(source: Source, { id, document, plan }: Slice): Promise<Reading> {
     const isHeavy = isLong(source.content) || isLong(document);
-    return this.#run('readModified', { source, triples: document, plan, id }, isHeavy);
+    const { classes } = this.federation.knowledge;
+    return this.#run('readModified', { source, classes, triples: document, plan, id }, isHeavy);
   }
 
   /** The steps that a request may search for on this thread; none, if it is large. */
@@ -130,7 +131,11 @@ export class Planner implements Searcher {
   }
 
   follow(following: TaskInput<'follow'>): Promise<TaskResult<'follow'>> {
-    return this.#run('follow', following, isLong(following.document));
+    return this.#run(
+      'follow',
+      { ...following, classes: this.federation.knowledge.classes },
+      isLong(following.document),
+    );
   }
 
   calculate(calculation: Calculation): Promise<Answer> {

@@ -25,11 +25,15 @@ export async function validate(planner: Planner, source: Source, name?: string):
     const reasons = substrate.domains.length > 0 ? unknownNames(substrate, reading.request) : [];
     return validationOf(located(reasons, reading.lines), reading.warnings);
   }
-  if (reading.kind !== 'advertisement') return validationOf(reading.reasons, reading.warnings);
+  const asRequest = validationOf(reading.reasons, reading.warnings);
+  const isNoRequest = reading.reasons.some(({ code }) => code === 'not-a-request');
+  if (reading.kind ? reading.kind !== 'advertisement' : !isNoRequest) return asRequest;
   const document = await federation.read(name ?? UNNAMED, source);
   const key = name ?? publishedNameOf(federation.knowledge, document.description) ?? UNNAMED;
   const prepared = await federation.prepare(new Map([[key, { ...document, key }]]));
   const publication = prepared();
+  // A file in a user's own terms is an advertisement only if it says something of an advertised thing.
+  if (!reading.kind && publication.domains.length === 0) return asRequest;
   return validationOf(publication.reasons, publication.warnings());
 }
 

@@ -17,6 +17,8 @@ export interface GroupSource<G = Graph> {
   /** What errors call the first document, and the ids of its domains. */
   readonly name: string;
   readonly domains: readonly string[];
+  /** What its documents are published as. */
+  readonly keys: readonly string[];
   /** A lone document in the long form, or else all of them as stated. */
   readonly graphs: readonly G[];
 }

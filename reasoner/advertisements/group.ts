@@ -10,9 +10,16 @@ export interface Group extends Extraction {
 }
 
 export function sourceOf(members: Members): GroupSource {
-  const [{ description, domains, graph }] = members;
-  const graphs = members.length > 1 ? members.map((member) => member.description.graph) : [graph];
-  return { name: description.name, domains, graphs };
+  const [head] = members;
+  return {
+    name: head.description.name,
+    domains: head.domains,
+    keys: members.map(({ key }) => key),
+    // A document from a cache is unpacked only if its triples are asked for.
+    get graphs() {
+      return members.length > 1 ? members.map(({ description }) => description.graph) : [head.graph];
+    },
+  };
 }
 
 /** Pairs each of the memberships with its extraction, whose findings get their files and lines. */

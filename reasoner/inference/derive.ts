@@ -1,5 +1,6 @@
 import { DataFactory, Parser, type Quad } from 'n3';
 import { groupBy, reachable } from '../../model/collections.ts';
+import type { Domain } from '../../model/domain.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { type PackedGraph, packGraph, unpackGraph } from '../../ontology/packed-graph.ts';
 import { iri } from '../../ontology/terms.ts';
@@ -7,6 +8,7 @@ import { openStore } from '../sparql/engine.ts';
 import { Loader } from '../sparql/loader.ts';
 import { type Needs, unionOfNeeds } from '../sparql/needs.ts';
 import { infer } from './infer.ts';
+import { ownClassesIn, withClasses } from './own-terms.ts';
 import { isAxiom, isOwnTerm, type Schema, schemaOf } from './schema.ts';
 
 /** An operator's CONSTRUCT query, whose results hold as if they had been advertised. */
@@ -18,6 +20,7 @@ export interface Derivation {
   /** The IRIs that its pattern names, and the classes and properties that it states. */
   readonly reads: ReadonlySet<string>;
   readonly states: readonly string[];
+  readonly classes: readonly string[];
   /** Whether more facts can only add to its results, and it makes no new values. Only then may it feed itself. */
   readonly onlyAdds: boolean;
 }
@@ -85,6 +88,15 @@ export function derive(
   } finally {
     store.free();
   }
+}
+
+/** The domains, in the classes that were derived. The first also lists the rules' empty classes, which may be named too. */
+export function classified(domains: readonly Domain[], derived: Graph, rules: readonly Derivation[]): Domain[] {
+  const classesOf = ownClassesIn(derived);
+  const empty = Object.fromEntries(rules.flatMap(({ classes }) => classes).map((id) => [id, []]));
+  return domains.map((domain, index) =>
+    withClasses(index === 0 ? { ...domain, classes: { ...empty, ...domain.classes } } : domain, classesOf),
+  );
 }
 
 /** The embedder does not read our own terms from here, so SPARQL must not see them either. */

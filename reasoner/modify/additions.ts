@@ -18,6 +18,7 @@ const ROUTING = irisOf('layer:label', 'ip4:localIPAddress');
 const BOUNDS = irisOf('sv:targets', 'sv:sources');
 const NOT_FOR_MODIFY = [
   'sv:duration',
+  'sv:avoid',
   'sv:bestEffort',
   'sv:preemptible',
   'sv:movable',

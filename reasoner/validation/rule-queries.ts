@@ -79,6 +79,9 @@ export function derivationOf(file: string, tree: Sparql.QueryConstruct, query: s
     needs: asksAnyClass ? 'everything' : needsOf(where),
     reads,
     states,
+    classes: nodesIn(tree.template, 'triple').flatMap(({ predicate, object }) =>
+      isType(predicate) && isIri(object) ? object.value : [],
+    ),
     onlyAdds: MAY_RETRACT.every((kind) => nodesIn([where, solutionModifiers], kind).length === 0),
   };
 }

@@ -69,7 +69,7 @@ export class Advertisements {
     requireSource(source);
     const name = await this.resolve(spelling);
     const document = await this.federation.read(name, { ...source, name });
-    if (document.kind !== 'advertisement') {
+    if (document.kind && document.kind !== 'advertisement') {
       const message = 'The document is no advertisement: it describes no domain.';
       return deny('invalid', { code: 'not-an-advertisement', message, element: name });
     }

@@ -13,7 +13,10 @@ export interface PackedDocument extends Omit<Document, 'description' | 'graph'> 
 }
 
 export async function readPackedDocument({ key, source }: { key: string; source: Source }): Promise<PackedDocument> {
-  const { description: read, graph, ...summary } = documentOf(key, await readDescription(source));
+  return packDocument(documentOf(key, await readDescription(source)));
+}
+
+export function packDocument({ description: read, graph, ...summary }: Document): PackedDocument {
   const { graph: written, ...description } = read;
   return { ...summary, description, written: packGraph(written), ...(graph !== written && { long: packGraph(graph) }) };
 }

@@ -1,22 +1,24 @@
 import { isDeepStrictEqual } from 'node:util';
-import { readDescription } from '../../formats/read-description.ts';
 import { wantedBy } from '../../leasing/scheduler/terms.ts';
 import type { Request, RequestLink } from '../../model/request.ts';
 import { formatTime } from '../../model/units.ts';
 import { readText, type Text } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { parseXml } from '../../ontology/xml.ts';
+import type { ProviderClasses } from '../../reasoner/inference/own-terms.ts';
 import { type Invalid, readRequest } from '../../reasoner/read-request.ts';
 import { type Advice, followInGraph } from '../../reasoner/suggestions/follow-in-graph.ts';
 import { followInJson } from '../../reasoner/suggestions/follow-in-json.ts';
 import type { Rules } from '../../reasoner/validation/rules.ts';
 import type { DocumentFormat } from '../formats.ts';
+import { readAsking } from './reading.ts';
 import { writeDescription } from './writing.ts';
 
 export interface Following {
   readonly document: string;
   readonly suggestion: Omit<Advice, 'end'>;
   readonly now: number;
+  readonly classes?: ProviderClasses;
 }
 
 export interface Followed {
@@ -27,8 +29,11 @@ export interface Followed {
 const name = 'document';
 
 /** A request with a suggestion applied, in the form nearest to its own that says exactly that. */
-export async function follow({ document, suggestion, now }: Following, rules: Rules): Promise<Followed | Invalid> {
-  const read = async (content: string) => readRequest(await readDescription({ name, content }), rules);
+export async function follow(
+  { document, suggestion, now, classes }: Following,
+  rules: Rules,
+): Promise<Followed | Invalid> {
+  const read = async (content: string) => readRequest(await readAsking({ source: { name, content }, classes }), rules);
   const before = await read(document);
   if (before.outcome === 'invalid') return before;
   const advice = { ...suggestion, end: movedEnd(before.request, suggestion.start, now) };

@@ -3,6 +3,7 @@ import type { Plan, Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import type { Description, Source } from '../../ontology/description.ts';
+import { type ProviderClasses, withProviderClasses } from '../../reasoner/inference/own-terms.ts';
 import { kindOf } from '../../reasoner/kind.ts';
 import { readRequest } from '../../reasoner/read-request.ts';
 import type { Rules } from '../../reasoner/validation/rules.ts';
@@ -27,20 +28,31 @@ export interface InvalidRequest extends Refusal {
 
 export type Reading = ValidRequest | InvalidRequest;
 
-export async function read({ source }: { source: Source }, rules: Rules): Promise<Reading> {
+/** A document, and the classes of providers that it may ask for. */
+interface Asking {
+  readonly source: Source;
+  readonly classes?: ProviderClasses;
+}
+
+export async function readAsking({ source, classes = {} }: Asking): Promise<Description> {
   const description = await readDescription(source);
+  return { ...description, graph: withProviderClasses(description.graph, classes) };
+}
+
+export async function read(asking: Asking, rules: Rules): Promise<Reading> {
+  const description = await readAsking(asking);
   const reading = readingOf(description, rules);
   return reading.outcome === 'valid' ? reading : { ...reading, kind: kindOf(description.graph) };
 }
 
 /** The request that a slice's stored one becomes under a modify document. */
 export async function readModified(
-  { source, triples, plan, id }: { source: Source; triples: Triples; plan: Plan; id: string },
+  { triples, plan, id, ...asking }: Asking & { triples: Triples; plan: Plan; id: string },
   rules: Rules,
 ): Promise<Reading> {
   const { applyModify } = await import('../../reasoner/modify/apply-modify.ts');
   const { circuitParts } = await import('../../formats/manifest/circuit-parts.ts');
-  const change = await readDescription(source);
+  const change = await readAsking(asking);
   const applied = applyModify(graphOf(triples), change, circuitParts(plan, { id }));
   const warnings = located(applied.warnings, change.lines);
   if (applied.outcome === 'invalid') return { ...applied, reasons: located(applied.reasons, change.lines), warnings };

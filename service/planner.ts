@@ -130,6 +130,11 @@ export class Planner implements Searcher {
     return this.#run('advertisementRspec', order, substrate.domains.length > MOST_INLINE_ELEMENTS, substrate);
   }
 
+  nmlTopology(order: TaskInput<'nmlTopology'>): Promise<string> {
+    const { substrate } = this.federation;
+    return this.#run('nmlTopology', order, substrate.ports.length > MOST_INLINE_ELEMENTS, substrate);
+  }
+
   follow(following: TaskInput<'follow'>): Promise<TaskResult<'follow'>> {
     return this.#run(
       'follow',

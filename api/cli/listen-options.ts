@@ -23,6 +23,8 @@ export interface ListenFlags {
   readonly trustedRoots?: readonly string[];
   readonly geniHost?: string;
   readonly geniPort?: number;
+  readonly nsiId?: string;
+  readonly nsiCallback?: readonly string[];
 }
 
 /** ExoGENI's. */
@@ -43,6 +45,13 @@ export function addListenOptions(command: Command): Command {
     .option('--oidc-name-claim <claim>', 'the claim that names the owner (default: sub)')
     .option('--oidc-roles-claim <claim>', 'the claim that lists roles or groups (default: roles)')
     .option('--oidc-role <role=value>', 'a value of that claim that grants a role, or * for all (may repeat)', grant)
+    .optionsGroup('NSI:')
+    .option('--nsi-id <urn>', 'be an NSI provider, with this id')
+    .option(
+      '--nsi-callback <origin>',
+      'where callbacks may go, such as https://example.net:9443 (may repeat)',
+      repeated,
+    )
     .optionsGroup('The GENI aggregate:')
     .option('--trusted-roots <path>', 'open it to the users of these authorities (may repeat)', repeated)
     .option('--geni-port <n>', `its TLS port (default: ${GENI_PORT})`, portNumber)
@@ -57,6 +66,7 @@ export function listenOptionsOf(flags: ListenFlags): ListenOptions {
     throw new UsageError('The GENI aggregate needs all of --trusted-roots, --tls-cert and --tls-key.');
   if ((tlsCert ?? tlsKey ?? tlsClientCa ?? https) !== undefined && !files)
     throw new UsageError('TLS needs both --tls-cert and --tls-key.');
+  if (flags.nsiCallback && flags.nsiId === undefined) throw new UsageError('--nsi-callback needs --nsi-id.');
   // An aggregate's certificate comes from a GENI authority, which the API's clients would not trust.
   const isForApi = !trustedRoots || https || tlsClientCa;
   return {
@@ -65,6 +75,7 @@ export function listenOptionsOf(flags: ListenFlags): ListenOptions {
     allowHosts: allowHost,
     tls: files && isForApi ? { ...files, clientCa: tlsClientCa } : undefined,
     oidc: oidcOptionsOf(flags),
+    nsi: flags.nsiId === undefined ? undefined : { id: flags.nsiId, callbacks: flags.nsiCallback },
     geni: files && trustedRoots && { ...files, trustedRoots, host: geniHost, port: geniPort ?? GENI_PORT },
   };
 }

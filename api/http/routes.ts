@@ -26,9 +26,13 @@ export interface ServerParts {
   readonly closing: AbortSignal;
   /** Where the GENI port is bound, if it is open. */
   readonly geniUrl?: string;
+  readonly nsiRoutes?: readonly Route[];
 }
 
-export function allRoutes(service: Service, { authenticate, metrics, closing, geniUrl }: ServerParts): Route[] {
+export function allRoutes(
+  service: Service,
+  { authenticate, metrics, closing, geniUrl, nsiRoutes = [] }: ServerParts,
+): Route[] {
   const routes: Route[] = [
     ...operationRoutes(service, metrics, () => routes),
     ...planningRoutes(service),
@@ -45,6 +49,7 @@ export function allRoutes(service: Service, { authenticate, metrics, closing, ge
     ...sparqlRoutes(service),
     ...algebraRoutes(service),
     ...geniRoutes(service, geniUrl),
+    ...nsiRoutes,
     ...consoleRoutes(),
   ];
   return routes;

@@ -6,6 +6,7 @@ import type { OidcOptions } from '../../service/oidc.ts';
 import type { Service } from '../../service/service.ts';
 import type { GeniOptions } from '../geni/aggregate/door/options.ts';
 import { AGGREGATE_PATH } from '../geni/routes.ts';
+import type { NsiOptions } from '../nsi/options.ts';
 import { createApp } from './app.ts';
 import { authenticator, openIssuer } from './authenticate.ts';
 import { type Listener, listen } from './listen.ts';
@@ -28,6 +29,8 @@ export interface ListenOptions {
   readonly oidc?: OidcOptions;
   /** Opens the GENI aggregate, on a TLS port that serves nothing but it and the stitching service. */
   readonly geni?: GeniOptions;
+  /** Makes it an NSI provider, under `/nsi/`. */
+  readonly nsi?: NsiOptions;
   readonly log?: Logger;
 }
 
@@ -61,10 +64,12 @@ export async function serveHttp(service: Service, options: ListenOptions = {}): 
     const app = createApp(routes, { ...parts, guard: isLoopback(address) ? localGuard(allowHosts) : undefined });
     return async (request, response) => ((await hasStarted) ? app(request, response) : response.destroy());
   };
+  const nsi = options.nsi && (await (await import('../nsi/door.ts')).openNsiDoor(service, options.nsi, tls, log));
   const listeners: Listener[] = [];
   async function close(): Promise<void> {
     closing.abort();
     await Promise.all(listeners.map((listener) => listener.close()));
+    await nsi?.provider.stop();
   }
 
   if (geni) {
@@ -74,7 +79,7 @@ export async function serveHttp(service: Service, options: ListenOptions = {}): 
   }
   const geniUrl = listeners[0]?.url;
   try {
-    const routes = allRoutes(service, { ...parts, closing: closing.signal, geniUrl });
+    const routes = allRoutes(service, { ...parts, closing: closing.signal, geniUrl, nsiRoutes: nsi?.routes });
     const server = tls ? await (await import('./tls.ts')).createApiServer(tls, log) : createServer();
     const http = await listen(server, appOn(host, routes), host, port);
     listeners.push(http);
@@ -85,6 +90,7 @@ export async function serveHttp(service: Service, options: ListenOptions = {}): 
       () => false,
     );
     await start;
+    nsi?.provider.start();
     return { url: http.url, isAuthenticated, aggregateUrl: geniUrl && geniUrl + AGGREGATE_PATH, close };
   } catch (error) {
     await close();

@@ -15,10 +15,14 @@ export interface TlsOptions {
 
 const readPem = async (path: string): Promise<Buffer> => Buffer.from((await readSource(path)).content);
 
+export async function readIdentity(files: TlsOptions): Promise<{ cert: Buffer; key: Buffer }> {
+  return { cert: await readPem(files.certificate), key: await readPem(files.key) };
+}
+
 export async function createTlsServer(files: TlsOptions, options: ServerOptions, log: Logger): Promise<Server> {
-  const [cert, key] = [await readPem(files.certificate), await readPem(files.key)];
+  const identity = await readIdentity(files);
   try {
-    const server = createServer({ cert, key, passphrase: '', ...options });
+    const server = createServer({ ...identity, passphrase: '', ...options });
     return server.on('tlsClientError', ({ code }: NodeJS.ErrnoException, { authorizationError }: TLSSocket) =>
       log.info({ code: authorizationError ?? code }, 'handshake failed'),
     );

@@ -29,7 +29,8 @@ const relation = (type: string, members: readonly XmlElement[]): Child =>
  * A federation's ports and wires as NML. Each network is a topology, and each switch a switching service. Several
  * networks are nested in one topology. NML has no words for pools, metrics or latency.
  */
-export function writeNml(names: NmlNames, version?: number): string {
+export function writeNml(substrate: Substrate, own: string, version?: number): string {
+  const names = new NmlNames(substrate, own);
   const stamp = { version: version === undefined ? undefined : formatSeconds(version) };
   const topologies = Array.from(names.networks, ([id, domains]) =>
     xmlElement(NML, 'Topology', { id, ...stamp }, contentOf(names, id, domains)),
@@ -42,7 +43,7 @@ export function writeNml(names: NmlNames, version?: number): string {
 /** A converted file has no agent to name its network after. */
 export function convertToNml(description: Description): string {
   const substrate = new Substrate(domainsIn([description], 'NML'));
-  return writeNml(new NmlNames(substrate, 'urn:ogf:network:selvedge.example:2027:topology'));
+  return writeNml(substrate, 'urn:ogf:network:selvedge.example:2027:topology');
 }
 
 function contentOf(names: NmlNames, id: string, domains: readonly Domain[]): Child[] {

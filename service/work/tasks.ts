@@ -62,6 +62,9 @@ export const TASKS = {
   advertisementRspec: async (order: AdvertisementOrder, { substrate }: Context) =>
     (await import('./aggregate.ts')).writeAdvertisement(order, substrate as Substrate),
 
+  nmlTopology: async ({ own, version }: { own: string; version: number }, { substrate }: Context) =>
+    (await import('../../formats/nml/write.ts')).writeNml(substrate as Substrate, own, version),
+
   follow: async (following: Following, { rules }: Context) => (await import('./following.ts')).follow(following, rules),
 
   calculate: async ({ calculation, budget }: { calculation: Calculation; budget: number }, { rules }: Context) =>

@@ -90,6 +90,7 @@ async function serve({ logLevel, controller, ...options }: Options): Promise<voi
     log.info({ url, aggregateUrl, domains, ledger, authentication: isAuthenticated }, 'listening');
     const stop = stopSignal();
     print(`Selvedge is listening on ${url}\nIts console is at ${url}/\nIts ledger is in ${ledger}`);
+    if (listening.nsi) print(`Its NSI provider is at ${url}/nsi/connection`);
     if (aggregateUrl) print(`Its GENI aggregate is at ${aggregateUrl}`);
     stop.addEventListener('abort', () => log.info({ signal: stop.reason }, 'stopping'));
     await (settings ? control(service, settings, log, stop) : once(stop, 'abort')).finally(() => server.close());

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { planSchema } from '../../../formats/manifest/schemas.ts';
-import { DOCUMENT_FORMATS, MANIFEST_FORMATS } from '../../../service/formats.ts';
+import { CONVERT_FORMATS, MANIFEST_FORMATS } from '../../../service/formats.ts';
 import { recall } from '../../../service/recall.ts';
 import type { Service } from '../../../service/service.ts';
 import { mediaTypesOf, planFormat, planFormatSchema, sendAs } from '../negotiate.ts';
@@ -67,10 +67,10 @@ export const planningRoutes = (service: Service): Route[] => [
     method: 'post',
     path: '/v1/convert',
     summary: 'Write a document in another format, without validating it',
-    query: z.object({ to: z.enum(DOCUMENT_FORMATS) }),
+    query: z.object({ to: z.enum(CONVERT_FORMATS) }),
     isSafe: true,
     body: 'document',
-    responses: { 200: { description: 'The same document', mediaTypes: mediaTypesOf(DOCUMENT_FORMATS) } },
+    responses: { 200: { description: 'The same document', mediaTypes: mediaTypesOf(CONVERT_FORMATS) } },
     async handle({ body, query: { to }, response, signal }) {
       sendAs(response, to, await service.convert(body, to, signal));
     },

@@ -12,7 +12,7 @@ import { circuit } from './circuits.js';
 
 const OWN = networkOfAgent('urn:ogf:network:lab.example:2030:nsa');
 const namesOf = (descriptions) => new NmlNames(new Substrate(domainsOf(descriptions)), OWN);
-const readBack = async (names) => namesOf([await describeText(writeNml(names), 'topology.xml')]);
+const readBack = async (names) => namesOf([await describeText(writeNml(names.substrate, OWN), 'topology.xml')]);
 const describeFile = async (path) => [await describeText(readFileSync(sharedFile(path), 'utf8'), path)];
 
 /** All that NML can say of each port, by its id there. */
@@ -79,12 +79,12 @@ describeWithShared('real networks as NML', () => {
     ['two services with a port in common', () => describeFile('cases/readers/nml-two-services.xml')],
   ])('%s pass the schema, and are read back', async (_, read) => {
     const names = namesOf(await read());
-    expect(xsdErrors(writeNml(names, 0), 'nsi/schema/documents/nmlbase.xsd')).toEqual([]);
+    expect(xsdErrors(writeNml(names.substrate, OWN, 0), 'nsi/schema/documents/nmlbase.xsd')).toEqual([]);
     await expectRoundTrip(names);
   });
 
   it("names the halves of another agent's port as that agent does", async () => {
-    const written = writeNml(namesOf(await describeFile('corpus/nsi/wire/documents/topology.nml.xml')));
+    const written = writeNml(namesOf(await describeFile('corpus/nsi/wire/documents/topology.nml.xml')).substrate, OWN);
     expect(written).toContain('"urn:ogf:network:a.example:2026:topology:west-in"');
     expect(written).toContain('"urn:ogf:network:b.example:2026:topology:east-out"');
   });

@@ -96,7 +96,11 @@ async function attempt(pass: Pass, part: DesiredStep): Promise<boolean> {
     return true;
   } catch (error) {
     // The tag may be another slice's, so it must not stay in use.
-    if (error instanceof TagRefusedError) await remove(pass, task.key, 'replaced');
+    if (error instanceof TagRefusedError) {
+      await remove(pass, task.key, 'replaced');
+      // The record is where the slice's owner reads why the step is being tried again.
+      pass.journal.set(task.key, { state: 'broken', task, after });
+    }
     throw error;
   }
 }

@@ -1,4 +1,6 @@
 import { expect, it } from 'vitest';
+import { portId, site, turtle } from '../api/support/documents.js';
+import { folderOf } from '../support/folders.js';
 import { deploy, soon, startController, writeConfig } from './support/deployment.js';
 import { describeWithOvs, pings, run, scratchLab } from './support/machine.js';
 
@@ -6,10 +8,10 @@ const outputOf = ({ provisioning }, step) => provisioning.steps.find(({ id }) =>
 const machineOf = (slice, node) => outputOf(slice, node).namespace;
 const routeOf = ({ links, domainNames }) => links[0].paths[0].map(({ domain }) => domainNames[domain]);
 
-async function openLab(settings) {
+async function openLab(settings, args) {
   const lab = scratchLab();
   const config = writeConfig({ handlers: [{ type: 'ovs', directory: lab.directory }], ...settings });
-  const server = await deploy();
+  const server = await deploy(args);
   return {
     ...server,
     directory: lab.directory,
@@ -62,6 +64,37 @@ describeWithOvs('slices on Open vSwitch', () => {
       ),
     ]);
     expect(received.stdout.trim()).toBe('300000');
+    await lab.expectNothingAfterClosing(slice);
+  });
+
+  it.each([
+    ['translate', 'sv:translates true ;'],
+    ['keep the tag', ''],
+  ])('carry packets over the inner wires of a domain whose switches %s', async (_, trait) => {
+    const campus = turtle(`@prefix : <https://campus.example/net#> .
+      :campus a sv:Domain ; ${trait} layer:isLabelProducer true ; sv:switch :core, :edge, :hall .
+      :edge topology:hasInterface :uplink, :edge-core .
+      :core topology:hasInterface :core-edge, :core-hall .
+      :hall topology:hasInterface :hall-core ; sv:pool :vms .
+      :vms domain:hasResourceType compute:VM ; collections:size 4 .
+      :uplink topology:linkTo <${portId('east')}> .
+      :edge-core topology:linkTo :core-edge ; sv:tags "101-110" . :core-edge topology:linkTo :edge-core .
+      :core-hall topology:linkTo :hall-core . :hall-core topology:linkTo :core-hall .`);
+    const lab = await openLab({}, ['--ads', folderOf({ 'campus.ttl': campus, 'east.ttl': site('east', 'campus') })]);
+    lab.control();
+    const across = (text) => text.replace('harbor', 'east').replace('summit', 'campus');
+    const [slice, other] = [await lab.up('dumbbell', across), await lab.up('dumbbell', across)];
+    const { inside } = slice.links[0].paths[0][1];
+    expect(inside.map(({ device }) => device.split('#')[1])).toEqual(['edge', 'core', 'hall']);
+    expect(await pings(machineOf(slice, 'left'), '10.0.0.2')).toBe(true);
+
+    const { switch: namespace, ports, bridges } = outputOf(slice, 'wire@campus');
+    expect(new Set(Object.values(bridges)).size).toBe(3);
+    await lab.close(other.id);
+    await lab.reaches(other.id, 'closed down');
+    expect(await pings(machineOf(slice, 'right'), '10.0.0.1')).toBe(true);
+    await run('ip', ['-netns', namespace, 'link', 'set', ports[inside[1].out.port], 'down']);
+    expect(await pings(machineOf(slice, 'left'), '10.0.0.2', 1)).toBe(false);
     await lab.expectNothingAfterClosing(slice);
   });
 

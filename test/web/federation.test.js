@@ -1,9 +1,10 @@
+import { readdirSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { runsThrough } from '../../web/graph/geometry.ts';
 import { domainId, dumbbell, request, SITES } from '../api/support/documents.js';
 import { running } from '../api/support/running.js';
 import { folderOf } from '../support/folders.js';
-import { describeWithShared, sharedFile } from '../support/requirements.js';
+import { describeWithShared, projectFile, sharedFile } from '../support/requirements.js';
 import {
   button,
   describeWithChromium,
@@ -22,6 +23,7 @@ import {
 import { ringFederation } from './support/federations.js';
 
 const MAP = 'Map of';
+const SAMPLE_DOMAINS = readdirSync(projectFile('fixtures/federation')).length;
 
 const federationAt = (id) => `#/federation/${encodeURIComponent(id)}`;
 
@@ -34,7 +36,7 @@ describeWithChromium('the federation page', () => {
   it('shows roles, pools, ports and load, and draws the same picture on each load', async () => {
     const server = await serveFixtures();
     const page = await openConsole(server);
-    const first = await drawnDomains(page, 13);
+    const first = await drawnDomains(page, SAMPLE_DOMAINS);
     await labelsOf(page, MAP, '.site').toEqual(['delta', 'harbor', 'prairie', 'summit']);
 
     const { x, y } = first.find(({ label }) => label === 'delta');
@@ -53,7 +55,7 @@ describeWithChromium('the federation page', () => {
     ]);
 
     await page.reload();
-    expect(await drawnDomains(page, 13)).toEqual(first);
+    expect(await drawnDomains(page, SAMPLE_DOMAINS)).toEqual(first);
     await textOf(page.getByRole('option', { selected: true })).toBe('delta site 90%');
   });
 
@@ -107,7 +109,7 @@ describeWithChromium('the federation page', () => {
 
   it('follows the colour scheme, and fits a phone', async () => {
     const page = await openConsole(await serveFixtures(), '', { viewport: { width: 390, height: 800 } });
-    await drawnDomains(page, 13);
+    await drawnDomains(page, SAMPLE_DOMAINS);
     const inks = () =>
       page.getByRole('img', { name: MAP }).evaluate((element) => ({
         page: getComputedStyle(element).color.replaceAll(' ', ''),

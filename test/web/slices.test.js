@@ -85,6 +85,15 @@ describeWithChromium('the slices page', () => {
     await textOf(region(page, 'From the providers')).toContain('left at harbor madeBy memory');
   });
 
+  it('says when a handler answers with a tag that is taken', async () => {
+    const { handler } = memoryProvider({ choose: ({ tag }) => ({ tag: tag - (tag % 100) }) });
+    const config = writeConfig({ attempts: 10_000, handlers: [{ type: 'webhook', url: await asWebService(handler) }] });
+    const server = await deploy(['--controller', config]);
+    await server.reaches((await server.book('dumbbell')).id, 'active up');
+    const page = await openConsole(server, `#/slices/${(await server.book('dumbbell')).id}`);
+    await textOf(region(page, 'Slice')).toContain('wire at harbor-rack: it chose tag 100, which cannot be booked');
+  });
+
   it('finds slices by words in any order, and closes only the one that is listed, saying whose it is', async () => {
     const server = await serveFixtures();
     const [alice, bob] = [await server.caller('alice', 'user'), await server.caller('bob', 'user')];

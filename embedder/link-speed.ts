@@ -1,3 +1,4 @@
+import type { Domain } from '../model/domain.ts';
 import { type RequestLink, sendsOf } from '../model/request.ts';
 import type { IndexedPool, IndexedPort, Substrate } from './substrate.ts';
 
@@ -19,15 +20,27 @@ export function speedLimitOf(substrate: Substrate, pool: IndexedPool): number {
   return fastestPortOf(substrate, pool)?.bandwidth ?? Number.POSITIVE_INFINITY;
 }
 
-const lowestLimits = new WeakMap<Substrate, number>();
+/** Also by domain, because most domains outlive a substrate. */
+const lowestLimits = new WeakMap<Substrate | Domain, number>();
+
+function lowestOf<T>(
+  key: Substrate | Domain,
+  things: readonly T[],
+  limitOf: (thing: T, index: number) => number,
+): number {
+  let lowest = lowestLimits.get(key);
+  if (lowest === undefined) {
+    lowest = things.reduce((least, thing, index) => Math.min(least, limitOf(thing, index)), Number.POSITIVE_INFINITY);
+    lowestLimits.set(key, lowest);
+  }
+  return lowest;
+}
 
 /** Every pool can take a link of this speed. */
 export function lowestSpeedLimit(substrate: Substrate): number {
-  const lowest =
-    lowestLimits.get(substrate) ??
-    substrate.pools.reduce((least, pool) => Math.min(least, speedLimitOf(substrate, pool)), Number.POSITIVE_INFINITY);
-  lowestLimits.set(substrate, lowest);
-  return lowest;
+  return lowestOf(substrate, substrate.domains, (domain, site) =>
+    lowestOf(domain, substrate.poolsAt(site), (pool) => speedLimitOf(substrate, pool)),
+  );
 }
 
 /** The most that a link carries in either direction. */

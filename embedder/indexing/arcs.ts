@@ -31,36 +31,21 @@ export class Arcs {
   readonly firstAtPort: Int32Array;
   readonly countAtPort: Int32Array;
   /** Whether any wire has a metric or a latency. */
-  hasFigures = false;
+  readonly hasFigures: boolean;
+  /** The most circuits that its tags and its ports' inner pools let it carry. */
+  readonly arcCircuits: Int16Array;
+  readonly #hasFigure: Uint8Array;
+  /** The cost of a wire between domains that has no metric. */
+  readonly #unmetered: number;
   #costsByLatency: Float64Array | undefined;
 
   constructor(inventory: Inventory, wiring: Wiring<IndexedPort>, previous?: Arcs) {
-    const { ports, portsBySwitch, formerIndex, laterIndex } = inventory;
-    const isStale = previous && stalePorts(inventory, wiring);
-    const entries: number[] = [];
-    const addPeers = (port: IndexedPort): void => {
-      if (!isStale || isStale[port.index]) for (const far of wiring.peersOf(port)) entries.push(far.index);
-      else {
-        const first = previous.firstAtPort[formerIndex[port.index]!]!;
-        for (let arc = first; arc < first + previous.countAtPort[formerIndex[port.index]!]!; arc++) {
-          const far = laterIndex[previous.arcEntry[arc]!]!;
-          if (far >= 0) entries.push(far);
-        }
-      }
-    };
-    this.firstArc = new Int32Array(portsBySwitch.length + 1);
-    this.switchTranslates = new Uint8Array(inventory.switches.map(({ translates }) => Number(translates)));
+    const { ports, switches } = inventory;
+    this.firstArc = new Int32Array(switches.length + 1);
+    this.switchTranslates = new Uint8Array(switches.map(({ translates }) => Number(translates)));
     this.firstAtPort = new Int32Array(ports.length);
     this.countAtPort = new Int32Array(ports.length);
-    for (const [at, own] of portsBySwitch.entries()) {
-      for (const port of own) {
-        const first = entries.length;
-        addPeers(port);
-        this.firstAtPort[port.index] = first;
-        this.countAtPort[port.index] = entries.length - first;
-      }
-      this.firstArc[at + 1] = entries.length;
-    }
+    const { entries, formerArcs } = this.#listArcs(inventory, wiring, previous);
     const { length } = entries;
     this.arcEntry = new Int32Array(entries);
     this.arcExit = new Int32Array(length);
@@ -70,19 +55,23 @@ export class Arcs {
     this.arcTagCount = new Int32Array(length);
     this.arcLowTag = new Int16Array(length);
     this.arcHighTag = new Int16Array(length);
+    this.arcCircuits = new Int16Array(length);
     this.arcBandwidth = new Float64Array(length);
     this.arcCrossings = new Float64Array(length);
     this.arcCost = new Float64Array(length);
     this.arcLatency = new Float64Array(length);
-    for (const near of ports) {
-      const first = this.firstAtPort[near.index]!;
-      for (let arc = first; arc < first + this.countAtPort[near.index]!; arc++) {
-        if (near.index < entries[arc]!) this.#describeWire(arc, near, ports[entries[arc]!]!);
-      }
+    this.#hasFigure = new Uint8Array(length);
+    this.#joinArcs(ports);
+    let metrics = 0;
+    for (let arc = 0; arc < length; arc++) {
+      if (previous && formerArcs[arc]! >= 0) this.#copy(arc, previous, formerArcs[arc]!);
+      else this.#describe(arc, ports[this.arcExit[arc]!]!, ports[entries[arc]!]!);
+      metrics += this.arcCost[arc]!;
     }
+    this.hasFigures = this.#hasFigure.includes(1);
     // The sum counts each wire twice. A tree may cross a wire once for each of its ends, hence the wide margin.
-    const unmetered = 1 + 8 * this.arcCost.reduce((sum, cost) => sum + cost, 0);
-    for (let arc = 0; arc < length; arc++) this.arcCost[arc] ||= unmetered;
+    this.#unmetered = 1 + 8 * metrics;
+    for (let arc = 0; arc < length; arc++) this.arcCost[arc] ||= this.#unmetered;
   }
 
   /** Costs under which the route of least latency is the cheapest, and of equals the one with the fewest wires. */
@@ -95,27 +84,77 @@ export class Arcs {
     return this.arcCrossings[arc] === 0;
   }
 
-  #describeWire(arc: number, near: IndexedPort, far: IndexedPort): void {
-    let back = this.firstAtPort[far.index]!;
-    while (this.arcEntry[back] !== near.index) back++;
+  /** Each arc's far port, and its number in the previous index or -1. */
+  #listArcs(
+    inventory: Inventory,
+    wiring: Wiring<IndexedPort>,
+    previous?: Arcs,
+  ): Record<'entries' | 'formerArcs', number[]> {
+    const { portsBySwitch, formerIndex, laterIndex } = inventory;
+    const isStale = previous && stalePorts(inventory, wiring);
+    const entries: number[] = [];
+    const formerArcs: number[] = [];
+    for (const [at, ports] of portsBySwitch.entries()) {
+      for (const port of ports) {
+        const first = entries.length;
+        if (!isStale || isStale[port.index]) {
+          for (const far of wiring.peersOf(port)) formerArcs[entries.push(far.index) - 1] = -1;
+        } else {
+          const former = formerIndex[port.index]!;
+          const end = previous.firstAtPort[former]! + previous.countAtPort[former]!;
+          for (let arc = previous.firstAtPort[former]!; arc < end; arc++) {
+            const far = laterIndex[previous.arcEntry[arc]!]!;
+            if (far >= 0) formerArcs[entries.push(far) - 1] = arc;
+          }
+        }
+        this.firstAtPort[port.index] = first;
+        this.countAtPort[port.index] = entries.length - first;
+      }
+      this.firstArc[at + 1] = entries.length;
+    }
+    return { entries, formerArcs };
+  }
+
+  #joinArcs(ports: readonly IndexedPort[]): void {
+    const { firstAtPort, countAtPort, arcEntry } = this;
+    for (const { index, switch: at } of ports) {
+      for (let arc = firstAtPort[index]!; arc < firstAtPort[index]! + countAtPort[index]!; arc++) {
+        let back = firstAtPort[arcEntry[arc]!]!;
+        while (arcEntry[back] !== index) back++;
+        this.arcReverse[arc] = back;
+        this.arcExit[arc] = index;
+        this.arcTail[arc] = this.arcHead[back] = at;
+      }
+    }
+  }
+
+  /** A wire between domains that has no metric gets the cost 0 for now, here and in `#copy`. */
+  #describe(arc: number, near: IndexedPort, far: IndexedPort): void {
     const { metric, latency } = wireFigures(near.advertised, far.advertised);
-    this.hasFigures ||= (metric ?? latency) !== undefined;
     const tags = intersectTags(near.tags, far.tags);
+    const circuits = Math.min(near.circuits, far.circuits);
     const isInner = near.domain === far.domain;
-    this.arcReverse[arc] = back;
-    this.arcReverse[back] = arc;
-    this.arcExit[arc] = near.index;
-    this.arcExit[back] = far.index;
-    this.arcTail[arc] = this.arcHead[back] = near.switch;
-    this.arcHead[arc] = this.arcTail[back] = far.switch;
-    this.arcTagCount[arc] = this.arcTagCount[back] = countTags(tags);
-    this.arcLowTag[arc] = this.arcLowTag[back] = tags[0] ?? 0;
-    this.arcHighTag[arc] = this.arcHighTag[back] = tags.at(-1) ?? 0;
-    this.arcBandwidth[arc] = this.arcBandwidth[back] =
-      Math.min(near.circuits, far.circuits) > 0 ? Math.min(near.bandwidth, far.bandwidth) : -1;
-    this.arcCrossings[arc] = this.arcCrossings[back] = isInner ? 0 : 1;
-    this.arcCost[arc] = this.arcCost[back] = metric ?? (isInner ? 1 : 0);
-    this.arcLatency[arc] = this.arcLatency[back] = nanoseconds(latency ?? Number.POSITIVE_INFINITY);
+    this.arcTagCount[arc] = countTags(tags);
+    this.arcLowTag[arc] = tags[0] ?? 0;
+    this.arcHighTag[arc] = tags.at(-1) ?? 0;
+    this.arcCircuits[arc] = Math.max(0, Math.min(circuits, countTags(tags)));
+    this.arcBandwidth[arc] = circuits > 0 ? Math.min(near.bandwidth, far.bandwidth) : -1;
+    this.arcCrossings[arc] = isInner ? 0 : 1;
+    this.arcCost[arc] = metric ?? (isInner ? 1 : 0);
+    this.arcLatency[arc] = nanoseconds(latency ?? Number.POSITIVE_INFINITY);
+    this.#hasFigure[arc] = Number((metric ?? latency) !== undefined);
+  }
+
+  #copy(arc: number, previous: Arcs, former: number): void {
+    this.arcTagCount[arc] = previous.arcTagCount[former]!;
+    this.arcLowTag[arc] = previous.arcLowTag[former]!;
+    this.arcHighTag[arc] = previous.arcHighTag[former]!;
+    this.arcCircuits[arc] = previous.arcCircuits[former]!;
+    this.arcBandwidth[arc] = previous.arcBandwidth[former]!;
+    this.arcCrossings[arc] = previous.arcCrossings[former]!;
+    this.arcCost[arc] = previous.arcCost[former] === previous.#unmetered ? 0 : previous.arcCost[former]!;
+    this.arcLatency[arc] = previous.arcLatency[former]!;
+    this.#hasFigure[arc] = previous.#hasFigure[former]!;
   }
 }
 

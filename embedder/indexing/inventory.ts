@@ -43,17 +43,17 @@ export class Inventory {
   readonly ports: IndexedPort[] = [];
   readonly pools: IndexedPool[] = [];
   readonly switchesByDomain: number[][] = [];
-  readonly portsByDomain: IndexedPort[][] = [];
-  readonly portsBySwitch: IndexedPort[][] = [];
+  readonly portsByDomain: (readonly IndexedPort[])[] = [];
+  readonly portsBySwitch: (readonly IndexedPort[])[] = [];
   readonly poolsByDomain: IndexedPool[][] = [];
   readonly domainById = new Map<string, number>();
   readonly poolById = new Map<string, IndexedPool>();
   /** For each port, its index in the previous inventory, and the other way round. -1 if its domain has changed. */
-  readonly formerIndex: number[] = [];
+  readonly formerIndex: Int32Array;
   readonly laterIndex: Int32Array;
   /** A number for each port id ever seen. Inventories hand this map on, because filling one anew is slow. */
   readonly #serials: Map<string, number>;
-  readonly #serialOfPort: number[] = [];
+  readonly #serialOfPort: Int32Array;
   readonly #portOfSerial: Int32Array;
 
   constructor(
@@ -64,6 +64,8 @@ export class Inventory {
     const reusable = previous && previous.#serials.size <= 2 * previous.ports.length ? previous : undefined;
     this.#serials = reusable ? reusable.#serials : new Map();
     this.laterIndex = new Int32Array(previous?.ports.length ?? 0).fill(-1);
+    this.formerIndex = new Int32Array(domains.reduce((count, { ports }) => count + ports.length, 0));
+    this.#serialOfPort = new Int32Array(this.formerIndex.length);
     this.#numberSwitches();
     for (const [position, domain] of domains.entries()) {
       const before = reusable?.domainById.get(domain.id) ?? -1;
@@ -101,35 +103,30 @@ export class Inventory {
     const switchNamed = (id: string | undefined): number =>
       own.length === 1 ? position : (own.find((at) => this.switches[at]!.id === id) ?? position);
     this.domainById.set(domain.id, position);
-    const ports = domain.ports.map((port, rank) => {
-      const index = this.ports.length;
-      const at = switchNamed(port.device);
-      const { translates } = this.switches[at]!;
-      const former = formerPorts?.[rank];
-      const { tags, binds, inner, circuits, bandwidth, linksByUrn } = former ?? rulesOf(domain, port, translates);
-      const scope = translates ? this.switches.length + index : at;
-      const id = port.id;
-      const indexed = {
-        index,
-        id,
-        advertised: port,
-        domain: position,
-        switch: at,
-        scope,
-        bandwidth,
-        circuits,
-        tags,
-        binds,
-        inner,
-        linksByUrn,
-      };
-      this.ports.push(indexed);
-      this.portsBySwitch[at]!.push(indexed);
-      this.formerIndex.push(former?.index ?? -1);
-      if (former) this.laterIndex[former.index] = index;
-      this.#serialOfPort.push(former ? previous!.#serialOfPort[former.index]! : this.#serialOf(id));
-      return indexed;
-    });
+    const first = this.ports.length;
+    const former = formerPorts?.[0];
+    const hasMoved =
+      former?.index !== first ||
+      former.domain !== position ||
+      own.length > 1 ||
+      previous?.switches.length !== this.switches.length;
+    const ports =
+      formerPorts && !hasMoved
+        ? formerPorts
+        : domain.ports.map((port, rank) =>
+            this.#indexed(port, first + rank, switchNamed(port.device), formerPorts?.[rank]),
+          );
+    for (let rank = 0; rank < ports.length; rank++) {
+      const formerIndex = former ? former.index + rank : -1;
+      this.ports.push(ports[rank]!);
+      this.formerIndex[first + rank] = formerIndex;
+      if (former) this.laterIndex[formerIndex] = first + rank;
+      this.#serialOfPort[first + rank] = former
+        ? previous!.#serialOfPort[formerIndex]!
+        : this.#serialOf(ports[rank]!.id);
+    }
+    for (const at of own)
+      this.portsBySwitch[at] = own.length === 1 ? ports : ports.filter((port) => port.switch === at);
     const pools = domain.pools.map((pool) => {
       const at = switchNamed(domain.switches?.find(({ pools }) => pools.includes(pool.id))?.id);
       const indexed = { index: this.pools.length, advertised: pool, site: position, switch: at };
@@ -139,6 +136,28 @@ export class Inventory {
     });
     this.portsByDomain.push(ports);
     this.poolsByDomain.push(pools);
+  }
+
+  #indexed(port: Port, index: number, at: number, former: IndexedPort | undefined): IndexedPort {
+    const { domain, translates } = this.switches[at]!;
+    const { tags, binds, inner, circuits, bandwidth, linksByUrn } =
+      former ?? rulesOf(this.domains[domain]!, port, translates);
+    const scope = translates ? this.switches.length + index : at;
+    const id = (former ?? port).id;
+    return {
+      index,
+      id,
+      advertised: port,
+      domain,
+      switch: at,
+      scope,
+      bandwidth,
+      circuits,
+      tags,
+      binds,
+      inner,
+      linksByUrn,
+    };
   }
 
   #serialOf(id: string): number {

@@ -27,12 +27,12 @@ export class Tariff {
   }
 
   private constructor(substrate: Substrate) {
-    const { firstArc, arcExit, arcEntry, arcTagCount } = substrate;
+    const { firstArc, arcExit, arcEntry, arcTail, arcHead, arcBandwidth, arcCircuits } = substrate;
     let [total, limited] = [0, 0];
     for (let arc = 0; arc < arcExit.length; arc++) {
       if (arcExit[arc]! > arcEntry[arc]!) continue;
-      const bandwidth = Math.min(substrate.port(arcExit[arc]).bandwidth, substrate.port(arcEntry[arc]).bandwidth);
-      if (bandwidth === 0 || bandwidth === Number.POSITIVE_INFINITY) continue;
+      const bandwidth = arcBandwidth[arc]!;
+      if (bandwidth <= 0 || bandwidth === Number.POSITIVE_INFINITY) continue;
       total += bandwidth;
       limited++;
     }
@@ -42,11 +42,8 @@ export class Tariff {
     this.#toll = new Float64Array(arcExit.length);
     this.#perBit = new Float64Array(arcExit.length);
     for (let arc = 0; arc < arcExit.length; arc++) {
-      const exit = substrate.port(arcExit[arc]);
-      const entry = substrate.port(arcEntry[arc]);
-      const tags = Math.min(arcTagCount[arc]!, exit.circuits, entry.circuits);
-      const centrality = Math.min(degree(exit.switch), degree(entry.switch), CORE_DEGREE) / CORE_DEGREE - 0.5;
-      this.#toll[arc] = CROSSING + ALL_OF_THE_TAGS / Math.max(1, tags);
+      const centrality = Math.min(degree(arcTail[arc]!), degree(arcHead[arc]!), CORE_DEGREE) / CORE_DEGREE - 0.5;
+      this.#toll[arc] = CROSSING + ALL_OF_THE_TAGS / Math.max(1, arcCircuits[arc]!);
       this.#perBit[arc] = (ALL_OF_THE_BANDWIDTH * (1 + CORE_PREMIUM * centrality)) / typical;
     }
   }

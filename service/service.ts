@@ -6,6 +6,7 @@ import type { Embedding } from '../model/plan.ts';
 import type { Source } from '../ontology/description.ts';
 import { Access } from './access.ts';
 import { Advertisements } from './advertisements/advertisements.ts';
+import { AdvertisementCache, cacheFileOf } from './advertisements/cache.ts';
 import { Mirror } from './advertisements/mirror.ts';
 import { readAdvertisementFiles } from './advertisements/sources.ts';
 import type { Caller } from './caller.ts';
@@ -56,7 +57,7 @@ export class Service {
   constructor(
     readonly planner: Planner,
     readonly broker: Broker,
-    mirror: Mirror,
+    private readonly mirror: Mirror,
     readonly querySettings: QuerySettings,
   ) {
     this.federation = planner.federation;
@@ -83,7 +84,13 @@ export class Service {
     const queries = querySettings(options.queries);
     const files = options.ads?.length ? await readAdvertisementFiles(options.ads) : undefined;
     const planner = new Planner(options);
-    const mirror = new Mirror(planner.federation.knowledge, onError);
+    const { knowledge } = planner.federation;
+    const cacheFile = cacheFileOf(options);
+    const mirror = new Mirror(
+      knowledge,
+      onError,
+      cacheFile ? await AdvertisementCache.open(cacheFile, knowledge.rules) : undefined,
+    );
     const broker = await Broker.open({
       ledger: await openLedger({ data, database }),
       substrate: () => planner.federation.substrate,
@@ -99,6 +106,7 @@ export class Service {
       if (isDenial(overruled)) throw new RefusedError(overruled);
       for (const name of overruled)
         onError(new Error(`The file ${name} is not used: a caller replaced or withdrew it.`));
+      await mirror.remember(broker.advertisements.list());
       await broker.start();
     };
     try {
@@ -155,6 +163,7 @@ export class Service {
   async close(): Promise<void> {
     await this.#queries.close();
     await this.broker.stop();
+    await this.mirror.remember(this.broker.advertisements.list());
     await this.planner.close();
   }
 }

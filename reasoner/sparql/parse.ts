@@ -6,6 +6,7 @@ import { lineAt } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { openStore } from './engine.ts';
 import { QUERY_BASE } from './prefixes.ts';
+import { call, isVariable, mapTree } from './tree.ts';
 
 export interface ParsedQuery {
   /** What errors call it. */
@@ -83,7 +84,7 @@ export function parseQuery(name: string, typed: string, predefined: Readonly<Rec
   expanded += text.slice(position);
 
   try {
-    return { name, text: expanded, tree: grammar().parse(expanded), depth: depthOf(tokens) };
+    return { name, text: expanded, tree: flattened(grammar().parse(expanded)), depth: depthOf(tokens) };
   } catch (error) {
     if (error instanceof RangeError) throw error;
     const { token, message } = error as Error & { token?: Token };
@@ -91,6 +92,32 @@ export function parseQuery(name: string, typed: string, predefined: Readonly<Rec
     if (found) return refuse(near(found.image), found.startOffset);
     throw new UnreadableError(name, message);
   }
+}
+
+/**
+ * With each `[ ... ]` and `( ... )` as plain triples about a labelled blank node. The generator would write one that is
+ * the subject of two triples twice, and so make two nodes of it.
+ */
+function flattened(tree: Sparql.SparqlQuery): Sparql.SparqlQuery {
+  return mapTree(tree, (node) => {
+    if (node.type !== 'pattern' || node.subType !== 'bgp') return node;
+    const triples: Sparql.BasicGraphPattern = [];
+    const seen = new Set<string>();
+    const plain = (part: Sparql.GraphNode): Sparql.GraphNode => {
+      if (part.type === 'term' || part.subType === 'reifiedTriple') return part;
+      const { label } = part.identifier as Sparql.TermBlank;
+      if (!seen.has(label)) part.triples.forEach(add);
+      seen.add(label);
+      return part.identifier;
+    };
+    const add = (triple: Sparql.TripleNesting): number =>
+      triples.push({ ...triple, subject: plain(triple.subject), object: plain(triple.object) });
+    for (const part of node.triples) {
+      if (part.type === 'triple') add(part);
+      else if (plain(part) === part) triples.push(part);
+    }
+    return { ...node, triples };
+  });
 }
 
 function depthOf(tokens: readonly Token[]): number {
@@ -103,7 +130,21 @@ function depthOf(tokens: readonly Token[]): number {
 }
 
 /** The text states every grouping, since Oxigraph 0.5 reads `10 - 3 - 2` as `10 - (3 - 2)`. */
-export const writeQuery = (query: Sparql.Query): string => grammar().generator.generate(query);
+export const writeQuery = (query: Sparql.Query): string => grammar().generator.generate(mapTree(query, bracketed));
+
+const SIGNS = new Set(['!', 'uminus', 'uplus']);
+const isSigned = (node: object): node is Sparql.ExpressionOperation =>
+  'operator' in node && SIGNS.has(node.operator as string);
+
+/** The generator leaves out brackets that the grammar needs, as in `HAVING (!?a)`. COALESCE of one value is that value. */
+function bracketed(node: Sparql.Sparql12Nodes): object {
+  const wrapped = (part: Sparql.Expression): Sparql.Expression => call('coalesce', part);
+  if (isSigned(node)) return node.args.some(isSigned) ? { ...node, args: node.args.map(wrapped) } : node;
+  if ('having' in node) return { ...node, having: node.having.map(wrapped) };
+  if (!('groupings' in node)) return node;
+  const isBare = (part: object): part is Sparql.Expression => 'type' in part && !isVariable(part as Sparql.Expression);
+  return { ...node, groupings: node.groupings.map((part) => (isBare(part) ? wrapped(part) : part)) };
+}
 
 /** Oxigraph says this only at the end of the grouping, so the text near there is not the variable at fault. */
 const UNGROUPED = 'The SELECT contains a variable that is unbound';

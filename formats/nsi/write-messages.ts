@@ -54,16 +54,19 @@ export function exception(provider: string, error: NsiError, connectionId?: stri
 }
 
 /** What a confirmation and a summary both begin with. */
-export function description(connection: Connection, criteria: Criteria | undefined): Child[] {
+export function description(connection: Connection, criteria: Criteria | undefined, children?: Child): Child[] {
   return [
     field('connectionId', connection.id),
     field('globalReservationId', connection.globalReservationId),
     field('description', connection.description),
-    criteria && criteriaElement(criteria),
+    criteria && criteriaElement(criteria, children),
   ];
 }
 
-function criteriaElement({ version, serviceType, start, end, capacity, course }: Criteria): XmlElement {
+function criteriaElement(
+  { version, serviceType, start, end, capacity, course }: Criteria,
+  children: Child,
+): XmlElement {
   const members = course.route.map((stp, order) => xmlElement('', 'orderedSTP', { order }, [field('stp', stp)]));
   const selection = (name: string, { type, conditions }: Selection): XmlElement =>
     xmlElement(
@@ -75,6 +78,7 @@ function criteriaElement({ version, serviceType, start, end, capacity, course }:
   return xmlElement('', 'criteria', { version }, [
     group('schedule', field('startTime', start && formatTime(start)), field('endTime', formatTime(end))),
     field('serviceType', serviceType),
+    children,
     xmlElement(POINT_TO_POINT, 'p2ps', {}, [
       field('capacity', capacity),
       field('directionality', course.directionality),
@@ -113,7 +117,8 @@ export function dataPlaneStatus({ dataPlane, committed }: Connection): XmlElemen
 export function summary(connection: Connection): XmlElement {
   return group(
     'reservation',
-    ...description(connection, connection.committed ?? connection.held?.criteria),
+    // The schema lets an empty list of children be left out, but OpenNSA cannot read the answer then.
+    ...description(connection, connection.committed ?? connection.held?.criteria, group('children')),
     field('requesterNSA', connection.header.requester),
     states(connection),
     field('notificationId', connection.notifications || undefined),

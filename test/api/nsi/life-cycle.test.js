@@ -59,7 +59,7 @@ describe('a connection', () => {
     await soon(requester.notifications).toEqual(['dataPlaneStateChange true']);
     const tags = [...things.values()].flatMap(({ task, labels }) =>
       [...task.consumes, ...task.produces]
-        .filter(({ ports }) => ports.some((port) => port.endsWith('a:edge')))
+        .filter(({ ports }) => ports.some(({ port }) => port.endsWith('a:edge')))
         .map((use) => labels[use.label]?.tag ?? use.tag),
     );
     expect(tags).toEqual([110]);
@@ -216,7 +216,7 @@ describe('a query', () => {
     expect(['resultId', 'notificationId'].map(answers.querySummary.get)).toEqual(['3', '1']);
     expect(answers.queryResult.all('resultId')).toEqual(['1', '2', '3']);
     expect(answers.queryNotification.get('active')).toBe('true');
-    expect((await requester.change('queryRecursive', id)).get('provisionState')).toBe('Provisioned');
+    expect((await requester.change('queryRecursive', id)).xml).toMatch(/<children\/>.*>Provisioned</s);
     const range = tag('connectionId', id) + tag('startResultId', 2) + tag('endResultId', 2);
     expect((await requester.send('queryResultSync', range)).xml).toMatch(/^(?!.*provisionC).*reserveCommitConfirmed/s);
   });

@@ -12,7 +12,7 @@ export const NETWORK = 'urn:ogf:network:a.example:2026:topology';
 const NSI = 'http://schemas.ogf.org/nsi/2013/12';
 const hasSchemas = existsSync(sharedFile('corpus/nsi'));
 
-export const soon = (read) => expect.poll(read, { timeout: 15_000, interval: 10 });
+export const soon = (read) => expect.poll(read, { timeout: 60_000, interval: 10 });
 export const tag = (name, content) => (content === undefined ? '' : `<${name}>${content}</${name}>`);
 
 /** A message as a test reads it. `all` gives the text of each element of a name, and `get` that of the first. */

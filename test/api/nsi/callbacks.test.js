@@ -4,8 +4,9 @@ import { writeConfig } from '../../controller/support/deployment.js';
 import { asWebService, listen, memoryProvider } from '../../controller/support/provider.js';
 import { folderOf } from '../../support/folders.js';
 import { startServer } from '../../support/server.js';
+import { criteria, PROVIDER, tag } from './support/messages.js';
 import { ACROSS, control, openProvider, triangle } from './support/network.js';
-import { criteria, openRequester, PROVIDER, soon, tag } from './support/requester.js';
+import { openRequester, soon } from './support/requester.js';
 
 describe('a callback', () => {
   it('goes only to an origin that the operator listed, and follows no redirect', async () => {

@@ -3,8 +3,9 @@ import { expect, it } from 'vitest';
 import { describeText, domainsOf } from '../../support/descriptions.js';
 import { describeWithShared, sharedFile } from '../../support/requirements.js';
 import { xsdErrors } from '../../support/xsd.js';
+import { messageOf, NETWORK, PROVIDER } from './support/messages.js';
 import { control, openProvider } from './support/network.js';
-import { messageOf, NETWORK, PROVIDER, soon } from './support/requester.js';
+import { soon } from './support/requester.js';
 
 const wire = (path) => sharedFile(`corpus/nsi/wire/${path}`);
 const CAPTURED_AT = Date.parse('2027-01-02T12:00:49Z');

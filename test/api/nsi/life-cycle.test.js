@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { LOCAL_OPERATOR } from '../../../api/index.ts';
+import { criteria, NETWORK, tag } from './support/messages.js';
 import { ACROSS, control, openProvider } from './support/network.js';
-import { criteria, NETWORK, soon, tag } from './support/requester.js';
+import { soon } from './support/requester.js';
 
 const HOUR = 3_600_000;
 const linkOf = (slice) => slice.plan.links[0];

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { criteria, envelope, NETWORK, tag } from './support/messages.js';
 import { ACROSS, openProvider } from './support/network.js';
-import { criteria, envelope, NETWORK, tag } from './support/requester.js';
 
 const ero = (...stps) =>
   tag(

@@ -3,7 +3,8 @@ import { runController } from '../../../../controller/index.ts';
 import { memoryProvider } from '../../../controller/support/provider.js';
 import { folderOf } from '../../../support/folders.js';
 import { running } from '../../support/running.js';
-import { openRequester, PROVIDER } from './requester.js';
+import { PROVIDER } from './messages.js';
+import { openRequester } from './requester.js';
 
 const port = (urn, ceiling = 199) => ({ urn, reservableBw: 1000, reservableVlans: [{ floor: 100, ceiling }] });
 const wire = (a, z) => ({ a: { port: a }, z: { port: z } });

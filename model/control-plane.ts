@@ -97,6 +97,8 @@ export interface DomainFacts {
   readonly labelKeys: readonly string[];
   /** In a domain of several switches: the switch of each port and pool that the plan uses. */
   readonly devices?: Readonly<Record<string, string>>;
+  /** Its ports that have no tag on their wire. */
+  readonly untagged?: readonly string[];
 }
 
 export const STEP_STATES = ['setting-up', 'up', 'modifying', 'broken', 'tearing-down'] as const;

@@ -50,10 +50,20 @@ export interface Label {
   readonly label: string;
   readonly link: string;
   readonly tag: number;
-  /** The step's own ports that carry the tag, each with the other end of its wire, and its switch if there are several. */
-  readonly ports: readonly { readonly port: string; readonly peer?: string; readonly device?: string }[];
+  /** The step's own ports that carry the tag. */
+  readonly ports: readonly LabelPort[];
   /** A shared or storage VLAN, which exists already. */
   readonly prebuilt?: true;
+}
+
+export interface LabelPort {
+  readonly port: string;
+  /** The other end of its wire, if it has one. */
+  readonly peer?: string;
+  /** Its switch, in a domain of several. */
+  readonly device?: string;
+  /** The tag is taken off on the way out, and put on on the way in. */
+  readonly untagged?: true;
 }
 
 /** `tag` is the booked one. The producer may answer with any of `allowed` instead. */

@@ -64,6 +64,7 @@ function taskMaker({ claim, plan, term, boot, domains = [] }: Brief): (step: Ste
   const nodes = new Map(plan.nodes.map((node) => [node.id, node]));
   const links = new Map(plan.links.map((link) => [link.id, link]));
   const devices = new Map(domains.flatMap((domain) => Object.entries(domain.devices ?? {})));
+  const untagged = new Set(domains.flatMap((domain) => domain.untagged ?? []));
   const peers = peersOf(plan.links);
   const stretches = stretchesOf(plan.workflow.steps);
   const targetsOf = peerFinder(plan);
@@ -74,6 +75,7 @@ function taskMaker({ claim, plan, term, boot, domains = [] }: Brief): (step: Ste
       port,
       peer: peers.get(`${link} ${port} ${tag}`),
       device: devices.get(port),
+      ...(untagged.has(port) && { untagged: true }),
     });
     return { label, link, tag, ports: ports.map(withPeer), ...(links.get(link)?.prebuilt && { prebuilt: true }) };
   };

@@ -3,6 +3,7 @@ import { claimsBeyond } from '../../embedder/load.ts';
 import { outerPorts } from '../../embedder/revise.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
 import { expandBootScripts } from '../../formats/boot-scripts/boot-scripts.ts';
+import { unlessEmpty } from '../../model/collections.ts';
 import type { Assignment, Claim, DomainFacts, StepRecord } from '../../model/control-plane.ts';
 import type { Domain } from '../../model/domain.ts';
 import { elementsOf } from '../../model/paths.ts';
@@ -32,6 +33,7 @@ export async function assignmentOf(journal: Journal, slice: Slice, claim: Claim)
       name: domain?.name ?? id,
       labelKeys: domain?.labelKeys ?? [],
       devices: domain && devicesOf(domain, slice.plan),
+      untagged: unlessEmpty(untaggedIn(journal.options.substrate(), id)),
     };
   };
   return {
@@ -51,6 +53,14 @@ export async function assignmentOf(journal: Journal, slice: Slice, claim: Claim)
     spared: sparedNodes(journal.options.substrate(), slice, records),
     records,
   };
+}
+
+/** If one end of a wire sends and expects no tag, the other must do the same. */
+function untaggedIn(substrate: Substrate, domain: string): string[] {
+  return substrate
+    .portsAt(substrate.domainIndexOf(domain) ?? -1)
+    .filter((port) => [port, ...substrate.wiring.peersOf(port)].some(({ advertised }) => advertised.untagged))
+    .map(({ id }) => id);
 }
 
 function devicesOf({ switches, ports }: Domain, plan: Plan): DomainFacts['devices'] {

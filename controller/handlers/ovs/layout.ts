@@ -21,7 +21,8 @@ export interface Trunk {
   readonly bridge?: string;
   readonly device: string;
   readonly farDevice: string;
-  readonly tag: number;
+  /** Absent on an untagged port. */
+  readonly tag?: number;
   readonly network: string;
 }
 
@@ -45,7 +46,7 @@ export function layoutOf({ key, slice, step, node, produces, consumes }: Task, p
   const networkOf = ({ label, tag, prebuilt }: Label): string =>
     digest(prebuilt ? [step.domain, tag] : [step.domain, slice, label], 16);
   const trunks = labels.flatMap((label) =>
-    label.ports.map(({ port, peer = '', device: onSwitch }) => {
+    label.ports.map(({ port, peer = '', device: onSwitch, untagged }) => {
       const wire = `w${digest([port, peer].sort(), 13)}`;
       const [device, farDevice] = port < peer ? [`${wire}a`, `${wire}b`] : [`${wire}b`, `${wire}a`];
       return {
@@ -53,7 +54,7 @@ export function layoutOf({ key, slice, step, node, produces, consumes }: Task, p
         bridge: onSwitch && bridgeOf(onSwitch),
         device,
         farDevice,
-        tag: checkedTag(label.tag),
+        tag: untagged ? undefined : checkedTag(label.tag),
         network: networkOf(label),
       };
     }),

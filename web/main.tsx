@@ -6,6 +6,7 @@ import './styles/shell.css';
 import './styles/graph.css';
 import './styles/federation.css';
 import './styles/plan.css';
+import './styles/circuit.css';
 import './styles/slices.css';
 import './styles/query.css';
 

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useContext, useEffect, useRef } from 'preact/hooks';
 import { type Connection, useEventStream } from './api/live.ts';
 import { CallerContext } from './api/session.ts';
+import { CircuitPage } from './circuit/circuit-page.tsx';
 import { FederationPage } from './federation/federation-page.tsx';
 import { useFederation } from './federation/use-federation.ts';
 import { addressOf, useAddress } from './parts/address.ts';
@@ -11,7 +12,14 @@ import { QueryPage } from './query/query-page.tsx';
 import { ReferencePage } from './reference/reference-page.tsx';
 import { SlicesPage } from './slices/slices-page.tsx';
 
-const PAGES = { federation: 'Federation', plan: 'Plan', slices: 'Slices', query: 'Query', api: 'API' };
+const PAGES = {
+  federation: 'Federation',
+  circuit: 'Circuit',
+  plan: 'Plan',
+  slices: 'Slices',
+  query: 'Query',
+  api: 'API',
+};
 type Page = keyof typeof PAGES;
 
 const CONNECTIONS: Readonly<Record<Connection, string>> = {
@@ -59,6 +67,7 @@ export function Shell({ onSignOut }: { readonly onSignOut?: () => void }): JSX.E
       <Trouble problem={problem} />
       <main>
         {federation && page === 'federation' && <FederationPage federation={federation} selected={address.item} />}
+        {federation && page === 'circuit' && <CircuitPage federation={federation} />}
         {federation && visited.has('plan') && <PlanPage federation={federation} hidden={page !== 'plan'} />}
         {federation && page === 'slices' && <SlicesPage federation={federation} selected={address.item} />}
         {visited.has('query') && <QueryPage hidden={page !== 'query'} />}

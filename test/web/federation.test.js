@@ -90,6 +90,14 @@ describeWithChromium('the federation page', () => {
     await textOf(region(page, 'Links and nodes')).toMatch(/harbor-lab 120 .* exchange-cloud$/);
   });
 
+  it("shows a domain's switches, and the layers, metrics and latencies of its wires", async () => {
+    const page = await openConsole(await serveFixtures(), federationAt('https://lakes.example/network#lakes'));
+    await labelsOf(page, 'Switches of lakes', '.domain').toEqual(['east', 'north', 'west']);
+    await textOf(region(page, 'lakes')).toMatch(
+      /north – west over north-panel, west-panel.*on west · metric 15 · 1.4 ms/,
+    );
+  });
+
   it('says so when a link leads to a domain that is not there', async () => {
     const page = await openConsole(await serveFixtures(), federationAt('urn:gone'));
     await textOf(page.getByRole('alert')).toContain('Nobody advertises urn:gone.');

@@ -91,7 +91,7 @@ describeWithChromium('the slices page', () => {
     const server = await deploy(['--controller', config]);
     await server.reaches((await server.book('dumbbell')).id, 'active up');
     const page = await openConsole(server, `#/slices/${(await server.book('dumbbell')).id}`);
-    await textOf(region(page, 'Slice')).toContain('wire at harbor-rack: it chose tag 100, which cannot be booked');
+    await textOf(region(page, 'Slice')).toContain('wire at harbor-rack: it chose tag 100, which is not among 101-');
   });
 
   it('finds slices by words in any order, and closes only the one that is listed, saying whose it is', async () => {
@@ -149,6 +149,28 @@ describeWithChromium('the slices page', () => {
       const { x, width } = await page.getByRole('option').getByText(text).boundingBox();
       expect([x > 0, width > 20, x + width < 390]).toEqual([true, true, true]);
     }
+  });
+
+  it('previews a modification, and applies only what it has shown', async () => {
+    const server = await serveFixtures();
+    const { id, revision } = (await server.call('POST', '/v1/slices', sample('cluster'))).json;
+    const read = async () => (await server.call('GET', `/v1/slices/${id}`)).json;
+    const page = await openConsole(server, `#/slices/${id}`);
+    await button(page, 'Modify…').click();
+    await page.getByLabel('Bandwidth of lan').fill('fast');
+    await textOf(region(page, 'Preview')).toContain('unreadable-value');
+    expect(await button(page, 'Apply the change').isEnabled()).toBe(false);
+
+    await page.getByLabel('Bandwidth of lan').fill('2 Gbit/s');
+    await page.getByLabel('Members of workers').fill('9');
+    await page.getByLabel('Remove data').check();
+    await textOf(region(page, 'Preview')).toMatch(
+      /removed data .*changed lan bandwidth: .* → 2 Gbit\/s.*added workers\/8/,
+    );
+    expect((await read()).revision).toBe(revision);
+    await button(page, 'Apply the change').click();
+    await textOf(region(page, 'Links and nodes')).toMatch(/lan 2 Gbit\/s.*workers ×9/);
+    expect((await read()).nodes).toHaveLength(10);
   });
 
   it('catches up on what happened while the stream was down', async () => {

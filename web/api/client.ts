@@ -51,3 +51,5 @@ export async function callJson<T>(path: string, options?: CallOptions): Promise<
 export const documentBody = (text: string): string => `\uFEFF${text}`;
 
 export const slicePath = (id: string): string => `v1/slices/${encodeURIComponent(id)}`;
+
+export const newIdempotencyKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');

@@ -1,5 +1,5 @@
 import { createContext } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { Caller } from './types.ts';
 
 const TOKEN_KEY = 'selvedge-token';
@@ -35,13 +35,15 @@ export function welcome({ name }: Caller): void {
 export function useDraft(name: string, initial = ''): [text: string, setText: (text: string) => void] {
   const key = DRAFT_PREFIX + name;
   const [text, setText] = useState(() => sessionStorage.getItem(key) ?? initial);
-  useLayoutEffect(() => {
+  function keep(changed: string): void {
+    setText(changed);
+    // A text too large to store must not come back as an older one.
+    sessionStorage.removeItem(key);
     try {
-      sessionStorage.setItem(key, text);
+      sessionStorage.setItem(key, changed);
     } catch {
-      // A text too large to store must not come back as an older one.
-      sessionStorage.removeItem(key);
+      // It then lasts only until the next reload.
     }
-  }, [key, text]);
-  return [text, setText];
+  }
+  return [text, keep];
 }

@@ -2,6 +2,10 @@
 import type { federationView } from '../../dist/api/http/views/federation.js';
 
 export type { Sample } from '../../dist/api/http/routes/console.js';
+export type { FailureView } from '../../dist/api/http/routes/provisioning.js';
+export type { AvailabilityView } from '../../dist/api/http/views/availability.js';
+export type { ImpactView } from '../../dist/api/http/views/impact.js';
+export type { WindowView } from '../../dist/api/http/views/maintenance.js';
 export type { EventView, SliceSummary, SliceView } from '../../dist/api/http/views/slice.js';
 export type { Progress, StepProgress } from '../../dist/leasing/provisioning/progress.js';
 export type { Hop, Path, PlacedNode, Plan, RoutedLink } from '../../dist/model/plan.js';

@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import type { DomainView } from '../api/types.ts';
+import { Service } from '../outages/service.tsx';
 import { select } from '../parts/address.ts';
 import { Panel } from '../parts/panel.tsx';
 import { tagsText } from '../text/amounts.ts';
 import type { Federation } from './federation.ts';
 import { PoolRows } from './pool-rows.tsx';
 import { PortRows } from './port-rows.tsx';
-import { Service } from './service.tsx';
 import { Switches } from './switches.tsx';
 
 interface Props {

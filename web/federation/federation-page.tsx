@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { DomainView, PortView } from '../api/types.ts';
+import { OutagesPanel } from '../outages/outages-panel.tsx';
 import { select } from '../parts/address.ts';
 import { Badge, Empty, Meter, Name } from '../parts/marks.tsx';
 import { Panel } from '../parts/panel.tsx';
@@ -14,7 +15,7 @@ import { domainLoad, portLoad } from './load.ts';
 import { RoleMark } from './roles.tsx';
 
 const MOST_PORTS_FOUND = 50;
-const STROKES = { planned: 'booked', busy: 'nearly full', bad: 'failed' };
+const STROKES = { planned: 'booked', busy: 'nearly full', 'busy dashed': 'maintenance', 'bad dashed': 'failed' };
 
 interface Props {
   readonly federation: Federation;
@@ -38,16 +39,24 @@ export function FederationPage({ federation, selected }: Props): JSX.Element {
 
   return (
     <div class="page federation">
-      <Panel title="Federation" note={size}>
-        <FederationMap federation={federation} label={`Map of ${size}`} selected={domain?.id} onSelect={selectElement}>
-          {Object.entries(STROKES).map(([tone, meaning]) => (
-            <span key={tone}>
-              <span class={`stroke ${tone}`} />
-              {meaning}
-            </span>
-          ))}
-        </FederationMap>
-      </Panel>
+      <div class="column">
+        <Panel title="Federation" note={size} class="map">
+          <FederationMap
+            federation={federation}
+            label={`Map of ${size}`}
+            selected={domain?.id}
+            onSelect={selectElement}
+          >
+            {Object.entries(STROKES).map(([tone, meaning]) => (
+              <span key={tone}>
+                <span class={`stroke ${tone}`} />
+                {meaning}
+              </span>
+            ))}
+          </FederationMap>
+        </Panel>
+        <OutagesPanel federation={federation} />
+      </div>
       <div class="column">
         <Panel
           title="Domains"

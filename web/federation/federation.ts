@@ -1,5 +1,6 @@
 import type { DomainView, FederationView, PortView } from '../api/types.ts';
 import { type Sketch, textWidth } from '../graph/sketch.ts';
+import { type Outage, TROUBLES, type Trouble, troubleOf } from '../outages/outages.ts';
 import { clipped, matches, shortName } from '../text/names.ts';
 
 /** All the wires between two domains, which are drawn as one line. */
@@ -22,26 +23,32 @@ export function sketchOf(nodes: readonly { id: string; name: string }[], bundles
   };
 }
 
-/** A domain is `impaired` when some port or host of it has failed. */
-export type Trouble = 'failed' | 'impaired';
-
 /** The server's view of the federation, indexed. */
 export class Federation {
+  readonly at: string;
   readonly domains: readonly DomainView[];
   readonly wireCount: number;
   readonly bundles: readonly Bundle[];
   readonly sketch: Sketch;
   readonly #domains: ReadonlyMap<string, DomainView>;
   readonly #ports: ReadonlyMap<string, PortView>;
+  readonly #portsByName: ReadonlyMap<string, PortView>;
+  readonly #outagesOf: ReadonlyMap<string, readonly Outage[]>;
   readonly #homes: ReadonlyMap<string, DomainView>;
 
-  constructor(private readonly view: FederationView) {
+  constructor(
+    private readonly view: FederationView,
+    readonly outages: readonly Outage[],
+  ) {
     const { domains, wires } = view;
+    this.at = view.at;
+    this.#outagesOf = Map.groupBy(outages, ({ element }) => element);
     this.domains = domains.toSorted((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
     this.wireCount = wires.length;
     this.#domains = new Map(domains.map((domain) => [domain.id, domain]));
     this.#ports = new Map(domains.flatMap(({ ports }) => ports.map((port) => [port.id, port])));
-    this.#homes = new Map(domains.flatMap((domain) => partsOf(domain).map((id) => [id, domain])));
+    this.#portsByName = new Map([...this.#ports.values()].map((port) => [port.name, port]));
+    this.#homes = new Map(domains.flatMap((domain) => partsOf(domain).map(({ id }) => [id, domain])));
     const bundles = new Map<string, Bundle & { ports: PortView[] }>();
     for (const {
       a,
@@ -64,11 +71,14 @@ export class Federation {
       if (kept.size < most && ends.some((end) => core.has(end))) kept.add(ends[0]).add(ends[1]);
     }
     const { at, domains, wires } = this.view;
-    return new Federation({
-      at,
-      domains: domains.filter(({ id }) => kept.has(id)),
-      wires: wires.filter((wire) => wire.domains.every((id) => kept.has(id))),
-    });
+    return new Federation(
+      {
+        at,
+        domains: domains.filter(({ id }) => kept.has(id)),
+        wires: wires.filter((wire) => wire.domains.every((id) => kept.has(id))),
+      },
+      this.outages,
+    );
   }
 
   domain(id: string | undefined): DomainView | undefined {
@@ -96,13 +106,24 @@ export class Federation {
     );
   }
 
+  /** The port that has this shown name, or this IRI. */
+  portNamed(name: string): PortView | undefined {
+    return this.#portsByName.get(name.trim()) ?? this.port(name);
+  }
+
+  /** The worst that is the matter with any of these domains, switches, ports or hosts themselves. */
   troubleAmong(parts: readonly { id: string; failed?: true }[]): Trouble | undefined {
-    return parts.some(({ failed }) => failed) ? 'failed' : undefined;
+    if (parts.some(({ failed }) => failed)) return 'failed';
+    const troubles = parts
+      .flatMap(({ id }) => this.#outagesOf.get(id) ?? [])
+      .map((outage) => troubleOf(outage, this.at));
+    return TROUBLES.find((trouble) => troubles.includes(trouble));
   }
 
   troubleAt(domain: DomainView): Trouble | undefined {
-    const ofParts = this.troubleAmong([...domain.ports, ...domain.pools.flatMap(({ hosts = [] }) => hosts)]);
-    return this.troubleAmong([domain]) ?? (ofParts && 'impaired');
+    const ofParts = this.troubleAmong(partsOf(domain));
+    const troubles = [this.troubleAmong([domain]), ofParts === 'maintenance-due' ? ofParts : ofParts && 'impaired'];
+    return TROUBLES.find((trouble) => troubles.includes(trouble));
   }
 
   /** The other domain that a port is wired to. */
@@ -112,8 +133,8 @@ export class Federation {
   }
 }
 
-function partsOf({ ports, pools, switches = [] }: DomainView): string[] {
-  return [...ports, ...switches, ...pools.flatMap(({ hosts = [] }) => hosts)].map(({ id }) => id);
+function partsOf({ ports, pools, switches = [] }: DomainView): { id: string; failed?: true }[] {
+  return [...ports, ...switches, ...pools.flatMap(({ hosts = [] }) => hosts)];
 }
 
 /** A port at which a customer's circuit can end. */

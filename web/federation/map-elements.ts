@@ -3,6 +3,7 @@ import type { DomainView } from '../api/types.ts';
 import { textWidth } from '../graph/sketch.ts';
 import { NEARLY_FULL } from '../parts/marks.tsx';
 import { figuresText } from '../text/amounts.ts';
+import { inWords } from '../text/names.ts';
 import { type Bundle, drawnName, type Federation, pairId } from './federation.ts';
 import { domainLoad, highest, portLoad } from './load.ts';
 
@@ -32,7 +33,7 @@ function domainElement(domain: DomainView, federation: Federation, classes: stri
   const { id, name, role } = domain;
   const trouble = federation.troubleAt(domain);
   return {
-    data: { id, label: drawnName(name), title: trouble ? `${name}: ${trouble}` : name, load },
+    data: { id, label: drawnName(name), title: trouble ? `${name}: ${inWords(trouble)}` : name, load },
     classes: `domain ${role} ${classes} ${trouble ?? ''}`,
   };
 }

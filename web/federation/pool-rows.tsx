@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import type { HostView, PoolView } from '../api/types.ts';
+import { Service } from '../outages/service.tsx';
 import { Meter } from '../parts/marks.tsx';
 import { useFirst } from '../parts/use-first.tsx';
 import { countText } from '../text/amounts.ts';
 import { shortName } from '../text/names.ts';
 import type { Federation } from './federation.ts';
 import { stocksOf } from './load.ts';
-import { Service } from './service.tsx';
 
 const POOL_NAMES: Readonly<Record<PoolView['kind'], string>> = {
   vm: 'Virtual machines',

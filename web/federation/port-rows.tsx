@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { DomainView, PortView } from '../api/types.ts';
+import { Service } from '../outages/service.tsx';
 import { addressOf } from '../parts/address.ts';
 import { Copyable } from '../parts/copy.tsx';
 import { Meter } from '../parts/marks.tsx';
@@ -9,7 +10,6 @@ import { figuresText, rateText, tagsText } from '../text/amounts.ts';
 import { shortName } from '../text/names.ts';
 import type { Federation } from './federation.ts';
 import { bandwidthLoad, tagLoad } from './load.ts';
-import { Service } from './service.tsx';
 
 const PAGE = 100;
 

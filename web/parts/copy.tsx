@@ -26,7 +26,7 @@ export function Copyable({ text, title }: { readonly text: string; readonly titl
       <code title={title} ref={shown}>
         {text}
       </code>{' '}
-      <button type="button" class="link" aria-label={`Copy ${text}`} onClick={copy}>
+      <button type="button" class="link small" aria-label={`Copy ${text}`} onClick={copy}>
         {isCopied ? 'copied' : 'copy'}
       </button>
     </span>

@@ -15,7 +15,7 @@ interface Props {
   readonly reveal?: { readonly line: number };
   /** `isPasted` says that a paste has replaced all of the text. */
   readonly onChange: (text: string, isPasted: boolean) => void;
-  readonly onRun: (text: string) => void;
+  readonly onRun?: (text: string) => void;
 }
 
 const language = new Compartment();
@@ -30,7 +30,7 @@ export function Editor(props: Props): JSX.Element {
 
   useLayoutEffect(() => {
     const run = ({ state }: EditorView): boolean => {
-      latest.current.onRun(state.sliceDoc());
+      latest.current.onRun?.(state.sliceDoc());
       return true;
     };
     const view = new EditorView({

@@ -1,7 +1,14 @@
 import type { JSX } from 'preact';
 import { zoneText } from '../text/times.ts';
 
-const MINUTE = 60_000;
+/** As a `datetime-local` field holds it. */
+function localText(time: string | undefined): string {
+  const date = new Date(time ?? Number.NaN);
+  const sameClock = new Date(0);
+  sameClock.setUTCFullYear(date.getFullYear(), date.getMonth(), date.getDate());
+  sameClock.setUTCHours(date.getHours(), date.getMinutes());
+  return sameClock.toJSON()?.slice(0, 16) ?? '';
+}
 
 interface TimeProps {
   readonly label: string;
@@ -12,8 +19,6 @@ interface TimeProps {
 
 /** A date and time on the reader's own clock. */
 export function TimeField({ label, value, onChange }: TimeProps): JSX.Element {
-  const date = new Date(value ?? Number.NaN);
-  const local = new Date(date.getTime() - date.getTimezoneOffset() * MINUTE).toJSON()?.slice(0, 16) ?? '';
   return (
     <label class="field">
       <span>
@@ -23,7 +28,7 @@ export function TimeField({ label, value, onChange }: TimeProps): JSX.Element {
         type="datetime-local"
         aria-label={label}
         max="9999-12-31T23:59"
-        value={local}
+        value={localText(value)}
         onInput={({ currentTarget }) => onChange(new Date(currentTarget.value).toJSON()?.replace('.000', ''))}
       />
     </label>
@@ -57,15 +62,22 @@ export function ChoiceField({ label, value, choices, onChange }: ChoiceProps): J
 interface TextProps {
   readonly label: string;
   readonly value: string;
+  /** For a screen reader, where the label alone does not tell it from others. */
+  readonly name?: string;
   readonly hint?: string;
   readonly onChange: (text: string) => void;
 }
 
-export function TextField({ label, value, hint, onChange }: TextProps): JSX.Element {
+export function TextField({ label, name, value, hint, onChange }: TextProps): JSX.Element {
   return (
     <label class="field">
       {label}
-      <input value={value} placeholder={hint} onInput={({ currentTarget }) => onChange(currentTarget.value)} />
+      <input
+        aria-label={name}
+        value={value}
+        placeholder={hint}
+        onInput={({ currentTarget }) => onChange(currentTarget.value)}
+      />
     </label>
   );
 }

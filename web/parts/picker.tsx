@@ -8,12 +8,14 @@ interface Props<Item> {
   readonly items: readonly Item[];
   readonly selected: string | undefined;
   readonly onSelect: (id: string) => void;
+  /** Where selecting is only a step: called for a click, or for Enter on the selected item. */
+  readonly onChoose?: (item: Item) => void;
   readonly children: (item: Item) => ComponentChildren;
 }
 
 /** A list that is one stop for Tab, and is walked with the arrow keys. */
 export function Picker<Item extends { readonly id: string }>(props: Props<Item>): JSX.Element {
-  const { label, items, selected, onSelect, children: rowOf } = props;
+  const { label, items, selected, onSelect, onChoose, children: rowOf } = props;
   const [list, chosenId] = [useRef<HTMLDivElement>(null), useId()];
   const index = items.findIndex(({ id }) => id === selected);
   useEffect(() => {
@@ -35,6 +37,8 @@ export function Picker<Item extends { readonly id: string }>(props: Props<Item>)
       End: items.length,
       Home: -items.length,
     };
+    const current = items[index];
+    if (event.key === 'Enter' && current) onChoose?.(current);
     const stride = strides[event.key];
     if (stride === undefined) return;
     event.preventDefault();
@@ -60,7 +64,7 @@ export function Picker<Item extends { readonly id: string }>(props: Props<Item>)
           id={item.id === selected ? chosenId : undefined}
           role="option"
           aria-selected={item.id === selected}
-          onClick={() => onSelect(item.id)}
+          onClick={() => (onChoose ? onChoose(item) : onSelect(item.id))}
         >
           {rowOf(item)}
         </div>

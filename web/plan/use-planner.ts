@@ -1,4 +1,4 @@
-import { call, callJson, documentBody, Problem } from '../api/client.ts';
+import { call, callJson, documentBody, newIdempotencyKey, Problem } from '../api/client.ts';
 import { useDraft } from '../api/session.ts';
 import type { Plan, SliceView, Suggestion } from '../api/types.ts';
 import { useTask } from '../api/use-task.ts';
@@ -38,7 +38,7 @@ async function attemptOf(text: string, answer: Promise<Plan>): Promise<Attempt> 
     if (error instanceof Problem && VERDICTS.has(error.outcome)) return error;
     throw error;
   });
-  return { text, result, idempotencyKey: crypto.getRandomValues(new Uint32Array(4)).join('-') };
+  return { text, result, idempotencyKey: newIdempotencyKey() };
 }
 
 export function usePlanner(draft: string, initial?: string): Planner {

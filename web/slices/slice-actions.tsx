@@ -2,20 +2,22 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { call, slicePath } from '../api/client.ts';
 import type { SliceView } from '../api/types.ts';
+import type { Federation } from '../federation/federation.ts';
 import { Dialog } from '../parts/dialog.tsx';
 import { Download, MANIFEST_FILES } from '../parts/download.tsx';
 import { TimeField } from '../parts/fields.tsx';
 import { Trouble } from '../parts/marks.tsx';
 import { periodText } from '../text/times.ts';
+import { ModifyDialog } from './modify-dialog.tsx';
 import { useSliceChange } from './use-slice-change.ts';
 import { sliceName } from './use-slices.ts';
 
 const DAY_SECONDS = 86_400;
 const FINISHED: readonly SliceView['state'][] = ['lapsed', 'expired', 'closed', 'failed'];
 
-export function SliceActions({ slice }: { readonly slice: SliceView }): JSX.Element {
+export function SliceActions({ slice, federation }: { slice: SliceView; federation: Federation }): JSX.Element {
   const { send, problem, isBusy } = useSliceChange(slice.id);
-  const [open, setOpen] = useState<'end' | 'close'>();
+  const [open, setOpen] = useState<'end' | 'modify' | 'close'>();
   const onClose = (): void => setOpen(undefined);
   const opener = (name: typeof open, words: string): JSX.Element => (
     <button type="button" onClick={() => setOpen(name)}>
@@ -44,6 +46,7 @@ export function SliceActions({ slice }: { readonly slice: SliceView }): JSX.Elem
             Extend a day
           </button>
           {opener('end', 'Set the end…')}
+          {opener('modify', 'Modify…')}
         </>
       )}
       {!FINISHED.includes(slice.state) && opener('close', 'Close…')}
@@ -54,6 +57,7 @@ export function SliceActions({ slice }: { readonly slice: SliceView }): JSX.Elem
       />
       <Trouble problem={problem} />
       {open === 'end' && <EndDialog {...{ slice, onClose }} />}
+      {open === 'modify' && <ModifyDialog {...{ slice, federation, onClose }} />}
       {open === 'close' && <CloseDialog {...{ slice, onClose }} />}
     </>
   );

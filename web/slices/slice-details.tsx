@@ -45,7 +45,7 @@ export function SliceDetails({ id, federation }: Props): JSX.Element {
           <span class="note" role="status">
             {factsOf(slice, progress).join(' · ')}
           </span>
-          <SliceActions slice={slice} />
+          <SliceActions {...{ slice, federation }} />
         </header>
         <Reasons kind="Reasons" reasons={[...slice.reasons, ...troublesOf(current, federation)]} />
         <Reasons kind="Warnings" reasons={slice.warnings} />

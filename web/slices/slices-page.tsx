@@ -77,7 +77,9 @@ export function SlicesPage({ federation, selected }: Props): JSX.Element {
     <div class={`page slices ${opened ? 'split' : ''}`}>
       <Panel title="Slices" note={slices && countText(shown.length, 'slice')} tools={tools} class="calendar">
         <Trouble problem={problem} />
-        {shown.length > 0 && <Timeline slices={shown} scale={scaleOf(span, now, shift)} {...{ selected, now }} />}
+        {shown.length + federation.outages.length > 0 && (
+          <Timeline slices={shown} scale={scaleOf(span, now, shift)} {...{ selected, now, federation }} />
+        )}
         {slices && shown.length === 0 && (
           <Empty>
             <span>

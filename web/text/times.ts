@@ -10,8 +10,8 @@ export const dayText = (time: number): string => day.format(time);
 export const clockText = (time: number): string => clock.format(time);
 export const momentText = (time: string): string => moment.format(Date.parse(time));
 
-export const periodText = ({ start, end }: { start: string; end: string }): string =>
-  period.formatRange(Date.parse(start), Date.parse(end));
+export const periodText = ({ start, end }: Interval): string =>
+  end === undefined ? `since ${timeText(start)}` : period.formatRange(Date.parse(start), Date.parse(end));
 
 export const timeText = (time: string): string => period.format(Date.parse(time));
 
@@ -22,3 +22,9 @@ export const withLocalTimes = (message: string): string =>
   message.replace(/\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g, (time) =>
     Number.isNaN(Date.parse(time)) ? time : timeText(time),
   );
+
+/** Some time, which may have no end yet. */
+export interface Interval {
+  readonly start: string;
+  readonly end?: string;
+}

@@ -1,6 +1,6 @@
 import { fits, plus } from '../model/amounts.ts';
 import type { PoolMeasure } from '../model/domain.ts';
-import { componentMeasure, limitsOf } from '../model/hardware.ts';
+import { componentMeasure, isComponentMeasure, limitsOf } from '../model/hardware.ts';
 import { bookedPaths, portsOfHop, switchHopsOf, wiresOfPath } from '../model/paths.ts';
 import type { Plan, RoutedLink } from '../model/plan.ts';
 import { hasTag } from '../model/tags.ts';
@@ -108,7 +108,7 @@ export function limitOf(substrate: Substrate, measure: Measure, on: string): num
   if (measure === 'bandwidth' || isDirection(measure)) return substrate.portOf(on)?.bandwidth ?? 0;
   const holder = (substrate.poolOf(on) ?? substrate.hosts.of(on))?.advertised;
   if (!holder) return 0;
-  return measure.includes(':')
+  return isComponentMeasure(measure)
     ? (limitsOf(holder)[measure] ?? 0)
     : (holder.capacity[measure] ?? Number.POSITIVE_INFINITY);
 }

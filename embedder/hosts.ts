@@ -1,8 +1,8 @@
 import { addTo } from '../model/collections.ts';
-import type { Host, Pool } from '../model/domain.ts';
+import type { Domain, Host, Pool } from '../model/domain.ts';
 import { statesHardware } from '../model/hardware.ts';
-import { localName } from '../model/names.ts';
 import { nearest } from '../model/nearest.ts';
+import { hostName, hostUrn } from '../model/urn.ts';
 import { fold } from './directory.ts';
 
 /** A host and the pool that lists it. */
@@ -12,13 +12,16 @@ export interface PooledHost<P> {
 }
 
 /** Finds the federation's hosts, by IRI or by any other name that they have. */
-export class HostIndex<P extends { readonly advertised: Pool }> {
+export class HostIndex<P extends { readonly advertised: Pool; readonly site: number }> {
   /** False if every pool is a plain sum. */
   readonly hasHardware: boolean;
   readonly #byId = new Map<string, PooledHost<P>>();
   #byName: Map<string, PooledHost<P>[]> | undefined;
 
-  constructor(pools: readonly P[]) {
+  constructor(
+    private readonly domains: readonly Domain[],
+    pools: readonly P[],
+  ) {
     this.hasHardware = pools.some(({ advertised }) => statesHardware(advertised));
     for (const pool of pools) {
       for (const advertised of pool.advertised.hosts ?? []) this.#byId.set(advertised.id, { advertised, pool });
@@ -45,7 +48,8 @@ export class HostIndex<P extends { readonly advertised: Pool }> {
     this.#byName = new Map();
     for (const host of this.#byId.values()) {
       const { id, aliases = [] } = host.advertised;
-      for (const name of new Set([id, localName(id), ...aliases].map(fold))) addTo(this.#byName, name, host);
+      const urn = hostUrn(this.domains[host.pool.site] as Domain, host.advertised);
+      for (const name of new Set([id, hostName(id), urn, ...aliases].map(fold))) addTo(this.#byName, name, host);
     }
     return this.#byName;
   }

@@ -88,7 +88,7 @@ export interface Pool extends Hardware {
 
 /** What a host has besides its size. A pool that lists no hosts may state the same, as a sum. */
 export interface Hardware {
-  /** Every name that the hardware answers to, its own first. */
+  /** Every name that the hardware answers to, those of the classes above it included. */
   readonly hardwareTypes?: readonly string[];
   readonly components?: readonly Component[];
 }

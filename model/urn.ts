@@ -1,4 +1,4 @@
-import type { Domain, Port } from './domain.ts';
+import type { Domain, Host, Port } from './domain.ts';
 import { localName, ORCA } from './names.ts';
 
 const IDN = 'urn:publicid:IDN+';
@@ -81,6 +81,15 @@ export function portUrn(port: Port): string {
 /** The URN of something that a manager manages. */
 export function componentUrn(manager: string, type: string, name: string): string {
   return formatUrn({ authority: parseUrn(manager)?.authority ?? 'unknown', type, name });
+}
+
+/** What people call a host: `pc1` for an IRI that ends in `#pc1`, and for a URN that ends in `+node+pc1`. */
+export const hostName = (id: string): string => parseUrn(id)?.name ?? localName(id);
+
+/** The URN that a host is advertised under. */
+export function hostUrn(domain: Domain, { id, aliases = [] }: Host): string {
+  const stated = [id, ...aliases].find((name) => parseUrn(name)?.type === 'node');
+  return stated ?? componentUrn(managerOf(domain), 'node', encodeURIComponent(localName(id)));
 }
 
 export function isExogeni(manager: string): boolean {

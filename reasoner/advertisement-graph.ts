@@ -1,9 +1,10 @@
-import type { Domain, Pool, PoolMeasure, Port, Resources } from '../model/domain.ts';
+import type { Domain, Host, Pool, PoolMeasure, Port, Resources } from '../model/domain.ts';
 import { countTags, formatTags, rangesOf, type TagSet } from '../model/tags.ts';
 import type { Graph } from '../ontology/description.ts';
 import { GraphBuilder, literal, type Statements } from '../ontology/graph-builder.ts';
 import { iri, ORCA, term } from '../ontology/terms.ts';
 import { describeDevices } from './advertisements/describe-devices.ts';
+import { describeComponents } from './hardware.ts';
 import { RESOURCE_TYPES } from './resource-types.ts';
 
 /** Advertises domains in plain NDL-OWL. The graph reads back to the same domains. */
@@ -57,16 +58,33 @@ function unitServersIn(capacity: Resources, unit: Resources = {}): number | unde
   return Number.isFinite(count) ? count : undefined;
 }
 
-function describePool(graph: GraphBuilder, { id, kind, types, capacity, unit }: Pool): string {
+function describePool(graph: GraphBuilder, pool: Pool): string {
+  const { id, kind, types, capacity, unit, hosts } = pool;
   const [type = iri(RESOURCE_TYPES[kind]), ...above] = types;
   if (!type.startsWith(ORCA)) graph.describe(type, { 'rdfs:subClassOf': above });
   return graph.describe(id, {
     'rdf:type': term('layer:LabelSet'),
     'domain:hasResourceType': type,
-    'collections:size': capacity.units ?? (kind === 'vm' ? unitServersIn(capacity, unit) : undefined),
+    'collections:size': capacity.units ?? (kind === 'vm' && !hosts ? unitServersIn(capacity, unit) : undefined),
     ...sizeOf(capacity),
     'compute:hasUnitServer': unit && graph.describe(`${id}/unit`, sizeOf(unit)),
+    ...hardwareOf(graph, pool),
+    'sv:hasHost': hosts?.map((host) =>
+      graph.describe(host.id, {
+        'topology:hasURN': host.aliases?.map((alias) => literal(alias)),
+        'collections:size': host.capacity.units,
+        ...sizeOf(host.unit ?? host.capacity),
+        ...hardwareOf(graph, host),
+      }),
+    ),
   });
+}
+
+function hardwareOf(graph: GraphBuilder, { id, hardwareTypes, components }: Host | Pool): Statements {
+  return {
+    'sv:hardwareType': hardwareTypes?.map((type) => literal(type)),
+    'sv:hasComponent': describeComponents(graph, id, components),
+  };
 }
 
 function describePort(graph: GraphBuilder, port: Port, labels: Labels): string {

@@ -1,5 +1,6 @@
 import { fits, leftOf } from '../../model/amounts.ts';
 import { byId } from '../../model/collections.ts';
+import { isComponentMeasure } from '../../model/hardware.ts';
 import { localName } from '../../model/names.ts';
 import type { Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
@@ -11,7 +12,7 @@ import { type Account, accountsOf, freeAmount, freeTags, type Stock, type TagAcc
 
 const MOST_REASONS = 50;
 
-const UNITS: Record<Measure, string> = {
+const UNITS: Partial<Record<Measure, string>> = {
   units: 'units',
   cores: 'cores',
   memory: 'MB of memory',
@@ -44,10 +45,10 @@ function excess(stock: Stock, part: Holdings, side: Side): Reason[] {
   for (const account of accountsOf(stock.whole)) {
     const { domain, measure, on, limit } = account;
     const [needed, free] = [part.amount(measure, on), side.amount(stock, account)];
-    known.add(on);
+    known.add(on).add(`${measure} ${on}`);
     if (!Number.isFinite(limit) || fits(measure, needed, free)) continue;
     const asked = Number.isFinite(needed) ? `${needed}` : 'an unlimited amount';
-    const message = `${localName(on)} has ${free} ${UNITS[measure]} ${side.word}, not ${asked}.`;
+    const message = `${localName(on)} has ${free} ${UNITS[measure] ?? measure} ${side.word}, not ${asked}.`;
     reasons.push({ code: side.code, message, element: on, domain, ...(Number.isFinite(needed) && { needed }), free });
   }
   for (const account of tagAccountsOf(stock.whole)) {
@@ -61,6 +62,12 @@ function excess(stock: Stock, part: Holdings, side: Side): Reason[] {
   }
   for (const on of new Set([...part.amounts.keys(), ...part.tagSets.keys()])) {
     if (!known.has(on)) reasons.push({ code: 'not-advertised', message: `${on} is not advertised.`, element: on });
+  }
+  for (const [on, amounts] of part.amounts) {
+    for (const measure of known.has(on) ? [...amounts.keys()].filter(isComponentMeasure) : []) {
+      const message = `${localName(on)} has no ${measure}.`;
+      if (!known.has(`${measure} ${on}`)) reasons.push({ code: 'not-advertised', message, element: on });
+    }
   }
   return reasons;
 }
@@ -103,7 +110,7 @@ function absorb(base: Stock, other: Stock): Stock | Refusal {
   if ('outcome' in sum) return sum;
   const added = other.whole.domains.filter((domain) => !isCommon(domain));
   const isAdded = (on: string): boolean =>
-    (common.domainIndexOf(on) ?? common.portOf(on) ?? common.poolOf(on)) === undefined;
+    (common.domainIndexOf(on) ?? common.portOf(on) ?? common.poolOf(on) ?? common.hosts.of(on)) === undefined;
   return {
     whole: new Substrate([...base.whole.domains, ...added].sort(byId)),
     used: combined(sum.used, {

@@ -1,6 +1,7 @@
 import { tagRuleOf } from '../../model/allowed-tags.ts';
 import { leftOf } from '../../model/amounts.ts';
-import { type Domain, POOL_MEASURES, type Port, type Resources } from '../../model/domain.ts';
+import type { Domain, Port } from '../../model/domain.ts';
+import { mapLimits } from '../../model/hardware.ts';
 import { intersectTags, NO_TAGS, subtractTags, uniteTags } from '../../model/tags.ts';
 import { busiestWay, type Measure } from '../load.ts';
 import type { IndexedPort } from '../substrate.ts';
@@ -9,17 +10,6 @@ import type { Stock } from './stock.ts';
 /** A translator's inner pool is only a count, and a fixed tag is no set: neither has tags taken out of it. */
 export const setBinds = (domain: Domain, port: Port): boolean =>
   port.fixedTag === undefined && tagRuleOf(domain, port).binds;
-
-export function mapResources(
-  capacity: Resources,
-  change: (amount: number, measure: keyof Resources) => number,
-): Resources {
-  return Object.fromEntries(
-    POOL_MEASURES.flatMap((measure) =>
-      capacity[measure] === undefined ? [] : [[measure, change(capacity[measure], measure)]],
-    ),
-  );
-}
 
 /** Domains that offer, when idle, just what the stock has free. */
 export function remainingDomains({ whole, used }: Stock): Domain[] {
@@ -42,10 +32,7 @@ export function remainingDomains({ whole, used }: Stock): Domain[] {
   return whole.domains.map((domain, index) => ({
     ...domain,
     localTags: subtractTags(domain.localTags, used.tags(domain.id)),
-    pools: domain.pools.map((pool) => ({
-      ...pool,
-      capacity: mapResources(pool.capacity, (amount, measure) => less(amount, measure, pool.id)),
-    })),
+    pools: domain.pools.map((pool) => mapLimits(pool, less)),
     ports: whole.portsAt(index).map(remainingPort),
   }));
 }

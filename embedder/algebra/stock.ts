@@ -1,5 +1,6 @@
 import { leftOf } from '../../model/amounts.ts';
-import { type Domain, POOL_MEASURES } from '../../model/domain.ts';
+import type { Domain } from '../../model/domain.ts';
+import { holdersIn, measuresAt } from '../../model/hardware.ts';
 import { NO_TAGS, subtractTags, type TagSet, uniteTags } from '../../model/tags.ts';
 import { limitOf } from '../claims.ts';
 import type { Booked, Measure } from '../load.ts';
@@ -35,7 +36,7 @@ export function accountsOf(whole: Substrate): Account[] {
       limit: limitOf(whole, measure, on),
     });
     return [
-      ...pools.flatMap(({ id }) => POOL_MEASURES.map((measure) => account(measure, id))),
+      ...holdersIn(pools).flatMap((holder) => measuresAt(holder).map((measure) => account(measure, holder.id))),
       ...ports.flatMap(({ id }) => [account('bandwidth', id), account('circuits', id)]),
     ];
   });

@@ -5,6 +5,7 @@ import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { RequestNode } from '../../model/request.ts';
 import { formatTags, hasTag } from '../../model/tags.ts';
+import { hostName } from '../../model/urn.ts';
 import { POOLED_HOST } from '../../reasoner/applications/hosts.ts';
 import { KIND_NAMES } from '../refusal/wording.ts';
 import type { IndexedPool, Substrate } from '../substrate.ts';
@@ -59,7 +60,7 @@ export function poolsFor(substrate: Substrate, node: RequestNode, needs: Needs):
   const { host, hardwareType, components = [] } = node;
   const pinned = host === undefined ? undefined : substrate.hosts.named(host);
   if (pinned && !narrow((pool) => pinned.some((one) => one.pool === pool))) {
-    return refuse('resource-not-offered', `offer ${wanted} on the host ${localName(host as string)}`);
+    return refuse('resource-not-offered', `offer ${wanted} on the host ${hostName(host as string)}`);
   }
   const { hostSet } = needs;
   if (hostSet && !narrow(({ advertised }) => advertised.hosts !== undefined))
@@ -72,7 +73,7 @@ export function poolsFor(substrate: Substrate, node: RequestNode, needs: Needs):
     narrow(({ advertised }) => hostsOf(advertised).some(isRight));
   const candidates = pools;
   if (hardwareType !== undefined && !hasHost((host) => hasHardwareType(host, hardwareType))) {
-    const types = offered(candidates, ({ hardwareTypes = [] }) => hardwareTypes.slice(0, 1));
+    const types = offered(candidates, ({ hardwareTypes = [] }) => hardwareTypes);
     return refuse('resource-not-offered', `offer the hardware type ${hardwareType}${types}`);
   }
   for (const component of components) {

@@ -5,6 +5,7 @@ import { componentMeasure, componentName, hasHardwareType, hostsOf } from '../..
 import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { RequestNode } from '../../model/request.ts';
+import { hostName } from '../../model/urn.ts';
 import { Budget } from '../search/budget.ts';
 import { distinctModels, isWithin, modelsFor, setsToCount } from '../search/packing/components.ts';
 import type { Room } from '../search/placing/room.ts';
@@ -71,7 +72,7 @@ function whyNotHosted(problem: Problem, unit: Unit, count: number, slots: number
   const large = candidates.filter((on) => asks.every((ask) => fits(ask.measure, ask.needed, ask.has(on))));
   if (large.length === 0) {
     const { ask, on, amount } = nearestMiss(candidates, asks, 'has');
-    const message = `${name} needs ${ask.say(ask.needed)} on one host, but no host is that large. The nearest, ${hostName(on)}, has ${ask.say(amount)}.`;
+    const message = `${name} needs ${ask.say(ask.needed)} on one host, but no host is that large. The nearest, ${nameOf(on)}, has ${ask.say(amount)}.`;
     return refuse('no-host-large-enough', message, { ...hostOf(on), needed: ask.needed, free: amount });
   }
   const isWorking = ({ host }: Candidate): boolean => !problem.failed.has(host.id);
@@ -79,7 +80,7 @@ function whyNotHosted(problem: Problem, unit: Unit, count: number, slots: number
     const [on] = large as [Candidate];
     return refuse(
       'host-failed',
-      `Every host that could take ${name} is out of service, ${hostName(on)} among them.`,
+      `Every host that could take ${name} is out of service, ${nameOf(on)} among them.`,
       hostOf(on),
     );
   }
@@ -89,7 +90,7 @@ function whyNotHosted(problem: Problem, unit: Unit, count: number, slots: number
   for (const { measure, needed: each, free: freeOn, say } of asks) {
     const needed = fromBaseUnits(measure, count * toBaseUnits(measure, each));
     const free = fromBaseUnits(measure, sum(working.map((on) => toBaseUnits(measure, freeOn(on)))));
-    const where = working.length === 1 ? `${hostName(working[0] as Candidate)} has` : 'the hosts that would do have';
+    const where = working.length === 1 ? `${nameOf(working[0] as Candidate)} has` : 'the hosts that would do have';
     if (needed > free)
       return refuse('insufficient-capacity', `${who} ${say(needed)}, but ${where} ${say(free)} free.`, {
         needed,
@@ -110,7 +111,7 @@ function whyNotHosted(problem: Problem, unit: Unit, count: number, slots: number
     return refuse('hosts-fragmented', message, { needed: count, free: slots });
   }
   const { ask, on, amount } = nearestMiss(working, asks, 'free');
-  const message = `${name} needs ${ask.say(ask.needed)} on one host. Enough is free, but on different hosts. The nearest, ${hostName(on)}, has ${ask.say(amount)} free.`;
+  const message = `${name} needs ${ask.say(ask.needed)} on one host. Enough is free, but on different hosts. The nearest, ${nameOf(on)}, has ${ask.say(amount)} free.`;
   return refuse('hosts-fragmented', message, { ...hostOf(on), needed: ask.needed, free: amount });
 }
 
@@ -143,7 +144,7 @@ export function unpacked(problem: Problem, element: string): Reason {
   return { code: 'hosts-fragmented', message, element };
 }
 
-const hostName = ({ host }: Candidate): string => localName(host.id);
+const nameOf = ({ host }: Candidate): string => hostName(host.id);
 
 const hostOf = ({ host, pool }: Candidate): Pick<Reason, 'host'> => (pool.advertised.hosts ? { host: host.id } : {});
 

@@ -5,6 +5,7 @@ import type { Reason, Suggestion } from '../../model/reason.ts';
 import type { LinkEnd, Request, RequestLink, RequestNode } from '../../model/request.ts';
 import { formatTags, NO_TAGS, uniteTags } from '../../model/tags.ts';
 import { formatBandwidth } from '../../model/units.ts';
+import { hostName } from '../../model/urn.ts';
 import type { Solution } from '../solve.ts';
 import type { Substrate } from '../substrate.ts';
 import { changed, follow } from './follow.ts';
@@ -133,7 +134,7 @@ export class Adviser {
   }
 
   #pin(element: string, host: string | undefined): Suggestion | undefined {
-    return host ? { message: `Put ${localName(element)} on the host ${localName(host)}.`, element, host } : undefined;
+    return host ? { message: `Put ${localName(element)} on the host ${hostName(host)}.`, element, host } : undefined;
   }
 
   /** The largest value from 1 to `most` that embeds. It is often `most` itself. */

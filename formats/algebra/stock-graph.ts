@@ -1,20 +1,22 @@
 import { Holdings } from '../../embedder/algebra/holdings.ts';
-import { mapResources, remainingDomains, setBinds } from '../../embedder/algebra/remaining.ts';
+import { remainingDomains, setBinds } from '../../embedder/algebra/remaining.ts';
 import { accountsOf, type Stock } from '../../embedder/algebra/stock.ts';
 import type { Booked, Measure } from '../../embedder/load.ts';
 import { Substrate } from '../../embedder/substrate.ts';
 import { plus } from '../../model/amounts.ts';
 import type { Domain } from '../../model/domain.ts';
+import { isComponentMeasure, mapLimits } from '../../model/hardware.ts';
 import { formatTags, intersectTags, NO_TAGS, parseTags, uniteTags } from '../../model/tags.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { GraphBuilder, literal } from '../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../ontology/graph-index.ts';
 import type { TermName } from '../../ontology/terms.ts';
 import { advertisementGraph } from '../../reasoner/advertisement-graph.ts';
+import { componentId } from '../../reasoner/hardware.ts';
 
 /*
  * A stock is advertised as what is free, so that any reader is right by default. Beside that, `sv:used...` notes what
- * was taken from each pool and port, so that it can be given back, and no more than it.
+ * was taken from each pool, host and port, so that it can be given back, and no more than it.
  */
 
 const USED: Partial<Record<Measure, TermName>> = {
@@ -25,13 +27,17 @@ const USED: Partial<Record<Measure, TermName>> = {
   bandwidth: 'sv:usedBandwidth',
 };
 
+/** Where the note goes, and its property. Components have resources of their own. */
+const noteOf = (measure: Measure, on: string): [string, TermName | undefined] =>
+  isComponentMeasure(measure) ? [componentId(on, measure), 'sv:usedUnits'] : [on, USED[measure]];
+
 export function stockGraph(stock: Stock): Graph {
   const { whole, used } = stock;
   const notes = new GraphBuilder();
   for (const { measure, on, limit } of accountsOf(whole)) {
     const amount = Math.min(limit, used.amount(measure, on));
-    const note = USED[measure];
-    if (note && amount > 0 && Number.isFinite(limit)) notes.describe(on, { [note]: amount });
+    const [id, note] = noteOf(measure, on);
+    if (note && amount > 0 && Number.isFinite(limit)) notes.describe(id, { [note]: amount });
   }
   for (const { id, localTags } of whole.domains) {
     notes.describe(id, { 'sv:usedTags': literal(formatTags(intersectTags(localTags, used.tags(id))) || undefined) });
@@ -49,8 +55,8 @@ export function readStock(domains: readonly Domain[], graph: Graph): Stock {
   const notes = new GraphIndex(graph.filter(({ predicate }) => predicate.id.includes('#used')));
   const used = new Holdings();
   const restore = (amount: number, measure: Measure, on: string): number => {
-    const note = USED[measure];
-    used.hold(measure, on, (note && notes.number(on, note)) ?? 0);
+    const [id, note] = noteOf(measure, on);
+    used.hold(measure, on, (note && notes.number(id, note)) ?? 0);
     return plus(measure, amount, used.amount(measure, on));
   };
   const wholeDomain = (domain: Domain): Domain => {
@@ -65,10 +71,7 @@ export function readStock(domains: readonly Domain[], graph: Graph): Stock {
         ...(port.tags && setBinds(domain, port) && { tags: uniteTags(port.tags, usedTags) }),
       };
     });
-    const pools = domain.pools.map((pool) => ({
-      ...pool,
-      capacity: mapResources(pool.capacity, (amount, measure) => restore(amount, measure, pool.id)),
-    }));
+    const pools = domain.pools.map((pool) => mapLimits(pool, restore));
     return { ...domain, localTags: uniteTags(domain.localTags, usedLocally), pools, ports };
   };
   return { whole: new Substrate(domains.map(wholeDomain)), used };

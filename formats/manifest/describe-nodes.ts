@@ -5,6 +5,7 @@ import { type GraphBuilder, literal, type Statements } from '../../ontology/grap
 import type { GraphIndex } from '../../ontology/graph-index.ts';
 import { iri, term } from '../../ontology/terms.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
+import { describeComponents } from '../../reasoner/hardware.ts';
 import { RESOURCE_TYPES } from '../../reasoner/resource-types.ts';
 import { typedDomain } from './typed-domain.ts';
 
@@ -83,6 +84,8 @@ export function describeNode(context: NodeContext, node: PlacedNode, wanted: Req
     'sv:bootTemplate':
       node.group === undefined && script !== wanted.bootScript ? literal(wanted.bootScript) : undefined,
     'sv:fromPool': node.pool,
+    'sv:onHost': node.host,
+    'sv:grantedComponent': describeComponents(graph, `${node.id}/granted`, node.components),
     [CHARGES.units]: node.charge.units,
     [CHARGES.cores]: node.charge.cores,
     [CHARGES.memory]: node.charge.memory,

@@ -24,6 +24,8 @@ const RESULTS = new Set(
       'compute:hasRequestGroupURL',
       'domain:isAllocatable',
       'sv:assignedTag',
+      'sv:onHost',
+      'sv:grantedComponent',
       'sv:path',
       'sv:backupPath',
       'sv:planWarning',

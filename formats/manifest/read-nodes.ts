@@ -1,4 +1,6 @@
-import { type NodeKind, POOL_MEASURES } from '../../model/domain.ts';
+import { compact, sortedSet, unlessEmpty } from '../../model/collections.ts';
+import { type Component, type NodeKind, POOL_MEASURES } from '../../model/domain.ts';
+import { byModel } from '../../model/hardware.ts';
 import type { PlacedInterface, PlacedNode } from '../../model/plan.ts';
 import type { GraphIndex } from '../../ontology/graph-index.ts';
 import { iri } from '../../ontology/terms.ts';
@@ -42,16 +44,32 @@ export function readNodes(
     const domain = untypedDomain(stated);
     const kind = kindOf(graph, id, stated);
     const group = graph.text(id, 'compute:hasRequestGroupURL');
+    const host = graph.resource(id, 'sv:onHost');
+    const components = graph
+      .resources(id, 'sv:grantedComponent')
+      .map((one) => readComponent(graph, one))
+      .sort(byModel);
     const charges = POOL_MEASURES.map((measure) => [measure, graph.number(id, CHARGES[measure])] as const);
     return {
       id,
       kind,
       domain,
       pool: graph.resource(id, 'sv:fromPool') ?? typedDomain(domain, kind),
+      ...(host !== undefined && { host }),
       charge: Object.fromEntries(charges.filter(([, amount]) => amount !== undefined)),
+      ...(components.length > 0 && { components }),
       ...(group !== undefined && group !== id && { group }),
       interfaces: readInterfaces(id),
     };
+  });
+}
+
+function readComponent(graph: GraphIndex, id: string): Component {
+  return compact({
+    kind: graph.text(id, 'sv:componentKind') ?? '',
+    model: graph.text(id, 'sv:model'),
+    count: graph.number(id, 'sv:count') ?? 1,
+    countsAs: unlessEmpty(sortedSet(graph.objects(id, 'sv:countsAs').map(({ value }) => value))),
   });
 }
 

@@ -2,6 +2,7 @@ import type { Booked, Claim } from '../../embedder/load.ts';
 import { claimsBeyond } from '../../embedder/load.ts';
 import { fits, leftOf, plus } from '../../model/amounts.ts';
 import { POOL_MEASURES } from '../../model/domain.ts';
+import { addedUp, componentMeasure, namesOf } from '../../model/hardware.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Lease } from '../lease.ts';
@@ -9,20 +10,28 @@ import type { Lease } from '../lease.ts';
 const QUOTA_MEASURES = [...POOL_MEASURES, 'bandwidth'] as const;
 
 /** The most that one owner holds at any moment, over all domains. `slices` counts all that are unfinished. */
-export type Quota = Readonly<Partial<Record<(typeof QUOTA_MEASURES)[number] | 'slices', number>>>;
+export interface Quota extends Readonly<Partial<Record<(typeof QUOTA_MEASURES)[number] | 'slices', number>>> {
+  /** By kind, such as `GPU`, or by model. A component counts under every name that it answers to. */
+  readonly components?: Readonly<Record<string, number>>;
+}
 
-type Usage = Extract<Claim, { amount: number }> & { readonly measure: (typeof QUOTA_MEASURES)[number] };
+type Usage = Extract<Claim, { amount: number }>;
 
 /** What a plan costs its owner. A link's bandwidth counts once, in its busier direction, however long its path. */
 export function usageOf(owner: string, { nodes, links }: Plan): Usage[] {
-  return QUOTA_MEASURES.map((measure) => ({
+  const sizes = QUOTA_MEASURES.map((measure) => ({
     measure,
     on: owner,
     amount:
       measure === 'bandwidth'
         ? links.reduce((sum, link) => sum + Math.max(...(link.sends ?? [link.bandwidth])), 0)
         : nodes.reduce((sum, node) => plus(measure, sum, node.charge[measure] ?? 0), 0),
-  })).filter(({ amount }) => amount > 0);
+  }));
+  const components = nodes
+    .flatMap((node) => node.components ?? [])
+    .flatMap((one) => namesOf(one).map((kind) => ({ kind, count: one.count })));
+  const counts = addedUp(components).map((one) => ({ measure: componentMeasure(one), on: owner, amount: one.count }));
+  return [...sizes, ...counts].filter(({ amount }) => amount > 0);
 }
 
 /** Whether the plan would cost the lease's owner more of anything than its present one. */
@@ -31,16 +40,20 @@ export function grows({ owner, plan: old }: Lease, plan: Plan): boolean {
 }
 
 export function overQuota(quota: Quota, accounts: Booked, usage: readonly Usage[], element: string): Reason[] {
+  const limits = new Map<string, readonly [name: string, limit?: number]>([
+    ...QUOTA_MEASURES.map((name) => [name, [name, quota[name]]] as const),
+    ...Object.entries(quota.components ?? {}).map((entry) => [componentMeasure({ kind: entry[0] }), entry] as const),
+  ]);
   return usage.flatMap(({ measure, on, amount }) => {
-    const limit = quota[measure] ?? Infinity;
+    const [name = measure, limit = Infinity] = limits.get(measure) ?? [];
     const free = leftOf(measure, limit, accounts.amount(measure, on));
-    return fits(measure, amount, free) ? [] : [quotaReason(on, measure, { needed: amount, free, limit }, element)];
+    return fits(measure, amount, free) ? [] : [quotaReason(on, name, { needed: amount, free, limit }, element)];
   });
 }
 
 export function quotaReason(
   owner: string,
-  measure: keyof Quota,
+  measure: string,
   { needed, free, limit }: Readonly<Record<'needed' | 'free' | 'limit', number>>,
   element: string,
 ): Reason {

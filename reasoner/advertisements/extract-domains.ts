@@ -1,9 +1,11 @@
 import { addTo, byId, compact, groupBy, sortedSet } from '../../model/collections.ts';
 import type { Domain, Pool, Port } from '../../model/domain.ts';
 import { localName } from '../../model/names.ts';
+import { HARDWARE_QUERY, type HardwareRecords, queryHardware } from '../hardware.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
 import { booleanIn, type Fields } from '../sparql/fields.ts';
 import type { Finding } from '../validation/findings.ts';
+import { HostReader } from './hosts.ts';
 import { holdsTags, isAllocatable, type LabelSet, labelSetFindings, poolOf, tagsOf } from './label-sets.ts';
 import { Ownership } from './ownership.ts';
 import { extractSockets, outerPorts, type Records } from './ports.ts';
@@ -14,6 +16,7 @@ type Stated = Fields<'pool' | 'multipoint' | 'producesLabels' | 'acceptsLabels' 
 
 export interface AdvertisedRecords extends Records, DeviceRecords {
   readonly domains: ReadonlyMap<string, Stated>;
+  readonly hardware: HardwareRecords;
 }
 
 export const ADVERTISEMENT_QUERIES = {
@@ -22,6 +25,7 @@ export const ADVERTISEMENT_QUERIES = {
   devices: 'advertisement/devices',
   interfaces: 'advertisement/interfaces',
   sets: 'advertisement/pools',
+  hardware: HARDWARE_QUERY,
 } as const;
 
 export function queryAdvertisements(store: FactStore): AdvertisedRecords {
@@ -34,6 +38,7 @@ export function queryAdvertisements(store: FactStore): AdvertisedRecords {
     interfaces: store.records(ADVERTISEMENT_QUERIES.interfaces),
     devices: store.records(ADVERTISEMENT_QUERIES.devices),
     patching: queryLayers(store),
+    hardware: queryHardware(store),
     sets,
     held,
   };
@@ -58,13 +63,14 @@ export function extractDomains(
     if (swaps) translators.add(owner);
     if (coordinates) addTo(places, owner, `${id} ${coordinates[0]}`);
     const set = records.sets.get(id);
-    if (set?.holder) findings.push(...labelSetFindings(id, set));
+    if (set?.holder && !records.hardware.get(id)?.host) findings.push(...labelSetFindings(id, set));
   }
+  const hosts = new HostReader(subjects, records.hardware, records.sets);
   return ids.map((id) => {
     const stated = records.domains.get(id) ?? {};
     const sets = (stated.pool ?? []).map((pool) => [pool, records.sets.get(pool) ?? {}] as const);
     const tagSets = sets.map(([, set]) => set).filter(holdsTags);
-    const pools = sets.flatMap(([pool, set]) => poolOf(pool, set) ?? []);
+    const pools = sets.flatMap(([pool, set]) => poolOf(pool, set) ?? []).map((pool) => hosts.equip(pool));
     const name = stated.name?.[0] ?? nameOf(id);
     const own = (sockets.get(id) ?? []).sort((a, b) => byId(a.port, b.port));
     const inside = extractInside({ id, pools, sockets: own, declared: declared.get(id) ?? [] }, records, findings);

@@ -15,6 +15,7 @@ import type { Slice } from './slice.ts';
 /** Flukes repeats these, not always rightly, to say which existing thing it means. */
 const IDENTIFYING = irisOf('rdf:type', 'topology:hasGUID');
 const ROUTING = irisOf('layer:label', 'ip4:localIPAddress');
+const HARDWARE = irisOf('sv:hardwareType', 'sv:hasComponent', 'sv:component');
 const BOUNDS = irisOf('sv:targets', 'sv:sources');
 const NOT_FOR_MODIFY = [
   'sv:duration',
@@ -72,9 +73,8 @@ function copyDescription(slice: Slice, modify: Rewrite, id: string, { added }: A
       continue;
     if (
       exists &&
-      (ROUTING.has(property) ||
+      ([ROUTING, HARDWARE, BOUNDS].some((fixed) => fixed.has(property)) ||
         changesInPlace(property) ||
-        BOUNDS.has(property) ||
         vocabularyIndex().is(property, 'owl:FunctionalProperty'))
     ) {
       const remedy =

@@ -25,7 +25,7 @@ const CONSTRAINTS = [
   'Together',
   'Apart',
 ] as const;
-type Constraint = Lowercase<'Together' | 'Apart'> | 'port' | (typeof CONSTRAINTS)[number];
+type Constraint = Lowercase<'Together' | 'Apart'> | 'port' | 'by' | (typeof CONSTRAINTS)[number];
 type Constraints = ReadonlyMap<string, Fields<Constraint>>;
 type LinkField = 'link' | 'bandwidth' | 'sharedTag';
 type EndField = 'endOf' | 'element' | 'address' | 'netmask' | 'mac';
@@ -118,8 +118,9 @@ export function extractStitchPorts(store: FactStore): StitchPort[] {
 }
 
 export function extractAffinities(constraints: Constraints): Affinity[] {
-  return [...constraints].flatMap(([id, { together, apart }]): Affinity | [] => {
-    if (together) return { id, kind: 'together', nodes: together };
-    return apart ? { id, kind: 'apart', nodes: apart } : [];
+  return [...constraints].flatMap(([id, { together, apart, by }]): Affinity | [] => {
+    const scope = by?.[0]?.trim().toLowerCase() === 'host' && { by: 'host' as const };
+    if (together) return { id, kind: 'together', ...scope, nodes: together };
+    return apart ? { id, kind: 'apart', ...scope, nodes: apart } : [];
   });
 }

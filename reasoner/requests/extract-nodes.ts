@@ -1,7 +1,8 @@
-import { compact } from '../../model/collections.ts';
+import { compact, unlessEmpty } from '../../model/collections.ts';
 import type { NodeKind } from '../../model/domain.ts';
 import { type Group, memberId, type RequestLink, type RequestNode } from '../../model/request.ts';
 import { countTags, eachTag, parseTags, tagRange } from '../../model/tags.ts';
+import { componentsOf, hardwareName, queryHardware } from '../hardware.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
 import { booleanIn, type Fields, numberIn, resourcesOf } from '../sparql/fields.ts';
 import { type Finding, violation } from '../validation/findings.ts';
@@ -31,7 +32,15 @@ export function limitInterfaces(nodes: readonly RequestNode[], links: readonly R
   }
 }
 
+/** Emulab and ExoGENI have hardware types that say only what kind of node is meant. */
+const ANY_HARDWARE: Record<NodeKind, RegExp> = {
+  vm: /^(pcvm|orca-vm-cloud)$/i,
+  'bare-metal': /^(pc|orca-xcat-cloud)$/i,
+  volume: /^orca-iscsi-luns$/i,
+};
+
 type NodeField = 'kind' | 'type' | 'domain' | 'avoid' | 'dependsOn' | 'image' | 'bootScript' | 'sizeClass';
+type HostField = 'host' | 'component';
 type GroupField = 'group' | 'count' | 'members' | 'splittable';
 type Detail = 'cores' | 'memory' | 'disk' | 'url' | 'hash' | 'imageSize';
 
@@ -41,7 +50,8 @@ export function extractNodes(
   findings: Finding[],
 ): RequestNode[] {
   const details = store.records<Detail>('request/details');
-  const stated = store.records<NodeField | GroupField>('request/nodes');
+  const stated = store.records<NodeField | HostField | GroupField>('request/nodes');
+  const hardware = queryHardware(store);
   let [count, characters] = [0, 0];
   return [...stated].map(([id, node]) => {
     const kind = node.kind?.[0] as NodeKind;
@@ -68,6 +78,12 @@ export function extractNodes(
       kind,
       type: node.type?.[0],
       size: resourcesOf(measure('cores'), measure('memory'), measure('disk')),
+      host: (node.host ?? node.component)?.[0]?.trim(),
+      hardwareType: hardware
+        .get(id)
+        ?.hardwareType?.map(hardwareName)
+        .find((type) => !ANY_HARDWARE[kind].test(type)),
+      components: unlessEmpty(componentsOf(id, hardware).filter((component) => component.count > 0)),
       domain: (node.domain ?? defaults.domain)?.[0],
       avoid: node.avoid,
       group,

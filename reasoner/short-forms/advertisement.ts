@@ -5,7 +5,7 @@ import type { Statements } from '../../ontology/graph-builder.ts';
 import { iri, PREFIXES, type TermName } from '../../ontology/terms.ts';
 import { readTags } from '../sparql/literals.ts';
 import { nameAdvertisedBlanks } from './blank-names.ts';
-import { expandBandwidths } from './quantities.ts';
+import { expandBandwidths, expandComponentCounts } from './quantities.ts';
 import { partOf, Rewrite } from './rewrite.ts';
 
 const ETHERNET = iri('ethernet:EthernetNetworkElement');
@@ -24,6 +24,7 @@ export function expandAdvertisement(graph: Graph): Graph {
   if (!isShort) return graph;
   const edit = new Rewrite(nameAdvertisedBlanks(graph));
   expandBandwidths(edit);
+  expandComponentCounts(edit);
   const domains = new Set(edit.instancesOf('topology:NetworkDomain'));
   const services = new Map([...domains].map((domain) => [domain, expandDomain(edit, domain)]));
   const domainOfSwitch = new Map(edit.uses('sv:switch').map(({ subject, object }) => [object.id, subject.id]));

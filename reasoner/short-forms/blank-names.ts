@@ -69,17 +69,19 @@ export function nameRequestBlanks(graph: Graph, taken: (id: string) => boolean =
   return renamed(graph, names);
 }
 
-/** Bookings refer to switches, pools and ports by IRI, so blank ones are named after their holder and their type or name. */
+const UNNAMED = { 'sv:switch': 'switch', 'sv:pool': 'port', 'sv:hasHost': 'host', 'topology:hasInterface': 'port' };
+
+/** Bookings refer to switches, pools, hosts and ports by IRI, so blank ones are named after their holder and their type or name. */
 export function nameAdvertisedBlanks(graph: Graph): Graph {
   if (blankIdsOf(graph).size === 0) return graph;
   const index = new Rewrite(graph);
   const names = new Map<string, string>();
-  for (const property of ['sv:switch', 'sv:pool', 'topology:hasInterface'] as const) {
+  for (const property of ['sv:switch', 'sv:pool', 'sv:hasHost', 'topology:hasInterface'] as const) {
     for (const { subject, object } of index.uses(property)) {
       const holder = names.get(subject.id) ?? subject.id;
       if (object.termType !== 'BlankNode' || holder.startsWith('_:') || names.has(object.id)) continue;
       const type = index.resource(object.id, 'domain:hasResourceType');
-      const kind = type ? localName(type) : property === 'sv:switch' ? 'switch' : 'port';
+      const kind = type ? localName(type) : UNNAMED[property];
       const name = index.text(object.id, 'topology:hasName') ?? kind;
       names.set(object.id, index.fresh(partOf(holder, encodeURIComponent(name))));
     }

@@ -20,6 +20,12 @@ export function expandBandwidths(edit: Rewrite, property: TermName = 'layer:band
   });
 }
 
+/** In JSON, `count` is the member count of a group. On a component it is the number of devices. */
+export function expandComponentCounts(edit: Rewrite): void {
+  const components = new Set(edit.uses('sv:hasComponent').map(({ object }) => object.id));
+  edit.replace('layer:numCE', (id, count) => (components.has(id) ? { 'sv:count': count } : undefined));
+}
+
 const SECONDS: Readonly<Record<string, number>> = { w: 604_800, d: 86_400, h: 3600, m: 60, s: 1 };
 const AMOUNT = new RegExp(`(${MAGNITUDE}) ?([wdhms])`, 'g');
 const UNIT = 'w|weeks?|d|days?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?';

@@ -5,7 +5,7 @@ import { APPLICATION_LISTS, expandComponents } from '../applications/short-forms
 import { formatAddress, maskOfPrefix } from '../requests/ipv4.ts';
 import { nameRequestBlanks } from './blank-names.ts';
 import { expandEnds } from './link-ends.ts';
-import { asResource, expandBandwidths, readDuration } from './quantities.ts';
+import { asResource, expandBandwidths, expandComponentCounts, readDuration } from './quantities.ts';
 import { partOf, Rewrite } from './rewrite.ts';
 import { expandTaggedPorts } from './tagged-ports.ts';
 
@@ -68,10 +68,11 @@ function expandLists(edit: Rewrite): void {
 
 function expandValues(edit: Rewrite): void {
   expandBandwidths(edit);
+  expandComponentCounts(edit);
   expandBandwidths(edit, 'sv:sends');
   expandTerm(edit);
   expandImages(edit);
-  for (const property of ['request:inDomain', 'sv:via', 'sv:avoid', 'sv:port'] as const) {
+  for (const property of ['request:inDomain', 'sv:host', 'sv:via', 'sv:avoid', 'sv:port'] as const) {
     edit.replace(property, (_, value) => (asResource(value) === value ? undefined : { [property]: asResource(value) }));
   }
   edit.replace('sv:sharedTag', (link, tag) => ({

@@ -26,7 +26,14 @@ export function followInGraph({ graph, request }: ValidRequest, advice: Advice):
   if (request.links.some(({ ends }) => ends.some((end) => end.interface === element)))
     set(edit, element, 'sv:sends', advice.sends);
   const node = request.nodes.find(isElement);
-  if (node) set(edit, element, 'request:inDomain', domain && asResource(DataFactory.literal(domain)));
+  if (node) {
+    const { host, cores, memory, disk } = advice;
+    set(edit, element, 'request:inDomain', domain && asResource(DataFactory.literal(domain)));
+    if (host !== undefined) edit.set(element, { 'sv:host': host, 'sv:component': undefined });
+    set(edit, element, 'compute:numCPUCores', cores);
+    set(edit, element, 'compute:memoryCapacity', memory);
+    set(edit, element, 'storage:storageCapacity', disk);
+  }
   if (node?.group) {
     set(edit, element, 'topology:splittable', splittable);
     if (count !== undefined) resizeGroup(edit, element, [], count - node.group.members.length);

@@ -1,5 +1,6 @@
 import { namesIn } from '../../embedder/directory.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
+import { holdersIn } from '../../model/hardware.ts';
 import { localName } from '../../model/names.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { iri } from '../../ontology/terms.ts';
@@ -14,9 +15,7 @@ export function* domainsTouched(
   publication: Publication,
   graph: Graph,
 ): Generator<[domain: string | undefined, deed: string]> {
-  const holderOf = (id: string): string | undefined =>
-    substrate.domains[substrate.domainIndexOf(id) ?? substrate.portOf(id)?.domain ?? substrate.poolOf(id)?.site ?? -1]
-      ?.id;
+  const holderOf = (id: string): string | undefined => substrate.domains[substrate.domainIndexAt(id) ?? -1]?.id;
 
   for (const id of publication.domains) yield [id, 'defines or adds to'];
   for (const domain of publication.extracted) {
@@ -27,7 +26,7 @@ export function* domainsTouched(
     for (const name of namesIn(domain).filter((name) => !had.has(name))) {
       for (const { id } of substrate.directory.candidates(name)) yield [holderOf(id), taking(name)];
     }
-    for (const { id } of [...domain.pools, ...domain.ports]) yield [holderOf(id), taking(id)];
+    for (const { id } of [...holdersIn(domain.pools), ...domain.ports]) yield [holderOf(id), taking(id)];
   }
   for (const { subject, predicate } of graph) {
     if (INTRODUCTIONS.has(predicate.id)) continue;

@@ -1,6 +1,6 @@
 import { type Booked, type Measure, PORT_MEASURES } from '../../embedder/load.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
-import { POOL_MEASURES } from '../../model/domain.ts';
+import { holdersIn, measuresAt } from '../../model/hardware.ts';
 import { NO_TAGS, type TagSet } from '../../model/tags.ts';
 
 /** What is booked, as plain data that can cross to a worker thread and that later bookings leave alone. */
@@ -19,7 +19,7 @@ export function snapshotOf({ domains }: Substrate, booked: Booked): BookedSnapsh
     }
   };
   for (const domain of domains) {
-    for (const { id } of domain.pools) copyAmounts(id, POOL_MEASURES);
+    for (const holder of holdersIn(domain.pools)) copyAmounts(holder.id, measuresAt(holder));
     for (const { id } of domain.ports) copyAmounts(id, PORT_MEASURES);
     for (const { id } of [domain, ...(domain.switches ?? []), ...domain.ports]) {
       const held = booked.tags(id);

@@ -58,7 +58,7 @@ export function addProvisioningCommands(parent: Command): void {
     },
   );
 
-  marking('fail <element>', 'mark a node, port or domain failed, and repair the slices that use it')
+  marking('fail <element>', 'mark a node, host, port or domain failed, and repair the slices that use it')
     .option('--message <text>', 'what is wrong with it')
     .action(async (element: string, options: Options) => {
       const body = JSON.stringify({ element, slice: options.slice, message: options.message });

@@ -1,11 +1,11 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import type { Quota } from '../../../leasing/scheduler/quota.ts';
 import { Client, type ServerOptions } from '../client.ts';
 import { print, printAs } from '../io.ts';
 import { clientCommand, formatOption, wholeNumber } from '../options.ts';
 import { table } from '../text/layout.ts';
 
-const MEASURES: Readonly<Record<keyof Quota, string>> = {
+const MEASURES: Readonly<Record<Exclude<keyof Quota, 'components'>, string>> = {
   slices: 'unfinished slices',
   units: 'machines and volumes that are charged whole',
   cores: 'cores',
@@ -24,6 +24,7 @@ export function addQuotaCommand(program: Command): void {
 
   const set = clientCommand(parent, 'set <owner>', "replace an owner's quota; * is for all who have none");
   for (const [measure, meaning] of Object.entries(MEASURES)) set.option(`--${measure} <n>`, meaning, wholeNumber);
+  set.option('--components <name=n...>', 'components of a kind or a model, such as GPU=2', addComponent);
   set.action(async (owner: string, { server, token, ...quota }: ServerOptions & Quota) => {
     const client = new Client({ server, token });
     print(quotasText([await client.json('PUT', ['quotas', owner], { body: JSON.stringify(quota) })]));
@@ -44,8 +45,22 @@ export function addQuotaCommand(program: Command): void {
   );
 }
 
+function addComponent(text: string, earlier: Quota['components']): Quota['components'] {
+  const [, name, count] = /^(.+)=([^=]*)$/.exec(text) ?? [];
+  if (!name || count === undefined) throw new InvalidArgumentError('Give a name and a number, such as GPU=2.');
+  return { ...earlier, [name]: wholeNumber(count) };
+}
+
 function quotasText(entries: readonly Entry[]): string {
-  const measures = Object.keys(MEASURES) as (keyof Quota)[];
-  const rows = entries.map(({ owner, quota }) => [owner, ...measures.map((measure) => `${quota[measure] ?? '-'}`)]);
-  return table([['owner', ...measures].map((title) => title.toUpperCase()), ...rows], '').join('\n');
+  const measures = Object.keys(MEASURES) as (keyof typeof MEASURES)[];
+  const hasComponents = entries.some(({ quota }) => quota.components);
+  const rows = entries.map(({ owner, quota }) => [
+    owner,
+    ...measures.map((measure) => `${quota[measure] ?? '-'}`),
+    ...Object.entries(quota.components ?? {}).map(([name, count]) => `${name}=${count}`),
+  ]);
+  return table(
+    [['owner', ...measures, ...(hasComponents ? ['components'] : [])].map((title) => title.toUpperCase()), ...rows],
+    '',
+  ).join('\n');
 }

@@ -1,9 +1,11 @@
 import { styleText } from 'node:util';
 import { counted } from '../../../embedder/refusal/wording.ts';
 import { groupBy } from '../../../model/collections.ts';
+import { componentName } from '../../../model/hardware.ts';
 import type { Path, PlacedNode, Plan, RoutedLink } from '../../../model/plan.ts';
 import { formatBandwidth } from '../../../model/units.ts';
 import { portLabel } from '../../../model/urn.ts';
+import { hostName } from '../../../model/urn.ts';
 import { printable } from '../io.ts';
 import { channelRows, facetRows } from './application.ts';
 import { headlineText, paragraphs, shortName, table } from './layout.ts';
@@ -18,7 +20,7 @@ export function planText(plan: Plan, nameOf: DomainNamer, file?: string): string
   const headline = `Embedded ${counted(nodes.length, 'node')} and ${counted(links.length, 'link')} in ${counted(domains.size, 'domain')}.`;
   const section = (title: string, rows: string[][]): string[] =>
     rows.length > 0 ? [styleText('bold', title), ...table(rows)] : [];
-  const sites = groupBy(nodes, ({ id, group, domain }) => `${group ?? id} ${domain}`);
+  const sites = groupBy(nodes, ({ id, group, domain, host }) => `${group ?? id} ${domain} ${host}`);
   const nodeRows = sites.map((members) => nodeRow(members, nameOf));
   const routeRows = links.flatMap((link) => linkRows(link, nameOf));
   return paragraphs([
@@ -32,13 +34,14 @@ export function planText(plan: Plan, nameOf: DomainNamer, file?: string): string
   ]);
 }
 
-/** One node, or the members of a group that share a site. */
+/** One node, or the members of a group that share a site and a host. */
 function nodeRow(members: readonly [PlacedNode, ...PlacedNode[]], nameOf: DomainNamer): string[] {
-  const [{ id, group, kind, domain, charge, interfaces }] = members;
+  const [{ id, group, kind, domain, host, charge, components = [], interfaces }] = members;
   const size = [
     charge.cores && counted(charge.cores, 'core'),
     charge.memory && `${charge.memory} MB memory`,
     charge.disk && `${charge.disk} GB disk`,
+    ...components.map((one) => printable(`${one.count} × ${componentName(one)}`)),
   ];
   const addresses = interfaces.flatMap(({ address }, i) => {
     const last = members.at(-1)?.interfaces[i]?.address;
@@ -47,7 +50,7 @@ function nodeRow(members: readonly [PlacedNode, ...PlacedNode[]], nameOf: Domain
   return [
     group ? `${shortName(group)} ×${members.length}` : shortName(id),
     kind,
-    `at ${nameOf(domain)}`,
+    `at ${nameOf(domain)}${host === undefined ? '' : `, on ${printable(hostName(host))}`}`,
     styleText('dim', size.filter(Boolean).join(', ')),
     addresses.join(', '),
   ];

@@ -11,7 +11,7 @@ const params = z.object({ id: z.string() });
 const progress = { 200: { description: 'Its progress', schema: progressSchema } };
 
 const culprit = z.strictObject({
-  element: z.string().min(1).describe('A domain or port by any of its names, or the IRI of a node.'),
+  element: z.string().min(1).describe('A domain, port or host by any of its names, or the IRI of a node.'),
   slice: z.string().optional().describe("The node's slice."),
 });
 const failureSchema = culprit.extend({ message: z.string(), since: z.iso.datetime() });
@@ -83,7 +83,7 @@ export const provisioningRoutes = ({ provisioning }: Service): Route[] => [
   route({
     method: 'post',
     path: '/v1/failures',
-    summary: 'Mark a node, port or domain failed, and repair the slices that use it',
+    summary: 'Mark a node, host, port or domain failed, and repair the slices that use it',
     access: 'operator',
     body: culprit.extend({ message: z.string().max(1000).optional() }),
     responses: repairs,

@@ -11,6 +11,10 @@ const quotaSchema = z.strictObject({
   memory: limit.describe('In MB.'),
   disk: limit.describe('In GB.'),
   bandwidth: limit.describe('In bit/s, counting each link once.'),
+  components: z
+    .record(z.string().min(1), z.int().min(0))
+    .optional()
+    .describe('By kind or by model, such as {"GPU": 2}.'),
 });
 const entrySchema = z.object({ owner: z.string(), quota: quotaSchema });
 

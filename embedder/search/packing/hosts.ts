@@ -1,7 +1,7 @@
 import { toBaseUnits } from '../../../model/amounts.ts';
 import { groupBy, sum } from '../../../model/collections.ts';
 import { type Component, type Host, POOL_MEASURES, type PoolMeasure } from '../../../model/domain.ts';
-import { componentMeasure, hostsOf, serves, suits } from '../../../model/hardware.ts';
+import { addedUp, componentMeasure, hostsOf, serves, suits } from '../../../model/hardware.ts';
 import type { RequestNode } from '../../../model/request.ts';
 import type { IndexedPool } from '../../substrate.ts';
 import type { Budget } from '../budget.ts';
@@ -47,13 +47,8 @@ export class Hosts {
       shelves.sort((a, b) => b.left - a.left),
       slack,
     );
-    return ({ components = [] }) => {
-      const given = components.flatMap((wanted) => storeroom.handOut(this.#modelsFor(wanted), wanted.count));
-      return groupBy(given, componentMeasure).map((same) => ({
-        ...same[0],
-        count: sum(same.map(({ count }) => count)),
-      }));
-    };
+    return ({ components = [] }) =>
+      addedUp(components.flatMap((wanted) => storeroom.handOut(this.#modelsFor(wanted), wanted.count)));
   }
 
   #workOut(tenant: Tenant): Demand {
@@ -110,7 +105,7 @@ export class Hosts {
       if (components) surplus[at] = new Set(components.filter(isUnused).map(({ kind }) => kind)).size;
     }
     if (parts[0]!.node.kind !== 'bare-metal') return surplus;
-    for (const alike of groupBy(this.list.keys(), (at) => this.list[at]!.hardwareTypes?.[0] ?? '')) {
+    for (const alike of groupBy(this.list.keys(), (at) => this.list[at]!.hardwareTypes?.join() ?? '')) {
       for (const at of alike) surplus[at]! += 1 / alike.length + 1 - 1 / (1 + (this.list[at]!.unit?.cores ?? 0));
     }
     return surplus;

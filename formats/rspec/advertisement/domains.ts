@@ -16,7 +16,8 @@ import type { Rule } from '../mapping/rule.ts';
 import { STITCHING_ROOT, vlanText } from '../mapping/stitching.ts';
 import { SELVEDGE, SHARED_VLAN } from '../namespaces.ts';
 import { linksOf, matrixOf } from './aggregates.ts';
-import { ATTACHED, describeHostPools, describePool, poolKindOf } from './pools.ts';
+import { describeHosts } from './hosts.ts';
+import { ATTACHED, describePool, poolKindOf } from './pools.ts';
 import { describePorts, type Listing } from './ports.ts';
 import { describeTagSet } from './tag-sets.ts';
 
@@ -65,13 +66,7 @@ function describeDomain(
       ? graph.describe(`${device}/attached`, { 'rdf:type': iri('topology:Device'), ...holding })
       : [];
   });
-  pools.push(
-    ...describeHostPools(
-      graph,
-      id,
-      nodes.filter((node) => !poolKindOf(node)),
-    ),
-  );
+  pools.push(...describeHosts(graph, id, nodes));
 
   const links = aggregates.flatMap(linksOf);
   const stated = nodes.map((node) => first(node, DOMAIN)).find(Boolean)?.attributes;

@@ -3,6 +3,8 @@ import { formatTags, NO_TAGS, subtractTags } from '../../../model/tags.ts';
 import {
   componentUrn,
   domainOfUrn,
+  hostName,
+  hostUrn,
   interfaceUrn,
   managerOf,
   managerUrn,
@@ -18,6 +20,7 @@ import { descriptor, leaf, stitchingElement } from '../mapping/stitching.ts';
 import { RSPEC, STITCHING } from '../namespaces.ts';
 import { sliverTypes } from '../sliver-types.ts';
 import { DOMAIN } from './domains.ts';
+import { hardwareElements, hostElements } from './hosts.ts';
 import { ATTACHED, NODE_TYPE, POOL, POOL_KINDS, TRANSIT_NODE } from './pools.ts';
 import { PORT } from './ports.ts';
 
@@ -31,7 +34,7 @@ export interface AdvertisementOptions {
 const CORE = { uri: RSPEC };
 const STITCH = { uri: STITCHING[0] };
 
-/** Domains in ExoGENI's manner: a node for each pool and one for the switch, with every port in the stitching extension. */
+/** Domains in ExoGENI's manner: a node for each pool, for each host and for the switch, with every port in the stitching extension. */
 export function draftAdvertisement(domains: readonly Domain[], { urlOf, farUrnOf }: AdvertisementOptions = {}): Draft {
   const ports = new Map(domains.flatMap(ownedPorts).map((port) => [port.advertised.id, port]));
   const wiring = new Wiring(
@@ -60,9 +63,14 @@ export function draftAdvertisement(domains: readonly Domain[], { urlOf, farUrnOf
 function nodes(domain: Domain): Draft[] {
   const manager = managerOf(domain);
   const unlisted = new Set(domain.ports);
-  const node = (name: string, exclusive: boolean, children: Draft[]): Draft => {
+  const node = (
+    name: string,
+    exclusive: boolean,
+    children: Draft[],
+    id = componentUrn(manager, 'node', name),
+  ): Draft => {
     const names = {
-      component_id: componentUrn(manager, 'node', name),
+      component_id: id,
       component_manager_id: manager,
       component_name: name,
     };
@@ -77,6 +85,12 @@ function nodes(domain: Domain): Draft[] {
       );
     return node(poolName(domain, pool), pool.kind === 'bare-metal', [...poolElements(pool), ...attachments]);
   });
+  const hosts = domain.pools.flatMap((pool) => {
+    const poolUrn = componentUrn(manager, 'node', poolName(domain, pool));
+    return (pool.hosts ?? []).map((host) =>
+      node(hostName(host.id), pool.kind === 'bare-metal', hostElements(pool, poolUrn, host), hostUrn(domain, host)),
+    );
+  });
   const facts = {
     name: domain.name,
     local_tags: formatTags(domain.localTags) || undefined,
@@ -86,6 +100,7 @@ function nodes(domain: Domain): Draft[] {
   const transit = [create(CORE, 'hardware_type', { name: TRANSIT_NODE }), create(CORE, 'available', { now: true })];
   return [
     ...pools,
+    ...hosts,
     node(TRANSIT_NODE, true, [...transit, ...[...unlisted].map(interfaceElement), create(CORE, DOMAIN, facts)]),
   ];
 }
@@ -96,7 +111,8 @@ export function poolName({ pools }: Domain, pool: Pool): string {
   return POOL_KINDS[pool.kind].name + (number > 1 ? `-${number}` : '');
 }
 
-function poolElements({ kind, types, capacity, unit }: Pool): Draft[] {
+function poolElements(pool: Pool): Draft[] {
+  const { kind, types, capacity, unit } = pool;
   const fits = (['cores', 'memory', 'disk'] as const).flatMap((measure) =>
     unit?.[measure] && capacity[measure] !== undefined ? Math.floor(capacity[measure] / unit[measure]) : [],
   );
@@ -107,11 +123,16 @@ function poolElements({ kind, types, capacity, unit }: Pool): Draft[] {
     ...offered.map(({ name }) => create(CORE, 'sliver_type', { name })),
     create(CORE, 'hardware_type', { name: POOL_KINDS[kind].name }, [create(CORE, NODE_TYPE, { type_slots: slots })]),
     create(CORE, 'available', { now: slots !== 0 }),
-    create(CORE, POOL, {
-      type: types[0] === iri(POOL_KINDS[kind].type) ? undefined : types[0],
-      ...unit,
-      capacity: kind === 'volume' ? capacity.disk : undefined,
-    }),
+    create(
+      CORE,
+      POOL,
+      {
+        type: types[0] === iri(POOL_KINDS[kind].type) ? undefined : types[0],
+        ...unit,
+        capacity: kind === 'volume' ? capacity.disk : undefined,
+      },
+      hardwareElements(pool),
+    ),
   ];
 }
 

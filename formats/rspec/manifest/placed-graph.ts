@@ -4,6 +4,7 @@ import type { Graph } from '../../../ontology/description.ts';
 import { GraphBuilder, literal, type Statements } from '../../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
 import { iri, type TermName } from '../../../ontology/terms.ts';
+import { describeComponents } from '../../../reasoner/hardware.ts';
 import { RESOURCE_TYPES } from '../../../reasoner/resource-types.ts';
 
 /** A plan, and what its request said of the things that it places. */
@@ -40,6 +41,7 @@ export function placedGraph({ plan, graph: asked, scripts }: Placement, reservat
       'rdf:type': iri(node.kind === 'volume' ? 'storage:ISCSI' : 'compute:ComputeElement'),
       'domain:hasResourceType': stated.resource(node.id, 'domain:hasResourceType') ?? iri(RESOURCE_TYPES[node.kind]),
       'request:inDomain': node.domain,
+      ...(node.components && { 'sv:hasComponent': describeComponents(graph, `${node.id}/given`, node.components) }),
       'compute:diskImage': stated.resource(node.id, 'compute:diskImage') ?? defaultImage,
       'request:postBootScript': literal(commandsOf(stated, node) ?? scripts.get(node.id)),
       'sv:rspecPosition': stated.number(node.group ?? node.id, 'sv:rspecPosition') ?? index,

@@ -4,7 +4,7 @@ import { localName } from '../../../model/names.ts';
 import { portsOfHop } from '../../../model/paths.ts';
 import type { PlacedNode, Plan, RoutedLink } from '../../../model/plan.ts';
 import type { Request } from '../../../model/request.ts';
-import { componentUrn, interfaceUrn, managerUrn, portUrn } from '../../../model/urn.ts';
+import { componentUrn, hostName, hostUrn, interfaceUrn, managerUrn, parseUrn, portUrn } from '../../../model/urn.ts';
 import type { Description, Graph } from '../../../ontology/description.ts';
 import { GraphBuilder } from '../../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
@@ -150,11 +150,15 @@ function describeSliver(xml: Draft, id: string, manager: string, context: Contex
 function describeNode(xml: Draft, node: PlacedNode, context: Context): void {
   const domain = context.substrate?.findDomain(node.domain);
   const pool = domain?.pools.find(({ id }) => id === node.pool);
-  const name = domain && pool ? poolName(domain, pool) : POOL_KINDS[node.kind].name;
+  const ofPool = domain && pool ? poolName(domain, pool) : POOL_KINDS[node.kind].name;
+  const name = node.host === undefined ? ofPool : hostName(node.host);
   const manager = managerAt(context.substrate, node.domain);
   if (manager !== managerUrn(node.domain)) setNdlName(xml, 'domain', undefined);
   xml.attributes.component_manager_id = manager;
-  Object.assign(xml.attributes, { component_id: componentUrn(manager, 'node', name), component_name: name });
+  const listed = pool?.hosts?.find(({ id }) => id === node.host);
+  const urn = domain && listed ? hostUrn(domain, listed) : node.host && parseUrn(node.host) && node.host;
+  xml.attributes.component_id = urn || componentUrn(manager, 'node', encodeURIComponent(name));
+  xml.attributes.component_name = name;
   xml.attributes.exclusive = `${node.kind === 'bare-metal'}`;
   if (domain?.location)
     replace(xml, 'location', [create(xml, 'location', { country: 'Unspecified', ...domain.location })]);

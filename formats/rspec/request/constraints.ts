@@ -96,7 +96,7 @@ function affinities(local: string, type: TermName): Rule {
         property: 'collections:element',
         type,
         accepts: (id, writing) => writing.is(id, type),
-        rules: [references('member', 'collections:element', 'node')],
+        rules: [attribute('by', 'sv:by'), references('member', 'collections:element', 'node')],
       },
     ],
   });

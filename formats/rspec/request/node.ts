@@ -8,6 +8,7 @@ import { BINDING } from './binding.ts';
 import { SERVICES } from './boot-script.ts';
 import { isA } from './classes.ts';
 import { NODE_CONSTRAINTS } from './constraints.ts';
+import { HARDWARE } from './hardware.ts';
 import { CARRIED, IDENTITY, identify } from './identity.ts';
 import { INTERFACES, STITCH_PORT, STITCHED_INTERFACES } from './interface.ts';
 import { SLIVER } from './sliver.ts';
@@ -30,7 +31,7 @@ const login = within('services', [
 const machine = (...rules: Rule[]): Rule[] => [
   IDENTITY,
   BINDING,
-  attribute('component_id', 'sv:component'),
+  HARDWARE,
   SLIVER,
   SERVICES,
   login,

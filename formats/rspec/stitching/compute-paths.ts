@@ -72,7 +72,8 @@ export async function computePaths(
     );
   });
   const nodes = reading.request.nodes.map((node) => hostable(network, node));
-  const plan = await circumstances.search(network, { ...reading.request, nodes, links: wanted });
+  const affinities = reading.request.affinities.filter(({ by }) => by !== 'host');
+  const plan = await circumstances.search(network, { ...reading.request, nodes, affinities, links: wanted });
   if (plan.outcome !== 'embedded') {
     // A name that no advertisement has is no fault in the request's form: there is just no path.
     const outcome = plan.outcome === 'invalid' ? 'infeasible' : plan.outcome;
@@ -115,7 +116,8 @@ function nothingToStitch(element: string): Refusal {
 }
 
 /** The node as a kind that its site has, since only its place matters. */
-function hostable(network: Substrate, { type: _, ...node }: RequestNode): RequestNode {
+function hostable(network: Substrate, asked: RequestNode): RequestNode {
+  const node = { ...asked, type: undefined, host: undefined, hardwareType: undefined, components: undefined };
   const kinds = network.findDomain(node.domain ?? '')?.pools.map(({ kind }) => kind) ?? [];
   return kinds.includes(node.kind) ? node : { ...node, kind: kinds.find((kind) => kind !== 'volume') ?? node.kind };
 }

@@ -14,7 +14,7 @@ export function networkOf(substrate: Substrate): Substrate {
 }
 
 function withRoom(domain: Domain): Domain {
-  const pools = domain.pools.map(({ unit: _, ...pool }): Pool => ({ ...pool, capacity: {} }));
+  const pools = domain.pools.map(({ id, kind, types }): Pool => ({ id, kind, types, capacity: {} }));
   if (pools.some(({ kind }) => kind !== 'volume')) return { ...domain, pools };
   const anywhere: Pool = { id: `${domain.id}/anywhere`, kind: 'vm', types: [], capacity: {} };
   const ports = domain.ports.map((port) =>

@@ -1,9 +1,11 @@
 import type { Booked, Measure } from '../../../embedder/load.ts';
 import type { Substrate } from '../../../embedder/substrate.ts';
 import { leftOf } from '../../../model/amounts.ts';
+import { componentMeasure, holdersIn } from '../../../model/hardware.ts';
 import { countTags, formatTags, subtractTags } from '../../../model/tags.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
+import { componentId } from '../../../reasoner/hardware.ts';
 import { offeredTags } from './federation.ts';
 
 /** What nobody holds in one domain. Where nothing limits a measure, nothing is said of it. */
@@ -14,7 +16,11 @@ export function freeCapacity(substrate: Substrate, index: number, booked: Booked
   const domain = substrate.domain(index);
   const localTags = subtractTags(domain.localTags, booked.tags(domain.id));
   graph.describe(domain.id, { 'sv:freeTags': literal(formatTags(localTags)), 'sv:freeTagCount': countTags(localTags) });
-  for (const { id, capacity } of domain.pools) {
+  for (const { id, capacity, components = [] } of holdersIn(domain.pools)) {
+    for (const component of components) {
+      const measure = componentMeasure(component);
+      graph.describe(componentId(id, measure), { 'sv:freeUnits': free(component.count, measure, id) });
+    }
     graph.describe(id, {
       'sv:freeUnits': free(capacity.units, 'units', id),
       'sv:freeCores': free(capacity.cores, 'cores', id),

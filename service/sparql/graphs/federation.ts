@@ -1,12 +1,15 @@
 import type { IndexedPort, Substrate } from '../../../embedder/substrate.ts';
 import { typedDomain } from '../../../formats/manifest/typed-domain.ts';
 import { allowedTags } from '../../../model/allowed-tags.ts';
-import type { Pool } from '../../../model/domain.ts';
+import type { Host, Pool, Resources } from '../../../model/domain.ts';
+import { componentMeasure, namesOf } from '../../../model/hardware.ts';
 import { localName } from '../../../model/names.ts';
 import { countTags, formatTags, rangesOf, type TagSet, tagRange } from '../../../model/tags.ts';
+import { hostName } from '../../../model/urn.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphBuilder, literal, type Statements } from '../../../ontology/graph-builder.ts';
 import { term } from '../../../ontology/terms.ts';
+import { componentId } from '../../../reasoner/hardware.ts';
 import { advertisementGraphName } from './names.ts';
 
 /**
@@ -47,14 +50,35 @@ export function domainSummary(substrate: Substrate, index: number, advertisement
 export const offeredTags = (port: IndexedPort): TagSet =>
   port.advertised.fixedTag === undefined ? allowedTags([port]) : tagRange(port.advertised.fixedTag);
 
-function describePool(graph: GraphBuilder, { id, kind, capacity }: Pool): string {
-  return graph.describe(id, {
-    'sv:poolKind': literal(kind),
-    'sv:totalUnits': capacity.units,
-    'sv:totalCores': capacity.cores,
-    'sv:totalMemory': capacity.memory,
-    'sv:totalDisk': capacity.disk,
+function describePool(graph: GraphBuilder, pool: Pool): string {
+  return graph.describe(pool.id, {
+    'sv:poolKind': literal(pool.kind),
+    ...totalsOf(graph, pool, pool.capacity),
+    'sv:listsHost': pool.hosts?.map((host) =>
+      graph.describe(host.id, {
+        'sv:name': literal(hostName(host.id)),
+        ...totalsOf(graph, host, { ...host.unit, ...host.capacity }),
+      }),
+    ),
   });
+}
+
+function totalsOf(graph: GraphBuilder, { id, hardwareTypes, components }: Host | Pool, size: Resources): Statements {
+  return {
+    'sv:totalUnits': size.units,
+    'sv:totalCores': size.cores,
+    'sv:totalMemory': size.memory,
+    'sv:totalDisk': size.disk,
+    'sv:typeName': hardwareTypes?.map((name) => literal(name)),
+    'sv:stock': components?.map((component) =>
+      graph.describe(componentId(id, componentMeasure(component)), {
+        'sv:stockKind': literal(component.kind),
+        'sv:stockModel': literal(component.model),
+        'sv:answersTo': namesOf(component).map((name) => literal(name)),
+        'sv:totalUnits': component.count,
+      }),
+    ),
+  };
 }
 
 function describePort(graph: GraphBuilder, port: IndexedPort, peers: readonly IndexedPort[]): string {

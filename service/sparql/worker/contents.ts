@@ -80,8 +80,7 @@ export class Contents {
     const substrate = this.#substrate;
     const bySite = new Map<number | undefined, Claim[]>();
     for (const claim of claims) {
-      const { on } = claim;
-      addTo(bySite, substrate.domainIndexOf(on) ?? substrate.portOf(on)?.domain ?? substrate.poolOf(on)?.site, claim);
+      addTo(bySite, substrate.domainIndexAt(claim.on), claim);
     }
     const parts: KeyedGraph[] = [];
     for (const [site, { id }] of substrate.domains.entries()) {

@@ -26,7 +26,8 @@ describe('what a request RSpec asks for', () => {
     ['m1.small', 'vm', { cores: 1, memory: 128, disk: 3 }],
     ['emulab-xen', 'vm', { cores: 1, memory: 1000, disk: 10 }],
     ['default-vm', 'vm', undefined],
-    ['raw-pc', 'bare-metal', { cores: 16, memory: 48000, disk: 600 }],
+    ['ExoGENI-M4', 'bare-metal', { cores: 16, memory: 48000, disk: 600 }],
+    ['raw-pc', 'bare-metal', undefined],
   ])('sizes a node of type %s', async (type, kind, size) => {
     const [asked] = (await requestOf(node('a', { type }))).nodes;
     expect([asked.kind, asked.size, asked.image]).toEqual([kind, size, undefined]);
@@ -189,12 +190,12 @@ describe('what is wrong with a request RSpec', () => {
     expect((await check(node('a', { type }))).reasons).toMatchObject([{ code: 'unknown-size', message }]);
   });
 
-  it.each([
-    ['tunnel-not-planned', pair + link('gre', ['a:0', 'b:0'], { inside: '<link_type name="gre-tunnel"/>' })],
-    ['host-not-pinned', '<node client_id="a" component_id="urn:publicid:IDN+emulab.net+node+pc1"/>'],
-  ])('warns of %s', async (code, body) => {
-    expect(await check(body)).toMatchObject({ outcome: 'valid', request: { links: [] }, warnings: [{ code }] });
-  });
+  it.each([['tunnel-not-planned', pair + link('gre', ['a:0', 'b:0'], { inside: '<link_type name="gre-tunnel"/>' })]])(
+    'warns of %s',
+    async (code, body) => {
+      expect(await check(body)).toMatchObject({ outcome: 'valid', request: { links: [] }, warnings: [{ code }] });
+    },
+  );
 });
 
 describe("an operator's sliver types", () => {

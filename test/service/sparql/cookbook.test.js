@@ -40,7 +40,7 @@ describe('the cookbook on the sample federation', () => {
   };
 
   const CASES = [
-    ['translators', {}, ['exchange exchange 5']],
+    ['translators', {}, ['exchange exchange 6']],
     [
       'domains',
       {},
@@ -53,9 +53,9 @@ describe('the cookbook on the sample federation', () => {
     ],
     ['nearly-full-ports', { percent: '4' }, expect.arrayContaining(['harbor-rack lab tags 4 48 50'])],
     ['reachable', {}, ['ash birch birch']],
-    ['reachable', { from: 'harbor' }, expect.objectContaining({ length: 12, 0: 'harbor backbone backbone' })],
+    ['reachable', { from: 'harbor' }, expect.objectContaining({ length: 13, 0: 'harbor backbone backbone' })],
     ['reachable', { from: 'cedar' }, []],
-    ['wires', {}, expect.objectContaining({ length: 20, 5: 'delta exchange 100000000 to-exchange to-delta' })],
+    ['wires', {}, expect.objectContaining({ length: 21, 5: 'delta exchange 100000000 to-exchange to-delta' })],
     ['one-sided-links', {}, ['cedar uplink uplink']],
     [
       'edge-ports',
@@ -72,13 +72,23 @@ describe('the cookbook on the sample federation', () => {
     [
       'single-homed',
       {},
-      ['ash birch', 'birch ash', 'delta exchange', 'harbor harbor-rack', 'prairie prairie-rack', 'summit summit-rack'],
+      [
+        'ash birch',
+        'birch ash',
+        'delta exchange',
+        'harbor harbor-rack',
+        'mesa exchange',
+        'prairie prairie-rack',
+        'summit summit-rack',
+      ],
     ],
     [
       'free-capacity',
       { site: 'harbor' },
       ['harbor bare-metal 4 - - -', 'harbor vm - 126 382000 3820', 'harbor volume 64 - - 8000'],
     ],
+    ['free-components', {}, ['mesa gpu1 A100 2 2', 'mesa gpu2 T4 2 2', 'mesa gpu3 T4 2 2']],
+    ['free-components', { kind: 'NIC' }, ['mesa gpu1 ConnectX-6 1 1']],
     [
       'sites-with-room',
       { cores: '96' },

@@ -26,10 +26,15 @@ async function readXml(document: Text): Promise<Description> {
   const root = (await import('../ontology/xml.ts')).parseXml(document);
   if (root.local === 'rspec') return (await import('./rspec/read.ts')).readRspec(root, document);
   if (root.local === 'gush') return (await import('./gush/read.ts')).readGush(root, document.name);
+  if (root.local === 'graphml') return (await import('./graphml/read.ts')).readGraphml(root, document.name);
   if (NML.test(root.uri)) return (await import('./nml/read.ts')).readNml(root, document.name);
   if (isRdf(root)) return readRdf(document);
   const name = root.uri ? `<${root.local}> in ${root.uri}` : `<${root.local}>`;
-  throw new UnreadableError(document.name, `it is XML, but not RDF/XML, RSpec or NML: its root is ${name}`, root.line);
+  throw new UnreadableError(
+    document.name,
+    `it is XML, but not RDF/XML, RSpec, NML or GraphML: its root is ${name}`,
+    root.line,
+  );
 }
 
 /** RDF/XML that describes one resource may leave out `rdf:RDF`. */

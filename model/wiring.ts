@@ -1,5 +1,5 @@
 import type { Domain, Port } from './domain.ts';
-import { interfaceUrn } from './urn.ts';
+import { interfaceUrn, parseUrn } from './urn.ts';
 
 /** An advertised port and whatever stands for its domain. */
 interface PortInDomain {
@@ -14,6 +14,12 @@ export interface OwnedPort extends PortInDomain {
 export const ownedPorts = (domain: Domain): OwnedPort[] => domain.ports.map((advertised) => ({ advertised, domain }));
 
 export const isGeniUrn = (name: string): boolean => name.startsWith('urn:publicid:');
+
+/** A name for whichever port of another document takes it as its own. It is no fault if none does. */
+export const openEndUrn = (authority: string, name: string): string =>
+  `urn:publicid:IDN+${authority}+open-end+${encodeURIComponent(name)}`;
+
+export const isOpenEnd = (name: string): boolean => parseUrn(name)?.type === 'open-end';
 
 /** Says which ports are wired together. A wire is two ports on different switches, each of which names the other. */
 export class Wiring<P extends PortInDomain> {

@@ -1,6 +1,7 @@
 import { tagRuleOf } from '../../model/allowed-tags.ts';
 import { formatTags, intersectTags } from '../../model/tags.ts';
 import type { OwnedPort, Wiring } from '../../model/wiring.ts';
+import { isOpenEnd } from '../../model/wiring.ts';
 import { caution, type Finding } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 
@@ -24,6 +25,7 @@ function faultOf(
   wiring: Wiring<OwnedPort>,
 ): [code: string, problem: string] | undefined {
   const far = wiring.named(name);
+  if (!far && isOpenEnd(name)) return undefined;
   if (!far) return ['dangling-link', `links to <${name}>, which no advertisement has as a port.`];
   const target = `links to ${shown(name)} of ${far.domain.name}`;
   if (!wiring.isWire(near, far))

@@ -20,7 +20,10 @@ describe('telling formats by content', () => {
   });
 
   it.each([
-    ['\n<html lang="en"><body/></html>', 'input.txt:2: it is XML, but not RDF/XML, RSpec or NML: its root is <html>'],
+    [
+      '\n<html lang="en"><body/></html>',
+      'input.txt:2: it is XML, but not RDF/XML, RSpec, NML or GraphML: its root is <html>',
+    ],
     ['{"nodes": []}', 'input.txt: it is JSON, but neither JSON-LD'],
     ['<rspec xmlns="http://www.protogeni.net/resources/rspec/0.1"/>', 'is not that of RSpec version 2 or 3'],
     ['<rspec type="request">\n<node>\n</rspec>', 'input.txt:3: '],

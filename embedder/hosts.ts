@@ -1,8 +1,8 @@
 import { addTo } from '../model/collections.ts';
-import type { Domain, Host, Pool } from '../model/domain.ts';
+import type { Host, Pool } from '../model/domain.ts';
 import { statesHardware } from '../model/hardware.ts';
 import { nearest } from '../model/nearest.ts';
-import { hostName, hostUrn } from '../model/urn.ts';
+import { hostName } from '../model/urn.ts';
 import { fold } from './directory.ts';
 
 /** A host and the pool that lists it. */
@@ -12,16 +12,13 @@ export interface PooledHost<P> {
 }
 
 /** Finds the federation's hosts, by IRI or by any other name that they have. */
-export class HostIndex<P extends { readonly advertised: Pool; readonly site: number }> {
+export class HostIndex<P extends { readonly advertised: Pool }> {
   /** False if every pool is a plain sum. */
   readonly hasHardware: boolean;
   readonly #byId = new Map<string, PooledHost<P>>();
   #byName: Map<string, PooledHost<P>[]> | undefined;
 
-  constructor(
-    private readonly domains: readonly Domain[],
-    pools: readonly P[],
-  ) {
+  constructor(pools: readonly P[]) {
     this.hasHardware = pools.some(({ advertised }) => statesHardware(advertised));
     for (const pool of pools) {
       for (const advertised of pool.advertised.hosts ?? []) this.#byId.set(advertised.id, { advertised, pool });
@@ -48,8 +45,7 @@ export class HostIndex<P extends { readonly advertised: Pool; readonly site: num
     this.#byName = new Map();
     for (const host of this.#byId.values()) {
       const { id, aliases = [] } = host.advertised;
-      const urn = hostUrn(this.domains[host.pool.site] as Domain, host.advertised);
-      for (const name of new Set([id, hostName(id), urn, ...aliases].map(fold))) addTo(this.#byName, name, host);
+      for (const name of new Set([id, hostName(id), ...aliases].map(fold))) addTo(this.#byName, name, host);
     }
     return this.#byName;
   }

@@ -44,7 +44,7 @@ export class Substrate extends Arcs {
     this.switches = inventory.switches;
     this.ports = inventory.ports;
     this.pools = inventory.pools;
-    this.hosts = new HostIndex(domains, this.pools);
+    this.hosts = new HostIndex(this.pools);
     for (const pool of this.pools) this.poolsOfKind[pool.advertised.kind].push(pool);
     this.multipointDomains = [...domains.keys()].filter((position) => this.domain(position).multipoint);
   }
@@ -90,11 +90,6 @@ export class Substrate extends Arcs {
 
   portOf(id: string): IndexedPort | undefined {
     return this.#inventory.portOf(id);
-  }
-
-  /** The index of the domain that has this IRI, or that has a port, pool or host with it. */
-  domainIndexAt(id: string): number | undefined {
-    return this.domainIndexOf(id) ?? this.portOf(id)?.domain ?? (this.poolOf(id) ?? this.hosts.of(id)?.pool)?.site;
   }
 
   poolOf(id: string): IndexedPool | undefined {

@@ -48,7 +48,7 @@ export function managerUrn(id: string): string {
 }
 
 /** The manager's URN that a domain is advertised under. */
-export function managerOf(domain: Domain): string {
+export function managerOf(domain: Pick<Domain, 'id' | 'aliases'>): string {
   return domain.aliases.find((alias) => parseUrn(alias)?.type === 'authority') ?? managerUrn(domain.id);
 }
 
@@ -87,7 +87,7 @@ export function componentUrn(manager: string, type: string, name: string): strin
 export const hostName = (id: string): string => parseUrn(id)?.name ?? localName(id);
 
 /** The URN that a host is advertised under. */
-export function hostUrn(domain: Domain, { id, aliases = [] }: Host): string {
+export function hostUrn(domain: Pick<Domain, 'id' | 'aliases'>, { id, aliases = [] }: Host): string {
   const stated = [id, ...aliases].find((name) => parseUrn(name)?.type === 'node');
   return stated ?? componentUrn(managerOf(domain), 'node', encodeURIComponent(localName(id)));
 }

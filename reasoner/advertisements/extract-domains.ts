@@ -70,14 +70,17 @@ export function extractDomains(
     const stated = records.domains.get(id) ?? {};
     const sets = (stated.pool ?? []).map((pool) => [pool, records.sets.get(pool) ?? {}] as const);
     const tagSets = sets.map(([, set]) => set).filter(holdsTags);
-    const pools = sets.flatMap(([pool, set]) => poolOf(pool, set) ?? []).map((pool) => hosts.equip(pool));
+    const aliases = sortedSet([...(stated.urn ?? []), ...(stated.name ?? []).slice(1)]);
+    const pools = sets
+      .flatMap(([pool, set]) => poolOf(pool, set) ?? [])
+      .map((pool) => hosts.equip(pool, { id, aliases }));
     const name = stated.name?.[0] ?? nameOf(id);
     const own = (sockets.get(id) ?? []).sort((a, b) => byId(a.port, b.port));
     const inside = extractInside({ id, pools, sockets: own, declared: declared.get(id) ?? [] }, records, findings);
     return compact<Domain>({
       id,
       name,
-      aliases: sortedSet([...(stated.urn ?? []), ...(stated.name ?? []).slice(1)]),
+      aliases,
       translates: inside ? inside.switches.some(({ translates }) => translates) : translators.has(id),
       producesLabels: booleanIn(stated.producesLabels) ?? booleanIn(stated.acceptsLabels) === false,
       acceptsLabels: booleanIn(stated.acceptsLabels) ?? true,

@@ -1,7 +1,8 @@
 import { plus } from '../../model/amounts.ts';
 import { addTo, compact, sortedSet, unlessEmpty } from '../../model/collections.ts';
-import { type Hardware, type Host, POOL_MEASURES, type Pool, type Resources } from '../../model/domain.ts';
+import { type Domain, type Hardware, type Host, POOL_MEASURES, type Pool, type Resources } from '../../model/domain.ts';
 import { localName } from '../../model/names.ts';
+import { hostUrn } from '../../model/urn.ts';
 import { iri, term } from '../../ontology/terms.ts';
 import { componentsOf, type HardwareRecords, hardwareName } from '../hardware.ts';
 import { schemaOf } from '../inference/schema.ts';
@@ -37,9 +38,9 @@ export class HostReader {
     for (const id of subjects) note(id, hardware.get(id)?.above ?? []);
   }
 
-  equip(pool: Pool): Pool {
+  equip(pool: Pool, domain: Pick<Domain, 'id' | 'aliases'>): Pool {
     const own = this.#hardwareOf(pool.id);
-    const hosts = this.hardware.get(pool.id)?.host?.map((id) => this.#hostOf(id, pool, own));
+    const hosts = this.hardware.get(pool.id)?.host?.map((id) => withUrn(this.#hostOf(id, pool, own), domain));
     if (!hosts) return { ...pool, ...own };
     const stated = this.#sizeOf(pool.id);
     const capacity = POOL_MEASURES.flatMap((measure) => {
@@ -79,4 +80,9 @@ export class HostReader {
       components: unlessEmpty(componentsOf(id, this.hardware, above)),
     });
   }
+}
+
+/** RSpecs name a host by a URN, so each has one. */
+function withUrn(host: Host, domain: Pick<Domain, 'id' | 'aliases'>): Host {
+  return { ...host, aliases: sortedSet([...(host.aliases ?? []), hostUrn(domain, host)]) };
 }

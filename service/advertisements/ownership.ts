@@ -1,3 +1,4 @@
+import { domainIndexAt } from '../../embedder/claims.ts';
 import { namesIn } from '../../embedder/directory.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
 import { holdersIn } from '../../model/hardware.ts';
@@ -15,7 +16,7 @@ export function* domainsTouched(
   publication: Publication,
   graph: Graph,
 ): Generator<[domain: string | undefined, deed: string]> {
-  const holderOf = (id: string): string | undefined => substrate.domains[substrate.domainIndexAt(id) ?? -1]?.id;
+  const holderOf = (id: string): string | undefined => substrate.domains[domainIndexAt(substrate, id) ?? -1]?.id;
 
   for (const id of publication.domains) yield [id, 'defines or adds to'];
   for (const domain of publication.extracted) {

@@ -1,3 +1,4 @@
+import { domainIndexAt } from '../../../embedder/claims.ts';
 import { type Claim, Load } from '../../../embedder/load.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
 import { addTo } from '../../../model/collections.ts';
@@ -80,7 +81,7 @@ export class Contents {
     const substrate = this.#substrate;
     const bySite = new Map<number | undefined, Claim[]>();
     for (const claim of claims) {
-      addTo(bySite, substrate.domainIndexAt(claim.on), claim);
+      addTo(bySite, domainIndexAt(substrate, claim.on), claim);
     }
     const parts: KeyedGraph[] = [];
     for (const [site, { id }] of substrate.domains.entries()) {

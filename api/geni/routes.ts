@@ -8,7 +8,11 @@ export const AGGREGATE_PATH = '/orca/xmlrpc';
 
 export const originOf = ({ protocol, host }: Request): string => `${protocol}://${host}`;
 
-export const STITCHING_ROUTE = { path: '/geni/xmlrpc', summary: "GENI's stitching computation service, over XML-RPC" };
+export const STITCHING_ROUTE = {
+  id: 'callStitchingService',
+  path: '/geni/xmlrpc',
+  summary: "GENI's stitching computation service, over XML-RPC",
+};
 
 /** Those of the plain port. `geniUrl` is where the TLS port is bound, if it is open. */
 export function geniRoutes(service: Service, geniUrl: string | undefined): Route[] {
@@ -22,6 +26,7 @@ export function geniRoutes(service: Service, geniUrl: string | undefined): Route
     // It knows nothing of the federation or of any slice, and its callers cannot send a token.
     route({
       ...XML_RPC,
+      id: 'callConverter',
       path: '/ndl-conversion/',
       summary: "ExoGENI's RSpec converter, over XML-RPC",
       access: 'public',
@@ -34,6 +39,7 @@ export function geniRoutes(service: Service, geniUrl: string | undefined): Route
       return stitchingMethods(service, originOf(request) + STITCHING_ROUTE.path, aggregateUrl(request));
     }),
     route({
+      id: 'locateAggregate',
       method: 'post',
       path: AGGREGATE_PATH,
       summary: 'Says where the GENI aggregate is: it answers only on its own TLS port',

@@ -1,5 +1,6 @@
 import type { Request, Response } from 'express';
 import { z } from 'zod';
+import type { ShortForm } from '../../formats/short-forms/schemas.ts';
 import { checkingOf } from '../../ontology/checked-json.ts';
 import type { Source } from '../../ontology/description.ts';
 import { requireFewValues } from '../../ontology/json.ts';
@@ -20,6 +21,8 @@ export interface Answer {
 
 /** What the router and the OpenAPI document are both made from. */
 interface RouteShape<Params, Query, Headers, Body> {
+  /** What generated clients call it. It never changes. */
+  readonly id: string;
   readonly method: 'get' | 'put' | 'post' | 'patch' | 'delete';
   /** With parameters in braces: `/v1/slices/{id}`. */
   readonly path: string;
@@ -36,8 +39,12 @@ interface RouteShape<Params, Query, Headers, Body> {
   readonly headers?: z.ZodType<Headers>;
   /** A `document` reaches the handler as bytes, whatever its `Content-Type`; a schema checks a JSON body. */
   readonly body?: Body;
-  /** The only types that a `document` may have, where its handler insists on them. */
-  readonly bodyTypes?: readonly string[];
+  /** The short forms that a `document` may be in. */
+  readonly forms?: readonly ShortForm[];
+  /** Describes a `document` that is of another kind, by media type. */
+  readonly bodyTypes?: Readonly<Record<string, { readonly schema: object; readonly example?: unknown }>>;
+  /** A JSON body that the sample federation accepts. */
+  readonly example?: object;
   readonly responses: Readonly<Record<number, Answer>>;
 }
 

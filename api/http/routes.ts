@@ -7,6 +7,7 @@ import { advertisementRoutes } from './routes/advertisements.ts';
 import { algebraRoutes } from './routes/algebra.ts';
 import { consoleRoutes } from './routes/console.ts';
 import { controllerRoutes } from './routes/controllers.ts';
+import { descriptionRoutes } from './routes/descriptions.ts';
 import { eventRoutes } from './routes/events.ts';
 import { federationRoutes } from './routes/federation.ts';
 import { maintenanceRoutes } from './routes/maintenance.ts';
@@ -33,24 +34,18 @@ export function allRoutes(
   service: Service,
   { authenticate, metrics, closing, geniUrl, nsiRoutes = [] }: ServerParts,
 ): Route[] {
-  const routes: Route[] = [
-    ...operationRoutes(service, metrics, () => routes),
-    ...planningRoutes(service),
-    ...suggestionRoutes(service),
-    ...advertisementRoutes(service),
-    ...federationRoutes(service),
-    ...sliceRoutes(service),
-    ...eventRoutes(service, authenticate, closing),
-    ...maintenanceRoutes(service),
-    ...outlookRoutes(service),
-    ...quotaRoutes(service),
-    ...provisioningRoutes(service),
-    ...controllerRoutes(service, closing),
-    ...sparqlRoutes(service),
-    ...algebraRoutes(service),
-    ...geniRoutes(service, geniUrl),
-    ...nsiRoutes,
-    ...consoleRoutes(),
-  ];
-  return routes;
+  const groups: Record<string, readonly Route[]> = {
+    Planning: [...planningRoutes(service), ...suggestionRoutes(service)],
+    Slices: [...sliceRoutes(service), ...eventRoutes(service, authenticate, closing)],
+    Federation: [...advertisementRoutes(service), ...federationRoutes(service)],
+    Operations: [...maintenanceRoutes(service), ...outlookRoutes(service), ...quotaRoutes(service)],
+    Provisioning: provisioningRoutes(service),
+    Controllers: controllerRoutes(service, closing),
+    SPARQL: sparqlRoutes(service),
+    Algebra: algebraRoutes(service),
+    GENI: geniRoutes(service, geniUrl),
+    NSI: nsiRoutes,
+    Server: [...operationRoutes(service, metrics), ...descriptionRoutes(() => groups), ...consoleRoutes()],
+  };
+  return Object.values(groups).flat();
 }

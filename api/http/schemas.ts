@@ -6,15 +6,17 @@ import { OWNER_NAME, OWNER_NAME_RULE } from '../../service/caller.ts';
 
 export const reasonsSchema = z.array(reasonSchema).readonly();
 
-export const problemSchema = z.object({
-  type: z.string(),
-  title: z.string(),
-  status: z.int(),
-  detail: z.string(),
-  outcome: z.string(),
-  reasons: reasonsSchema,
-  warnings: reasonsSchema,
-});
+export const problemSchema = z
+  .object({
+    type: z.string(),
+    title: z.string(),
+    status: z.int(),
+    detail: z.string(),
+    outcome: z.string(),
+    reasons: reasonsSchema,
+    warnings: reasonsSchema,
+  })
+  .meta({ id: 'Problem', description: 'An RFC 9457 problem document.' });
 
 export const validationSchema = z.object({
   outcome: z.enum(['valid', 'invalid']),
@@ -44,4 +46,4 @@ export const momentSchema = z
   .transform((text) => (text === 'now' ? new Date().toISOString() : text.replace(/ (?=\d\d:\d\d$)/, '+')))
   .pipe(instantSchema);
 
-export const flagSchema = z.stringbool({ truthy: ['true', '1', 'yes', ''] });
+export const flagSchema = z.stringbool({ truthy: ['true', '1', 'yes', ''] }).meta({ type: 'boolean' });

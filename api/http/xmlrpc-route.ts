@@ -2,16 +2,22 @@ import type { Request } from 'express';
 import { answerCall, type Methods } from '../../formats/xmlrpc/calls.ts';
 import { type Route, route } from './route.ts';
 
+/** The second type is for client generators that can send no XML. */
+export const XML_BODY = {
+  'text/xml': { schema: { type: 'string' } },
+  'application/octet-stream': { schema: { type: 'string', format: 'binary' } },
+};
+
 /** The protocol answers 200 whatever happens, and reports trouble in the body. */
 export const XML_RPC = {
   method: 'post',
   body: 'document',
-  bodyTypes: ['text/xml'],
+  bodyTypes: XML_BODY,
   responses: { 200: { description: 'An XML-RPC methodResponse: a value or a fault.', mediaTypes: ['text/xml'] } },
 } as const;
 
 export function xmlRpcRoute(
-  shape: Pick<Route, 'path' | 'summary' | 'access'>,
+  shape: Pick<Route, 'id' | 'path' | 'summary' | 'access'>,
   methodsFor: (request: Request) => Methods | Promise<Methods>,
 ): Route {
   return route({

@@ -13,6 +13,7 @@ import { VERSION } from '../../service/version.ts';
 import { originOf } from '../geni/routes.ts';
 import { type Route, route } from '../http/route.ts';
 import { readIdentity, type TlsOptions } from '../http/tls.ts';
+import { XML_BODY } from '../http/xmlrpc-route.ts';
 import { Agent } from './agent.ts';
 import type { NsiOptions } from './options.ts';
 import { Provider } from './provider.ts';
@@ -60,11 +61,13 @@ function nsiRoutes(provider: Provider): Route[] {
   const { agent } = provider;
   return [
     route({
+      id: 'callNsi',
       method: 'post',
       path: PATHS.connection,
       summary: "NSI's Connection Service, version 2, over SOAP",
       access: 'user',
       body: 'document',
+      bodyTypes: XML_BODY,
       responses: {
         200: { description: 'The reply to the call', mediaTypes: ['text/xml'] },
         500: { description: 'A SOAP fault with a service exception', mediaTypes: ['text/xml'] },
@@ -79,6 +82,7 @@ function nsiRoutes(provider: Provider): Route[] {
       },
     }),
     route({
+      id: 'getNsiDiscovery',
       method: 'get',
       path: PATHS.discovery,
       summary: "This NSI agent's discovery document",
@@ -101,6 +105,7 @@ function nsiRoutes(provider: Provider): Route[] {
       },
     }),
     route({
+      id: 'getNsiTopology',
       method: 'get',
       path: PATHS.topology,
       summary: 'The ports and wires on offer, as NML',

@@ -30,6 +30,8 @@ export class Rehearsal {
   /** By element, in the order in which a failure would repair them. */
   readonly #users = new Map<string, Slice[]>();
   readonly #order = new Map<Slice, number>();
+  /** The slices of the last question as they really are, to be put back before the next. */
+  #moved: readonly Slice[] = [];
 
   private constructor(
     private readonly world: World,
@@ -54,9 +56,14 @@ export class Rehearsal {
 
   /** What becomes of the slices that use the elements during the window. They compete for the room that is left. */
   async impactOf(elements: readonly string[], window: Interval): Promise<Impact> {
+    for (const slice of this.#moved) {
+      this.#schedule.put(slice.id, slice);
+      await this.pause();
+    }
     const hit = [...new Set(elements.flatMap((element) => this.#users.get(element) ?? []))]
       .filter(({ run }) => run && overlaps(run, window))
       .sort((a, b) => (this.#order.get(a) ?? 0) - (this.#order.get(b) ?? 0));
+    this.#moved = hit;
     const [slices, backupsHit]: [Impact['slices'][number][], string[]] = [[], []];
     const world = { ...this.world, failed: new Set([...this.world.failed, ...elements]) };
     for (const slice of hit) {
@@ -69,10 +76,6 @@ export class Rehearsal {
       );
       if (!carriesTraffic(plan, elements)) backupsHit.push(id);
       else slices.push({ id, owner, effect: isDenial(after) ? 'lost' : effectOf(plan, after.plan) });
-      await this.pause();
-    }
-    for (const slice of hit) {
-      this.#schedule.put(slice.id, slice);
       await this.pause();
     }
     return { slices, backupsHit };

@@ -46,6 +46,8 @@ function allowSpacesInIds({ event, next }: { event: Event; next(): void }): void
 
 export async function readJsonLd(document: Text, collector: Collector): Promise<void> {
   const json = parseJson(document);
+  // It tells an editor how to complete the document, and means nothing here.
+  if (!Array.isArray(json.value)) delete (json.value as { $schema?: unknown }).$schema;
   const options = { base: document.base, documentLoader, eventHandler: [allowSpacesInIds, safeEventHandler] };
   const expanded = await jsonld.expand(json.value as object, options as object).catch((failure: Failure) => {
     throw explain(failure, document.name, json);

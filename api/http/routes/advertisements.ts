@@ -25,6 +25,7 @@ const publishedSchema = impactSchema.extend({ created: z.boolean(), warnings: re
 
 export const advertisementRoutes = (service: Service): Route[] => [
   route({
+    id: 'listAdvertisements',
     method: 'get',
     path: '/v1/advertisements',
     summary: 'List the advertisements',
@@ -37,6 +38,7 @@ export const advertisementRoutes = (service: Service): Route[] => [
   }),
 
   route({
+    id: 'publishAdvertisement',
     method: 'put',
     path,
     summary: 'Publish or replace an advertisement',
@@ -44,6 +46,7 @@ export const advertisementRoutes = (service: Service): Route[] => [
     params,
     query: z.object({ owner: ownerSchema.optional().describe('Hands it to a provider. For operators.') }),
     body: 'document',
+    forms: ['advertisement'],
     responses: {
       200: { description: 'It replaced another', schema: publishedSchema },
       201: { description: 'It is new', schema: publishedSchema },
@@ -55,6 +58,7 @@ export const advertisementRoutes = (service: Service): Route[] => [
   }),
 
   route({
+    id: 'getAdvertisement',
     method: 'get',
     path,
     summary: 'Read an advertisement as it was published, or as it stands free at a time',
@@ -78,6 +82,7 @@ export const advertisementRoutes = (service: Service): Route[] => [
   }),
 
   route({
+    id: 'withdrawAdvertisement',
     method: 'delete',
     path,
     summary: 'Withdraw an advertisement',

@@ -29,6 +29,7 @@ export function algebraRoutes({ planner }: Service): Route[] {
     calculationOf: (body: Body, format: RdfFormat) => Calculation,
   ): Route =>
     route({
+      id: `${name}Advertisements`,
       method: 'post',
       path: `/v1/algebra/${name}`,
       summary,
@@ -46,6 +47,7 @@ export function algebraRoutes({ planner }: Service): Route[] {
 
   return [
     route({
+      id: 'fitsAdvertisements',
       method: 'post',
       path: '/v1/algebra/fits',
       summary: 'Say whether all of a part is free in an advertisement',

@@ -26,6 +26,7 @@ export type Sample = z.infer<typeof sampleSchema>;
 /** The page and its assets are public, since they hold no data and the page is where a token is typed in. */
 export const consoleRoutes = (): Route[] => [
   route({
+    id: 'getConsole',
     method: 'get',
     path: '/',
     summary: 'The console',
@@ -44,6 +45,7 @@ export const consoleRoutes = (): Route[] => [
   }),
 
   route({
+    id: 'getConsoleAsset',
     method: 'get',
     path: '/console/{file}',
     summary: "One of the console's assets",
@@ -57,6 +59,7 @@ export const consoleRoutes = (): Route[] => [
   }),
 
   route({
+    id: 'listSamples',
     method: 'get',
     path: '/v1/samples',
     summary: 'Sample requests, written for the sample federation',

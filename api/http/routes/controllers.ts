@@ -51,6 +51,7 @@ export function controllerRoutes({ provisioning: { plane } }: Service, closing: 
     schema: z.ZodType = z.object({}),
   ): Route {
     return route({
+      id: `${action}UnderClaim`,
       method: 'post',
       path: `/v1/controllers/{controller}/slices/{slice}/${action}`,
       summary,
@@ -70,6 +71,7 @@ export function controllerRoutes({ provisioning: { plane } }: Service, closing: 
 
   return [
     route({
+      id: 'pollForWork',
       method: 'post',
       path: '/v1/controllers/{controller}/poll',
       summary: "Keep a controller's claims, and wait for slices that need a look",
@@ -89,6 +91,7 @@ export function controllerRoutes({ provisioning: { plane } }: Service, closing: 
     }),
 
     route({
+      id: 'leaveWork',
       method: 'post',
       path: '/v1/controllers/{controller}/leave',
       summary: "Give up all of a controller's claims",
@@ -102,6 +105,7 @@ export function controllerRoutes({ provisioning: { plane } }: Service, closing: 
     }),
 
     route({
+      id: 'claimSlice',
       method: 'post',
       path: '/v1/controllers/{controller}/slices/{slice}/claim',
       summary: 'Claim a slice, and read its desired and actual state',

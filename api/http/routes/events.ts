@@ -14,6 +14,7 @@ const seqSchema = z.coerce.number().int().min(0).optional();
 
 export const eventRoutes = (service: Service, authenticate: Authenticator, closing: AbortSignal): Route[] => [
   route({
+    id: 'followEvents',
     method: 'get',
     path: '/v1/events',
     summary: "Follow the caller's slices as server-sent events",

@@ -6,6 +6,7 @@ import { federationSchema, federationView } from '../views/federation.ts';
 
 export const federationRoutes = ({ broker, federation }: Service): Route[] => [
   route({
+    id: 'getFederation',
     method: 'get',
     path: '/v1/federation',
     summary: 'The domains with their pools, ports and load, and the wires between them',

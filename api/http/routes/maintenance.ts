@@ -6,6 +6,7 @@ import { windowSchema, windowView } from '../views/maintenance.ts';
 
 export const maintenanceRoutes = ({ maintenance }: Service): Route[] => [
   route({
+    id: 'addMaintenance',
     method: 'post',
     path: '/v1/maintenance',
     summary: 'Take a port, host, switch or domain out of service for a time',
@@ -16,6 +17,12 @@ export const maintenanceRoutes = ({ maintenance }: Service): Route[] => [
       end: instantSchema,
       message: z.string().max(1000).optional().describe('What the owners of slices are told about it.'),
     }),
+    example: {
+      element: 'coastal',
+      start: '2099-01-31T22:00:00Z',
+      end: '2099-02-01T02:00:00Z',
+      message: 'New line cards',
+    },
     responses: {
       201: { description: 'The window. Reservations have moved, and owners are told', schema: windowSchema },
     },
@@ -25,6 +32,7 @@ export const maintenanceRoutes = ({ maintenance }: Service): Route[] => [
   }),
 
   route({
+    id: 'listMaintenance',
     method: 'get',
     path: '/v1/maintenance',
     summary: 'List the maintenance windows that are not over',
@@ -35,6 +43,7 @@ export const maintenanceRoutes = ({ maintenance }: Service): Route[] => [
   }),
 
   route({
+    id: 'cancelMaintenance',
     method: 'delete',
     path: '/v1/maintenance/{id}',
     summary: 'Call a window off, or end it early',

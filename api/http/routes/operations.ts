@@ -2,16 +2,11 @@ import { z } from 'zod';
 import { ROLES } from '../../../service/caller.ts';
 import type { Service } from '../../../service/service.ts';
 import type { Metrics } from '../metrics.ts';
-import { openApiOf } from '../openapi.ts';
 import { type Route, route } from '../route.ts';
 
-/** `described` gives every route of the server, these included. */
-export const operationRoutes = (
-  { broker, readiness }: Service,
-  { registry }: Metrics,
-  described: () => readonly Route[],
-): Route[] => [
+export const operationRoutes = ({ broker, readiness }: Service, { registry }: Metrics): Route[] => [
   route({
+    id: 'getHealth',
     method: 'get',
     path: '/healthz',
     summary: 'Whether the server is up. It answers only once the advertisements are loaded',
@@ -25,6 +20,7 @@ export const operationRoutes = (
   }),
 
   route({
+    id: 'getReadiness',
     method: 'get',
     path: '/readyz',
     summary: 'Whether the server can read and write its ledger now',
@@ -37,15 +33,7 @@ export const operationRoutes = (
   }),
 
   route({
-    method: 'get',
-    path: '/openapi.json',
-    summary: 'This description',
-    access: 'public',
-    responses: { 200: { description: 'An OpenAPI 3.1 document', schema: z.object({ openapi: z.string() }) } },
-    handle: ({ response }) => response.json(openApiOf(described())),
-  }),
-
-  route({
+    id: 'getCaller',
     method: 'get',
     path: '/v1/caller',
     summary: 'Who the server takes the caller for',
@@ -54,6 +42,7 @@ export const operationRoutes = (
   }),
 
   route({
+    id: 'getMetrics',
     method: 'get',
     path: '/metrics',
     summary: 'Metrics for Prometheus',

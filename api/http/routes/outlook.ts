@@ -8,6 +8,7 @@ import { impactSchema, singleFailuresSchema } from '../views/impact.ts';
 
 export const outlookRoutes = (service: Service): Route[] => [
   route({
+    id: 'getImpact',
     method: 'post',
     path: '/v1/impact',
     summary: 'Say what would become of each slice if some elements were down. It changes nothing',
@@ -17,11 +18,13 @@ export const outlookRoutes = (service: Service): Route[] => [
       start: instantSchema.optional().describe('The default is now.'),
       end: instantSchema.optional().describe('By default they stay down, as after a failure.'),
     }),
+    example: { elements: ['coastal'] },
     responses: { 200: { description: 'The slices that are hit', schema: impactSchema } },
     handle: async ({ caller, body, response, signal }) => response.json(await service.impact(caller, body, signal)),
   }),
 
   route({
+    id: 'listSingleFailures',
     method: 'get',
     path: '/v1/single-failures',
     summary: 'List the elements whose failure alone would lose a slice',
@@ -34,10 +37,12 @@ export const outlookRoutes = (service: Service): Route[] => [
   }),
 
   route({
+    id: 'getAvailability',
     method: 'post',
     path: '/v1/availability',
     summary: "The most bandwidth and the free end tags of a request's links, through its term. It changes nothing",
     body: 'document',
+    forms: ['request'],
     responses: { 200: { description: 'What can be booked', schema: availabilitySchema } },
     async handle({ caller, body, response, signal }) {
       response.json(availabilityView(granted(await service.availability(caller, body, signal))));

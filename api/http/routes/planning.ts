@@ -10,6 +10,7 @@ import { advertisementNameSchema, validationSchema } from '../schemas.ts';
 
 export const planningRoutes = (service: Service): Route[] => [
   route({
+    id: 'validate',
     method: 'post',
     path: '/v1/validate',
     summary: 'Check a request or an advertisement',
@@ -18,6 +19,7 @@ export const planningRoutes = (service: Service): Route[] => [
     }),
     isSafe: true,
     body: 'document',
+    forms: ['request', 'advertisement'],
     responses: { 200: { description: 'It is valid', schema: validationSchema } },
     async handle({ body, query, response, signal }) {
       const validation = await service.validate(body, query.name, signal);
@@ -27,12 +29,14 @@ export const planningRoutes = (service: Service): Route[] => [
   }),
 
   route({
+    id: 'embed',
     method: 'post',
     path: '/v1/embed',
     summary: 'Plan a request around what is booked, and book nothing',
     query: z.object({ format: planFormatSchema }),
     isSafe: true,
     body: 'document',
+    forms: ['request'],
     responses: {
       200: { description: 'The plan, or its manifest', schema: planSchema, mediaTypes: mediaTypesOf(MANIFEST_FORMATS) },
     },
@@ -46,6 +50,7 @@ export const planningRoutes = (service: Service): Route[] => [
   }),
 
   route({
+    id: 'writeManifest',
     method: 'post',
     path: '/v1/manifest',
     summary: 'Write the manifest of a plan that was given earlier, without planning again',
@@ -64,12 +69,14 @@ export const planningRoutes = (service: Service): Route[] => [
   }),
 
   route({
+    id: 'convert',
     method: 'post',
     path: '/v1/convert',
     summary: 'Write a document in another format, without validating it',
     query: z.object({ to: z.enum(CONVERT_FORMATS) }),
     isSafe: true,
     body: 'document',
+    forms: ['request', 'advertisement', 'modify'],
     responses: { 200: { description: 'The same document', mediaTypes: mediaTypesOf(CONVERT_FORMATS) } },
     async handle({ body, query: { to }, response, signal }) {
       sendAs(response, to, await service.convert(body, to, signal));

@@ -29,6 +29,7 @@ export type FailureView = z.infer<typeof failureSchema>;
 
 export const provisioningRoutes = ({ provisioning }: Service): Route[] => [
   route({
+    id: 'getProgress',
     method: 'get',
     path: '/v1/slices/{id}/provisioning',
     summary: 'How far a slice has been provisioned, step by step',
@@ -39,12 +40,14 @@ export const provisioningRoutes = ({ provisioning }: Service): Route[] => [
   }),
 
   route({
+    id: 'operateSlice',
     method: 'post',
     path: '/v1/slices/{id}/provisioning',
     summary: "Stop, start or restart a slice's nodes, keeping its circuits and its booking",
     access: 'user',
     params,
     body: z.strictObject({ action: z.enum(OPERATIONS) }),
+    example: { action: 'restart' },
     responses: progress,
     async handle({ caller, params, body, response }) {
       response.json(granted(await provisioning.operate(caller, params.id, body.action)));
@@ -52,6 +55,7 @@ export const provisioningRoutes = ({ provisioning }: Service): Route[] => [
   }),
 
   route({
+    id: 'abandonSlice',
     method: 'post',
     path: '/v1/slices/{id}/abandon',
     summary: 'Free what a slice has given up, without waiting for its teardown',
@@ -62,6 +66,7 @@ export const provisioningRoutes = ({ provisioning }: Service): Route[] => [
   }),
 
   route({
+    id: 'listFailures',
     method: 'get',
     path: '/v1/failures',
     summary: 'List the nodes, ports and domains that are marked failed',
@@ -81,17 +86,20 @@ export const provisioningRoutes = ({ provisioning }: Service): Route[] => [
   }),
 
   route({
+    id: 'markFailed',
     method: 'post',
     path: '/v1/failures',
     summary: 'Mark a node, host, port or domain failed, and repair the slices that use it',
     access: 'operator',
     body: culprit.extend({ message: z.string().max(1000).optional() }),
+    example: { element: 'coastal', message: 'Fibre cut' },
     responses: repairs,
     handle: async ({ caller, body, response }) =>
       response.json(await provisioning.markFailed(caller, body, body.message)),
   }),
 
   route({
+    id: 'clearFailed',
     method: 'delete',
     path: '/v1/failures',
     summary: 'Clear a mark',

@@ -25,6 +25,7 @@ const params = z.object({
 
 export const quotaRoutes = ({ broker }: Service): Route[] => [
   route({
+    id: 'listQuotas',
     method: 'get',
     path: '/v1/quotas',
     summary: 'List the quotas; a user is shown their own and the default',
@@ -37,12 +38,14 @@ export const quotaRoutes = ({ broker }: Service): Route[] => [
   }),
 
   route({
+    id: 'setQuota',
     method: 'put',
     path,
     summary: 'Set the most that an owner may hold at any moment, over all domains',
     access: 'operator',
     params,
     body: quotaSchema,
+    example: { slices: 10, cores: 64 },
     responses: { 200: { description: 'The quota', schema: entrySchema } },
     async handle({ params: { owner }, body: quota, response }) {
       await broker.quotas.set(owner, quota);
@@ -51,6 +54,7 @@ export const quotaRoutes = ({ broker }: Service): Route[] => [
   }),
 
   route({
+    id: 'removeQuota',
     method: 'delete',
     path,
     summary: 'Remove a quota',

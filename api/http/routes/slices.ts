@@ -32,6 +32,7 @@ export function sliceRoutes(service: Service): Route[] {
 
   return [
     route({
+      id: 'bookSlice',
       method: 'post',
       path: '/v1/slices',
       summary: 'Embed a request and book it',
@@ -41,6 +42,7 @@ export function sliceRoutes(service: Service): Route[] {
       }),
       headers,
       body: 'document',
+      forms: ['request'],
       responses: { 201: inAnyForm },
       async handle({ caller, query: { format: asked, ticket }, headers, body, request, response }) {
         const format = planFormat(request, asked);
@@ -50,6 +52,7 @@ export function sliceRoutes(service: Service): Route[] {
     }),
 
     route({
+      id: 'listSlices',
       method: 'get',
       path: '/v1/slices',
       summary: 'List slices, oldest first',
@@ -75,6 +78,7 @@ export function sliceRoutes(service: Service): Route[] {
     }),
 
     route({
+      id: 'getSlice',
       method: 'get',
       path: '/v1/slices/{id}',
       summary: 'Read a slice, or its manifest',
@@ -88,6 +92,7 @@ export function sliceRoutes(service: Service): Route[] {
     }),
 
     route({
+      id: 'modifySlice',
       method: 'patch',
       path: '/v1/slices/{id}',
       summary: 'Apply a modify document: what exists does not move, and a refusal changes nothing',
@@ -98,6 +103,7 @@ export function sliceRoutes(service: Service): Route[] {
       }),
       headers,
       body: 'document',
+      forms: ['modify'],
       responses: { 200: inAnyForm },
       async handle({ caller, params, query, headers, body, request, response }) {
         const format = planFormat(request, query.format);
@@ -109,6 +115,7 @@ export function sliceRoutes(service: Service): Route[] {
     }),
 
     route({
+      id: 'closeSlice',
       method: 'delete',
       path: '/v1/slices/{id}',
       summary: 'Close a slice, which may be done more than once',
@@ -119,6 +126,7 @@ export function sliceRoutes(service: Service): Route[] {
     }),
 
     route({
+      id: 'redeemSlice',
       method: 'post',
       path: '/v1/slices/{id}/redeem',
       summary: 'Redeem a ticket into a lease',
@@ -129,6 +137,7 @@ export function sliceRoutes(service: Service): Route[] {
     }),
 
     route({
+      id: 'renewSlice',
       method: 'post',
       path: '/v1/slices/{id}/renew',
       summary: 'Move the end of a term',
@@ -147,6 +156,7 @@ export function sliceRoutes(service: Service): Route[] {
         ],
         { error: 'must be {"end": "2030-01-31T09:00:00Z"} or {"extend": seconds}' },
       ),
+      example: { extend: 3600 },
       responses: { 200: asJson },
       async handle({ caller, params: { id }, body, response }) {
         const renewed =
@@ -158,6 +168,7 @@ export function sliceRoutes(service: Service): Route[] {
     }),
 
     route({
+      id: 'getSliceHistory',
       method: 'get',
       path: '/v1/slices/{id}/history',
       summary: 'What has happened to a slice',

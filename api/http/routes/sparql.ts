@@ -46,6 +46,7 @@ const cookbookSchema = z.object({
 
 export const sparqlRoutes = (service: Service): Route[] => [
   route({
+    id: 'query',
     method: 'get',
     path: '/sparql',
     summary: 'Answer a SPARQL query; with none, describe the endpoint',
@@ -54,16 +55,21 @@ export const sparqlRoutes = (service: Service): Route[] => [
     handle: (exchange) => serve(service, exchange),
   }),
   route({
+    id: 'postQuery',
     method: 'post',
     path: '/sparql',
     summary: 'Answer a SPARQL query, posted bare or as the form field `query`',
     query: z.object(datasetParameters),
     body: 'document',
-    bodyTypes: [DIRECT, FORM],
+    bodyTypes: {
+      [DIRECT]: { schema: { type: 'string' }, example: 'SELECT ?name { ?domain a sv:Domain ; sv:name ?name }' },
+      [FORM]: { schema: { type: 'object', properties: { query: { type: 'string' } }, required: ['query'] } },
+    },
     responses,
     handle: (exchange) => serve(service, exchange, exchange.body),
   }),
   route({
+    id: 'getCookbook',
     method: 'get',
     path: '/v1/cookbook',
     summary: 'List ready-made SPARQL queries, and the predefined prefixes',
@@ -92,7 +98,7 @@ async function serve(service: Service, { caller, request, response, signal }: Ex
 async function describe(service: Service, request: Request, response: Response): Promise<void> {
   // A client that meant to ask something must not take the description for its answer.
   if (Object.keys(request.query).length > 0) throw new ServiceError('bad-request', 'The query parameter is missing.');
-  const scheme = request.get('X-Forwarded-Proto') === 'https' ? 'https' : 'http';
+  const scheme = request.secure || request.get('X-Forwarded-Proto') === 'https' ? 'https' : 'http';
   const endpoint = URL.parse('/sparql', `${scheme}://${request.get('Host')}`);
   if (!endpoint) throw new ServiceError('bad-request', 'The Host header names no host.');
   const format = acceptedResult(request, ['turtle', 'ntriples', 'rdfxml'] as const);

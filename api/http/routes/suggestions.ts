@@ -12,6 +12,7 @@ const adviceSchema = suggestionSchema
 
 export const suggestionRoutes = ({ planner, broker }: Service): Route[] => [
   route({
+    id: 'followSuggestion',
     method: 'post',
     path: '/v1/follow',
     summary: "Apply a refusal's suggestion to the request that was refused",

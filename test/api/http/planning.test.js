@@ -153,7 +153,7 @@ describe('GET /openapi.json', () => {
     ]) {
       const url = path.replace('{id}', slice.id).replace('{name}', 'east');
       const { status, type, json } = await call(method.toUpperCase(), url, body);
-      const { content } = openapi.paths[path][method].responses[status] ?? openapi.components.responses.Problem;
+      const { content } = openapi.paths[path][method].responses[status];
       const check = ajv.compile({ ...content[type].schema, components: openapi.components });
       expect([path, check(json), check.errors, check({})]).toEqual([path, true, null, false]);
     }

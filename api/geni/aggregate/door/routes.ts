@@ -18,21 +18,24 @@ const VERSIONS = [
 /** All that the TLS port serves. They are `public` only to bearer tokens: the handshake has let the caller in. */
 export function tlsRoutes(service: Service, roots: readonly X509Certificate[], log: Logger): Route[] {
   const aggregates = VERSIONS.map(({ api, path }) =>
-    xmlRpcRoute({ path, summary: `GENI's aggregate manager API, version ${api}`, access: 'public' }, (request) => {
-      const { locals } = request.res as Response;
-      return aggregateMethods({
-        api,
-        enter() {
-          const caller = trustedUrn(chainOf(request), roots, service.broker.now());
-          locals.caller = caller;
-          return { service, roots, caller, url: originOf(request) + AGGREGATE_PATH };
-        },
-        observe(method, code, fault) {
-          locals.code = `${method} ${code}`;
-          if (fault) log.error({ error: (fault as Error).stack, path }, 'failed');
-        },
-      });
-    }),
+    xmlRpcRoute(
+      { id: `callAggregateV${api}`, path, summary: `GENI's aggregate manager API, version ${api}`, access: 'public' },
+      (request) => {
+        const { locals } = request.res as Response;
+        return aggregateMethods({
+          api,
+          enter() {
+            const caller = trustedUrn(chainOf(request), roots, service.broker.now());
+            locals.caller = caller;
+            return { service, roots, caller, url: originOf(request) + AGGREGATE_PATH };
+          },
+          observe(method, code, fault) {
+            locals.code = `${method} ${code}`;
+            if (fault) log.error({ error: (fault as Error).stack, path }, 'failed');
+          },
+        });
+      },
+    ),
   );
   const stitching = xmlRpcRoute({ ...STITCHING_ROUTE, access: 'public' }, (request) =>
     stitchingMethods(service, originOf(request) + STITCHING_ROUTE.path, originOf(request) + AGGREGATE_PATH),

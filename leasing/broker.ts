@@ -8,8 +8,10 @@ import { type Idempotency, recall } from './broker/idempotency.ts';
 import { Journal, type Listener } from './broker/journal.ts';
 import { close, type Extension, extendTicket, type Renewal, redeem, renew } from './broker/lifecycle.ts';
 import { type Modification, modify } from './broker/modify.ts';
+import { withEarliestStart } from './broker/not-now.ts';
 import { Notes } from './broker/notes.ts';
 import type { BrokerOptions } from './broker/options.ts';
+import { forgetFinished, outlineFinished } from './broker/retention.ts';
 import { Advertisements, Quotas, Tokens } from './broker/settings.ts';
 import type { Denial } from './denial.ts';
 import type { Interval } from './lease.ts';
@@ -18,11 +20,14 @@ import { patiently } from './ledger/ledger-error.ts';
 import { Maintenance } from './maintenance.ts';
 import { type Availability, availability, type Inquiry } from './outlook/availability.ts';
 import { Rehearsal } from './outlook/impact.ts';
+import { pacer } from './pace.ts';
 import { Provisioning } from './provisioning/provisioning.ts';
 import type { Policy } from './scheduler/policy.ts';
+import { MINUTE } from './scheduler/policy.ts';
 import { propose } from './scheduler/propose.ts';
 import { quickThenLong, type Searcher } from './searcher.ts';
 import type { Slice, SliceEvent } from './slice.ts';
+import { outlineOf, type SliceOutline } from './slice.ts';
 import type { LeaseState } from './states.ts';
 
 const POLL_INTERVAL = 200;
@@ -38,7 +43,7 @@ export interface SliceFilter {
 }
 
 export interface SlicePage {
-  readonly slices: readonly Slice[];
+  readonly slices: readonly SliceOutline[];
   readonly next?: number;
 }
 
@@ -57,6 +62,7 @@ export class Broker {
   readonly #journal: Journal;
   readonly #ledger: Ledger;
   #timer?: NodeJS.Timeout;
+  #tidyTimer?: NodeJS.Timeout;
   #stopped?: Promise<void>;
 
   private constructor(options: BrokerOptions) {
@@ -87,11 +93,14 @@ export class Broker {
     this.#journal.isPassive = false;
     await this.#journal.review();
     this.#poll();
+    this.#tidy(outlineFinished);
   }
 
   /** Finishes the writes under way, and closes the ledger. */
   stop(): Promise<void> {
     clearTimeout(this.#timer);
+    clearTimeout(this.#tidyTimer);
+    this.#journal.isClosing = true;
     this.#stopped ??= this.#journal.idle().then(() => this.#ledger.close());
     return this.#stopped;
   }
@@ -130,11 +139,12 @@ export class Broker {
 
   /** What `book` would answer, quotas apart. Books nothing. */
   async plan(request: Request, searcher = this.#journal.options.searcher): Promise<Embedding> {
-    return quickThenLong(searcher, async (search) => {
+    const result = await quickThenLong(searcher, async (search) => {
       await this.sync();
       const proposal = propose(this.#journal.draft().scheduler, { request }, search);
       return 'outcome' in proposal ? proposal : proposal.plan;
     });
+    return result.outcome === 'embedded' ? result : withEarliestStart(this.#journal, { request }, result, searcher);
   }
 
   availability(inquiry: Inquiry): Promise<Availability | Refusal> {
@@ -204,9 +214,18 @@ export class Broker {
   /** Oldest first. */
   async list({ owner, limit, ...filter }: SliceFilter): Promise<SlicePage> {
     await this.sync();
-    const found = await this.#ledger.list('slice', { ...filter, scope: owner, limit: limit + 1 });
-    const slices = found.slice(0, limit);
-    return found.length > limit ? { slices, next: slices.at(-1)?.position } : { slices };
+    const ids = await this.#ledger.keys('slice', { ...filter, scope: owner, limit: limit + 1 });
+    const shown = ids.slice(0, limit);
+    const stored = new Map((await this.#ledger.outlines(shown)).map((outline) => [outline.id, outline]));
+    const slices: SliceOutline[] = [];
+    const pace = pacer();
+    for (const id of shown) {
+      const slice = stored.has(id) ? undefined : await findSlice(this.#journal, this.#ledger, id);
+      const outline = slice ? outlineOf(slice) : stored.get(id);
+      if (outline) slices.push(outline);
+      await pace();
+    }
+    return ids.length > limit ? { slices, next: slices.at(-1)?.position } : { slices };
   }
 
   liveSlices(): Iterable<Slice> {
@@ -230,6 +249,21 @@ export class Broker {
 
   eventsAfter(seq: number, limit: number): Promise<SliceEvent[]> {
     return this.#ledger.eventsAfter(seq, limit);
+  }
+
+  /** Deletes finished slices, if the policy says so, now and then from now on. */
+  async #tidy(prepare?: (journal: Journal) => Promise<void>): Promise<void> {
+    const journal = this.#journal;
+    const { keepFinished } = journal.policy;
+    if (keepFinished === undefined || this.#stopped) return;
+    try {
+      await prepare?.(journal);
+      await forgetFinished(journal, keepFinished);
+    } catch (error) {
+      if (!this.#stopped) journal.options.onError?.(error);
+    }
+    const wait = Math.max(POLL_INTERVAL, Math.min(keepFinished / 10, MINUTE));
+    this.#tidyTimer = setTimeout(() => this.#tidy(), wait).unref();
   }
 
   /** Only the first fault of a series is reported. */

@@ -5,12 +5,14 @@ import type { Request } from '../model/request.ts';
 import type { Login } from '../model/task.ts';
 import type { Outage } from './scheduler/outages.ts';
 import type { Quota } from './scheduler/quota.ts';
-import type { Slice } from './slice.ts';
+import type { Slice, SliceOutline } from './slice.ts';
 
 /** Every kind of record in the ledger. All are stored as JSON, which later releases must still read. */
 export interface Records extends Settings {
   /** By id. */
   readonly slice: Slice;
+  /** By id, for each slice that is over and torn down. */
+  readonly outline: SliceOutline;
   /** By a digest of the owner and an idempotency key. */
   readonly receipt: { readonly digest: string; readonly slice: string };
   /** By slice. */

@@ -20,6 +20,22 @@ export interface Slice extends Lease {
   readonly setback?: Reason;
 }
 
+/** What a list shows of a slice. It leaves out whatever grows with the request, which can be megabytes. */
+export interface SliceOutline extends Omit<Slice, 'request' | 'plan' | 'document' | 'warnings' | 'claims' | 'residue'> {
+  readonly request: Pick<Slice['request'], 'id' | 'term'>;
+  readonly nodeCount: number;
+  readonly linkCount: number;
+}
+
+export function outlineOf({ request, plan, document, warnings, claims, residue, ...rest }: Slice): SliceOutline {
+  return {
+    ...rest,
+    request: { id: request.id, term: request.term },
+    nodeCount: plan.nodes.length,
+    linkCount: plan.links.length,
+  };
+}
+
 /** One line of a slice's history. */
 export interface SliceEvent {
   /** Rises through the whole ledger, in the order of commits. */

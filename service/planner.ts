@@ -78,7 +78,12 @@ export class Planner implements Searcher {
 
   /** The search with the whole budget, for what the quick one leaves undecided. */
   search(substrate: Substrate, request: Request, { booked, ...options }: EmbedOptions = {}): Promise<Embedding> {
-    const input = { ...options, request, budget: this.#budget, booked: booked && snapshotOf(substrate, booked) };
+    const input = {
+      ...options,
+      request,
+      budget: Math.min(options.budget ?? Infinity, this.#budget),
+      booked: booked && snapshotOf(substrate, booked),
+    };
     return this.#run('search', input, true, substrate);
   }
 

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { claimsOf, rescoped } from '../../embedder/claims.ts';
+import type { Substrate } from '../../embedder/substrate.ts';
 import { shortfalls } from '../../embedder/verify/verify.ts';
+import { bookedPaths } from '../../model/paths.ts';
 import { restOf } from '../lease.ts';
 import type { Scheduler } from '../scheduler/scheduler.ts';
 import type { Slice } from '../slice.ts';
@@ -27,4 +29,26 @@ export function reassess(scheduler: Scheduler<Slice>, ids: Iterable<string>): vo
     const detail = reasons[0]?.message ?? 'All of it is advertised again.';
     if (!isDeepStrictEqual(reasons, slice.reasons)) scheduler.apply({ ...slice, reasons }, 'affect', {}, { detail });
   }
+}
+
+/** The ids of the slices that use a domain whose advertisement is not as it was. */
+export function slicesTouched({ schedule, world }: Scheduler<Slice>, before?: Substrate): string[] {
+  const verdicts = new Map<string, boolean>();
+  const hasChanged = ({ domain }: { readonly domain: string }): boolean => {
+    const verdict =
+      verdicts.get(domain) ?? !isDeepStrictEqual(before?.domainOf(domain), world.substrate.domainOf(domain));
+    verdicts.set(domain, verdict);
+    return verdict;
+  };
+  const isTouched = ({ plan, residue }: Slice): boolean =>
+    !before ||
+    residue.length > 0 ||
+    plan.nodes.some(hasChanged) ||
+    plan.links.some((link) => bookedPaths(link).some((path) => path.some(hasChanged)));
+  return [...schedule.leases()].filter(isTouched).map(({ id }) => id);
+}
+
+/** Of these slices, the ones that room which others give back can help. */
+export function overcommitted({ schedule }: Scheduler<Slice>, ids: Iterable<string>): string[] {
+  return [...ids].filter((id) => schedule.get(id)?.reasons.some(({ code }) => code === 'overcommitted'));
 }

@@ -1,11 +1,8 @@
-import { setImmediate } from 'node:timers/promises';
+import { shareOfTime } from '../pace.ts';
 import { quickThenLong, type Search, Undecided } from '../searcher.ts';
 import type { Slice } from '../slice.ts';
 import type { Draft } from './draft.ts';
 import type { Journal } from './journal.ts';
-
-/** How long one batch may keep the thread and the ledger's lock. */
-const BATCH_MS = 25;
 
 /**
  * Decides on many slices in order, several to a write, and lets other callers in between writes. Each slice is passed
@@ -17,13 +14,13 @@ export async function inBatches<T>(
   decide: (draft: Draft, slice: Slice, search: Search) => T,
 ): Promise<Map<string, T>> {
   const results = new Map<string, T>();
-  for (let next = 0; next < slices.length; await setImmediate()) {
+  for (let next = 0; next < slices.length; ) {
     const batch = await quickThenLong(journal.options.searcher, (search) =>
       journal.write((draft) => {
         const decided = new Map<string, T>();
-        const deadline = performance.now() + BATCH_MS;
+        const isTimeUp = shareOfTime();
         let end = next;
-        for (; end < slices.length && (end === next || performance.now() < deadline); end++) {
+        for (; end < slices.length && (end === next || !isTimeUp()); end++) {
           const slice = draft.view.schedule.get(slices[end]?.id ?? '');
           try {
             if (slice) decided.set(slice.id, decide(draft, slice, search));
@@ -33,6 +30,8 @@ export async function inBatches<T>(
             break;
           }
         }
+        // The queue waits for the last batch, so that a waiting lease cannot take what a later slice needs.
+        draft.scheduler.queueMayMove = end === slices.length;
         return { decided, end };
       }),
     );

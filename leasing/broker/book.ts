@@ -11,6 +11,7 @@ import { finished } from './change-slice.ts';
 import type { Draft } from './draft.ts';
 import { recall, remember } from './idempotency.ts';
 import type { Journal } from './journal.ts';
+import { withEarliestStart } from './not-now.ts';
 
 export interface Booking {
   readonly owner: string;
@@ -26,14 +27,16 @@ export interface Booking {
 }
 
 /** Books in every domain or in none. */
-export function book(journal: Journal, booking: Booking): Promise<Slice | Denial> {
+export async function book(journal: Journal, booking: Booking): Promise<Slice | Denial> {
   const { owner, request, document, warnings = [], name, notAfter } = booking;
   const { redeem: redeems = true, idempotencyKey: key } = booking;
   const idempotency = key === undefined ? undefined : { key, body: JSON.stringify([document, redeems, name]) };
-  return quickThenLong(journal.options.searcher, (search) =>
+  let isObjection = false;
+  const result = await quickThenLong(journal.options.searcher, (search) =>
     journal.write(
       (draft, earlier: Slice | Denial | undefined) => {
         const settled = earlier ?? objection(draft, booking);
+        isObjection = settled !== undefined;
         if (settled) return isDenial(settled) ? settled : draft.latest(settled);
         const { scheduler } = draft;
         const proposal = propose(scheduler, booking, search);
@@ -47,6 +50,8 @@ export function book(journal: Journal, booking: Booking): Promise<Slice | Denial
       async (reader) => idempotency && recall(journal, reader, owner, idempotency),
     ),
   );
+  if (!isDenial(result)) return result.state === 'queued' ? (journal.view.schedule.get(result.id) ?? result) : result;
+  return isObjection ? result : withEarliestStart(journal, booking, result);
 }
 
 function objection({ view, scheduler }: Draft, { owner, name, request }: Booking): Denial | undefined {

@@ -1,10 +1,14 @@
+import type { Substrate } from '../../embedder/substrate.ts';
 import type { Entry } from '../ledger/reader.ts';
+import { shareOfTime } from '../pace.ts';
 import type { Records, Settings } from '../records.ts';
 import { startWhatCan } from '../scheduler/clock.ts';
+import type { QueuePass } from '../scheduler/queue.ts';
 import { isLive } from '../scheduler/schedule.ts';
 import { type HistoryNote, Scheduler, type World } from '../scheduler/scheduler.ts';
 import type { Slice, SliceEvent } from '../slice.ts';
-import { reassess } from './affected.ts';
+import { outlineOf, type SliceOutline } from '../slice.ts';
+import { overcommitted, reassess, slicesTouched } from './affected.ts';
 import type { View } from './view.ts';
 
 /**
@@ -16,6 +20,10 @@ import type { View } from './view.ts';
 export class Draft {
   readonly scheduler: Scheduler<Slice>;
   readonly events: SliceEvent[] = [];
+  /** The ids of slices to delete, with all that is kept about them. */
+  readonly forgotten: string[] = [];
+  #takesUpQueue = false;
+  hasServedQueue = false;
   readonly #entries = new Map<string, Entry>();
   readonly #before = new Map<string, Slice | undefined>();
 
@@ -23,6 +31,8 @@ export class Draft {
     readonly view: View,
     world: World,
     now: number,
+    /** The last pass over the queue, if nothing has been given back since. */
+    public queuePass?: QueuePass,
   ) {
     this.scheduler = new Scheduler(view.schedule, world, now, (slice, note) => this.#record(slice, note));
   }
@@ -62,19 +72,41 @@ export class Draft {
     this.events.push({ seq: this.nextPosition + this.events.length, slice: id, owner, state, event, at, detail });
   }
 
-  /** Checks every slice against the substrate. */
-  review(): void {
-    reassess(
-      this.scheduler,
-      Array.from(this.view.schedule.leases(), ({ id }) => id),
-    );
+  /** An outline is listed by the time at which its slice was finished. */
+  setOutline(outline: SliceOutline, finishedAt: number): void {
+    this.#stage({ kind: 'outline', key: outline.id, value: outline, live: false, position: finishedAt });
+  }
+
+  /** The slice's own row stays, empty, so that a server which is far behind still learns that it is over. */
+  forget(id: string): void {
+    this.#stage({ kind: 'slice', key: id, value: undefined, live: false });
+    this.forgotten.push(id);
+  }
+
+  /** Checks the slices on which the substrate differs from `before`, or all of them. */
+  review(before?: Substrate): void {
+    reassess(this.scheduler, slicesTouched(this.scheduler, before));
     this.scheduler.queueMayMove = true;
+  }
+
+  /** Goes on with a pass over the queue that an earlier write left unfinished. */
+  takeUp(pass: QueuePass): void {
+    // Another server has written since, so what the pass has learnt may no longer hold.
+    if (!this.queuePass) pass.restart();
+    this.queuePass ??= pass;
+    this.#takesUpQueue = true;
   }
 
   /** Starts whatever can start, and looks again at the slices that were short of room. */
   finish(): void {
-    if (this.scheduler.queueMayMove) reassess(this.scheduler, this.view.affected);
-    startWhatCan(this.scheduler);
+    const { scheduler } = this;
+    if (scheduler.queueMayMove) reassess(scheduler, overcommitted(scheduler, this.view.affected));
+    // Only a write that gives the queue cause, or that is made for it, spends time on it.
+    const hasCause = scheduler.queueMayMove || scheduler.queueHasGrown;
+    const pass = startWhatCan(scheduler, hasCause || this.#takesUpQueue ? this.queuePass : undefined, shareOfTime());
+    this.#takesUpQueue = false;
+    this.hasServedQueue ||= pass !== undefined;
+    this.queuePass = pass ?? this.queuePass;
   }
 
   undo(): void {
@@ -86,6 +118,7 @@ export class Draft {
     const { id, owner, state, position } = slice;
     if (!this.#before.has(id)) this.#before.set(id, this.view.schedule.get(id));
     this.#stage({ kind: 'slice', key: id, value: slice, live: isLive(slice), scope: owner, state, position });
+    if (!isLive(slice)) this.setOutline(outlineOf(slice), note?.at ?? this.scheduler.now);
     if (note) this.emit(slice, note.event, note.detail, note.at);
     return slice;
   }

@@ -30,5 +30,5 @@ export async function recall(
 }
 
 export function remember(draft: Draft, { id, owner }: Slice, { key, body }: Idempotency): void {
-  draft.set('receipt', digestOf(owner, key), { digest: digestOf(body), slice: id });
+  draft.set('receipt', digestOf(owner, key), { digest: digestOf(body), slice: id }, id);
 }

@@ -33,7 +33,7 @@ export class View {
 
   absorb({ kind, key, value }: Entry): void {
     if (kind === 'slice') {
-      this.#absorbSlice(value as Slice);
+      this.#absorbSlice(key, value as Slice | undefined);
       return;
     }
     const values: Map<string, unknown> | undefined = this.settings[kind as keyof Settings];
@@ -41,13 +41,13 @@ export class View {
     else values?.set(key, value);
   }
 
-  #absorbSlice(slice: Slice): void {
-    const { id, name, state } = slice;
+  #absorbSlice(id: string, slice: Slice | undefined): void {
+    const name = (slice ?? this.schedule.get(id))?.name;
     this.schedule.put(id, slice);
-    if (slice.run && slice.reasons.length > 0) this.affected.add(id);
+    if (slice?.run && slice.reasons.length > 0) this.affected.add(id);
     else this.affected.delete(id);
     if (name === undefined) return;
-    if (!isFinal(state)) this.#idsByName.set(name, id);
+    if (slice && !isFinal(slice.state)) this.#idsByName.set(name, id);
     else if (this.#idsByName.get(name) === id) this.#idsByName.delete(name);
   }
 }

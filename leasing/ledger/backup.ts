@@ -1,9 +1,11 @@
+import type { Kysely } from 'kysely';
 import { z } from 'zod';
 import { jsonIn } from '../../ontology/plain-json.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
-import { type Ledger, ROWS_AT_ONCE } from './ledger.ts';
+import { BYTES_AT_ONCE, batchesOf, bodySize, ROWS_AT_ONCE, recordsOf } from './batches.ts';
+import type { Ledger } from './ledger.ts';
 import { guarded, LedgerError } from './ledger-error.ts';
-import { type EventRow, MIGRATIONS, type RecordRow } from './tables.ts';
+import { type EventRow, MIGRATIONS, type RecordRow, type Tables } from './tables.ts';
 
 const FORMAT = 'selvedge-ledger';
 const SCHEMA = Object.keys(MIGRATIONS).length;
@@ -39,33 +41,9 @@ export async function* exportLedger(ledger: Ledger): AsyncGenerator<string> {
     const { version } = await guarded(() => db.selectFrom('head').select('version').executeTakeFirstOrThrow());
     yield line({ format: FORMAT, schema: SCHEMA, version });
     let rows = 0;
-    const records = pages((last?: RecordRow) =>
-      db
-        .selectFrom('records')
-        .selectAll()
-        .where((eb) => eb(eb.refTuple('kind', 'key'), '>', eb.tuple(last?.kind ?? '', last?.key ?? '')))
-        .orderBy('kind')
-        .orderBy('key')
-        .limit(ROWS_AT_ONCE)
-        .execute(),
-    );
-    const events = pages((last?: EventRow) =>
-      db
-        .selectFrom('events')
-        .selectAll()
-        .where('seq', '>', last?.seq ?? 0)
-        .orderBy('seq')
-        .limit(ROWS_AT_ONCE)
-        .execute(),
-    );
-    for (const [name, table] of [
-      ['record', records],
-      ['event', events],
-    ] as const) {
-      for await (const row of table) {
-        rows++;
-        yield line({ [name]: row });
-      }
+    for await (const row of allRows(db)) {
+      rows++;
+      yield line(row);
     }
     yield line({ rows });
   } finally {
@@ -73,10 +51,41 @@ export async function* exportLedger(ledger: Ledger): AsyncGenerator<string> {
   }
 }
 
-async function* pages<Row>(pageAfter: (last?: Row) => Promise<Row[]>): AsyncGenerator<Row> {
-  for (let page = await guarded(pageAfter); page.length > 0; page = await guarded(() => pageAfter(page.at(-1)))) {
-    yield* page;
+/** The keys and sizes of a page are read first, and then as many bodies at a time as memory can spare. */
+async function* allRows(db: Kysely<Tables>): AsyncGenerator<{ record: RecordRow } | { event: EventRow }> {
+  const recordPages = pages((last?: { kind: string; key: string; size: number }) =>
+    db
+      .selectFrom('records')
+      .select(['kind', 'key', bodySize.as('size')])
+      .where((eb) => eb(eb.refTuple('kind', 'key'), '>', eb.tuple(last?.kind ?? '', last?.key ?? '')))
+      .orderBy('kind')
+      .orderBy('key')
+      .limit(ROWS_AT_ONCE)
+      .execute(),
+  );
+  for await (const heads of recordPages)
+    for await (const rows of recordsOf(db, heads)) yield* rows.map((record) => ({ record }));
+  const events = db.selectFrom('events').orderBy('seq');
+  const eventPages = pages((last?: { seq: number; size: number }) =>
+    events
+      .select(['seq', bodySize.as('size')])
+      .where('seq', '>', last?.seq ?? 0)
+      .limit(ROWS_AT_ONCE)
+      .execute(),
+  );
+  for await (const heads of eventPages) {
+    for (const batch of batchesOf(heads)) {
+      const rows = await guarded(() =>
+        events.selectAll().where('seq', '>=', batch[0].seq).limit(batch.length).execute(),
+      );
+      yield* rows.map((event) => ({ event }));
+    }
   }
+}
+
+async function* pages<Row>(pageAfter: (last?: Row) => Promise<Row[]>): AsyncGenerator<Row[]> {
+  for (let page = await guarded(pageAfter); page.length > 0; page = await guarded(() => pageAfter(page.at(-1))))
+    yield page;
 }
 
 /** Fills an empty ledger from an export: all of it, or nothing. Returns the number of rows. */
@@ -89,11 +98,14 @@ export function importLedger(
   const iterator = Symbol.asyncIterator in lines ? lines[Symbol.asyncIterator]() : lines[Symbol.iterator]();
   return ledger.locked(async (writer) => {
     if (writer.lockedAt > 0) throw new LedgerError('The ledger is not empty. Import into a new folder or database.');
-    let [number, rows] = [0, 0];
+    let [number, rows, held] = [0, 0, 0];
     let header: z.infer<typeof Header> | undefined;
     let promised: number | undefined;
     const [records, events]: [RecordRow[], EventRow[]] = [[], []];
-    const flush = () => writer.insert(records.splice(0), events.splice(0));
+    const flush = (): Promise<void> => {
+      held = 0;
+      return writer.insert(records.splice(0), events.splice(0));
+    };
     for (let next = await iterator.next(); !next.done; next = await iterator.next()) {
       number++;
       const text = next.value.trim();
@@ -109,7 +121,8 @@ export function importLedger(
       else {
         if ('record' in data) records.push(data.record);
         else events.push(data.event);
-        if (++rows % ROWS_AT_ONCE === 0) await flush();
+        held += text.length;
+        if (++rows % ROWS_AT_ONCE === 0 || held > BYTES_AT_ONCE) await flush();
       }
     }
     if (!header || rows !== promised) throw new UnreadableError(file, 'the export is incomplete', Math.max(1, number));

@@ -1,10 +1,12 @@
 import type { Kysely } from 'kysely';
+import type { Records } from '../records.ts';
+import { ROWS_AT_ONCE } from './batches.ts';
 import { guarded } from './ledger-error.ts';
 import { type Entry, Reader, toColumn } from './reader.ts';
 import type { EventRow, RecordRow, Tables } from './tables.ts';
 
-/** Well under both databases' limits on the parameters of one statement. */
-export const ROWS_AT_ONCE = 500;
+const KEYED_BY_SLICE: (keyof Records)[] = ['outline', 'claim', 'intent', 'changes', 'nsi-connection'];
+const LISTED_BY_SLICE: (keyof Records)[] = ['step', 'receipt', 'failed-node', 'nsi-call', 'nsi-report', 'nsi-callback'];
 
 const CHANGING = ['version', 'live', 'scope', 'state', 'position', 'body'] as const;
 
@@ -36,6 +38,21 @@ export class Writer extends Reader {
     await this.insert(records, events);
     this.written = version;
     return version;
+  }
+
+  /** Deletes all that is kept about these slices or NSI connections, apart from the slices' own rows. */
+  async purge(slices: readonly string[]): Promise<void> {
+    if (slices.length === 0) return;
+    const { db } = this;
+    const ids = slices.map(toColumn);
+    await guarded(async () => {
+      await db.deleteFrom('records').where('kind', 'in', KEYED_BY_SLICE).where('key', 'in', ids).execute();
+      await db.deleteFrom('records').where('kind', 'in', LISTED_BY_SLICE).where('scope', 'in', ids).execute();
+      const events = await db.deleteFrom('events').where('history', 'in', ids).returning('seq').execute();
+      // Reports of progress are in no history, and matter only to readers who follow along. Those as old go too.
+      const last = events.reduce((most, { seq }) => Math.max(most, seq), 0);
+      await db.deleteFrom('events').where('history', 'is', null).where('seq', '<', last).execute();
+    });
   }
 
   insert(records: readonly RecordRow[], events: readonly EventRow[]): Promise<void> {

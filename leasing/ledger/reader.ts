@@ -1,8 +1,9 @@
-import type { Kysely } from 'kysely';
+import type { Kysely, SelectQueryBuilder } from 'kysely';
 import type { Records } from '../records.ts';
-import type { SliceEvent } from '../slice.ts';
+import type { SliceEvent, SliceOutline } from '../slice.ts';
+import { bodySize, ROWS_AT_ONCE, recordsOf } from './batches.ts';
 import { guarded } from './ledger-error.ts';
-import type { Tables } from './tables.ts';
+import type { RecordRow, Tables } from './tables.ts';
 
 /** A record as its users see it. An undefined value is a deletion. */
 export interface Entry<Kind extends keyof Records = keyof Records> {
@@ -20,13 +21,16 @@ export interface Filter {
   readonly scope?: string;
   readonly state?: string;
   readonly live?: true;
-  /** A position. */
+  /** Positions. */
   readonly after?: number;
+  readonly before?: number;
   readonly limit?: number;
 }
 
 /** Text as a column holds it: PostgreSQL takes no NUL, and neither database half a surrogate pair. */
 export const toColumn = (text: string): string => JSON.stringify(text).slice(1, -1);
+
+const fromColumn = (column: string): string => JSON.parse(`"${column}"`);
 
 const parse = <T>({ body }: { readonly body: string | null }): T => (body === null ? undefined : JSON.parse(body)) as T;
 
@@ -50,27 +54,72 @@ export class Reader {
 
   /** In order of position. */
   async list<Kind extends keyof Records>(kind: Kind, filter: Filter): Promise<Records[Kind][]> {
-    const { scope, state, live, after, limit } = filter;
-    let query = this.db.selectFrom('records').select('body').where('kind', '=', kind).where('body', 'is not', null);
+    const query = this.#matching(kind, filter).select('body');
+    return (await guarded(() => query.execute())).map(parse<Records[Kind]>);
+  }
+
+  /** As `list`, but reads only the keys. */
+  async keys(kind: keyof Records, filter: Filter): Promise<string[]> {
+    const query = this.#matching(kind, filter).select('key');
+    return (await guarded(() => query.execute())).map(({ key }) => fromColumn(key));
+  }
+
+  /** The outlines that these slices have, in no order. */
+  async outlines(ids: readonly string[]): Promise<SliceOutline[]> {
+    const query = this.#matching('outline', {}).select('body').where('key', 'in', ids.map(toColumn));
+    return ids.length === 0 ? [] : (await guarded(() => query.clearOrderBy().execute())).map(parse<SliceOutline>);
+  }
+
+  async slicesWithoutOutline(): Promise<string[]> {
+    const outlined = this.db.selectFrom('records').select('key').where('kind', '=', 'outline');
+    const finished = this.#matching('slice', {}).clearOrderBy().select('key').where('live', '=', 0);
+    return (await guarded(() => finished.except(outlined).execute())).map(({ key }) => fromColumn(key));
+  }
+
+  #matching(
+    kind: keyof Records,
+    { scope, state, live, after, before, limit }: Filter,
+  ): SelectQueryBuilder<Tables, 'records', object> {
+    let query = this.db.selectFrom('records').where('kind', '=', kind).where(bodySize, '>', 0);
     if (scope !== undefined) query = query.where('scope', '=', toColumn(scope));
     if (state !== undefined) query = query.where('state', '=', toColumn(state));
     if (live) query = query.where('live', '=', 1);
     if (after !== undefined) query = query.where('position', '>', after);
+    if (before !== undefined) query = query.where('position', '<', before);
     if (limit !== undefined) query = query.limit(limit);
-    return (await guarded(() => query.orderBy('position').execute())).map(parse<Records[Kind]>);
+    return query.orderBy('position');
   }
 
-  /** What a server at that version has missed, as of one moment. From version 0, only what is live. */
-  async changesSince(version: number, kinds: readonly (keyof Records)[]): Promise<Entry[]> {
-    const records = this.db.selectFrom('records').select(['kind', 'key', 'live', 'body']).where('kind', 'in', kinds);
+  /**
+   * What a server at that version has missed, a little at a time. A record that is no longer live comes without its
+   * value. A record that is written meanwhile may come as it is now, and will come again.
+   */
+  async *changesSince(version: number, kinds: readonly (keyof Records)[]): AsyncGenerator<Entry[]> {
+    const records = this.db
+      .selectFrom('records')
+      .select(['kind', 'key', 'live', bodySize.as('size')])
+      .where('kind', 'in', kinds);
     const query = version === 0 ? records.where('live', '=', 1) : records.where('version', '>', version);
-    const rows = await guarded(() => query.execute());
-    return rows.map((row) => ({
-      kind: row.kind as keyof Records,
-      key: JSON.parse(`"${row.key}"`),
-      live: row.live === 1,
-      value: parse(row),
-    }));
+    const heads = await guarded(() => query.execute());
+    const entryOf = ({
+      kind,
+      key,
+      live,
+      body = null,
+    }: Pick<RecordRow, 'kind' | 'key' | 'live'> & Partial<RecordRow>): Entry => ({
+      kind: kind as keyof Records,
+      key: fromColumn(key),
+      live: live === 1,
+      value: live === 1 ? parse({ body }) : undefined,
+    });
+    const gone = heads.filter(({ live }) => live === 0);
+    for (let from = 0; from < gone.length; from += ROWS_AT_ONCE)
+      yield gone.slice(from, from + ROWS_AT_ONCE).map(entryOf);
+    for await (const rows of recordsOf(
+      this.db,
+      heads.filter(({ live }) => live === 1),
+    ))
+      yield rows.map(entryOf);
   }
 
   async eventsAfter(seq: number, limit: number): Promise<SliceEvent[]> {

@@ -1,11 +1,12 @@
 import { digest } from '../../model/digest.ts';
-import { elementsOf } from '../../model/paths.ts';
 import type { Reason } from '../../model/reason.ts';
+import { inBatches } from '../broker/batches.ts';
 import type { Journal } from '../broker/journal.ts';
-import { repair } from '../broker/modify.ts';
+import { repaired } from '../broker/modify.ts';
 import { isDenial } from '../denial.ts';
 import type { Reader } from '../ledger/reader.ts';
 import type { Failure, Intent, NodeFailure } from '../records.ts';
+import { elementsUsedBy } from '../scheduler/outages.ts';
 import type { Slice } from '../slice.ts';
 import { readIntent, withNodesAnew } from './intent.ts';
 
@@ -18,7 +19,7 @@ export interface Repairs {
 /** The failed domains and ports that a slice is booked on. */
 export function failuresIn({ view }: Journal, { run, plan }: Slice): string[] {
   const { failure } = view.settings;
-  return run && failure.size > 0 ? [...new Set(elementsOf(plan))].filter((element) => failure.has(element)) : [];
+  return run ? [...failure.keys()].filter((element) => elementsUsedBy(plan).has(element)) : [];
 }
 
 /** Keeps a domain or port out of all plans, and moves the slices that use it. */
@@ -28,7 +29,10 @@ export async function failShared(journal: Journal, element: string, message: str
     draft.set('failure', element, { element, message, since });
   });
   const users = [...journal.view.schedule.leases()].filter((slice) => failuresIn(journal, slice).includes(element));
-  return repairAll(journal, users);
+  const repairs = await repairAll(journal, users);
+  const stuck = repairs.unrepaired.map(({ slice }) => ({ id: slice }));
+  await tell(journal, stuck, `${element} has failed, and the slice has no way round it. ${message}`);
+  return repairs;
 }
 
 /** Places the node again, and has it made anew even if that is where it was. */
@@ -37,7 +41,7 @@ export async function failNode(journal: Journal, slice: Slice, element: string, 
   await journal.write(
     (draft, [intent, earlier]: readonly [Intent, NodeFailure | undefined]) => {
       const { since = draft.scheduler.now, times = 0 } = earlier ?? {};
-      draft.set('failed-node', keyOf(id, element), { element, message, since, slice: id, times: times + 1 });
+      draft.set('failed-node', keyOf(id, element), { element, message, since, slice: id, times: times + 1 }, id);
       draft.set('intent', id, withNodesAnew(intent, [element]));
     },
     async (reader) => [await readIntent(reader, id), await readNodeFailure(reader, id, element)] as const,
@@ -62,6 +66,8 @@ export async function clearFailure(journal: Journal, element: string, slice?: st
   );
   if (!mark) return undefined;
   await journal.review();
+  const users = [...journal.view.schedule.leases()].filter(({ run, plan }) => run && elementsUsedBy(plan).has(element));
+  await tell(journal, users, `${element} works again.`);
   const impaired = [...journal.view.schedule.leases()].filter((live) => failuresIn(journal, live).length > 0);
   return repairAll(journal, impaired);
 }
@@ -80,17 +86,20 @@ export function readNodeFailure(reader: Reader, slice: string, node: string): Pr
 
 const keyOf = (slice: string, node: string): string => digest([slice, node], 32);
 
+async function tell(journal: Journal, slices: readonly Pick<Slice, 'id'>[], news: string): Promise<void> {
+  await inBatches(journal, slices, (draft, slice) => draft.emit(slice, 'affect', news));
+}
+
 async function repairAll(
   journal: Journal,
   slices: readonly Slice[],
   failedNodes?: readonly string[],
 ): Promise<Repairs> {
-  const repaired: string[] = [];
-  const unrepaired: Repairs['unrepaired'][number][] = [];
-  for (const { id } of slices) {
-    const result = await repair(journal, id, failedNodes);
-    if (isDenial(result)) unrepaired.push({ slice: id, reasons: result.reasons });
-    else repaired.push(id);
-  }
-  return { repaired, unrepaired };
+  const results = await inBatches(journal, slices, (draft, slice, search) =>
+    repaired(draft, slice, search, failedNodes),
+  );
+  return {
+    repaired: [...results].flatMap(([slice, result]) => (isDenial(result) ? [] : slice)),
+    unrepaired: [...results].flatMap(([slice, result]) => (isDenial(result) ? { slice, reasons: result.reasons } : [])),
+  };
 }

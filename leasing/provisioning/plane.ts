@@ -18,6 +18,7 @@ import { repair } from '../broker/modify.ts';
 import { type Denial, isDenial } from '../denial.ts';
 import type { Reader } from '../ledger/reader.ts';
 import type { ControllerClaim, Intent, PendingChange, Records, Roster } from '../records.ts';
+import { SECOND } from '../scheduler/policy.ts';
 import { clearResidue } from '../scheduler/release.ts';
 import { withTag } from '../scheduler/retag.ts';
 import { quickThenLong } from '../searcher.ts';
@@ -147,7 +148,10 @@ export class BrokerPlane implements ControlPlane {
       const renewal = nextRenewal(slice);
       // A repeated call finds the next renewal a whole term away. One that is a moment early is granted.
       if (!renewal || renewal.due - draft.scheduler.now > (renewal.end - renewal.due) / 10) return slice;
-      return withEnd(draft, slice, renewal);
+      // The last renewal takes what the quota leaves.
+      const { end } = slice.run ?? renewal;
+      const left = (draft.scheduler.world.quotaOf(slice.owner)?.duration ?? Infinity) * SECOND - slice.duration;
+      return withEnd(draft, slice, left > 0 ? { end: Math.min(renewal.end, end + left) } : renewal);
     });
   }
 

@@ -5,6 +5,7 @@ import { formatTime } from '../../model/units.ts';
 import { latestEnd } from '../calendar/earliest.ts';
 import type { Interval, Lease } from '../lease.ts';
 import { bookedIn, quotaReasons, refuse } from './placement.ts';
+import { overTermQuota } from './quota.ts';
 import type { Scheduler } from './scheduler.ts';
 import { END_OF_TIME, pastLimit } from './terms.ts';
 
@@ -23,8 +24,11 @@ export function moveEnd<L extends Lease>(scheduler: Scheduler<L>, lease: L, end:
       element,
     });
   }
+  const duration = lease.duration + end - run.end;
+  const tooLong = end > run.end ? overTermQuota(scheduler, lease, { duration }) : [];
+  if (tooLong.length > 0) return refuse('infeasible', ...tooLong);
   const refusal = end > run.end ? refusalToExtend(scheduler, lease, { start: run.end, end }) : undefined;
-  return refusal ?? { run: { ...run, end }, duration: lease.duration + end - run.end };
+  return refusal ?? { run: { ...run, end }, duration };
 }
 
 function refusalToExtend<L extends Lease>(scheduler: Scheduler<L>, lease: L, extension: Interval): Refusal | undefined {

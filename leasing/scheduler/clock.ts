@@ -1,5 +1,5 @@
 import type { Lease } from '../lease.ts';
-import { serveQueue } from './queue.ts';
+import { QueuePass, serveQueue } from './queue.ts';
 import { isObstructed, release, TEARDOWN_ALLOWANCE } from './release.ts';
 import { dueOf, turningPointOf } from './schedule.ts';
 import type { Scheduler } from './scheduler.ts';
@@ -21,17 +21,23 @@ export function applyDue<L extends Lease>(scheduler: Scheduler<L>, earliest = -I
   }
 }
 
-/** Starts the leases for which there is room now. Call it after any other change. */
-export function startWhatCan<L extends Lease>(scheduler: Scheduler<L>): void {
+/** Starts the leases for which there is room now. Call it after any other change. Gives the pass over the queue. */
+export function startWhatCan<L extends Lease>(
+  scheduler: Scheduler<L>,
+  earlier?: QueuePass,
+  isTimeUp = () => false,
+): QueuePass | undefined {
+  const pass = scheduler.queueMayMove || (scheduler.queueHasGrown && !earlier) ? new QueuePass() : earlier;
   if (scheduler.queueMayMove) {
     for (const lease of [...scheduler.schedule.delayed].sort((a, b) => a.position - b.position)) {
       if (!isObstructed(scheduler, lease)) scheduler.apply(lease, 'start', { delayed: undefined });
     }
-    serveQueue(scheduler);
   }
+  if (pass && (!pass.isFinished || scheduler.queueHasGrown)) serveQueue(scheduler, pass, isTimeUp);
   // A ticket that was redeemed just now starts now, even if its term began earlier.
   applyDue(scheduler, scheduler.now);
-  scheduler.queueMayMove = false;
+  [scheduler.queueMayMove, scheduler.queueHasGrown] = [false, false];
+  return pass;
 }
 
 function advance<L extends Lease>(scheduler: Scheduler<L>, lease: L, at: number): void {

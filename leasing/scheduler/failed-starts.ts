@@ -20,18 +20,15 @@ function shapeOf(request: Request): string {
 }
 
 /**
- * Remembers which leases could not start in one pass over the queue. A pass only ever books more, so a later lease of
+ * Remembers which leases could not start since room was last given back. Until more is, a lease of
  * the same shape that is no shorter cannot start either. Skipping those makes a long queue of like jobs cheap.
  */
-export class FailedStarts<L extends Lease> {
+export class FailedStarts {
   /** By shape, then by all else that sets leases apart: the shortest time that was not to be had. */
   readonly #shortest = new Map<string, Map<string, number>>();
 
-  constructor(private readonly scheduler: Scheduler<L>) {}
-
   /** What `attempt` finds for the lease, unless it is sure to find nothing. */
-  try<T>(lease: L, attempt: () => T | undefined): T | undefined {
-    const { world, now } = this.scheduler;
+  try<L extends Lease, T>({ world, now }: Scheduler<L>, lease: L, attempt: () => T | undefined): T | undefined {
     const { request, owner, state, notAfter = Infinity } = lease;
     const images = world.policy.transferRate === undefined ? [] : request.nodes.map(({ image }) => image?.url);
     const circumstances = `${state} ${request.term.preemptible} ${world.quotaOf(owner) && owner} ${images}`;

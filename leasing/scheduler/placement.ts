@@ -1,5 +1,6 @@
+import { claimsOf, overdrawn } from '../../embedder/claims.ts';
 import { embed, QUICK_BUDGET } from '../../embedder/embed.ts';
-import { type Booked, IDLE, Load } from '../../embedder/load.ts';
+import { type Booked, IDLE, Load, touches } from '../../embedder/load.ts';
 import { type Conditions, shortfalls, verify } from '../../embedder/verify/verify.ts';
 import type { Embedding, Plan, Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
@@ -32,10 +33,40 @@ export function place<L extends Lease>(
   const conditions = { ...wish, substrate: scheduler.world.substrate, booked: bookedIn(scheduler, window) };
   const embedding = search({
     ...conditions,
-    snapshot: () => new Load(window ? scheduler.schedule.calendar.claimsDuring(window) : []),
+    snapshot: () => snapshotOf(scheduler, window),
+    mend: (plan) => (window && !wish.keep ? mended(scheduler, conditions, wish.request, plan, window) : undefined),
     stillFits: (plan) => shortfalls(conditions, wish.request, plan).length === 0,
   });
   return verified(conditions, wish.request, embedding);
+}
+
+/** What is booked in the window, as a copy that later bookings leave alone. */
+export function snapshotOf<L extends Lease>({ schedule }: Scheduler<L>, window?: Interval): Booked {
+  return new Load(window ? schedule.calendar.claimsDuring(window) : []);
+}
+
+/** A new plan with the links that others have crowded out routed again, if that is all that it takes. */
+function mended<L extends Lease>(
+  scheduler: Scheduler<L>,
+  conditions: Conditions,
+  request: Request,
+  plan: Plan,
+  window: Interval,
+): Plan | undefined {
+  const crowded = new Set(crowdedLinks(scheduler, plan, window));
+  if (crowded.size === 0) return undefined;
+  const keep = { ...plan, links: plan.links.filter(({ id }) => !crowded.has(id)) };
+  const result = embed(conditions.substrate, request, { ...conditions, keep, budget: QUICK_BUDGET, explain: false });
+  return result.outcome === 'embedded' && shortfalls(conditions, request, result).length === 0 ? result : undefined;
+}
+
+/** The ids of the links whose routes or tags others have booked in the window. */
+export function crowdedLinks<L extends Lease>(scheduler: Scheduler<L>, plan: Plan, window: Interval): string[] {
+  const { substrate } = scheduler.world;
+  const short = new Load(overdrawn(substrate, bookedIn(scheduler, window), claimsOf(substrate, plan)));
+  return plan.links
+    .filter((link) => claimsOf(substrate, { nodes: [], links: [link] }).some((claim) => touches(short, claim)))
+    .map(({ id }) => id);
 }
 
 /** Embeds within the quick budget, for a scheduler that only wants to know whether it can. */

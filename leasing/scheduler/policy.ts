@@ -14,6 +14,8 @@ export interface Policy {
   readonly migrationRate: number;
   /** How fast the repository sends disk images, in Mbit/s. Absent means that they are everywhere already. */
   readonly transferRate?: number;
+  /** How long a slice is kept once it is over and torn down. Absent means for good. */
+  readonly keepFinished?: number;
 }
 
 export const SECOND = 1000;

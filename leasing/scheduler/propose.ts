@@ -1,17 +1,17 @@
 import type { Plan, Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
-import { formatTime } from '../../model/units.ts';
 import { type Interval, type Lease, overlaps } from '../lease.ts';
 import type { Search } from '../searcher.ts';
 import { elementsUsedBy, outageText } from './outages.ts';
 import { outOfService, place, probe, quotaReasons, refuse } from './placement.ts';
 import { makeRoom, type Victim } from './preemption.ts';
+import { overTermQuota } from './quota.ts';
 import { type Move, rearrange } from './relocation.ts';
 import { transferTime } from './repository.ts';
 import { Scheduler } from './scheduler.ts';
 import { END_OF_TIME, type Wanted, wantedBy } from './terms.ts';
-import { earliestFit, windowPlanner } from './window-planner.ts';
+import { windowPlanner } from './window-planner.ts';
 
 export interface Submission {
   readonly request: Request;
@@ -40,11 +40,11 @@ export function propose<L extends Lease>(
   const { request, notAfter } = submission;
   const wanted = wantedBy(request, scheduler.now, notAfter);
   if ('code' in wanted) return refuse('invalid', wanted);
+  const tooLong = overTermQuota(scheduler, submission, { start: wanted.start, duration: wanted.end - wanted.start });
+  if (tooLong.length > 0) return refuse('infeasible', ...tooLong);
   const found = find(scheduler, submission, wanted, search);
   const reasons = 'plan' in found ? quotaReasons(scheduler, submission, found.plan, found.run) : [];
-  const result = reasons.length > 0 ? refuse('infeasible', ...reasons) : found;
-  if ('plan' in result || result.outcome !== 'infeasible' || wanted.kind === 'best-effort') return result;
-  return { ...result, reasons: [...result.reasons, ...notNow(scheduler, submission, wanted)] };
+  return reasons.length > 0 ? refuse('infeasible', ...reasons) : found;
 }
 
 function find<L extends Lease>(
@@ -99,28 +99,4 @@ function maintenanceReasons<L extends Lease>(scheduler: Scheduler<L>, request: R
 export function imageLate({ id }: Request, length: number): Reason {
   const message = `The disk images take ${length / 1000} s to send, and cannot arrive before the term begins.`;
   return { code: 'image-late', message, element: id, retryable: true };
-}
-
-/** The suggestion of the earliest start, if there is one. */
-function notNow<L extends Lease>(scheduler: Scheduler<L>, submission: Submission, wanted: Wanted): Reason[] {
-  const { request, notAfter = END_OF_TIME } = submission;
-  const { repository } = scheduler.schedule;
-  const idle = probe(scheduler, request);
-  if (idle.outcome !== 'embedded' || quotaReasons(scheduler, submission, idle).length > 0) return [];
-  const planFor = windowPlanner(scheduler, submission, idle);
-  const sending = transferTime(request, scheduler.world.policy);
-  const from = Math.max(wanted.start, sending > 0 ? repository.earliestSlot(scheduler.now, sending).end : wanted.start);
-  const duration = wanted.end - wanted.start;
-  const start = earliestFit(scheduler, planFor, from, duration)?.window.start;
-  if (start === undefined || start >= notAfter) return [];
-  const [begin, end] = [formatTime(start), formatTime(Math.min(start + duration, notAfter))];
-  return [
-    {
-      code: 'not-now',
-      message: `The request does not fit in its term, but does from ${begin}.`,
-      element: request.id,
-      retryable: true,
-      suggestion: { message: `Move the term to run from ${begin} to ${end}.`, element: request.id, start: begin, end },
-    },
-  ];
 }

@@ -19,32 +19,55 @@ interface Slot {
   claims: readonly Claim[];
 }
 
+/** What a pass over the queue has learnt so far. It holds until room is given back, so a pass can be taken up again. */
+export class QueuePass {
+  failedStarts = new FailedStarts();
+  slot?: Slot;
+  isFinished = false;
+
+  restart(): void {
+    [this.failedStarts, this.slot] = [new FailedStarts(), undefined];
+  }
+}
+
 /**
  * Starts waiting leases by backfilling, after Lifka's EASY scheduler.
  *
  * Leases start in order until one cannot. That one is given the earliest slot in which it fits, so that later leases
  * cannot keep it waiting for ever. The rest then start, shortest first, if they leave it that slot. The slot is not
  * stored. It is worked out again in each pass, so it moves up when room appears and never keeps out a reservation.
+ *
+ * When time is up, the pass is left unfinished. Calling again with it skips what it has tried.
  */
-export function serveQueue<L extends Lease>(scheduler: Scheduler<L>): void {
+export function serveQueue<L extends Lease>(scheduler: Scheduler<L>, pass: QueuePass, isTimeUp: () => boolean): void {
   const { preempted } = scheduler.schedule;
   const [blocked, overtakers]: [L[], L[]] = [[], []];
-  const failedStarts = new FailedStarts(scheduler);
-  // Finding the slot is the costly part, so it is put off until some lease could take it.
-  let slot: Slot | undefined;
+  let searches = 0;
+  const tryToStart = (lease: L, search: () => NextRun<L> | undefined): NextRun<L> | undefined =>
+    pass.failedStarts.try(scheduler, lease, () => {
+      searches++;
+      return search();
+    });
+  const mustPause = (): boolean => searches > 0 && isTimeUp();
+  pass.isFinished = false;
   for (const lease of eligible(scheduler)) {
-    const next = slot ? undefined : failedStarts.try(lease, () => nextRunOf(scheduler, lease));
-    if (next) slot = firstSlot(scheduler, blocked.splice(0));
-    if (slot) overtakers.push(lease);
+    if (!pass.slot && mustPause()) return;
+    const next = pass.slot ? undefined : tryToStart(lease, () => nextRunOf(scheduler, lease));
+    // Finding the slot is the costly part, so it is put off until some lease could take it.
+    if (next) pass.slot = firstSlot(scheduler, blocked.splice(0));
+    if (pass.slot) overtakers.push(lease);
     else if (next) start(scheduler, lease, next);
     else blocked.push(lease);
   }
   for (const lease of overtakers.sort((a, b) => remainingOf(a) - remainingOf(b))) {
-    const next = failedStarts.try(lease, () => runBeside(scheduler, lease, slot as Slot));
+    if (mustPause()) return;
+    const next = tryToStart(lease, () => runBeside(scheduler, lease, pass.slot as Slot));
     if (next) start(scheduler, lease, next);
   }
+  const found = pass.slot;
+  [pass.slot, pass.isFinished] = [undefined, true];
   if (preempted.size === 0) return;
-  slot ??= firstSlot(scheduler, blocked);
+  const slot = found ?? firstSlot(scheduler, blocked);
   const reprieve = () => {
     for (const lease of [...preempted].sort((a, b) => a.position - b.position)) tryToReprieve(scheduler, lease);
   };

@@ -5,7 +5,9 @@ import { POOL_MEASURES } from '../../model/domain.ts';
 import { addedUp, componentMeasure, namesOf } from '../../model/hardware.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
+import type { Request } from '../../model/request.ts';
 import type { Lease } from '../lease.ts';
+import { SECOND } from './policy.ts';
 
 const QUOTA_MEASURES = [...POOL_MEASURES, 'bandwidth'] as const;
 
@@ -13,6 +15,10 @@ const QUOTA_MEASURES = [...POOL_MEASURES, 'bandwidth'] as const;
 export interface Quota extends Readonly<Partial<Record<(typeof QUOTA_MEASURES)[number] | 'slices', number>>> {
   /** By kind, such as `GPU`, or by model. A component counts under every name that it answers to. */
   readonly components?: Readonly<Record<string, number>>;
+  /** The longest that one lease may run, renewals included, in seconds. */
+  readonly duration?: number;
+  /** How far ahead a lease may start, in seconds. */
+  readonly leadTime?: number;
 }
 
 type Usage = Extract<Claim, { amount: number }>;
@@ -59,4 +65,38 @@ export function quotaReason(
 ): Reason {
   const message = `The quota of ${owner} for ${measure} is ${limit}. This slice needs ${needed}, and the others leave ${free}.`;
   return { code: 'quota-exceeded', message, element, needed, free, retryable: fits(measure, needed, limit) };
+}
+
+/** Why the owner may not have a lease that starts then, or runs that long. What is left out is not checked. */
+export function overTermQuota(
+  { world, now }: { readonly world: { quotaOf(owner: string): Quota | undefined }; readonly now: number },
+  { owner, request }: { readonly owner?: string; readonly request: Request },
+  { start = now, duration = 0 }: { readonly start?: number; readonly duration?: number },
+): Reason[] {
+  const quota = owner === undefined ? undefined : world.quotaOf(owner);
+  const limits = [
+    [quota?.duration, duration, 'run for', 'would run for'],
+    [quota?.leadTime, start - now, 'start within', 'would start in'],
+  ] as const;
+  return limits.flatMap(([free = Infinity, milliseconds, may, would]) => {
+    const needed = Math.ceil(milliseconds / SECOND);
+    if (needed <= free) return [];
+    const message = `The quota of ${owner} lets a lease ${may} ${formatDuration(free)}. This one ${would} ${formatDuration(needed)}.`;
+    return { code: 'quota-exceeded', message, element: request.id, needed, free };
+  });
+}
+
+const UNITS = [
+  ['d', 86_400],
+  ['h', 3600],
+  ['m', 60],
+  ['s', 1],
+] as const;
+
+/** Seconds as `7d` or `1h 30m`. */
+export function formatDuration(seconds: number): string {
+  const parts = UNITS.map(
+    ([unit, size], index) => [Math.floor((seconds % (UNITS[index - 1]?.[1] ?? Infinity)) / size), unit] as const,
+  );
+  return parts.flatMap(([count, unit]) => (count > 0 ? `${count}${unit}` : [])).join(' ') || '0s';
 }

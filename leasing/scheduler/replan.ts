@@ -3,12 +3,12 @@ import { type Claim, claimsBeyond, Load, merged, touches } from '../../embedder/
 import type { Embedding, Plan, Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
-import { type Interval, type Lease, restOf } from '../lease.ts';
+import { type Lease, restOf } from '../lease.ts';
 import type { Search } from '../searcher.ts';
 import { aboutToBeSuspended } from './amend.ts';
 import { type Outage, timeToLeave, toAvoid } from './outages.ts';
 import { suspendTime } from './overheads.ts';
-import { bookedIn, place, quotaReasons, refuse } from './placement.ts';
+import { bookedIn, crowdedLinks, place, quotaReasons, refuse } from './placement.ts';
 import { grows } from './quota.ts';
 import { TEARDOWN_ALLOWANCE } from './release.ts';
 import { retimed, type Times } from './retime.ts';
@@ -76,15 +76,6 @@ export function replan<L extends Lease>(
 function linksWithNewGoals(before: Request, after: Request): string[] {
   const goals = new Map(before.links.map(({ id, constraints }) => [id, constraints.minimize]));
   return after.links.flatMap(({ id, constraints: { minimize } }) => (minimize && minimize !== goals.get(id) ? id : []));
-}
-
-/** The ids of the links whose routes or tags others have booked in the window. */
-function crowdedLinks<L extends Lease>(scheduler: Scheduler<L>, plan: Plan, window: Interval): string[] {
-  const { substrate } = scheduler.world;
-  const short = new Load(overdrawn(substrate, bookedIn(scheduler, window), claimsOf(substrate, plan)));
-  return plan.links
-    .filter((link) => claimsOf(substrate, { nodes: [], links: [link] }).some((claim) => touches(short, claim)))
-    .map(({ id }) => id);
 }
 
 function cannotKeep({ id }: Request, claim: Claim): Reason {

@@ -5,6 +5,7 @@ import type { Lease, Run } from '../lease.ts';
 import { aboutToBeSuspended } from './amend.ts';
 import { refuse } from './placement.ts';
 import { imageLate } from './propose.ts';
+import { overTermQuota } from './quota.ts';
 import type { Scheduler } from './scheduler.ts';
 import { END_OF_TIME, pastLimit } from './terms.ts';
 
@@ -40,12 +41,18 @@ export function retimed<L extends Lease>(scheduler: Scheduler<L>, lease: L, time
     return refuse('invalid', { code: 'term-over', message, element });
   }
   if (end > notAfter) return refuse('invalid', pastLimit(element, notAfter));
+  const duration = run ? lease.duration + (end - start) - (run.end - run.start) : end - start;
+  // A lease that is over a quota lowered since may still come nearer to it.
+  const beyond = overTermQuota(scheduler, lease, {
+    start: start > (run?.start ?? lease.notBefore ?? now) ? start : undefined,
+    duration: duration > lease.duration ? duration : undefined,
+  });
+  if (beyond.length > 0) return refuse('infeasible', ...beyond);
   const stated = statesEnd ? { end, duration: undefined } : { end: undefined, duration: end - start };
   const moved = { ...request, term: { ...request.term, start, ...stated } };
-  if (!run) return { request: moved, duration: end - start, notBefore: start > now ? start : undefined };
+  if (!run) return { request: moved, duration, notBefore: start > now ? start : undefined };
   const transfer = transferFor(scheduler, lease, { ...run, start, end });
   if (transfer && 'outcome' in transfer) return transfer;
-  const duration = lease.duration + (end - start) - (run.end - run.start);
   return { request: moved, duration, run: { ...run, start, end }, transfer };
 }
 

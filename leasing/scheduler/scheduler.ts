@@ -33,6 +33,7 @@ export type Recorder<L> = (lease: L, note?: HistoryNote) => L;
 const FREES_NOTHING = new Set<HistoryNote['event']>([
   'book',
   'redeem',
+  'enqueue',
   'start',
   'delay',
   'suspend',
@@ -45,6 +46,8 @@ const FREES_NOTHING = new Set<HistoryNote['event']>([
 export class Scheduler<L extends Lease> {
   /** Set when something has happened that may let a waiting lease start. */
   queueMayMove = false;
+  /** Set when a lease has joined the queue, which gives no other a better chance. */
+  queueHasGrown = false;
 
   constructor(
     readonly schedule: Schedule<L>,
@@ -62,9 +65,12 @@ export class Scheduler<L extends Lease> {
 
   /** Stores a change that leaves the state as it is. Only a change with a note appears in the history. */
   store(lease: L, note?: HistoryNote): L {
+    const old = this.schedule.get(lease.id);
     const kept = this.record(lease, note);
     this.schedule.put(kept.id, kept);
-    this.queueMayMove ||= note !== undefined && (!FREES_NOTHING.has(note.event) || kept.state === 'queued');
+    const onlyLastsLonger = note?.event === 'renew' && (kept.run?.end ?? 0) >= (old?.run?.end ?? 0);
+    this.queueMayMove ||= note !== undefined && !FREES_NOTHING.has(note.event) && !onlyLastsLonger;
+    this.queueHasGrown ||= note?.event === 'enqueue';
     return kept;
   }
 }

@@ -1,13 +1,15 @@
-import type { Plan } from '../../model/plan.ts';
+import type { Embedding, Plan } from '../../model/plan.ts';
 import type { Request } from '../../model/request.ts';
 import { earliestStart } from '../calendar/earliest.ts';
 import type { Interval, Lease } from '../lease.ts';
 import { probe, quotaReasons, stillFits } from './placement.ts';
 import type { Scheduler } from './scheduler.ts';
 
-const MAX_UNDECIDED = 3;
+/** After this many searches that settle nothing, a request is taken to be too hard for the quick budget. */
+export const MAX_UNDECIDED = 3;
 
-export type WindowPlanner = (window: Interval) => Plan | undefined;
+/** `probed` is the embedder's answer for the window, if the caller has it already. */
+export type WindowPlanner = (window: Interval, probed?: Embedding) => Plan | undefined;
 
 /**
  * Makes a function that plans one request for any window, within its owner's quota. If the request is too hard for the
@@ -19,32 +21,35 @@ export function windowPlanner<L extends Lease>(
   known?: Plan,
 ): WindowPlanner {
   let undecided = 0;
-  const find: WindowPlanner = (window) => {
-    if (undecided < MAX_UNDECIDED) {
-      const embedding = probe(scheduler, applicant.request, window);
+  const find: WindowPlanner = (window, probed) => {
+    if (probed || undecided < MAX_UNDECIDED) {
+      const embedding = probed ?? probe(scheduler, applicant.request, window);
       if (embedding.outcome === 'embedded') return embedding;
       if (embedding.outcome !== 'undecided') return undefined;
       undecided++;
     }
     return known && stillFits(scheduler, { ...applicant, plan: known }, window) ? known : undefined;
   };
-  return (window) => {
-    const plan = find(window);
+  return (window, probed) => {
+    const plan = find(window, probed);
     return plan && quotaReasons(scheduler, applicant, plan, window).length === 0 ? plan : undefined;
   };
 }
 
+/** The moments at which room is given back or maintenance ends, in order. */
+export function openings<L extends Lease>({ schedule, world }: Scheduler<L>): readonly number[] {
+  const { ends } = schedule.calendar;
+  return world.outages.length > 0 ? ends.concat(world.outages.map(({ end }) => end)).sort((a, b) => a - b) : ends;
+}
+
 export function earliestFit<L extends Lease>(
-  { schedule, world }: Scheduler<L>,
+  scheduler: Scheduler<L>,
   planFor: WindowPlanner,
   from: number,
   length: number,
 ): { readonly window: Interval; readonly plan: Plan } | undefined {
   let plan: Plan | undefined;
-  const { ends } = schedule.calendar;
-  const reopenings = world.outages.map(({ end }) => end);
-  const chances = reopenings.length > 0 ? ends.concat(reopenings).sort((a, b) => a - b) : ends;
-  const start = earliestStart(chances, from, length, (window) => {
+  const start = earliestStart(openings(scheduler), from, length, (window) => {
     plan = planFor(window);
     return plan !== undefined;
   });

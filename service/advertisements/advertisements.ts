@@ -74,13 +74,19 @@ export class Advertisements {
       return deny('invalid', { code: 'not-an-advertisement', message, element: name });
     }
     const current = await this.federation.prepare(new Map([[name, document]]));
-    const before = this.#stored(name);
-    const keeper = owner ?? (before && before.owner !== FILES ? before.owner : caller.name);
-    const change = { name, advertisement: { name, owner: keeper, content: storedText(source) } };
-    const impact = await this.#apply(caller, [change], current, document.description.graph);
+    const advertisement = { name, owner: caller.name, content: storedText(source) };
+    let created = true;
+    // Who owns it is read under the ledger's lock, since another call may be changing that.
+    const underLock = (): Publication => {
+      const before = this.#stored(name);
+      advertisement.owner = owner ?? (before && before.owner !== FILES ? before.owner : caller.name);
+      created = !before;
+      return current();
+    };
+    const impact = await this.#apply(caller, [{ name, advertisement }], underLock, document.description.graph);
     if (isDenial(impact)) return impact;
     const warnings = this.federation.knowledge.check([name]);
-    return { ...this.#summary(name, keeper), created: !before, warnings, ...impact };
+    return { ...this.#summary(name, advertisement.owner), created, warnings, ...impact };
   }
 
   async withdraw(caller: Caller, spelling: string): Promise<(Advertisement & Impact) | Denial> {

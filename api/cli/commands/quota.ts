@@ -1,11 +1,12 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Quota } from '../../../leasing/scheduler/quota.ts';
+import { formatDuration } from '../../../leasing/scheduler/quota.ts';
 import { Client, type ServerOptions } from '../client.ts';
 import { print, printAs } from '../io.ts';
-import { clientCommand, formatOption, wholeNumber } from '../options.ts';
+import { clientCommand, duration, formatOption, wholeNumber } from '../options.ts';
 import { table } from '../text/layout.ts';
 
-const MEASURES: Readonly<Record<Exclude<keyof Quota, 'components'>, string>> = {
+const MEASURES: Readonly<Record<Exclude<keyof Quota, 'components' | 'duration' | 'leadTime'>, string>> = {
   slices: 'unfinished slices',
   units: 'machines and volumes that are charged whole',
   cores: 'cores',
@@ -25,6 +26,9 @@ export function addQuotaCommand(program: Command): void {
   const set = clientCommand(parent, 'set <owner>', "replace an owner's quota; * is for all who have none");
   for (const [measure, meaning] of Object.entries(MEASURES)) set.option(`--${measure} <n>`, meaning, wholeNumber);
   set.option('--components <name=n...>', 'components of a kind or a model, such as GPU=2', addComponent);
+  const seconds = (text: string): number => duration(text) / 1000;
+  set.option('--duration <duration>', 'the longest that one lease may run, renewals included, such as 30d', seconds);
+  set.option('--lead-time <duration>', 'how far ahead a lease may start', seconds);
   set.action(async (owner: string, { server, token, ...quota }: ServerOptions & Quota) => {
     const client = new Client({ server, token });
     print(quotasText([await client.json('PUT', ['quotas', owner], { body: JSON.stringify(quota) })]));
@@ -57,10 +61,16 @@ function quotasText(entries: readonly Entry[]): string {
   const rows = entries.map(({ owner, quota }) => [
     owner,
     ...measures.map((measure) => `${quota[measure] ?? '-'}`),
+    ...[quota.duration, quota.leadTime].map((time) => (time === undefined ? '-' : formatDuration(time))),
     ...Object.entries(quota.components ?? {}).map(([name, count]) => `${name}=${count}`),
   ]);
   return table(
-    [['owner', ...measures, ...(hasComponents ? ['components'] : [])].map((title) => title.toUpperCase()), ...rows],
+    [
+      ['owner', ...measures, 'duration', 'lead time', ...(hasComponents ? ['components'] : [])].map((title) =>
+        title.toUpperCase(),
+      ),
+      ...rows,
+    ],
     '',
   ).join('\n');
 }

@@ -28,6 +28,7 @@ interface Options
   readonly logLevel: string;
   readonly ticketLife?: number;
   readonly maintenanceLead?: number;
+  readonly keepFinished?: number;
   readonly preemption: boolean;
   readonly suspendRate?: number;
   readonly transferRate?: number;
@@ -50,6 +51,7 @@ export function addServeCommand(program: Command): void {
       'how long before maintenance a running slice moves (default: 10m)',
       duration,
     )
+    .option('--keep-finished <duration>', 'how long a slice is kept once it is over (default: for good)', duration)
     .option('--no-preemption', 'never suspend a preemptible lease for a reservation')
     .option('--suspend-rate <MB/s>', 'how fast memory is saved and restored (default: 32)', positiveNumber)
     .option('--transfer-rate <Mbit/s>', 'book disk image transfers at this rate', positiveNumber)
@@ -66,8 +68,9 @@ async function serve({ logLevel, controller, ...options }: Options): Promise<voi
   const { Service } = await import('../../library.ts');
   const { default: pino } = await import('pino');
   const log = pino({ level: logLevel, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
-  const { ticketLife, maintenanceLead, preemption, suspendRate, transferRate, inMemory, database } = options;
-  const policy = { ticketLife, maintenanceLead, preemption, suspendRate, transferRate };
+  const { ticketLife, maintenanceLead, keepFinished, preemption, suspendRate, transferRate, inMemory, database } =
+    options;
+  const policy = { ticketLife, maintenanceLead, keepFinished, preemption, suspendRate, transferRate };
   const settings = controller && (await (await import('../controller-config.ts')).loadControllerConfig(controller));
 
   const isDefault = !inMemory && database === undefined && options.data === undefined;

@@ -1,6 +1,8 @@
+import type { Operation } from '../../../leasing/provisioning/provisioning.ts';
 import type { GeniNote } from '../../../leasing/records.ts';
 import type { Slice } from '../../../leasing/slice.ts';
 import { isFinal } from '../../../leasing/states.ts';
+import type { Login } from '../../../model/task.ts';
 import { parseUrn } from '../../../model/urn.ts';
 import type { Caller } from '../../../service/caller.ts';
 import type { Service } from '../../../service/service.ts';
@@ -8,6 +10,7 @@ import type { Context } from './call.ts';
 import { CallError } from './codes.ts';
 import { authorize, type Offered, PRIVILEGES } from './credentials/authorize.ts';
 import type { Grant } from './credentials/credential.ts';
+import { accepted } from './refusals.ts';
 
 /** What one GENI slice holds here. */
 export interface Reservation {
@@ -22,8 +25,20 @@ export interface Permit extends Grant {
   readonly reservation: Reservation | undefined;
 }
 
-export function writeNote({ broker }: Service, urn: string, note: GeniNote | undefined): Promise<void> {
-  return broker.notes.write({ kind: 'aggregate', key: urn, value: note });
+/** Changes a slice's note under the ledger's lock, so that calls which overlap lose nothing of each other's. */
+export async function changeNote(
+  { broker }: Service,
+  urn: string,
+  id: string,
+  change: Omit<GeniNote, 'id'> | undefined,
+): Promise<void> {
+  await broker.notes.change(async (reader) => {
+    const stored = await reader.get('aggregate', urn);
+    const own = stored?.id === id ? stored : undefined;
+    return {
+      notes: change || own ? [{ kind: 'aggregate', key: urn, value: change && { ...own, ...change, id } }] : [],
+    };
+  });
 }
 
 export const reservationOf = (slice: Slice, note: GeniNote): Reservation => ({
@@ -81,6 +96,22 @@ export function present({ target, reservation }: Permit): Reservation {
 export async function isShutDown({ broker }: Service, { slice, note }: Reservation): Promise<boolean> {
   if (!note.shutDown || isFinal(slice.state)) return false;
   return (await broker.provisioning.intentOf(slice.id)).stopped;
+}
+
+/** Starts, stops or restarts the nodes. A shutdown that is made meanwhile wins. */
+export async function operate(
+  service: Service,
+  urn: string,
+  { slice, owner }: Reservation,
+  operation: Operation,
+  logins?: readonly Login[],
+): Promise<void> {
+  const { provisioning, broker, federation } = service;
+  accepted(await provisioning.operate(owner, slice.id, operation, logins), federation.substrate);
+  const note = await broker.notes.get('aggregate', urn);
+  if (note?.id !== slice.id || !note.shutDown) return;
+  await provisioning.operate(owner, slice.id, 'stop');
+  await refuseIfShutDown(service, reservationOf(slice, note));
 }
 
 export async function refuseIfShutDown(service: Service, reservation: Reservation): Promise<void> {

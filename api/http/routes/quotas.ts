@@ -15,6 +15,8 @@ const quotaSchema = z.strictObject({
     .record(z.string().min(1), z.int().min(0))
     .optional()
     .describe('By kind or by model, such as {"GPU": 2}.'),
+  duration: limit.describe('The longest that one lease may run, renewals included, in seconds.'),
+  leadTime: limit.describe('How far ahead a lease may start, in seconds.'),
 });
 const entrySchema = z.object({ owner: z.string(), quota: quotaSchema });
 

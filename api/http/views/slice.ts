@@ -3,6 +3,7 @@ import { planSchema } from '../../../formats/manifest/schemas.ts';
 import { termOf } from '../../../leasing/lease.ts';
 import { noticeOf } from '../../../leasing/maintenance.ts';
 import type { Slice, SliceEvent } from '../../../leasing/slice.ts';
+import { outlineOf, type SliceOutline } from '../../../leasing/slice.ts';
 import { LEASE_STATES } from '../../../leasing/states.ts';
 import type { Plan } from '../../../model/plan.ts';
 import { formatTime } from '../../../model/units.ts';
@@ -61,8 +62,8 @@ export type SliceSummary = z.infer<typeof summarySchema>;
 export type SliceView = Omit<z.infer<typeof sliceSchema>, keyof Plan> & Plan;
 export type EventView = z.infer<typeof eventSchema>;
 
-export function summaryOf(slice: Slice): SliceSummary {
-  const { id, name, owner, state, kind, request, redeemBy, createdAt, revision, provisioned, plan, reasons } = slice;
+export function summaryOf(slice: SliceOutline): SliceSummary {
+  const { id, name, owner, state, kind, request, redeemBy, createdAt, revision, provisioned, reasons } = slice;
   const term = termOf(slice);
   return {
     id,
@@ -77,8 +78,8 @@ export function summaryOf(slice: Slice): SliceSummary {
     createdAt: formatTime(createdAt),
     revision,
     provisioned,
-    nodeCount: plan.nodes.length,
-    linkCount: plan.links.length,
+    nodeCount: slice.nodeCount,
+    linkCount: slice.linkCount,
     reasons: slice.setback ? [...reasons, slice.setback] : reasons,
   };
 }
@@ -101,7 +102,7 @@ export async function viewOf({ slices, federation, broker }: Service, slice: Sli
   }));
   const provisioning = await broker.provisioning.progressOf(slice);
   return {
-    ...summaryOf(slice),
+    ...summaryOf(outlineOf(slice)),
     ...plan,
     warnings: [...notices, ...plan.warnings],
     provisioning,

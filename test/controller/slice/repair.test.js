@@ -132,7 +132,7 @@ describe('repair', () => {
 
   it('refuses names that it does not know, and callers who are not operators', async () => {
     const { id, mark, clear, provisioning } = await up();
-    await expect(mark('nowhere')).rejects.toThrow('No domain or port is advertised as nowhere');
+    await expect(mark('nowhere')).rejects.toThrow('is advertised as nowhere');
     await expect(mark(idOf('z'), id)).rejects.toThrow('holds no node');
     await expect(clear('transit')).rejects.toThrow('transit is not marked failed');
     const user = { name: 'other', role: 'user' };

@@ -2,6 +2,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { sql } from 'kysely';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -16,6 +17,8 @@ async function open(location) {
   return ledger;
 }
 
+const changesSince = async (ledger, version) =>
+  (await Readable.from(ledger.changesSince(version, ['note'])).toArray()).flat();
 const note = (key, value, more) => ({ kind: 'note', key, value, live: true, ...more });
 const write = (ledger, entries, events = []) => ledger.locked((writer) => writer.write(entries, events));
 
@@ -40,7 +43,7 @@ describeOnEachDatabase('the ledger', (newLocation) => {
     const ledger = await open(location);
     expect(await ledger.get('note', text)).toEqual({ text });
     expect(await ledger.list('note', { scope: text, after: 2 ** 39 })).toEqual([{ text }]);
-    expect(await ledger.changesSince(0, ['note'])).toEqual([note(text, { text })]);
+    expect(await changesSince(ledger, 0)).toEqual([note(text, { text })]);
   });
 
   it('tells a replica what it has missed, deletions included', async () => {
@@ -48,8 +51,7 @@ describeOnEachDatabase('the ledger', (newLocation) => {
     const version = await write(ledger, [note('a', 1), note('b', 2), note('c', 3)]);
     await write(ledger, [note('a', undefined, { live: false })]);
     await write(ledger, [note('b', 4)]);
-    const since = async (known) =>
-      (await ledger.changesSince(known, ['note'])).map(({ key, value }) => `${key}${value}`);
+    const since = async (known) => (await changesSince(ledger, known)).map(({ key, value }) => `${key}${value}`);
     expect((await since(version)).sort()).toEqual(['aundefined', 'b4']);
     expect((await since(0)).sort()).toEqual(['b4', 'c3']);
   });

@@ -9,7 +9,7 @@ import type { Context, Options } from '../call.ts';
 import { CallError } from '../codes.ts';
 import { isNextLeg, legOf } from '../legs.ts';
 import { accepted, codeOf } from '../refusals.ts';
-import { type Permit, type Reservation, refuseIfShutDown, reservationOf, writeNote } from '../reservations.ts';
+import { changeNote, type Permit, type Reservation, refuseIfShutDown, reservationOf } from '../reservations.ts';
 
 /** Books a ticket for all of the request that lies in the federation, or for nothing. */
 export async function allocate(
@@ -43,7 +43,7 @@ export async function allocate(
   if (leg !== undefined && isDenial(result) && codeOf(result) === 'vlanUnavailable') result = await attempt(legs);
   const slice = accepted(result, federation.substrate);
   const note = { id: slice.id, legs };
-  await writeNote(service, target, note);
+  await changeNote(service, target, slice.id, { legs });
   return reservationOf(slice, note);
 }
 

@@ -5,7 +5,7 @@ import { formatSeconds } from '../../../../model/units.ts';
 import type { Service } from '../../../../service/service.ts';
 import { CallError } from '../codes.ts';
 import { accepted } from '../refusals.ts';
-import { type Permit, present, type Reservation, refuseIfShutDown, writeNote } from '../reservations.ts';
+import { changeNote, operate, type Permit, present, type Reservation, refuseIfShutDown } from '../reservations.ts';
 
 interface Provision {
   readonly logins: readonly Login[];
@@ -16,10 +16,11 @@ interface Provision {
 
 /** Redeems the ticket. A slice that is provisioned already is left as it is, so the call can be repeated. */
 export async function provision(service: Service, permit: Permit, { logins, stopped, end }: Provision): Promise<void> {
-  const { broker, provisioning, federation } = service;
-  const { slice, owner } = await changeable(service, permit);
+  const { broker, federation } = service;
+  const reservation = await changeable(service, permit);
+  const { slice } = reservation;
   if (slice.state !== 'ticketed') return;
-  accepted(await provisioning.operate(owner, slice.id, stopped ? 'stop' : 'start', logins), federation.substrate);
+  await operate(service, permit.target, reservation, stopped ? 'stop' : 'start', logins);
   const limits = { end: end && Math.min(end, permit.expires), notAfter: permit.expires };
   accepted(await broker.redeem(slice.id, limits), federation.substrate);
 }
@@ -51,20 +52,22 @@ export async function remove(service: Service, { target, reservation }: Permit):
   await refuseIfShutDown(service, reservation);
   const { slice, owner } = reservation;
   accepted(await service.slices.close(owner, slice.id), service.federation.substrate);
-  if (isFinal(slice.state)) await writeNote(service, target, undefined);
+  if (isFinal(slice.state)) await changeNote(service, target, slice.id, undefined);
 }
 
 /** Takes the nodes down, and keeps the booking for the operator to look into. */
 export async function shutDown(service: Service, permit: Permit): Promise<void> {
-  const { slice, owner, note } = present(permit);
+  const { slice, owner } = present(permit);
   if (isFinal(slice.state)) return;
-  await writeNote(service, permit.target, { ...note, shutDown: true });
+  await changeNote(service, permit.target, slice.id, { shutDown: true });
   accepted(await service.provisioning.operate(owner, slice.id, 'stop'), service.federation.substrate);
 }
 
 export async function changeable(service: Service, permit: Permit): Promise<Reservation> {
   const reservation = present(permit);
   await refuseIfShutDown(service, reservation);
+  // The operator has lifted that shutdown, and stopping the slice must not bring it back.
+  if (reservation.note.shutDown) await changeNote(service, permit.target, reservation.slice.id, { shutDown: false });
   const { state, reasons } = reservation.slice;
   if (state === 'failed')
     throw new CallError('refused', `The slivers have failed. ${reasons[0]?.message ?? ''}`.trim());

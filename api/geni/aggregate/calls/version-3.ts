@@ -3,8 +3,7 @@ import type { Operation } from '../../../../leasing/provisioning/provisioning.ts
 import { formatSeconds } from '../../../../model/units.ts';
 import { type Arguments, type Call, type Context, call, rspecPacker } from '../call.ts';
 import { CallError } from '../codes.ts';
-import { accepted } from '../refusals.ts';
-import { type Permit, permit, present, writeNote } from '../reservations.ts';
+import { operate, type Permit, permit, present } from '../reservations.ts';
 import { named, reportOn, requireWhole } from '../slivers.ts';
 import type { OperationalState } from '../states.ts';
 import { allocate } from './allocate.ts';
@@ -90,7 +89,7 @@ async function act({ service }: Context, allowed: Permit, name: string): Promise
   const reservation = await changeable(service, allowed);
   const action = ACTIONS.get(name);
   if (!action) throw new CallError('unsupported', `The actions are ${[...ACTIONS.keys()].join(', ')}.`);
-  const { slice, owner, note } = reservation;
+  const { slice } = reservation;
   if (slice.state !== 'active') {
     const why = slice.state === 'ticketed' ? 'Provision the slivers first.' : `The lease is ${slice.state}.`;
     throw new CallError('unsupported', `${name} needs the state ${action.needs}. ${why}`);
@@ -101,7 +100,5 @@ async function act({ service }: Context, allowed: Permit, name: string): Promise
     const isSteady = state === 'geni_ready' || state === 'geni_notready';
     throw new CallError(isSteady ? 'unsupported' : 'busy', `${name} needs the state ${action.needs}, not ${state}.`);
   }
-  // The operator has lifted that shutdown, and stopping the slice must not bring it back.
-  if (note.shutDown) await writeNote(service, allowed.target, { id: slice.id });
-  accepted(await service.provisioning.operate(owner, slice.id, action.operation), service.federation.substrate);
+  await operate(service, allowed.target, reservation, action.operation);
 }

@@ -1,0 +1,33 @@
+import type { Reader } from '../ledger/reader.ts';
+import { outlineOf, type Slice, type SliceOutline } from '../slice.ts';
+import type { Journal } from './journal.ts';
+
+const SLICES_AT_ONCE = 100;
+const NSI_NAME = 'nsi:';
+
+/** Deletes the slices that have been over, and torn down, for longer than `keepFinished`. */
+export async function forgetFinished(journal: Journal, keepFinished: number): Promise<void> {
+  const due = (reader: Reader) =>
+    reader.list('outline', { before: journal.now() - keepFinished, limit: SLICES_AT_ONCE });
+  while (!journal.isClosing && (await due(journal.reader)).length > 0) {
+    await journal.write((draft, outlines: SliceOutline[]) => {
+      for (const { id, name } of outlines) {
+        draft.forget(id);
+        // An NSI connection lives as long as its slice, unless it has been given another since.
+        if (name?.startsWith(NSI_NAME) && !draft.view.named(name)) draft.forgotten.push(name.slice(NSI_NAME.length));
+      }
+    }, due);
+  }
+}
+
+/** Gives an outline to each finished slice that an earlier release stored without one. */
+export async function outlineFinished(journal: Journal): Promise<void> {
+  for (const id of await journal.reader.slicesWithoutOutline()) {
+    if (journal.isClosing) return;
+    await journal.write(
+      (draft, [slice, at]: readonly [Slice | undefined, number | undefined]) =>
+        slice && draft.setOutline(outlineOf(slice), at ?? slice.createdAt),
+      async (reader) => [await reader.get('slice', id), (await reader.history(id)).at(-1)?.at] as const,
+    );
+  }
+}

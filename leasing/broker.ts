@@ -22,6 +22,7 @@ import { type Availability, availability, type Inquiry } from './outlook/availab
 import { Rehearsal } from './outlook/impact.ts';
 import { pacer } from './pace.ts';
 import { Provisioning } from './provisioning/provisioning.ts';
+import { outOfService } from './scheduler/placement.ts';
 import type { Policy } from './scheduler/policy.ts';
 import { MINUTE } from './scheduler/policy.ts';
 import { propose } from './scheduler/propose.ts';
@@ -163,6 +164,11 @@ export class Broker {
   /** All that is held in the window, each amount at its peak. */
   claimsDuring(window: Interval): Claim[] {
     return [...this.#journal.view.schedule.calendar.claimsDuring(window)];
+  }
+
+  /** What has failed, and what is under maintenance at some moment of the window. */
+  outOfService(window: Interval): ReadonlySet<string> {
+    return outOfService(this.#journal.draft().scheduler, window);
   }
 
   book(booking: Booking): Promise<Slice | Denial> {

@@ -1,14 +1,15 @@
 import type * as Sparql from '@traqula/rules-sparql-1-2';
+import { withNestedTests } from './nested-tests.ts';
 import {
   bind,
   call,
   canBeEmpty,
   certainIn,
+  exists,
   filter,
   group,
   isIri,
   isVariable,
-  loc,
   mapTree,
   NOTHING,
   nodesIn,
@@ -25,7 +26,10 @@ import {
  */
 export function repaired<Q extends Sparql.Query>(query: Q, namedGraphs: () => readonly string[] = () => []): Q {
   let copies = 0;
-  return mapTree(query, (node) => {
+  const quick = mapTree(query, (node) =>
+    'patterns' in node ? { ...node, patterns: withNestedTests(node.patterns) } : node,
+  );
+  return mapTree(quick, (node) => {
     if (node.type === 'query') return node.subType === 'select' ? withOneGroup(withOwnBlanks(node)) : node;
     if (node.type === 'expression' && node.subType === 'aggregate') return concatenatingText(node);
     if (node.type !== 'pattern') return node;
@@ -88,8 +92,7 @@ function withEmptyPaths(bgp: Sparql.PatternBgp): Sparql.Pattern {
     if (triple.type !== 'triple' || !canBeEmpty(triple.predicate)) return true;
     const [start, end] = isValue(triple.subject) ? [triple.subject, triple.object] : [triple.object, triple.subject];
     if (!isValue(start) || !(isValue(end) || isVariable(end))) return true;
-    const args = alone({ ...triple, subject: start, object: start });
-    const isAbsent = filter({ type: 'expression', subType: 'patternOperation', operator: 'notexists', args, loc });
+    const isAbsent = exists(alone({ ...triple, subject: start, object: start }), 'notexists');
     const itself = isValue(end) ? filter(call('sameterm', start, end)) : values([end.value], [{ [end.value]: start }]);
     paths.push(union([alone(triple), group(itself, isAbsent)]));
     return false;

@@ -35,6 +35,10 @@ export function filter(expression: Sparql.Expression): Sparql.PatternFilter {
   return { type: 'pattern', subType: 'filter', expression, loc };
 }
 
+export function exists(args: Sparql.PatternGroup, operator: 'exists' | 'notexists' = 'exists'): Sparql.PatternFilter {
+  return filter({ type: 'expression', subType: 'patternOperation', operator, args, loc });
+}
+
 export function bind(expression: Sparql.Expression, name: string): Sparql.PatternBind {
   return { type: 'pattern', subType: 'bind', expression, variable: variable(name), loc };
 }

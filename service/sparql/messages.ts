@@ -19,7 +19,7 @@ export type Change =
       readonly documents: readonly (readonly [name: string, view: View<PackedGraph> | undefined])[];
     }
   | ({ readonly kind: 'domains' } & Omit<Advertised, 'views'>)
-  | { readonly kind: 'claims'; readonly claims: readonly Claim[] }
+  | { readonly kind: 'claims'; readonly claims: readonly Claim[]; readonly failed: ReadonlySet<string> }
   | { readonly kind: 'maintenance'; readonly windows: readonly PublicWindow[] }
   | { readonly kind: 'entries'; readonly entries: readonly (readonly [id: string, entry: Entry | undefined])[] }
   | { readonly kind: 'slices'; readonly slices: readonly Slice[] }

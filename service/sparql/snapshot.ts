@@ -21,6 +21,8 @@ export interface Advertised {
 export interface Snapshot {
   readonly advertised: Advertised;
   readonly claims: readonly Claim[];
+  /** What has failed, or is under maintenance now. */
+  readonly failed: ReadonlySet<string>;
   readonly maintenance: readonly PublicWindow[];
   readonly slices: readonly Slice[];
 }
@@ -46,14 +48,16 @@ export class Snapshots {
     const snapshot = {
       advertised: isAdvertised ? last.snapshot.advertised : advertisedIn(federation),
       claims: broker?.claimsDuring({ start: now, end: now + 1 }) ?? [],
+      failed: broker?.outOfService({ start: now, end: now + 1 }) ?? new Set<string>(),
       maintenance: broker?.maintenance.list().map(({ slices: _, ...window }) => window) ?? [],
       slices,
     };
-    // A ticket's term can begin with no write, and what is free changes then.
-    const until = slices.reduce(
-      (first, { run }) => (run && run.start > now ? Math.min(first, run.start) : first),
-      Infinity,
-    );
+    // A ticket's term can begin with no write, and so can maintenance. What is free changes then.
+    const turns = [
+      ...slices.map(({ run }) => run?.start ?? 0),
+      ...snapshot.maintenance.flatMap(({ start, end }) => [start, end]),
+    ];
+    const until = turns.reduce((first, time) => (time > now ? Math.min(first, time) : first), Infinity);
     this.#last = { snapshot, version, until };
     return snapshot;
   }

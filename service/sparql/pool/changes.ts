@@ -18,7 +18,7 @@ const CHARACTERS_PER_BATCH = 1_000_000;
 
 /** The least that turns one holding into another. Each change is prepared only when it is asked for. */
 export function* changesBetween(held: Holding, wanted: Required<Holding>): Generator<Change> {
-  const { advertised, claims, maintenance } = wanted.snapshot;
+  const { advertised, claims, failed, maintenance } = wanted.snapshot;
   const before = held.snapshot;
   if (before?.advertised !== advertised) {
     const changed = differences(before?.advertised.views ?? new Map<string, View>(), advertised.views);
@@ -28,7 +28,7 @@ export function* changesBetween(held: Holding, wanted: Required<Holding>): Gener
     const { views: _, ...meaning } = advertised;
     yield { kind: 'domains', ...meaning };
   }
-  if (before !== wanted.snapshot) yield { kind: 'claims', claims };
+  if (before !== wanted.snapshot) yield { kind: 'claims', claims, failed };
   if (!isDeepStrictEqual(before?.maintenance ?? [], maintenance)) yield { kind: 'maintenance', windows: maintenance };
   // An entry is small, but making it reads the slice's document.
   for (const batch of batches(differences(held.slices, wanted.slices), ([, slice]) => shareOf(slice) / 10)) {

@@ -30,7 +30,7 @@ export class Contents {
   #substrate = new Substrate([]);
   /** For each domain whose free capacity is in the store, the claims that it was worked out from. */
   readonly #claimed = new Map<string, string>();
-  #claims: readonly Claim[] = [];
+  #now: Omit<ChangeOf<'claims'>, 'kind'> = { claims: [], failed: new Set() };
   readonly slices: SliceGraphs;
 
   constructor(readonly quads: QuadStore) {
@@ -76,8 +76,8 @@ export class Contents {
     this.#claimed.clear();
   }
 
-  #setClaims({ claims }: ChangeOf<'claims'>): void {
-    this.#claims = claims;
+  #setClaims({ claims, failed }: ChangeOf<'claims'>): void {
+    this.#now = { claims, failed };
     const substrate = this.#substrate;
     const bySite = new Map<number | undefined, Claim[]>();
     for (const claim of claims) {
@@ -93,8 +93,8 @@ export class Contents {
     this.quads.patch(CAPACITY_GRAPH, parts);
   }
 
-  /** The federation, and what is booked on it at this moment. */
-  get current(): { substrate: Substrate; booked: Load } {
-    return { substrate: this.#substrate, booked: new Load(this.#claims) };
+  /** The federation, and what is booked or out of service on it at this moment. */
+  get current(): { substrate: Substrate; booked: Load; failed: ReadonlySet<string> } {
+    return { substrate: this.#substrate, booked: new Load(this.#now.claims), failed: this.#now.failed };
   }
 }

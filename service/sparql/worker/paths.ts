@@ -1,8 +1,7 @@
 import type * as Sparql from '@traqula/rules-sparql-1-2';
 import { DataFactory, type Quad_Object } from 'n3';
 import { embed } from '../../../embedder/embed.ts';
-import type { Booked } from '../../../embedder/load.ts';
-import type { Substrate } from '../../../embedder/substrate.ts';
+import { unknownNames } from '../../../embedder/formulation/bindings.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
 import { iri } from '../../../ontology/terms.ts';
@@ -13,6 +12,7 @@ import { isIri, isVariable, nodesIn, variablesIn } from '../../../reasoner/sparq
 import { didYouMean, shown } from '../../../reasoner/validation/names.ts';
 import { ANSWERS, pathGraph, pathRequest, QUESTIONS, withEnds } from '../graphs/paths.ts';
 import { QueryError } from '../query-error.ts';
+import type { Contents } from './contents.ts';
 import { Scope } from './scope.ts';
 import { type Cell, cellOf, type Solution, solutionsIn } from './solutions.ts';
 
@@ -33,7 +33,7 @@ export function findPaths(
   service: Sparql.PatternService,
   query: Sparql.Query,
   valuesOf: (names: readonly string[]) => Solution[],
-  { substrate, booked }: { substrate: Substrate; booked: Booked },
+  { substrate, ...conditions }: Contents['current'],
   mostPaths: number,
 ): Solution[] {
   const questions = questionsIn(service);
@@ -50,7 +50,12 @@ export function findPaths(
       return DataFactory.quad(DataFactory.namedNode(id), DataFactory.namedNode(predicate.value), value);
     });
     const request = pathRequest(substrate, id, new GraphIndex(stated), refuse);
-    return solutionsOver(stated.concat(pathGraph(id, embed(withEnds(substrate), request, { booked, explain }))), query);
+    const reasons = unknownNames(substrate, request);
+    const embedding =
+      reasons.length > 0
+        ? ({ outcome: 'invalid', reasons, warnings: [] } as const)
+        : embed(withEnds(substrate), request, { ...conditions, explain });
+    return solutionsOver(stated.concat(pathGraph(id, embedding)), query);
   });
 }
 

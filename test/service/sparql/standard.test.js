@@ -1,0 +1,46 @@
+import { describe, expect, it } from 'vitest';
+import { projectFile } from '../../support/requirements.js';
+import { select, suiteServer } from './support.js';
+
+const server = suiteServer(() => ({ ads: [projectFile('fixtures/federation')] }));
+const count = async (pattern) => Number((await select(server, `SELECT (COUNT(*) AS ?rows) { ${pattern} }`))[0][0]);
+
+describe('queries that the engine alone would get wrong', () => {
+  it('keep the graph of a GRAPH clause apart from the pattern inside', async () => {
+    const [domains, graphs] = [await count('?d a sv:Domain'), await count('GRAPH ?g {}')];
+    expect([domains, graphs].every((number) => number > 10)).toBe(true);
+    expect(await count('GRAPH ?g { ?d a sv:Domain ; sv:name ?n MINUS { ?x sv:translates true } }')).toBe(domains);
+    expect(await count('GRAPH ?g { VALUES ?t { 1 } } FILTER BOUND(?g)')).toBe(graphs);
+    expect(await count('GRAPH ?g { FILTER BOUND(?g) }')).toBe(0);
+    expect(await count('GRAPH <urn:none> { VALUES ?t { 1 } }')).toBe(0);
+    const each = 'SELECT ?g ?n { GRAPH ?g { SELECT (COUNT(*) AS ?n) { [] a sv:Domain } } FILTER (?n > 0) }';
+    expect(await select(server, each)).toEqual([['urn:selvedge:graph:federation', `${domains}`]]);
+  });
+
+  it.each([
+    ['SELECT ?c { <urn:mine> rdfs:subClassOf* ?c }', [['urn:mine']]],
+    ['SELECT ?c { ?c ^rdfs:subClassOf? <urn:mine> }', [['urn:mine']]],
+    ['SELECT ?c { <urn:mine> rdfs:subClassOf+ ?c }', []],
+    ['SELECT (COUNT(*) AS ?n) { sv:Domain owl:sameAs* ?c }', [['1']]],
+    ['SELECT ?n { ?d sv:translates TRUE ; sv:name ?n } ORDER BY ?n LIMIT 1', [['exchange']]],
+    ['SELECT ?n { [ a sv:Domain ] sv:translates true ; sv:name ?n } ORDER BY ?n LIMIT 1', [['exchange']]],
+    ['SELECT (COUNT(*) AS ?n) { FILTER (false) }', [['0']]],
+    ['SELECT (GROUP_CONCAT(?x) AS ?all) { VALUES ?x { 1 <x:b> "c"@en } }', [['1 x:b c']]],
+    ['SELECT (COUNT(DISTINCT ?b) AS ?n) { VALUES ?x { 1 2 } BIND (BNODE("a b") AS ?b) }', [['2']]],
+    ['SELECT (sameTerm(BNODE("a"), BNODE("a")) AS ?same) {}', [['true']]],
+    ['SELECT (-(-2) AS ?n) { VALUES ?x { false true } } GROUP BY ?x (!?x) HAVING (!?x)', [['2']]],
+    ['SELECT ?y { VALUES ?x { 1 } OPTIONAL { { VALUES ?y { 2 } FILTER (?x = 1) } } }', [[undefined]]],
+  ])('answer %s', async (query, rows) => {
+    expect(await select(server, query)).toEqual(rows);
+  });
+
+  it('give an EXISTS of several patterns the answer of a join', async () => {
+    const far = '?peer sv:tagRange [ sv:firstTag ?first ] . ?port sv:wiredTo ?peer FILTER (?first > 200)';
+    const joined = await count(`SELECT DISTINCT ?port { ?d sv:hasPort ?port . ${far} }`);
+    expect(joined).toBeGreaterThan(0);
+    expect(await count(`?d sv:hasPort ?port FILTER EXISTS { ${far} }`)).toBe(joined);
+    expect(await count(`?d sv:hasPort ?port FILTER NOT EXISTS { GRAPH graph:federation { ${far} } }`)).toBe(
+      (await count('?d sv:hasPort ?port')) - joined,
+    );
+  });
+});

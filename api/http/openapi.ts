@@ -111,7 +111,12 @@ function requestBodyOf({ body, bodyTypes, forms = [], example }: Route, schemas:
 
 /** JSON comes first, since generators take the first form that they know. */
 function responseOf({ description, schema, mediaTypes = [] }: Answer, schemas: Json): Json {
-  const forms = mediaTypes.map((type) => [type, type.endsWith('json') ? { schema: {} } : TEXT]);
+  // A document in another format is handed on as text, also if that is JSON-LD.
+  const isParsed = (type: string): boolean => type.endsWith('json') && type !== MEDIA_TYPES.jsonld;
+  const forms = mediaTypes.map((type): [string, Json] => [
+    type,
+    isParsed(type) ? { schema: { type: 'object', additionalProperties: true } } : TEXT,
+  ]);
   if (schema) forms.unshift([MEDIA_TYPES.json, { schema: jsonSchemaOf(schema, schemas) }]);
   return { description, ...(forms.length > 0 && { content: Object.fromEntries(forms) }) };
 }

@@ -1,7 +1,7 @@
 import type { Kysely } from 'kysely';
 import type { Records } from '../records.ts';
 import { ROWS_AT_ONCE } from './batches.ts';
-import { guarded } from './ledger-error.ts';
+import { guarded, LedgerError } from './ledger-error.ts';
 import { type Entry, Reader, toColumn } from './reader.ts';
 import type { EventRow, RecordRow, Tables } from './tables.ts';
 
@@ -9,6 +9,8 @@ const KEYED_BY_SLICE: (keyof Records)[] = ['outline', 'claim', 'intent', 'change
 const LISTED_BY_SLICE: (keyof Records)[] = ['step', 'receipt', 'failed-node', 'nsi-call', 'nsi-report', 'nsi-callback'];
 
 const CHANGING = ['version', 'live', 'scope', 'state', 'position', 'body'] as const;
+/** For how long a failed write makes probes fail too. */
+const FAILURE_MEMORY = 10_000;
 
 /** The ledger while this process holds its lock. */
 export class Writer extends Reader {
@@ -82,6 +84,9 @@ export class Writer extends Reader {
 
 /** Versioned records and an ordered log of events, in SQLite or PostgreSQL. */
 export class Ledger extends Reader {
+  /** The last write that got the lock and still failed, unless one has succeeded since. */
+  #failure?: { readonly error: LedgerError; readonly at: number };
+
   /** `takeLock` is for a database whose lock must be tried for in its own way, inside the transaction. */
   constructor(
     db: Kysely<Tables>,
@@ -94,8 +99,10 @@ export class Ledger extends Reader {
   async locked<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
     // Reads after the lock must see what its last holder wrote, whatever the database's default.
     const db = await guarded(() => this.db.startTransaction().setIsolationLevel('read committed').execute());
+    let isLocked = false;
     try {
       await guarded(async () => this.takeLock?.());
+      isLocked = true;
       const lock = db.updateTable('head').set('id', 1).returning('version');
       const writer = new Writer(db, (await guarded(() => lock.executeTakeFirstOrThrow())).version);
       const result = await work(writer);
@@ -105,7 +112,11 @@ export class Ledger extends Reader {
         await db.updateTable('head').set('version', version).execute();
         await db.commit().execute();
       });
+      this.#failure = undefined;
       return result;
+    } catch (error) {
+      if (isLocked && error instanceof LedgerError) this.#failure = { error, at: Date.now() };
+      throw error;
     } finally {
       // A rollback fails only when the connection is lost, which rolls back too.
       if (!db.isCommitted)
@@ -117,8 +128,10 @@ export class Ledger extends Reader {
   }
 
   /** Commits a write that changes nothing, and throws if the database does not take it. */
-  probe(): Promise<void> {
-    return this.locked(async (writer) => {
+  async probe(): Promise<void> {
+    // A disk that is nearly full may still take a write as small as this one.
+    if (this.#failure && Date.now() < this.#failure.at + FAILURE_MEMORY) throw this.#failure.error;
+    await this.locked(async (writer) => {
       // SQLite would skip a write of the same bytes, so the head is moved, and then moved back.
       await guarded(() => writer.db.updateTable('head').set('version', -1).execute());
       writer.written = writer.lockedAt;

@@ -6,7 +6,7 @@ import type { JobOptions, PoolSettings, Workers } from './workers.ts';
 /** Callers with no token have a small pool of their own, so nothing that they send can hold up the others. */
 const POOLS = {
   worker: { threads: Math.max(2, availableParallelism() - 1), heapMib: 2048 },
-  public: { threads: 1, heapMib: 384, seconds: 20, isBackground: true },
+  public: { threads: 1, heapMib: 384, seconds: 60, isBackground: true },
 } satisfies Record<string, PoolSettings>;
 
 export type Place = 'inline' | keyof typeof POOLS;

@@ -30,7 +30,7 @@ export interface WorkerData {
 
 const { rules, isBackground }: WorkerData = workerData;
 // Only Linux gives each thread its own priority. Elsewhere this would slow the whole server.
-if (isBackground && process.platform === 'linux') setPriority(constants.priority.PRIORITY_LOW);
+if (isBackground && process.platform === 'linux') setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
 
 let unpacked: { version: number; substrate: Substrate } | undefined;
 

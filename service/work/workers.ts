@@ -13,7 +13,7 @@ import type { Job, PackedDomains, Reply, WorkerData } from './worker.ts';
 export interface PoolSettings {
   readonly threads: number;
   readonly heapMib: number;
-  /** Its threads get the processor only when no other thread wants it. */
+  /** Its threads give way to all others. */
   readonly isBackground?: boolean;
   /** The longest that one job may run. */
   readonly seconds?: number;

@@ -6,6 +6,7 @@ import { ServiceError } from '../../../service/errors.ts';
 import { RESULT_TYPES, type ResultFormat } from '../../../service/sparql/formats.ts';
 import type { GraphChoice } from '../../../service/sparql/messages.ts';
 import { readOnly } from '../../../service/sparql/query-error.ts';
+import { MAX_QUERY_LENGTH } from '../../../service/sparql/settings.ts';
 import { preferred } from '../negotiate.ts';
 import { callProblem } from '../problem.ts';
 
@@ -22,6 +23,9 @@ export function operationOf(request: Request, body?: Source): Operation {
   const parameters = parametersOf(request.originalUrl.replace(/^[^?]*\??/, ''));
   if (body) {
     const type = postedType(request);
+    // Decoding a form is slow, and each character of a query takes three bytes of it at most, if it is ASCII.
+    if (body.content.length > 3 * MAX_QUERY_LENGTH)
+      throw callProblem(413, 'too-large', `A query may have at most ${MAX_QUERY_LENGTH} characters.`, request.path);
     const { text } = readText({ ...body, name: 'query' });
     for (const [name, value] of type === FORM ? parametersOf(text) : [['query', text] as const]) {
       parameters.append(name, value);

@@ -128,4 +128,16 @@ describe('a ledger that takes no writes', () => {
     other.exec("CREATE TRIGGER full BEFORE UPDATE OF version ON head BEGIN SELECT RAISE(FAIL, 'disk is full'); END");
     expect((await call('GET', '/readyz')).status).toBe(503);
   });
+
+  it('is not ready after a booking found no room, although a small write would', async () => {
+    const data = folderOf();
+    const { call } = await running({ data });
+    const other = new Database(join(data, 'ledger.db'));
+    other.exec("CREATE TRIGGER full BEFORE INSERT ON events BEGIN SELECT RAISE(FAIL, 'disk is full'); END");
+    expect((await call('POST', '/v1/slices', dumbbell())).status).toBe(503);
+    expect((await call('GET', '/readyz')).status).toBe(503);
+    other.exec('DROP TRIGGER full');
+    expect((await call('POST', '/v1/slices', dumbbell())).status).toBe(201);
+    await expect.poll(async () => (await call('GET', '/readyz')).status, { timeout: 20_000 }).toBe(200);
+  });
 });

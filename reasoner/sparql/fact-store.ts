@@ -1,6 +1,6 @@
 import { Parser, type Quad } from 'n3';
 import { sortedSet } from '../../model/collections.ts';
-import { bundledQuery } from './bundled-queries.ts';
+import { bundledQuery, prunedQuery, termsIn } from './bundled-queries.ts';
 import { openStore, type Store } from './engine.ts';
 import type { Facts } from './facts.ts';
 import type { Fields } from './fields.ts';
@@ -13,6 +13,8 @@ export type Row = Readonly<Record<string, string | undefined>>;
 /** A short-lived SPARQL store of some facts, and of what the ontology says about the terms they use. */
 export class FactStore {
   readonly terms = new Set<string>();
+  /** The text of what was added to the facts: the ontology's statements, and the queries that derived more. */
+  #added = '';
 
   private constructor(private readonly store: Store) {}
 
@@ -28,12 +30,18 @@ export class FactStore {
 
   #load(facts: readonly Facts[]): this {
     for (const { terms } of facts) for (const id of terms) this.terms.add(id);
-    const ontology = Buffer.from([...this.terms].map((id) => termFacts(id)?.text).join(''));
+    this.#added = [...this.terms].map((id) => termFacts(id)?.text).join('');
+    const ontology = Buffer.from(this.#added);
     for (const chunk of [...facts.flatMap(({ chunks }) => chunks), ontology]) {
       // The bulk loader (`no_transaction`) is no faster, and claims 320 MiB of memory at each call.
       this.store.load(chunk, { format: 'nt', lenient: true });
     }
     return this;
+  }
+
+  /** Only the ontology's terms are tracked, so any other may occur. */
+  #mayOccur(id: string): boolean {
+    return this.terms.has(id) || !termFacts(id) || this.#added.includes(id);
   }
 
   #run(query: string): Table {
@@ -57,7 +65,7 @@ export class FactStore {
 
   /** Runs a bundled query whose solutions each say something of an `?id`. */
   records<Name extends string>(name: string): Map<string, Fields<Name>> {
-    const { variables, rows } = this.#run(bundledQuery(name));
+    const { variables, rows } = this.#run(prunedQuery(name, (id) => this.#mayOccur(id)));
     const idColumn = variables.indexOf('id');
     const records = new Map<string, Partial<Record<string, string[]>>>();
     for (const row of rows) {
@@ -80,6 +88,7 @@ export class FactStore {
 
   /** Adds what a bundled CONSTRUCT query yields. */
   derive(name: string): void {
+    this.#added += termsIn(bundledQuery(name)).join(' ');
     this.store.update(bundledQuery(name).replace(/^CONSTRUCT/m, 'INSERT'));
   }
 }

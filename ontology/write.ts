@@ -32,11 +32,9 @@ export function writeTurtle(graph: Graph): string {
 }
 
 function prefixesUsedBy(graph: Graph): Record<string, string> {
-  const namespaces = new Set<string>();
-  for (const { predicate, object } of graph) {
-    for (const { value } of [predicate, object.termType === 'Literal' ? object.datatype : object]) {
-      namespaces.add(value.slice(0, value.indexOf('#') + 1));
-    }
-  }
+  const iris = new Set<string>();
+  for (const { predicate, object } of graph)
+    iris.add(predicate.value).add((object.termType === 'Literal' ? object.datatype : object).value);
+  const namespaces = new Set([...iris].map((value) => value.slice(0, value.indexOf('#') + 1)));
   return Object.fromEntries(Object.entries(PREFIXES).filter(([, namespace]) => namespaces.has(namespace)));
 }

@@ -11,7 +11,11 @@ export interface XmlStyle {
 const ESCAPES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 const NOT_XML = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u;
 
+/** Nearly all text is of these characters alone, which need neither checking nor escaping. */
+const NOT_PLAIN = /[^ !#-%'-;=?-~]/;
+
 function escaped(text: string, special: RegExp): string {
+  if (!NOT_PLAIN.test(text)) return text;
   if (NOT_XML.test(text)) {
     throw new UnreadableError('XML output', `${JSON.stringify(text.slice(0, 60))} holds a character that XML forbids`);
   }
@@ -23,17 +27,23 @@ const attribute = (name: string, value: string): string => ` ${name}="${escaped(
 export function writeXml(root: XmlElement, { prefixes = {}, fragment = false }: XmlStyle = {}): string {
   const prefixOf = new Map(Object.entries(prefixes).map(([prefix, uri]) => [uri, prefix]));
   prefixOf.set('http://www.w3.org/XML/1998/namespace', 'xml');
+  const qualified = new Map<string, string>();
 
   function attributesOf(element: XmlElement): string {
     let written = '';
-    for (const [index, [key, value]] of Object.entries(element.attributes).entries()) {
-      const brace = key.lastIndexOf('}');
-      if (brace < 0) written += attribute(key, value);
-      else {
+    let index = 0;
+    for (const key in element.attributes) {
+      const known = qualified.get(key);
+      const brace = known ? -1 : key.lastIndexOf('}');
+      let name = known ?? key;
+      if (brace >= 0) {
         const uri = key.slice(1, brace);
-        if (!prefixOf.has(uri)) written += attribute(`xmlns:ns${index}`, uri);
-        written += attribute(`${prefixOf.get(uri) ?? `ns${index}`}:${key.slice(brace + 1)}`, value);
+        name = `${prefixOf.get(uri) ?? `ns${index}`}:${key.slice(brace + 1)}`;
+        if (prefixOf.has(uri)) qualified.set(key, name);
+        else written += attribute(`xmlns:ns${index}`, uri);
       }
+      written += attribute(name, element.attributes[key] as string);
+      index++;
     }
     return written;
   }

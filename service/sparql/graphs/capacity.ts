@@ -1,4 +1,4 @@
-import type { Booked, Measure } from '../../../embedder/load.ts';
+import { type Booked, busiestWay, type Measure } from '../../../embedder/load.ts';
 import type { Substrate } from '../../../embedder/substrate.ts';
 import { leftOf } from '../../../model/amounts.ts';
 import { componentMeasure, holdersIn } from '../../../model/hardware.ts';
@@ -30,9 +30,12 @@ export function freeCapacity(substrate: Substrate, index: number, booked: Booked
   }
   for (const port of substrate.portsAt(index)) {
     const { id, bandwidth } = port.advertised;
+    const left = (held: number): number | undefined => bandwidth && leftOf('bandwidth', bandwidth, held);
     const tags = subtractTags(offeredTags(port), booked.tags(substrate.scopeId(port.scope)));
     graph.describe(id, {
-      'sv:freeBandwidth': free(bandwidth, 'bandwidth', id),
+      'sv:freeBandwidth': left(busiestWay(booked, id)),
+      'sv:freeOutbound': left(booked.amount('bandwidth', id) + booked.amount('outbound', id)),
+      'sv:freeInbound': left(booked.amount('bandwidth', id) + booked.amount('inbound', id)),
       'sv:freeTags': literal(formatTags(tags)),
       // A circuit uses up a place in a translator's inner pool, also when its tag is from outside the pool.
       'sv:freeTagCount': free(port.circuits, 'circuits', id) ?? countTags(tags),

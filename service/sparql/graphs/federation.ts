@@ -1,8 +1,10 @@
 import type { IndexedPort, Substrate } from '../../../embedder/substrate.ts';
 import { typedDomain } from '../../../formats/manifest/typed-domain.ts';
 import { allowedTags } from '../../../model/allowed-tags.ts';
+import { sortedSet } from '../../../model/collections.ts';
 import type { Host, Pool, Resources } from '../../../model/domain.ts';
 import { componentMeasure, namesOf } from '../../../model/hardware.ts';
+import { wireFigures } from '../../../model/metrics.ts';
 import { localName } from '../../../model/names.ts';
 import { countTags, formatTags, rangesOf, type TagSet, tagRange } from '../../../model/tags.ts';
 import { hostName } from '../../../model/urn.ts';
@@ -83,12 +85,18 @@ function totalsOf(graph: GraphBuilder, { id, hardwareTypes, components }: Host |
 
 function describePort(graph: GraphBuilder, port: IndexedPort, peers: readonly IndexedPort[]): string {
   const { id, bandwidth, linkTo } = port.advertised;
+  const wires = peers.map((peer) => wireFigures(port.advertised, peer.advertised));
   return graph.describe(id, {
     'sv:name': literal(localName(id)),
     'sv:wiredTo': peers.map(({ id }) => id),
     'sv:unansweredLink': peers.length === 0 ? linkTo : undefined,
     'sv:totalBandwidth': bandwidth,
     'sv:binds': port.binds,
+    'sv:wireMetric': wires.map(({ metric }) => metric),
+    'sv:wireLatency': wires.map(({ latency }) => latency),
+    'sv:wireRisk': sortedSet([port, ...peers].flatMap(({ advertised }) => advertised.risks ?? [])).map((risk) =>
+      literal(risk),
+    ),
     ...tagStatements(graph, id, offeredTags(port)),
   });
 }

@@ -11,6 +11,15 @@ const NML = /^http:\/\/schemas\.ogf\.org\/(nml|nsi)\//;
 /** The door for every document: tells its format by its content, and gives it as an NDL-OWL graph. */
 export async function readDescription(source: Source): Promise<Description> {
   const document = readText(source);
+  try {
+    return await readAny(document);
+  } catch (error) {
+    const other = error instanceof UnreadableError && (await import('./other-formats.ts')).otherFormatOf(document.text);
+    throw other ? new UnreadableError(document.name, other, 1) : error;
+  }
+}
+
+function readAny(document: Text): Promise<Description> {
   if (document.syntax === 'json') return readJson(document);
   return document.syntax === 'xml' && !opensAsRdf(document.text) ? readXml(document) : readRdf(document);
 }

@@ -1,10 +1,12 @@
 import type { Port } from './domain.ts';
 
+type Figures = Pick<Port, 'metric' | 'latency'>;
+
 const larger = (a: number | undefined, b: number | undefined): number | undefined =>
   a === undefined || b === undefined ? (a ?? b) : Math.max(a, b);
 
 /** A wire has the larger of its ends' figures. */
-export function wireFigures(a: Port, b: Port): Pick<Port, 'metric' | 'latency'> {
+export function wireFigures(a: Figures, b: Figures): Figures {
   return { metric: larger(a.metric, b.metric), latency: larger(a.latency, b.latency) };
 }
 

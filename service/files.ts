@@ -6,7 +6,7 @@ import type { Source } from '../ontology/description.ts';
 import { MAX_FILE_BYTES } from '../ontology/text.ts';
 import { UnreadableError } from '../ontology/unreadable.ts';
 
-export const DESCRIPTION_NAME = /\.(rdf|owl|xml|rspec|nml|ndl|ttl|n3|nt|json|jsonld)$/i;
+export const DESCRIPTION_NAME = /\.(rdf|owl|xml|rspec|nml|graphml|ndl|ttl|n3|nt|json|jsonld)$/i;
 const BYSTANDER_NAME = /^[.#]|^(readme|licen[cs]e|node_modules|__macosx)(\.|$)|(~|\.(md|html?|svg|bak|orig|swp|tmp))$/i;
 const DESCRIPTION_OPENING = /^(<|\{|\[\s*\{|_:|@prefix|@base|(prefix\s+\S*:|base)\s*<)/i;
 

@@ -7,6 +7,7 @@ export const MEDIA_TYPES = {
   ntriples: 'application/n-triples',
   rspec: 'application/rspec+xml',
   nml: 'application/vnd.ogf.nsi.topology.v2+xml',
+  graphml: 'application/graphml+xml',
   dot: 'text/vnd.graphviz',
 } as const;
 
@@ -19,7 +20,10 @@ export const DOCUMENT_FORMATS = [...ALGEBRA_FORMATS, 'rspec'] as const;
 export type DocumentFormat = (typeof DOCUMENT_FORMATS)[number];
 
 /** An advertisement can also be written as a bare network. */
-export const CONVERT_FORMATS = [...DOCUMENT_FORMATS, 'nml'] as const;
+export const NETWORK_FORMATS = ['nml', 'graphml'] as const;
+export type NetworkFormat = (typeof NETWORK_FORMATS)[number];
+
+export const CONVERT_FORMATS = [...DOCUMENT_FORMATS, ...NETWORK_FORMATS] as const;
 export type ConvertFormat = (typeof CONVERT_FORMATS)[number];
 
 /** A manifest is a document; `dot` draws its workflow. */

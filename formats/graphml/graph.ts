@@ -1,4 +1,5 @@
 import { MultiUndirectedGraph } from 'graphology';
+import { readBoolean } from '../../model/scalars.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { childOf, childrenOf, textOf, type XmlElement } from '../../ontology/xml.ts';
 
@@ -6,9 +7,11 @@ import { childOf, childrenOf, textOf, type XmlElement } from '../../ontology/xml
 export type Element = {
   readonly data: Readonly<Record<string, string | undefined>>;
   readonly line: number | undefined;
+  /** Of an edge. */
+  readonly isDirected?: boolean;
 };
 
-/** Wires carry both ways, so the direction of an edge is dropped. */
+/** Wires carry both ways, so an edge only notes whether it had a direction. */
 export type GraphmlGraph = MultiUndirectedGraph<Element, Element, Element>;
 
 type Scope = 'graph' | 'node' | 'edge';
@@ -18,6 +21,9 @@ export function graphOf(root: XmlElement, file: string): GraphmlGraph {
   const [xml, second] = childrenOf(root, 'graph');
   if (!xml || second)
     throw new UnreadableError(file, 'a GraphML file must have exactly one graph', (second ?? root).line);
+  const nesting = childOf(xml, 'hyperedge') ?? childrenOf(xml, 'node').find((node) => childOf(node, 'graph'));
+  if (nesting)
+    throw new UnreadableError(file, 'hyperedges and nested graphs are not read; flatten the graph', nesting.line);
   const elementOf = elementReader(childrenOf(root, 'key'));
   const graph: GraphmlGraph = new MultiUndirectedGraph();
   graph.replaceAttributes(elementOf(xml, 'graph'));
@@ -36,7 +42,8 @@ export function graphOf(root: XmlElement, file: string): GraphmlGraph {
     const unknown = [source, target].find((id) => !graph.hasNode(id));
     if (unknown !== undefined)
       throw new UnreadableError(file, `an edge ends at "${unknown}", which is no node`, edge.line);
-    graph.addEdge(source, target, elementOf(edge, 'edge'));
+    const isDirected = readBoolean(edge.attributes.directed) ?? xml.attributes.edgedefault === 'directed';
+    graph.addEdge(source, target, { ...elementOf(edge, 'edge'), isDirected });
   }
   return graph;
 }

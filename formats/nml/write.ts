@@ -1,13 +1,11 @@
-import { type IndexedPort, Substrate } from '../../embedder/substrate.ts';
+import type { IndexedPort, Substrate } from '../../embedder/substrate.ts';
 import { addTo } from '../../model/collections.ts';
 import type { Domain } from '../../model/domain.ts';
 import { servicesOf } from '../../model/services.ts';
 import { formatTags, intersectTags } from '../../model/tags.ts';
 import { formatSeconds } from '../../model/units.ts';
-import type { Description } from '../../ontology/description.ts';
 import { type XmlElement, xmlElement } from '../../ontology/xml.ts';
 import { writeXml } from '../../ontology/xml-writer.ts';
-import { domainsIn } from '../advertised-domains.ts';
 import { NmlNames } from './names.ts';
 import { ETHERNET, NML, SERVICE_DEFINITION, VLAN_SERVICE } from './namespaces.ts';
 import { URN_PREFIX } from './ports.ts';
@@ -38,12 +36,6 @@ export function writeNml(substrate: Substrate, own: string, version?: number): s
   const [only, second] = topologies;
   const root = only && !second ? only : xmlElement(NML, 'Topology', { id: `${names.own}:all`, ...stamp }, topologies);
   return writeXml(root, { prefixes: PREFIXES });
-}
-
-/** A converted file has no agent to name its network after. */
-export function convertToNml(description: Description): string {
-  const substrate = new Substrate(domainsIn([description], 'NML'));
-  return writeNml(substrate, 'urn:ogf:network:selvedge.example:2027:topology');
 }
 
 function contentOf(names: NmlNames, id: string, domains: readonly Domain[]): Child[] {

@@ -1,11 +1,11 @@
-import type { Substrate } from '../../embedder/substrate.ts';
+import { Substrate } from '../../embedder/substrate.ts';
 import type { SliceFacts } from '../../formats/manifest/slice-facts.ts';
 import { readDescription } from '../../formats/read-description.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Request } from '../../model/request.ts';
 import type { Description, Source } from '../../ontology/description.ts';
 import { writeRdf } from '../../ontology/write.ts';
-import type { ConvertFormat, DocumentFormat, ManifestFormat } from '../formats.ts';
+import type { ConvertFormat, DocumentFormat, ManifestFormat, NetworkFormat } from '../formats.ts';
 import { graphOf, type Triples } from './triples.ts';
 
 /** What a manifest is written from. */
@@ -18,8 +18,20 @@ export interface Planned {
 
 export async function convert({ source, to }: { source: Source; to: ConvertFormat }): Promise<string> {
   const description = await readDescription(source);
-  if (to === 'nml') return (await import('../../formats/nml/write.ts')).convertToNml(description);
-  return writeDescription(description, to);
+  if (to !== 'nml' && to !== 'graphml') return writeDescription(description, to);
+  return convertNetwork([description], to);
+}
+
+/** The federation that some advertisements make together. */
+export async function convertNetwork(descriptions: readonly Description[], to: NetworkFormat): Promise<string> {
+  const { domainsIn } = await import('../../formats/advertised-domains.ts');
+  const substrate = new Substrate(domainsIn(descriptions, to === 'nml' ? 'NML' : 'GraphML'));
+  if (to === 'graphml') return (await import('../../formats/graphml/write.ts')).writeGraphml(substrate);
+  // A converted file has no agent to name its network after.
+  return (await import('../../formats/nml/write.ts')).writeNml(
+    substrate,
+    'urn:ogf:network:selvedge.example:2027:topology',
+  );
 }
 
 export async function writeDescription(description: Description, format: DocumentFormat): Promise<string> {

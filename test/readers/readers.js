@@ -78,6 +78,7 @@ export const READERS = {
   'an RSpec advertisement': { text: sample('advertisement.rspec'), read: advertisement },
   'an NML topology': { text: sample('topology.nml'), read: advertisement },
   'a FABRIC site': { text: sample('fabric.graphml'), read: advertisement },
+  'a GraphML topology': { text: sample('topology.graphml'), read: advertisement },
   'an OSCARS topology': { text: sample('oscars.json'), read: advertisement },
   'a lease trace': { text: sample('trace.lwf'), read: (source) => simulateLeases(readText(source)).trace },
   'an embedding workload': {

@@ -1,6 +1,6 @@
 import { addTo } from '../model/collections.ts';
 import type { Domain, Port } from '../model/domain.ts';
-import { nearest } from '../model/nearest.ts';
+import { nearestPlace } from '../model/nearest.ts';
 import { interfaceUrn, managerUrn, portLabel } from '../model/urn.ts';
 
 /** What a manifest appends to a domain's IRI. */
@@ -78,8 +78,10 @@ export class Directory<P extends { readonly advertised: Port; readonly domain: n
   /** The domain or port whose name is nearest to a mistyped one, if any is near. */
   nearest(name: string, kinds: readonly Kind[]): Named | undefined {
     const known = kinds.flatMap((kind) => [...(kind === 'domain' ? this.#domains : this.#ports)]);
-    const unambiguous = known.filter(([, things]) => things.length === 1);
-    const thing = nearest(fold(name), unambiguous, ([spelling]) => spelling)?.[1][0];
+    const thing = nearestPlace(
+      fold(name),
+      known.flatMap(([spelling, things]) => (things.length === 1 ? [[spelling, things[0]] as const] : [])),
+    );
     return thing === undefined ? undefined : this.#named(thing);
   }
 

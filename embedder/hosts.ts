@@ -1,7 +1,7 @@
 import { addTo } from '../model/collections.ts';
 import type { Host, Pool } from '../model/domain.ts';
 import { statesHardware } from '../model/hardware.ts';
-import { nearest } from '../model/nearest.ts';
+import { nearestPlace } from '../model/nearest.ts';
 import { hostName } from '../model/urn.ts';
 import { fold } from './directory.ts';
 
@@ -37,7 +37,10 @@ export class HostIndex<P extends { readonly advertised: Pool }> {
 
   /** The host whose name is nearest to a mistyped one, if any is near. */
   nearest(name: string): PooledHost<P> | undefined {
-    return nearest(fold(name), [...this.#names], ([spelling]) => spelling)?.[1][0];
+    return nearestPlace(
+      fold(name),
+      Array.from(this.#names, ([spelling, [host]]) => [spelling, host] as const),
+    );
   }
 
   get #names(): ReadonlyMap<string, PooledHost<P>[]> {

@@ -19,4 +19,13 @@ export interface Description {
   readonly graph: Graph;
   /** The line on which each resource is described, where the format's reader knows it. */
   readonly lines?: ReadonlyMap<string, number>;
+  /** Of a document in the short JSON form. */
+  readonly origins?: Origins;
+}
+
+/** Where the resources of a document in the short form are written, so that a fault can be put in its writer's terms. */
+export interface Origins {
+  readonly text: string;
+  /** The path of each resource's object in the JSON. */
+  readonly paths: ReadonlyMap<string, readonly (string | number)[]>;
 }

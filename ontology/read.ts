@@ -9,9 +9,10 @@ import { UnreadableError } from './unreadable.ts';
 export async function readRdf(document: Text): Promise<Description> {
   if (document.syntax === 'turtle') return readTurtle(document);
   const collector = new Collector(document.name);
+  let origins: Description['origins'];
   if (document.syntax === 'xml') (await import('./rdf-xml/read.ts')).readRdfXml(document, collector);
-  else await (await import('./json-ld/read.ts')).readJsonLd(document, collector);
-  return { name: document.name, graph: collector.graph, lines: collector.lines };
+  else origins = await (await import('./json-ld/read.ts')).readJsonLd(document, collector);
+  return { name: document.name, graph: collector.graph, lines: collector.lines, ...(origins && { origins }) };
 }
 
 /** The library's types lack its token observer. */

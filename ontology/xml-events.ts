@@ -1,6 +1,6 @@
 import { SaxesParser, type SaxesTagNS } from 'saxes';
 import { countMatches, MAX_ESCAPES, tooManyEscapes } from './escapes.ts';
-import { MAX_DOCUMENT_BYTES, MAX_NESTING, type Text } from './text.ts';
+import { lineAt, MAX_DOCUMENT_BYTES, MAX_NESTING, type Text } from './text.ts';
 import { UnreadableError } from './unreadable.ts';
 
 export interface XmlListener {
@@ -67,9 +67,21 @@ export function walkXml({ name, text }: Pick<Text, 'name' | 'text'>, listener: X
     parser.close();
   } catch (error) {
     if (error instanceof UnreadableError) throw error;
+    const bare = bareAmpersandIn(body.slice(0, parser.position + LONGEST_ENTITY_NAME));
+    if (bare !== undefined && bare < parser.position)
+      throw new UnreadableError(name, 'an & must be written as &amp;', lineAt(body, bare) + skippedLines);
     const problem = (error as Error).message.replace(/^\d+:\d+: /, '').replace(/\.$/, '');
     throw new UnreadableError(name, problem, parser.line + skippedLines);
   }
+}
+
+const LONGEST_ENTITY_NAME = 1000;
+const LITERAL_OR_BARE = /<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)|<\?.*?(?:\?>|$)|(&)(?![^\s&;<>"'=]{1,1000};)/gs;
+
+/** The parser reads on from a bare `&` to the next semicolon, and finds a fault only there or at the document's end. */
+function bareAmpersandIn(text: string): number | undefined {
+  for (const { 1: bare, index } of text.matchAll(LITERAL_OR_BARE)) if (bare) return index;
+  return undefined;
 }
 
 const ENTITY_DECLARATION = /<!ENTITY\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)')\s*>/g;

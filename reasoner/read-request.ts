@@ -17,12 +17,15 @@ import { applyRules } from './validation/apply-rules.ts';
 import { type Finding, locate, verdictOf, violation } from './validation/findings.ts';
 import { loadRules, type Rules } from './validation/rules.ts';
 import { unknownTerms } from './validation/unknown-terms.ts';
+import { expandedWithOrigins } from './validation/written-terms.ts';
 
 export interface ValidRequest {
   readonly outcome: 'valid';
   readonly request: Request;
   /** The request in plain NDL-OWL, from which manifests are written. */
   readonly graph: Graph;
+  /** Where the elements of that graph were written, if in the short JSON form. */
+  readonly origins?: Description['origins'];
   readonly warnings: readonly Reason[];
 }
 
@@ -47,16 +50,17 @@ export function readRequest(description: Description, rules: Rules = loadRules()
     kind === 'manifest' ? requestOfManifest(description.graph) : kind === 'request' ? description.graph : [];
   requireFewTriples({ name: description.name, graph: stated });
   const admission: Finding[] = [];
-  const graph = admitFacets(expandRequest(stated), admission);
+  const { graph: expanded, origins } = expandedWithOrigins(stated, description.origins, expandRequest);
+  const graph = admitFacets(expanded, admission);
   const { request, findings }: Examined =
     graph.length > 0
       ? examine({ name: description.name, graph }, rules)
       : { findings: [notARequest(description, kind)] };
   // The results in ORCA's manifests use properties that mean nothing in a request.
   const relevant = findings.concat(admission).filter(({ code }) => kind !== 'manifest' || code !== 'ignored-property');
-  const { reasons, warnings } = verdictOf(relevant.map((found) => locate(found, [description])));
+  const { reasons, warnings } = verdictOf(relevant.map((found) => locate(found, [{ ...description, origins }])));
   return request && reasons.length === 0
-    ? { outcome: 'valid', request, graph, warnings }
+    ? { outcome: 'valid', request, graph, origins, warnings }
     : { outcome: 'invalid', reasons, warnings };
 }
 

@@ -23,7 +23,7 @@ export async function validate(planner: Planner, source: Source, name?: string):
   if (reading.outcome === 'valid') {
     const { substrate } = federation;
     const reasons = substrate.domains.length > 0 ? unknownNames(substrate, reading.request) : [];
-    return validationOf(located(reasons, reading.lines), reading.warnings);
+    return validationOf(located(reasons, reading), reading.warnings);
   }
   const asRequest = validationOf(reading.reasons, reading.warnings);
   const isNoRequest = reading.reasons.some(({ code }) => code === 'not-a-request');

@@ -4,11 +4,13 @@ import type { Quad } from 'n3';
 import { localName } from '../../model/names.ts';
 import { nearest } from '../../model/nearest.ts';
 import type { Collector } from '../collector.ts';
-import { type Json, parseJson } from '../json.ts';
+import type { Origins } from '../description.ts';
+import { type Json, type Path, parseJson } from '../json.ts';
 import { packageFile } from '../package-file.ts';
 import { iri, PREFIXES } from '../terms.ts';
 import type { Text } from '../text.ts';
 import { UnreadableError } from '../unreadable.ts';
+import { indexObjects } from './origins.ts';
 import { type Expanded, triplesOf } from './triples.ts';
 
 /** Names the bundled context. */
@@ -44,19 +46,26 @@ function allowSpacesInIds({ event, next }: { event: Event; next(): void }): void
   if (event.code !== 'relative @id reference' || !/^[a-z][\w+.-]*:/i.test(`${event.details.expandedId}`)) next();
 }
 
-export async function readJsonLd(document: Text, collector: Collector): Promise<void> {
+export async function readJsonLd(document: Text, collector: Collector): Promise<Origins | undefined> {
   const json = parseJson(document);
+  const isShortForm = Object(json.value)['@context'] === CONTEXT_IRI && document.text.split('@context', 3).length === 2;
+  const indexed = isShortForm ? indexObjects(json.value) : [];
   // It tells an editor how to complete the document, and means nothing here.
   if (!Array.isArray(json.value)) delete (json.value as { $schema?: unknown }).$schema;
   const options = { base: document.base, documentLoader, eventHandler: [allowSpacesInIds, safeEventHandler] };
   const expanded = await jsonld.expand(json.value as object, options as object).catch((failure: Failure) => {
     throw explain(failure, document.name, json);
   });
-  for (const quad of triplesOf(expanded as Expanded[])) {
+  const { quads, indexes } = triplesOf(expanded as Expanded[]);
+  const paths = new Map<string, Path>();
+  for (const quad of quads) {
     const word = misreadWord(quad, document.base);
     if (word !== undefined) throw unknownWord(word, document.name, json);
     collector.add(quad, json.idLines.get(localName(quad.subject.id)));
+    const path = indexed[Number(indexes.get(quad.subject.id))];
+    if (path) paths.set((collector.graph.at(-1) as Quad).subject.id, path);
   }
+  return isShortForm ? { text: document.text, paths } : undefined;
 }
 
 /** JSON-LD makes an IRI of a mistyped type, of a prefix used as a key, and of a name whose prefix is not declared. */

@@ -7,6 +7,7 @@ const { blankNode, literal, namedNode, quad } = DataFactory;
 export interface Expanded {
   readonly '@id'?: string;
   readonly '@type'?: string | readonly string[];
+  readonly '@index'?: string;
   readonly '@value'?: unknown;
   readonly '@language'?: string;
   readonly '@list'?: readonly Expanded[];
@@ -16,10 +17,11 @@ export interface Expanded {
 
 /**
  * The triples of an expanded document in the order written, with named graphs merged. The library's own conversion
- * sorts them, and takes time quadratic in the length of an array.
+ * sorts them, and takes time quadratic in the length of an array. `indexes` has each resource's first `@index`.
  */
-export function triplesOf(document: readonly Expanded[]): Quad[] {
+export function triplesOf(document: readonly Expanded[]): { quads: Quad[]; indexes: Map<string, string> } {
   const quads: Quad[] = [];
+  const indexes = new Map<string, string>();
   let blanks = 0;
   const resource = (id: string | undefined): Quad_Subject =>
     id === undefined
@@ -29,6 +31,7 @@ export function triplesOf(document: readonly Expanded[]): Quad[] {
         : namedNode(id);
 
   function describe(node: Expanded, subject: Quad_Subject = resource(node['@id'])): Quad_Subject {
+    if (node['@index'] !== undefined && !indexes.has(subject.id)) indexes.set(subject.id, node['@index']);
     for (const type of [node['@type'] ?? []].flat()) quads.push(quad(subject, term('rdf:type'), resource(type)));
     for (const [key, values] of Object.entries(node) as [string, readonly Expanded[]][]) {
       if (key === '@graph' || key === '@included') for (const inner of values) describe(inner);
@@ -61,7 +64,7 @@ export function triplesOf(document: readonly Expanded[]): Quad[] {
   }
 
   for (const node of document) describe(node);
-  return quads;
+  return { quads, indexes };
 }
 
 function literalOf({ '@value': value, '@type': type, '@language': language }: Expanded): Literal {

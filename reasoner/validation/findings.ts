@@ -1,6 +1,7 @@
 import { compact, compareText } from '../../model/collections.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Description } from '../../ontology/description.ts';
+import { inWrittenTerms } from './written-terms.ts';
 
 /** A reason to refuse a document, or a warning about it. */
 export interface Finding extends Reason {
@@ -36,9 +37,10 @@ function lineOf(element: string, lines: ReadonlyMap<string, number>): number | u
 
 /** Adds where the element is described: in the first of the documents that has a line for it, or else the first. */
 export function locate<T extends Reason>(reason: T, documents: readonly Description[]): T {
-  for (const { name, lines } of documents) {
-    const line = lines && lineOf(reason.element, lines);
-    if (line) return { ...reason, file: name, line };
+  for (const { name, lines, origins } of documents) {
+    const written = origins ? inWrittenTerms(reason, origins) : reason;
+    const line = (origins && written.line) ?? (lines && lineOf(reason.element, lines));
+    if (line) return { ...written, file: name, line };
   }
   return compact({ ...reason, file: documents[0]?.name });
 }

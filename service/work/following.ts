@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { wantedBy } from '../../leasing/scheduler/terms.ts';
-import type { Request, RequestLink } from '../../model/request.ts';
+import { endsInOrder, type Request, type RequestLink } from '../../model/request.ts';
 import { formatTime } from '../../model/units.ts';
 import { readText, type Text } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
@@ -65,9 +65,12 @@ export async function follow(
 
 /** Leaves out the ids of interfaces, since a short form names that of a stitch port after its port and its tag. */
 function meaningOf({ links, ...rest }: Request): unknown {
-  const endsOf = ({ ends }: RequestLink): string[] =>
-    ends.map((end) => JSON.stringify({ ...end, interface: '' })).sort();
-  return { ...rest, links: links.map((link) => ({ ...link, ends: endsOf(link) })) };
+  const endsOf = (link: RequestLink): string[] =>
+    endsInOrder(link).map((end) => JSON.stringify({ ...end, interface: '' }));
+  return {
+    ...rest,
+    links: links.map((link) => ({ ...link, firstEnd: '', ends: [endsOf(link)[0], endsOf(link).sort()] })),
+  };
 }
 
 /** A term that states its end keeps the length that it has now. */

@@ -7,6 +7,7 @@ import { type ProviderClasses, withProviderClasses } from '../../reasoner/infere
 import { kindOf } from '../../reasoner/kind.ts';
 import { readRequest } from '../../reasoner/read-request.ts';
 import type { Rules } from '../../reasoner/validation/rules.ts';
+import { inWrittenTerms } from '../../reasoner/validation/written-terms.ts';
 import { graphOf, type Triples } from './triples.ts';
 
 export interface ValidRequest {
@@ -16,6 +17,7 @@ export interface ValidRequest {
   readonly warnings: readonly Reason[];
   /** The line on which each element is described, where the format tells. */
   readonly lines: Description['lines'];
+  readonly origins?: Description['origins'];
   /** Of a modified request: its term has only the times that the modify request states. */
   readonly isRetimed?: boolean;
 }
@@ -54,8 +56,8 @@ export async function readModified(
   const { circuitParts } = await import('../../formats/manifest/circuit-parts.ts');
   const change = await readAsking(asking);
   const applied = applyModify(graphOf(triples), change, circuitParts(plan, { id }));
-  const warnings = located(applied.warnings, change.lines);
-  if (applied.outcome === 'invalid') return { ...applied, reasons: located(applied.reasons, change.lines), warnings };
+  const warnings = located(applied.warnings, change);
+  if (applied.outcome === 'invalid') return { ...applied, reasons: located(applied.reasons, change), warnings };
   const reading = readingOf({ ...change, graph: applied.graph }, rules);
   return { ...reading, ...(applied.isRetimed && { isRetimed: true }), warnings: [...warnings, ...reading.warnings] };
 }
@@ -63,14 +65,19 @@ export async function readModified(
 export function readingOf(description: Description, rules: Rules): Reading {
   const { lines } = description;
   const result = readRequest(description, rules);
-  const warnings = located(result.warnings, lines);
-  if (result.outcome === 'invalid') return { outcome: 'invalid', reasons: located(result.reasons, lines), warnings };
-  return { outcome: 'valid', request: result.request, triples: result.graph, warnings, lines };
+  const warnings = located(result.warnings, { lines });
+  if (result.outcome === 'invalid')
+    return { outcome: 'invalid', reasons: located(result.reasons, { lines }), warnings };
+  return { outcome: 'valid', request: result.request, triples: result.graph, warnings, lines, origins: result.origins };
 }
 
 /** Gives each reason its element's line. A request is one file, whose name would only make the doors' answers differ. */
-export function located(reasons: readonly Reason[], lines: Description['lines']): Reason[] {
-  return reasons.map(({ file: _, ...reason }) => {
+export function located(
+  reasons: readonly Reason[],
+  { lines, origins }: Pick<Description, 'lines' | 'origins'> = {},
+): Reason[] {
+  return reasons.map(({ file: _, ...stated }) => {
+    const reason = origins && stated.line === undefined ? inWrittenTerms(stated, origins) : stated;
     const line = reason.line ?? lines?.get(reason.element);
     return line === undefined ? reason : { ...reason, line };
   });
@@ -82,5 +89,5 @@ export function explained<Outcome>(
   reading?: ValidRequest,
 ): Omit<Refusal, 'outcome'> & { outcome: Outcome } {
   const all = [...(reading?.warnings ?? []), ...warnings];
-  return { outcome, reasons: located(reasons, reading?.lines), warnings: located(all, reading?.lines) };
+  return { outcome, reasons: located(reasons, reading), warnings: located(all, reading) };
 }

@@ -1,0 +1,115 @@
+import { afterAll, describe, expect, it } from 'vitest';
+import { Service } from '../../api/index.ts';
+import { nearestPlace } from '../../model/nearest.ts';
+import { describeText } from '../support/descriptions.js';
+import { projectFile } from '../support/requirements.js';
+
+const service = await Service.open({ ads: [projectFile('fixtures/federation')], workers: false });
+afterAll(() => service.close());
+
+describe('a bare ampersand in XML', () => {
+  it.each([
+    ['<rspec>\n<!-- a & b -->\n<execute command="a && b"/>\n\n</rspec>', 3],
+    ['<rspec>\n<a><![CDATA[&]]>&amp;</a>\n\n<a>x?a=1&b=2</a>\n<b>;</b></rspec>', 4],
+    [
+      '\n<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">\n<rdf:Description rdf:about="urn:AT&T"/>\n</rdf:RDF>',
+      3,
+    ],
+  ])('is named, at its line (%#)', async (text, line) => {
+    await expect(describeText(text)).rejects.toMatchObject({ problem: 'an & must be written as &amp;', line });
+  });
+
+  it('is not blamed for a fault before it', async () => {
+    await expect(describeText('<rspec>\n<a></b>\n&</rspec>')).rejects.toMatchObject({ line: 2 });
+  });
+});
+
+describe('the nearest place', () => {
+  const NAMES = [
+    ...['ps', 'edge', 'manlan'].map((port) => `urn:ogf:network:lab.example:2020:topology:${port}`),
+    ...['uh', 'ufl', 'duke', 'rci'].flatMap((site) => [
+      `${site}vmsite`,
+      `http://x/${site}vmsite.rdf#${site}vmsite/domain`,
+    ]),
+    ...['chic-cr5:1/1/2', 'north:storage', 'south:uplink', 'harbor', 'harbor-rack'],
+  ];
+  const meant = (typed) =>
+    nearestPlace(
+      typed,
+      NAMES.map((name) => [name, name]),
+    );
+
+  it.each([
+    ['urn:ogf:network:lab.example:2020:topology:egde', 'urn:ogf:network:lab.example:2020:topology:edge'],
+    ['urn:ogf:network:lab.exampel:2020:topology:ps', 'urn:ogf:network:lab.example:2020:topology:ps'],
+    ['uhvmsit', 'uhvmsite'],
+    ['dukvmsite', 'dukevmsite'],
+    ['harbr', 'harbor'],
+    ['harbor_rack', 'harbor-rack'],
+    ['harborrack', 'harbor-rack'],
+  ])('to %s is %s', (typed, name) => expect(meant(typed)).toBe(name));
+
+  it.each([
+    'urn:ogf:network:lab.example:2020:topology:pt',
+    'urn:ogf:network:lab.example:2020:topology:wan',
+    'urn:ogf:network:lab.example:2020:topology:ps?mpls=5',
+    'urn:ogf:network:lab.example:2021:topology:ps',
+    'chic-cr5:1/1/3',
+    'chic-cr6:1/1/2',
+    'ucdvmsite',
+    'umvmsite',
+    'http://x/disavmsite.rdf#disavmsite/domain',
+    'south:storage',
+  ])('to %s is none', (typed) => expect(meant(typed)).toBeUndefined());
+});
+
+describe('a fault in short JSON', () => {
+  const faultsOf = async (content) =>
+    (await service.embed({ name: 'request', content })).reasons.map(({ line, message }) => `${line} ${message}`);
+
+  it("has the line of its value, and its writer's keys and names", async () => {
+    const faults = await faultsOf(`{ "@context": "urn:selvedge:context", "image": "SiteDefaultImage",
+      "nodes": [{ "id": "#web",
+          "cores": "many",
+          "size": "XOHuge" },
+        { "cores": 1,
+          "memory": -4 }],
+      "links": [{ "id": "#circuit",
+          "bandwidth": "fast",
+          "connects": [{ "port": "north:1/1", "tags": "100" },
+            { "port": "south:1/1",
+              "tags": "9000" }] },
+        { "id": "#lan", "connects": [{ "node": "#web",
+              "address": "10.0.0.300/24" },
+            { "node": "#wbe" }] }],
+      "start": "tomorrow",
+      "duration": "long" }`);
+    expect(faults.sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10))).toEqual(
+      [
+        /^3 "cores" of web must/,
+        /^4 web names the size XOHuge/,
+        /^6 "memory" of nodes\[1\] is -4/,
+        /^8 "bandwidth" of circuit must/,
+        /^11 "tags" of circuit.connects\[1\] must/,
+        /^13 The address of lan.connects\[0\] must/,
+        /^14 The link lan connects wbe/,
+        /^15 "start" of the request must/,
+        /^16 "duration" of the request must/,
+      ].map((pattern) => expect.stringMatching(pattern)),
+    );
+  });
+
+  it('has them too when only the federation shows it', async () => {
+    const faults = await faultsOf(`{ "@context": "urn:selvedge:context",
+      "links": { "id": "#circuit",
+        "connects": [{ "port": "urn:example:port:summit-observatory" },
+          { "tags": "100",
+            "port": "nowhere" }],
+        "via": ["harbor",
+          "backbon"] } }`);
+    expect(faults).toEqual([
+      expect.stringMatching(/^5 circuit.connects\[1\] stitches at <nowhere>[^<]*$/),
+      expect.stringMatching(/^7 circuit must pass <backbon>.*nearest name/),
+    ]);
+  });
+});

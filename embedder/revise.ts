@@ -3,6 +3,7 @@ import type { Request, RequestLink, StitchPort } from '../model/request.ts';
 import { sendsOf } from '../model/request.ts';
 import { countTags, hasTag, tagRange } from '../model/tags.ts';
 import { claimsOf, overdrawn } from './claims.ts';
+import { speedLimitOf, speedOf } from './link-speed.ts';
 import { type Booked, claimsBeyond, combined, Load } from './load.ts';
 import type { Substrate } from './substrate.ts';
 
@@ -54,13 +55,26 @@ export function resizedInPlace(substrate: Substrate, booked: Booked, request: Re
   const held = new Load(claimsOf(substrate, { nodes: [], links: staying }));
   // What one link gives up may be the room that another needs.
   for (const { old, link } of changes) held.remove(claimsBeyond(claimsOfLink(old), claimsOfLink(link)));
+  const speedLimits = speedLimitsOf(substrate, plan);
   const granted = new Map<RoutedLink, RoutedLink>();
   for (const { old, link, more } of changes) {
-    if (overdrawn(substrate, combined(booked, held), more).length > 0) continue;
+    const isTooFast = speedOf(asked.get(link.id) as RequestLink) > (speedLimits.get(link.id) ?? Infinity);
+    if (isTooFast || overdrawn(substrate, combined(booked, held), more).length > 0) continue;
     held.add(more);
     granted.set(old, link);
   }
   return granted.size > 0 ? { ...plan, links: plan.links.map((link) => granted.get(link) ?? link) } : undefined;
+}
+
+/** By link, the speed of the slowest pool that has a node on it. A link inside a site passes no port that could say so. */
+function speedLimitsOf(substrate: Substrate, { nodes }: Plan): Map<string, number> {
+  const limits = new Map<string, number>();
+  for (const node of nodes) {
+    const pool = substrate.poolOf(node.pool);
+    const limit = pool ? speedLimitOf(substrate, pool) : Infinity;
+    for (const { link } of node.interfaces) limits.set(link, Math.min(limits.get(link) ?? Infinity, limit));
+  }
+  return limits;
 }
 
 function resized({ sends: old, ...link }: RoutedLink, asked: RequestLink): RoutedLink | undefined {

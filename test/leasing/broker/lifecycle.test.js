@@ -5,6 +5,7 @@ import {
   codesOf,
   HOUR,
   iri,
+  link,
   MINUTE,
   machine,
   openWorld,
@@ -189,4 +190,12 @@ describe('a change of advertisements', () => {
     await broker.close(first.id);
     expect(broker.affected()).toEqual([]);
   });
+});
+
+it('does not let a link inside a site grow faster than the fastest port', async () => {
+  const { book, modify } = await openWorld();
+  const local = (bandwidth) => requestFor([vm('a', 1, 'east'), vm('b', 1, 'east')], [link('ab', 'a', 'b', bandwidth)]);
+  const slice = await book(local(10));
+  expect((await modify(slice, local(1000))).plan.links[0].bandwidth).toBe(1000);
+  expect((await modify(slice, local(1001))).outcome).toBe('infeasible');
 });

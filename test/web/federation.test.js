@@ -7,6 +7,7 @@ import { folderOf } from '../support/folders.js';
 import { describeWithShared, projectFile, sharedFile } from '../support/requirements.js';
 import {
   button,
+  collidingLabels,
   describeWithChromium,
   drawn,
   goTo,
@@ -42,7 +43,7 @@ describeWithChromium('the federation page', () => {
     const { x, y } = first.find(({ label }) => label === 'delta');
     await page.getByRole('img', { name: MAP }).click({ position: { x, y } });
     await textOf(region(page, 'delta')).toMatch(
-      /Virtual machines (\d+) of \1 cores free.* to exchange 1 Gbit\/s of 1 Gbit\/s free/,
+      /Virtual machines (\d+) of \1 cores free.* to exchange all 1 Gbit\/s free/,
     );
 
     const body = sample('dumbbell').replace('summit', 'delta').replace('100 Mbit', '900 Mbit');
@@ -170,20 +171,27 @@ describeWithChromium('the federation page', () => {
       await textOf(region(page, 'Links and nodes')).toMatch(/albq-cr5:3_1_1 \d+ es.net:2013 \d+ star-cr5:10_1_8/);
     });
 
+    it('keeps the names on a long route apart, and on the map', async () => {
+      const page = await openConsole(
+        await running({ ads: [sharedFile('corpus/networks/esnet-oscars.json')] }),
+        '#/plan',
+      );
+      const links = { avoid: 'chic-cr6', connects: [{ port: 'bost-cr6:1/1/c1/1' }, { port: 'sunn-cr6:1/1/c1/1' }] };
+      await paste(page, 'Request text', request({ image: undefined, links }));
+      await labelsOf(page, 'Map of the route', '.flag').toHaveLength(2);
+      await soon(() => collidingLabels(page, 'Map of the route', '.used, .flag')).toEqual([]);
+      expect(await labelsOffTheMap(page, 'Map of the route', '.used, .flag')).toEqual([]);
+      expect(await drawn(page, 'Map of the route', '.flag.crowded')).toEqual([]);
+    });
+
     it('overlaps no two names, and hides hardly a wire behind a domain', async () => {
       const page = await openConsole(await running({ ads: [sharedFile('corpus/exogeni/ads')] }));
       const domains = await drawnDomains(page, 63);
-      const names = await page.getByRole('img', { name: MAP }).evaluate(({ _cyreg: { cy } }) =>
-        cy.nodes().map((node) => ({
-          ...node.renderedBoundingBox({ includeNodes: false, includeOverlays: false }),
-          size: node.numericStyle('font-size') * cy.zoom(),
-        })),
-      );
-      // Cytoscape's boxes have this much air around the text.
-      const air = 6;
-      const collide = (a, b) => a.x1 + air < b.x2 && b.x1 + air < a.x2 && a.y1 + air < b.y2 && b.y1 + air < a.y2;
-      expect(names.filter((name) => names.some((other) => other !== name && collide(name, other)))).toEqual([]);
-      expect(Math.min(...names.map(({ size }) => size))).toBeGreaterThan(9.5);
+      expect(await collidingLabels(page, MAP, 'node')).toEqual([]);
+      const size = await page
+        .getByRole('img', { name: MAP })
+        .evaluate(({ _cyreg: { cy } }) => cy.nodes().numericStyle('font-size') * cy.zoom());
+      expect(size).toBeGreaterThan(9.5);
 
       const hidden = (await drawn(page, MAP, 'edge')).filter(({ ends }) => {
         const [a, b] = domains.filter(({ label }) => ends.includes(label));

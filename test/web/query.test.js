@@ -1,3 +1,5 @@
+import { exec } from 'node:child_process';
+import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
 import {
   button,
@@ -8,6 +10,7 @@ import {
   paste,
   region,
   serveFixtures,
+  signIn,
   soon,
   textOf,
 } from './support/browser.js';
@@ -84,6 +87,26 @@ describeWithChromium('the query page and the reference', () => {
     await soon(() => page.locator('.method').count()).toBe(Object.values(paths).flatMap(Object.keys).length);
     await page.getByText('/v1/embed', { exact: true }).click();
     await page.getByText('workflow', { exact: true }).click();
-    await textOf(region(page, 'Planning')).toMatch(/format \(query\) json \| turtle.*workflow .*steps/);
+    await textOf(page.locator('.operation')).toMatch(
+      /format \(query\) json \| turtle.*BODY.* links .*workflow .*steps.*REFUSALS.* 409 There is no plan/,
+    );
+    await page.getByText('/v1/slices/{id}/renew', { exact: true }).click();
+    await textOf(page.locator('.operation').filter({ hasText: '/renew' })).toMatch(/Either: end .* Or: extend /);
+  });
+
+  it('shows calls that book, renew and close when they are pasted into a shell', async () => {
+    const server = await serveFixtures();
+    const { token } = await server.caller('alice', 'user');
+    const page = await openConsole(server, '#/api');
+    await signIn(page, token);
+    const examples = region(page, 'First steps').locator('pre');
+    await soon(() => examples.count()).toBe(3);
+    const slices = [];
+    for (const command of await examples.allInnerTexts()) {
+      const env = { PATH: process.env.PATH, SELVEDGE_TOKEN: token, ID: slices[0]?.id };
+      slices.push(JSON.parse((await promisify(exec)(command, { env })).stdout));
+    }
+    expect(slices.map(({ state }) => state)).toEqual(['active', 'active', 'closed']);
+    expect(slices[1].term.end > slices[0].term.end).toBe(true);
   });
 });

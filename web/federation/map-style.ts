@@ -77,9 +77,15 @@ export function mapStyle(color: Palette): StylesheetJson {
     { selector: '.wire.failed', style: { width: 2.5, 'line-color': color('bad'), 'line-style': 'dashed' } },
     { selector: '.wire.maintenance-due', style: { width: 2, 'line-color': color('busy'), 'line-style': 'dotted' } },
     { selector: '.wire.in-maintenance', style: { width: 2.5, 'line-color': color('busy'), 'line-style': 'dashed' } },
-    { selector: 'node.maintenance-due', style: { 'border-color': color('busy'), 'border-style': 'dotted' } },
+    {
+      selector: 'node.maintenance-due',
+      style: { 'border-color': color('busy'), 'border-width': scaled(4), 'border-style': 'dotted' },
+    },
     { selector: 'node.in-maintenance', style: { ...halo('busy'), color: color('busy') } },
-    { selector: 'node.impaired', style: { 'border-color': color('bad'), 'border-style': 'dotted' } },
+    {
+      selector: 'node.impaired',
+      style: { 'border-color': color('bad'), 'border-width': scaled(4), 'border-style': 'dotted' },
+    },
     { selector: 'node.failed', style: { ...halo('bad'), 'background-color': color('bad'), color: color('bad') } },
     { selector: 'node.used', style: { 'font-weight': 600, 'z-index': 3 } },
     {
@@ -112,5 +118,6 @@ export function mapStyle(color: Palette): StylesheetJson {
     { selector: '.domain.above', style: { 'text-valign': 'top', 'text-margin-y': scaled(-4) } },
     { selector: '.flag.above', style: { 'text-valign': 'top', 'text-margin-y': scaled(-32) } },
     { selector: '.flag.blamed', style: { ...chip('panel', 'bad'), 'underlay-opacity': 0 } },
+    { selector: '.crowded', style: { 'text-opacity': 0, 'text-background-opacity': 0, 'text-events': 'no' } },
   ] as StylesheetJson;
 }

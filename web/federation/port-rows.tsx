@@ -83,6 +83,7 @@ function farEndName(port: PortView, far: string, federation: Federation): string
 
 export function freeBandwidthText({ bandwidth, booked }: PortView): string {
   if (bandwidth === undefined) return 'no limit';
+  if (booked.bandwidth === 0) return `all ${rateText(bandwidth)} free`;
   return `${rateText(Math.max(0, bandwidth - booked.bandwidth))} of ${rateText(bandwidth)} free`;
 }
 

@@ -1,6 +1,7 @@
 import cytoscape, { type Core, type ElementDefinition } from 'cytoscape';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { declutter } from './declutter.ts';
 import { bringIntoView, type Framing, frame, magnify } from './framing.ts';
 import { currentPalette, darkScheme, type GraphStyle } from './palette.ts';
 import type { Layout, Sketch } from './sketch.ts';
@@ -87,6 +88,21 @@ function Drawing(props: Props & { readonly layout: Layout }): JSX.Element {
     observer.observe(container.current);
     return () => observer.disconnect();
   }, [graph, layout, framed]);
+
+  useEffect(() => {
+    if (!graph) return;
+    let pending = 0;
+    const tidy = (): void => {
+      cancelAnimationFrame(pending);
+      pending = requestAnimationFrame(() => declutter(graph, layout));
+    };
+    tidy();
+    graph.on('zoom resize', tidy);
+    return () => {
+      cancelAnimationFrame(pending);
+      graph.off('zoom resize', tidy);
+    };
+  }, [graph, elements, layout]);
 
   useEffect(() => {
     const node = graph?.getElementById(selected ?? '');

@@ -55,13 +55,23 @@ function extentOf(points: readonly Position[], axis: 'x' | 'y'): Extent {
 
 export const LEGIBLE_ZOOM = 0.75;
 
-/** Leaves the view alone if the node can already be read in it. */
+/** Names can just be made out at this zoom, which is worth less than seeing the whole graph. */
+const LEAST_ZOOM_FOR_NAMES = 0.55;
+const EDGE_PIXELS = 20;
+
+/** Leaves the view alone if the node can already be read in it. Otherwise centres it, as far as the graph extends. */
 export function bringIntoView(graph: Core, node: NodeSingular): void {
   const { x1, x2, y1, y2 } = graph.extent();
   const { x, y } = node.position();
-  if (graph.zoom() >= LEGIBLE_ZOOM && x > x1 && x < x2 && y > y1 && y < y2) return;
+  if (graph.zoom() >= LEAST_ZOOM_FOR_NAMES && x > x1 && x < x2 && y > y1 && y < y2) return;
   graph.zoom(Math.max(graph.zoom(), LEGIBLE_ZOOM));
   graph.center(node);
+  const drawn = graph.nodes().renderedBoundingBox();
+  const slack = (low: number, high: number, size: number): number => {
+    if (high - low <= size - 2 * EDGE_PIXELS) return (size - low - high) / 2;
+    return Math.min(0, EDGE_PIXELS - low) + Math.max(0, size - EDGE_PIXELS - high);
+  };
+  graph.panBy({ x: slack(drawn.x1, drawn.x2, graph.width()), y: slack(drawn.y1, drawn.y2, graph.height()) });
 }
 
 /** What matters most stays readable however far out the view is zoomed. */

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { type Field, fieldsOf, type Schemas, typeText } from './openapi.ts';
+import { type Field, type Schema, type Schemas, shapesOf, typeText } from './openapi.ts';
 
 /** Descriptions mark code with backticks. */
 export function Prose({ text = '' }: { readonly text?: string }): JSX.Element {
@@ -18,11 +18,25 @@ export function Fold({ summary, children }: { summary: ComponentChildren; childr
   );
 }
 
+/** Alternatives are set apart, or the required fields of each would all look required together. */
+export function Shape({ schema = {}, schemas }: { schema?: Schema; schemas: Schemas }): JSX.Element {
+  const shapes = shapesOf(schema, schemas);
+  return (
+    <>
+      {shapes.map((fields, index) => (
+        <div key={index}>
+          {shapes.length > 1 && <p class="note">{index === 0 ? 'Either:' : 'Or:'}</p>}
+          <Fields {...{ fields, schemas }} />
+        </div>
+      ))}
+    </>
+  );
+}
+
 export function Fields({ fields, schemas }: { fields: readonly Field[]; schemas: Schemas }): JSX.Element {
   return (
     <ul class="fields">
       {fields.map(({ name, schema, description, required }, index) => {
-        const inner = fieldsOf(schema, schemas);
         const line = (
           <>
             <code class="field">{name}</code>{' '}
@@ -35,11 +49,11 @@ export function Fields({ fields, schemas }: { fields: readonly Field[]; schemas:
         );
         return (
           <li key={index}>
-            {inner.length === 0 ? (
+            {shapesOf(schema, schemas).length === 0 ? (
               line
             ) : (
               <Fold summary={line}>
-                <Fields fields={inner} schemas={schemas} />
+                <Shape {...{ schema, schemas }} />
               </Fold>
             )}
           </li>

@@ -7,15 +7,29 @@ export interface OpenApi {
 
 export interface Operation {
   readonly summary: string;
+  readonly tags: readonly string[];
+  /** Empty if it needs no token. */
+  readonly security: readonly object[];
   readonly description?: string;
   readonly parameters: readonly { name: string; in: string; description?: string; required: boolean; schema: Schema }[];
   readonly requestBody?: Content;
   readonly responses: Readonly<Record<string, Content>>;
 }
 
+export interface Route {
+  readonly method: string;
+  readonly path: string;
+  readonly operation: Operation;
+}
+
+export const routesOf = ({ paths }: OpenApi): Route[] =>
+  Object.entries(paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, operation]) => ({ path, method, operation })),
+  );
+
 export interface Content {
   readonly description?: string;
-  readonly content?: Readonly<Record<string, { readonly schema?: Schema }>>;
+  readonly content?: Readonly<Record<string, { readonly schema?: Schema; readonly example?: unknown }>>;
 }
 
 export type Schemas = Readonly<Record<string, Schema>>;
@@ -49,16 +63,21 @@ export function typeText(schema: Schema): string {
   return referenceOf(schema) ?? (items ? `${typeText(items)}[]` : String(constant ?? type));
 }
 
-/** The fields of an object, of an array's items, or of all the objects that a value may be. */
-export function fieldsOf(schema: Schema, schemas: Schemas): Field[] {
+/** The fields of each object that a value, or an item of it, may be. */
+export function shapesOf(schema: Schema, schemas: Schemas): Field[][] {
   const { items, anyOf, oneOf = anyOf, properties = {}, required = [] } = schema;
   const inner = schemas[referenceOf(schema) ?? ''] ?? items;
-  if (inner) return fieldsOf(inner, schemas);
-  if (oneOf) return oneOf.flatMap((choice) => fieldsOf(choice, schemas));
-  return Object.entries(properties).map(([name, property]) => ({
+  if (inner) return shapesOf(inner, schemas);
+  if (oneOf) {
+    // One thing, or a list of such things, is one shape.
+    const shapes = oneOf.flatMap((choice) => shapesOf(choice, schemas));
+    return [...new Map(shapes.map((fields) => [fields.map(({ name }) => name).join(), fields])).values()];
+  }
+  const fields = Object.entries(properties).map(([name, property]) => ({
     name,
     schema: property,
     description: property.description,
     required: required.includes(name),
   }));
+  return fields.length > 0 ? [fields] : [];
 }

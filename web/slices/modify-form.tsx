@@ -51,11 +51,16 @@ export function ModifyForm({ slice, text, fields, onEdit }: Props): JSX.Element 
 
   const [rows, more] = useFirst(
     [
-      ...slice.links.map((link) => ({ id: link.id, kind: 'link', field: () => bandwidthField(link) })),
+      ...slice.links.map((link) => ({
+        id: link.id,
+        kind: 'link',
+        asks: 'Bandwidth',
+        field: () => bandwidthField(link),
+      })),
       ...[...Map.groupBy(slice.nodes, ({ id, group }) => group ?? id)].map(([id, members]) =>
         members[0]?.group
-          ? { id, kind: 'group', field: () => sizeField(id, members.length) }
-          : { id, kind: 'node', field: () => undefined },
+          ? { id, kind: 'group', asks: 'Members', field: () => sizeField(id, members.length) }
+          : { id, kind: 'node', asks: '', field: () => undefined },
       ),
     ],
     8,
@@ -66,11 +71,12 @@ export function ModifyForm({ slice, text, fields, onEdit }: Props): JSX.Element 
   return (
     <div>
       <ul class="elements">
-        {rows.map(({ id, kind, field }) => (
+        {rows.map(({ id, kind, asks, field }) => (
           <li key={id}>
             <span title={id}>
               <strong>{shortName(id)}</strong> <span class="note">{kind}</span>
             </span>
+            <small class="note">{asks}</small>
             {field()}
             <label class="check">
               <input

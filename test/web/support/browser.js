@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
+import { overlaps } from '../../../web/graph/geometry.ts';
 import { running } from '../../api/support/running.js';
 import { describeWith, projectFile } from '../../support/requirements.js';
 
@@ -94,15 +95,29 @@ export async function tabTo(locator) {
   throw new Error(`Tab does not reach ${locator}.`);
 }
 
-/** The labels that a graph draws wholly or partly outside its frame. */
-export function labelsOffTheMap(page, name) {
-  return page.getByRole('img', { name }).evaluate(({ _cyreg: { cy } }) => {
-    const isOutside = ({ x1, x2, y1, y2 }) => x1 < 0 || y1 < 0 || x2 > cy.width() || y2 > cy.height();
-    return cy
-      .nodes()
-      .filter((node) => isOutside(node.renderedBoundingBox({ includeOverlays: false })))
-      .map((node) => node.data('label'));
-  });
+/** Where the labels that are drawn are, less the air that Cytoscape leaves around them. */
+function labelBoxes(page, name, selector) {
+  return page.getByRole('img', { name }).evaluate(
+    ({ _cyreg: { cy } }, selector) =>
+      cy
+        .nodes(selector)
+        .not('.crowded')
+        .map((node) => {
+          const { x1, x2, y1, y2 } = node.renderedBoundingBox({ includeNodes: false, includeOverlays: false });
+          const isOutside = x1 < -3 || y1 < -3 || x2 > cy.width() + 3 || y2 > cy.height() + 3;
+          return { label: node.data('label'), left: x1 + 3, right: x2 - 3, top: y1 + 3, bottom: y2 - 3, isOutside };
+        }),
+    selector,
+  );
+}
+
+export async function labelsOffTheMap(page, name, selector = 'node') {
+  return (await labelBoxes(page, name, selector)).filter(({ isOutside }) => isOutside).map(({ label }) => label);
+}
+
+export async function collidingLabels(page, name, selector) {
+  const boxes = await labelBoxes(page, name, selector);
+  return boxes.filter((box) => boxes.some((other) => other !== box && overlaps(box, other))).map(({ label }) => label);
 }
 
 export async function signIn(page, token) {

@@ -98,7 +98,7 @@ export class Directory<P extends { readonly advertised: Port; readonly domain: n
 
   /** `summit:storage`. A label that names its device too, such as `albq-cr5:3_1_1`, also does without the domain. */
   #impliedNames({ advertised, domain }: P): string[] {
-    const label = portLabel(advertised.id).replace(/:\+$/, '');
+    const label = portLabel(advertised.id);
     return [`${this.domains[domain]?.name}:${label}`, ...(IS_COMPOUND.test(label) ? [label] : [])];
   }
 

@@ -68,9 +68,11 @@ export function interfaceUrn(id: string): string {
   return formatUrn({ authority, type: 'interface', name: name.replaceAll('/', ':') });
 }
 
-/** An NML port's name follows its network's, and may have colons of its own, as in `star-cr5:10_1_8:+`. */
+/** An NML port's name follows its network's, and may have colons of its own, as in `star-cr5:10_1_8`. A last `:+` says nothing. */
 export function portLabel(id: string): string {
-  return parseUrn(id)?.name ?? /^urn:ogf:network:[^:]+:\d+:(?:topology:|:)?(.+)/.exec(id)?.[1] ?? localName(id);
+  return (
+    parseUrn(id)?.name ?? /^urn:ogf:network:[^:]+:\d+:(?:topology:|:)?(.+?)(?::\+)?$/.exec(id)?.[1] ?? localName(id)
+  );
 }
 
 /** The URN that a port is advertised under. */

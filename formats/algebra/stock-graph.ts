@@ -2,7 +2,7 @@ import { Holdings } from '../../embedder/algebra/holdings.ts';
 import { remainingDomains, setBinds } from '../../embedder/algebra/remaining.ts';
 import { accountsOf, type Stock } from '../../embedder/algebra/stock.ts';
 import type { Booked, Measure } from '../../embedder/load.ts';
-import { Substrate } from '../../embedder/substrate.ts';
+import { type IndexedPort, Substrate } from '../../embedder/substrate.ts';
 import { plus } from '../../model/amounts.ts';
 import type { Domain } from '../../model/domain.ts';
 import { isComponentMeasure, mapLimits } from '../../model/hardware.ts';
@@ -54,6 +54,8 @@ export function freeAdvertisement(domains: readonly Domain[], booked: Booked): G
 export function readStock(domains: readonly Domain[], graph: Graph): Stock {
   const notes = new GraphIndex(graph.filter(({ predicate }) => predicate.id.includes('#used')));
   const used = new Holdings();
+  const free = new Substrate(domains);
+  const scopeOf = (port: string): string => free.scopeId((free.portOf(port) as IndexedPort).scope);
   const restore = (amount: number, measure: Measure, on: string): number => {
     const [id, note] = noteOf(measure, on);
     used.hold(measure, on, (note && notes.number(id, note)) ?? 0);
@@ -63,7 +65,7 @@ export function readStock(domains: readonly Domain[], graph: Graph): Stock {
     const usedLocally = parseTags(notes.text(domain.id, 'sv:usedTags') ?? '') ?? NO_TAGS;
     used.holdTags(domain.id, usedLocally);
     const ports = domain.ports.map(({ usedTags = NO_TAGS, usedCircuits = 0, ...port }) => {
-      used.holdTags(domain.translates ? port.id : domain.id, usedTags);
+      used.holdTags(scopeOf(port.id), usedTags);
       used.hold('circuits', port.id, usedCircuits);
       return {
         ...port,

@@ -208,7 +208,7 @@ describe('routes', () => {
 });
 
 it.each([
-  ['urn:ogf:network:es.net:2013::star-cr5:10_1_8:+', 'star-cr5:10_1_8:+'],
+  ['urn:ogf:network:es.net:2013::star-cr5:10_1_8:+', 'star-cr5:10_1_8'],
   ['urn:ogf:network:icair.org:2013:topology:ps', 'ps'],
   ['urn:publicid:IDN+a.example+interface+sw:1', 'sw:1'],
   ['urn:oscars:topology#north:1/1', 'north:1/1'],

@@ -31,7 +31,7 @@ export function CircuitPage({ federation }: { readonly federation: Federation })
 
   useEffect(() => {
     if (!isReady || planner.attempt?.text === text) return undefined;
-    const timer = setTimeout(() => plan(text), TYPING_PAUSE_MS);
+    const timer = setTimeout(() => planner.check(text), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [text, isReady]);
 

@@ -23,6 +23,8 @@ export interface Planner {
   readonly isBusy: boolean;
   readonly edit: (text: string) => void;
   readonly plan: (text: string) => void;
+  /** Plans a text that the editor had, and leaves alone what has been typed since. */
+  readonly check: (text: string) => void;
   readonly open: (file: File) => void;
   readonly follow: (suggestion: Suggestion) => void;
   readonly book: () => void;
@@ -41,6 +43,9 @@ async function attemptOf(text: string, answer: Promise<Plan>): Promise<Attempt> 
   return { text, result, idempotencyKey: newIdempotencyKey() };
 }
 
+const dryRun = (text: string, signal: AbortSignal): Promise<Attempt> =>
+  attemptOf(text, callJson<Plan>('v1/embed', { body: documentBody(text), signal }));
+
 export function usePlanner(draft: string, initial?: string): Planner {
   const [text, setText] = useDraft(draft, initial);
   const { value: attempt, problem, isBusy, run } = useTask<Attempt>();
@@ -49,7 +54,7 @@ export function usePlanner(draft: string, initial?: string): Planner {
   function embed(source: string, signal: AbortSignal): Promise<Attempt> {
     const lines = source.replace(/\r\n?/g, '\n');
     setText(lines);
-    return attemptOf(lines, callJson<Plan>('v1/embed', { body: documentBody(lines), signal }));
+    return dryRun(lines, signal);
   }
 
   async function followed(suggestion: Suggestion, signal: AbortSignal): Promise<Attempt> {
@@ -74,6 +79,7 @@ export function usePlanner(draft: string, initial?: string): Planner {
     isBusy,
     edit: setText,
     plan: (source) => run((signal) => embed(source, signal)),
+    check: (source) => run((signal) => dryRun(source, signal)),
     open: (file) => run(async (signal) => embed(await readFile(file), signal)),
     follow: (suggestion) => run((signal) => followed(suggestion, signal)),
     book: () => attempt && run((signal) => attemptOf(text, booked(attempt, signal))),

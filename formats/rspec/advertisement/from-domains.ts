@@ -1,4 +1,5 @@
 import type { Domain, Pool, Port } from '../../../model/domain.ts';
+import { translatesAt } from '../../../model/domain.ts';
 import { formatTags, NO_TAGS, subtractTags } from '../../../model/tags.ts';
 import {
   componentUrn,
@@ -34,8 +35,23 @@ export interface AdvertisementOptions {
 const CORE = { uri: RSPEC };
 const STITCH = { uri: STITCHING[0] };
 
+/** To GENI an aggregate is one switch, and the way through it is the aggregate's own affair. */
+function withoutInnerWires(domain: Domain): Domain {
+  if (!domain.switches) return domain;
+  const own = new Set(domain.ports.map(({ id }) => id));
+  const ports = domain.ports.flatMap((port) => {
+    const linkTo = port.linkTo.filter((far) => !own.has(far));
+    return linkTo.length === 0 && port.linkTo.length > 0 ? [] : { ...port, linkTo };
+  });
+  return { ...domain, ports };
+}
+
 /** Domains in ExoGENI's manner: a node for each pool, for each host and for the switch, with every port in the stitching extension. */
-export function draftAdvertisement(domains: readonly Domain[], { urlOf, farUrnOf }: AdvertisementOptions = {}): Draft {
+export function draftAdvertisement(
+  described: readonly Domain[],
+  { urlOf, farUrnOf }: AdvertisementOptions = {},
+): Draft {
+  const domains = described.map(withoutInnerWires);
   const ports = new Map(domains.flatMap(ownedPorts).map((port) => [port.advertised.id, port]));
   const wiring = new Wiring(
     (id) => ports.get(id),
@@ -187,7 +203,7 @@ function aggregate(domain: Domain, url: string, farEndOf: (port: Port) => string
         // The schema has room for one, and an aggregate that states none is taken to have both.
         capability: capabilities.length === 1 ? capabilities[0] : undefined,
         vlanRangeAvailability: port.tags && formatTags(subtractTags(port.tags, port.usedTags ?? NO_TAGS)),
-        vlanTranslation: domain.translates,
+        vlanTranslation: translatesAt(domain, port),
       }),
     ]);
     return create(STITCH, 'port', { id: id.replace('+interface+', '+stitchport+') }, [...capacity(), link]);

@@ -5,9 +5,8 @@ import { sortedSet } from '../../../model/collections.ts';
 import type { Host, Pool, Resources } from '../../../model/domain.ts';
 import { componentMeasure, namesOf } from '../../../model/hardware.ts';
 import { wireFigures } from '../../../model/metrics.ts';
-import { localName } from '../../../model/names.ts';
 import { countTags, formatTags, rangesOf, type TagSet, tagRange } from '../../../model/tags.ts';
-import { hostName } from '../../../model/urn.ts';
+import { hostName, portLabel } from '../../../model/urn.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphBuilder, literal, type Statements } from '../../../ontology/graph-builder.ts';
 import { term } from '../../../ontology/terms.ts';
@@ -84,10 +83,11 @@ function totalsOf(graph: GraphBuilder, { id, hardwareTypes, components }: Host |
 }
 
 function describePort(graph: GraphBuilder, port: IndexedPort, peers: readonly IndexedPort[]): string {
-  const { id, bandwidth, linkTo } = port.advertised;
+  const { id, device, bandwidth, linkTo } = port.advertised;
   const wires = peers.map((peer) => wireFigures(port.advertised, peer.advertised));
   return graph.describe(id, {
-    'sv:name': literal(localName(id)),
+    'sv:name': literal(portLabel(id)),
+    'sv:onDevice': device,
     'sv:wiredTo': peers.map(({ id }) => id),
     'sv:unansweredLink': peers.length === 0 ? linkTo : undefined,
     'sv:totalBandwidth': bandwidth,

@@ -2,10 +2,12 @@ import { z } from 'zod';
 import { planSchema } from '../../../formats/manifest/schemas.ts';
 import { termOf } from '../../../leasing/lease.ts';
 import { noticeOf } from '../../../leasing/maintenance.ts';
+import type { MaintenanceEffect } from '../../../leasing/records.ts';
 import type { Slice, SliceEvent } from '../../../leasing/slice.ts';
 import { outlineOf, type SliceOutline } from '../../../leasing/slice.ts';
 import { LEASE_STATES } from '../../../leasing/states.ts';
 import type { Plan } from '../../../model/plan.ts';
+import type { Reason } from '../../../model/reason.ts';
 import { formatTime } from '../../../model/units.ts';
 import type { Service } from '../../../service/service.ts';
 import { intervalOf, intervalSchema, reasonsSchema } from '../schemas.ts';
@@ -95,16 +97,17 @@ export async function viewOf({ slices, federation, broker }: Service, slice: Sli
     ...intervalOf(window),
     effect,
   }));
-  const notices = faced.map(({ window, effect }) => ({
-    code: 'maintenance',
-    message: noticeOf(window, effect),
-    element: slice.request.id,
-  }));
+  const notices = (wanted: MaintenanceEffect): Reason[] =>
+    faced.flatMap(({ window, effect }) =>
+      effect === wanted ? { code: 'maintenance', message: noticeOf(window, effect), element: slice.request.id } : [],
+    );
+  const summary = summaryOf(outlineOf(slice));
   const provisioning = await broker.provisioning.progressOf(slice);
   return {
-    ...summaryOf(outlineOf(slice)),
+    ...summary,
     ...plan,
-    warnings: [...notices, ...plan.warnings],
+    reasons: [...summary.reasons, ...notices('down')],
+    warnings: [...notices('will-move'), ...plan.warnings],
     provisioning,
     maintenance,
     domainNames,

@@ -17,7 +17,7 @@ it('plans maintenance, and shows impact and availability, through the commands',
 
   const { json: told } = await call('GET', `/v1/slices/${slice.id}`);
   expect(told.maintenance).toMatchObject([{ id, effect: 'down', message: 'Fibre' }]);
-  expect(told.warnings[0]).toMatchObject({ code: 'maintenance', message: expect.stringContaining('will be down') });
+  expect(told.reasons[0]).toMatchObject({ code: 'maintenance', message: expect.stringContaining('will be down') });
   expect(await run(`maintenance remove ${id}`)).toContain('Removed');
   expect((await call('GET', `/v1/slices/${slice.id}/history`)).json.events.at(-1).detail).toContain('called off');
   expect((await call('DELETE', `/v1/maintenance/${id}`)).status).toBe(404);

@@ -29,7 +29,8 @@ export function addSliceCommands(program: Command): void {
 
   command('show <id>', 'show a slice and its history, or print its manifest', MANIFEST_FORMATS).action(show);
 
-  command('modify <id> <document>', 'add to, remove from or grow a slice')
+  command('modify <id> <document>', 'add to a slice, remove from it, or change it in place')
+    .option('--dry-run', 'show the slice as it would be, and change nothing')
     .addOption(keyOption())
     .action((id: string, file: string, options: Options) => sendDocument('PATCH', ['slices', id], file, options));
 
@@ -54,11 +55,11 @@ async function sendDocument(
   method: string,
   path: readonly string[],
   file: string,
-  { format, key, ticket, ...server }: Options & { key?: string; ticket?: true },
+  { format, key, ticket, dryRun, ...server }: Options & { key?: string; ticket?: true; dryRun?: true },
 ): Promise<void> {
   const source = await (await import('../../../service/files.ts')).readSource(file);
   const headers = key === undefined ? undefined : { 'idempotency-key': key };
-  const slice = await new Client(server).json<SliceView>(method, path, { source, query: { ticket }, headers });
+  const slice = await new Client(server).json<SliceView>(method, path, { source, query: { ticket, dryRun }, headers });
   printAs({ format }, slice, await sliceText(slice));
 }
 

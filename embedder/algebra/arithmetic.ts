@@ -109,8 +109,7 @@ function absorb(base: Stock, other: Stock): Stock | Refusal {
   const sum = add(base, Holdings.ofStock({ whole: common, used: other.used }));
   if ('outcome' in sum) return sum;
   const added = other.whole.domains.filter((domain) => !isCommon(domain));
-  const isAdded = (on: string): boolean =>
-    (common.domainIndexOf(on) ?? common.portOf(on) ?? common.poolOf(on) ?? common.hosts.of(on)) === undefined;
+  const isAdded = (on: string): boolean => !common.hasScope(on) && !common.poolOf(on) && !common.hosts.of(on);
   return {
     whole: new Substrate([...base.whole.domains, ...added].sort(byId)),
     used: combined(sum.used, {

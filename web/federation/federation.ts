@@ -47,7 +47,11 @@ export class Federation {
     this.wireCount = wires.length;
     this.#domains = new Map(domains.map((domain) => [domain.id, domain]));
     this.#ports = new Map(domains.flatMap(({ ports }) => ports.map((port) => [port.id, port])));
-    this.#portsByName = new Map([...this.#ports.values()].map((port) => [port.name, port]));
+    this.#portsByName = new Map(
+      [...this.#ports.values()].flatMap((port) =>
+        [port.name, ...port.aliases.filter((alias) => alias.includes(':'))].map((name) => [name, port]),
+      ),
+    );
     this.#homes = new Map(domains.flatMap((domain) => partsOf(domain).map(({ id }) => [id, domain])));
     const bundles = new Map<string, Bundle & { ports: PortView[] }>();
     for (const {
@@ -106,7 +110,7 @@ export class Federation {
     );
   }
 
-  /** The port that has this shown name, or this IRI. */
+  /** The port that has this shown name, URN or IRI. */
   portNamed(name: string): PortView | undefined {
     return this.#portsByName.get(name.trim()) ?? this.port(name);
   }

@@ -26,7 +26,6 @@ export class Substrate extends Arcs {
   readonly hosts: HostIndex<IndexedPool>;
   readonly wiring: Wiring<IndexedPort>;
   readonly poolsOfKind: Record<NodeKind, IndexedPool[]> = { vm: [], 'bare-metal': [], volume: [] };
-  readonly multipointDomains: readonly number[];
   readonly #inventory: Inventory;
   #wires: Wire[] | undefined;
   #directory: Directory<IndexedPort> | undefined;
@@ -46,7 +45,6 @@ export class Substrate extends Arcs {
     this.pools = inventory.pools;
     this.hosts = new HostIndex(this.pools);
     for (const pool of this.pools) this.poolsOfKind[pool.advertised.kind].push(pool);
-    this.multipointDomains = [...domains.keys()].filter((position) => this.domain(position).multipoint);
   }
 
   /** The wires between domains. */
@@ -114,6 +112,20 @@ export class Substrate extends Arcs {
 
   switch(index: number | undefined): IndexedSwitch {
     return this.switches[index as number] as IndexedSwitch;
+  }
+
+  /** Whether a tree may branch at the switch. */
+  canBranch(at: number): boolean {
+    return this.domain(this.switch(at).domain).multipoint;
+  }
+
+  /** The arc from one port to another, by their ids. */
+  arcBetween(exit: string, entry: string): number | undefined {
+    const [near, far] = [this.portOf(exit), this.portOf(entry)];
+    if (!near || !far) return undefined;
+    const first = this.firstAtPort[near.index] as number;
+    const offset = this.arcEntry.subarray(first, first + (this.countAtPort[near.index] as number)).indexOf(far.index);
+    return offset < 0 ? undefined : first + offset;
   }
 
   /** Whether the switch that has this port can change a circuit's tag. */

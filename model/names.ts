@@ -10,3 +10,12 @@ export function localName(id: string): string {
   if (hash >= 0) return /[%+]/.test(fragment) ? percentDecode(fragment.replaceAll('+', ' ')) : fragment || id;
   return id.slice(Math.max(id.lastIndexOf('/'), id.lastIndexOf(':')) + 1) || id;
 }
+
+const MOST_LISTED = 8;
+
+/** Names as a phrase, such as `a, b and c`. A long list is cut short. */
+export function listed(names: readonly string[]): string {
+  const shown =
+    names.length > MOST_LISTED ? [...names.slice(0, MOST_LISTED - 1), `${names.length - MOST_LISTED + 1} more`] : names;
+  return new Intl.ListFormat('en-GB').format(shown);
+}

@@ -7,6 +7,8 @@ export interface Reason {
   readonly domain?: string;
   readonly port?: string;
   readonly host?: string;
+  /** The wires that together are the bottleneck, each as its two ports. */
+  readonly wires?: readonly (readonly string[])[];
   /** Amounts are numbers in the resource's own unit; particular tags are text, such as `100-199,300`. */
   readonly needed?: number | string;
   readonly free?: number | string;

@@ -9,6 +9,7 @@ export interface Request {
   readonly stitchPorts: readonly StitchPort[];
   readonly links: readonly RequestLink[];
   readonly affinities: readonly Affinity[];
+  readonly linkSets?: readonly LinkSet[];
   readonly term: Term;
   readonly openflow: boolean;
   readonly application?: Application;
@@ -100,8 +101,18 @@ export interface LinkConstraints {
   readonly maxLatency?: number;
   /** `sv:minimize`: what a route has least of, in place of its cost. */
   readonly minimize?: 'latency';
-  /** `sv:backup sv:WireDisjoint` or `sv:DomainDisjoint`: what a second path may not share with the first. */
-  readonly backup?: 'wires' | 'domains';
+  /** `sv:backup`: what a second path may not share with the first. */
+  readonly backup?: Disjoint;
+}
+
+/** What paths may not share: a wire; a wire or a domain between their ends; or a wire or a risk. */
+export type Disjoint = 'wires' | 'domains' | 'risks';
+
+/** An `sv:Apart` set of links, no two of which share what `sv:disjoint` says. */
+export interface LinkSet {
+  readonly id: string;
+  readonly links: readonly string[];
+  readonly disjoint: Disjoint;
 }
 
 /** An `sv:Together` or `sv:Apart` set: all its machines, group members included, on one site or each on its own. */

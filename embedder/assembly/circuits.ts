@@ -1,12 +1,13 @@
 import { actionsOf } from '../../model/layers.ts';
 import { localName } from '../../model/names.ts';
-import type { Hop, Path, RoutedLink } from '../../model/plan.ts';
-import { formatTags } from '../../model/tags.ts';
+import { portsOfHop } from '../../model/paths.ts';
+import type { RoutedLink } from '../../model/plan.ts';
+import { formatTags, intersectTags } from '../../model/tags.ts';
 import type { ConsumedLabel, ProducedLabel, Step } from '../../model/workflow.ts';
-import { type Crossing, stretchesOf } from '../stretches.ts';
 import type { Substrate } from '../substrate.ts';
 import type { TagChoices } from './links.ts';
 import type { Names } from './names.ts';
+import { type Place, placesOf, type Share } from '../places.ts';
 
 export interface DraftStep extends Step {
   readonly after: string[];
@@ -30,75 +31,79 @@ export class CircuitWriter {
     private readonly choices: TagChoices,
   ) {}
 
-  /** Adds a link's steps, and says by domain how nodes join it. */
+  /** Adds a link's steps, and says by switch how nodes join it. */
   add(link: RoutedLink): Map<string, Joint> {
     const joints = new Map<string, Joint>();
     if (link.prebuilt && link.tag !== undefined) {
-      const { label } = this.names.label(link.id, undefined, link.tag);
+      const { label } = this.names.label(link.id, [], link.tag);
       const consumes = { label, link: link.id, ports: [], planned: link.tag };
       for (const [hop] of link.paths) if (hop) joints.set(hop.domain, { consumes, after: [] });
       return joints;
     }
-    const [first, second] = link.paths;
-    const root = second && first?.[0] ? this.#newStep(link, first[0], '') : undefined;
-    for (const path of link.paths) this.#addPath(link, path, root, joints);
-    return joints;
-  }
+    const { places, stretches } = placesOf(this.substrate, link.paths);
+    const oldIds = new Map(
+      places.map((place) => [place, this.names.oldCircuit(link.id, place.hops.flatMap(portsOfHop))]),
+    );
+    const steps = new Map<Place, DraftStep>();
+    const stepAt = (place: Place): DraftStep => {
+      if (!steps.has(place)) steps.set(place, this.#newStep(link, place, oldIds.get(place)));
+      return steps.get(place) as DraftStep;
+    };
+    for (const place of places) if (place.needsStep) stepAt(place);
 
-  #addPath(link: RoutedLink, path: Path, root: DraftStep | undefined, joints: Map<string, Joint>): void {
-    const last = path.at(-1) as Hop;
-    const branch = root ? `/${last.out ? `${this.#nameOf(last)}:${last.out.tag}` : this.#nameOf(last)}` : '';
-    // Where a path ends at nodes, they take the tag themselves, so that site needs no step unless it has inner wires to cross.
-    const steps = path.map((hop, position) => {
-      if (root && position === 0) return root;
-      return path.length === 1 || hop.inside || (hop.in && hop.out) ? this.#newStep(link, hop, branch) : undefined;
-    });
-    const stretches = stretchesOf(this.substrate, path);
     for (const stretch of stretches) {
       const [port] = stretch.flatMap(({ ports }) => ports);
       const planned = (port?.tag ?? link.tag) as number;
-      const old = this.names.label(link.id, port?.port, planned);
+      const old = this.names.label(
+        link.id,
+        stretch.flatMap(({ ports }) => ports.map((end) => end.port)),
+        planned,
+      );
       const { label } = old;
-      const choices = this.choices.get(port ?? link);
-      const producer = producerOf(stretch, (crossing) => steps[crossing.position] !== undefined, root !== undefined);
-      if (producer) steps[producer.position] ??= this.#newStep(link, path[producer.position] as Hop, branch);
-      const producing = producer && steps[producer.position];
-
-      for (const crossing of stretch) {
-        const { position } = crossing;
-        const hop = path[position] as Hop;
-        const step = steps[position];
-        const ports = crossing.ports.map(({ port }) => port).sort();
+      const producer = producerOf(stretch, old.producer, (place) => steps.has(place));
+      const producing = producer && stepAt(producer.place);
+      for (const share of stretch) {
+        const step = steps.get(share.place);
+        const ports = share.ports.map(({ port }) => port).sort();
         const consumes = producer ? { label, link: link.id, ports } : { label, link: link.id, ports, planned };
-        if (crossing === producer) {
+        if (share === producer)
           step?.produces.push({
             label,
             ports,
             planned,
-            allowed: choices ? formatTags(choices) : (old.allowed ?? `${planned}`),
+            allowed: this.#allowed(link, stretch) ?? old.allowed ?? `${planned}`,
           });
-        } else {
+        else {
           step?.consumes.push(consumes);
           if (producing) step?.after.push(producing.id);
         }
-        const endsAtNodes = (!hop.in && stretch === stretches[0]) || (!hop.out && stretch === stretches.at(-1));
-        if (!endsAtNodes || joints.has(hop.domain)) continue;
-        const neighbour = steps[hop.in ? position - 1 : position + 1];
-        const after = [producing, step, neighbour].flatMap((awaited) => awaited?.id ?? []);
-        joints.set(hop.domain, { consumes, after });
+        for (const { device, neighbour } of share.ends) {
+          const after = [producing, step, neighbour && steps.get(neighbour)].flatMap((awaited) => awaited?.id ?? []);
+          if (!joints.has(device)) joints.set(device, { consumes, after });
+        }
       }
     }
+    return joints;
   }
 
-  #newStep(link: RoutedLink, hop: Hop, branch: string): DraftStep {
-    const id = this.names.step(`${localName(link.id)}${branch}@${this.#nameOf(hop)}`, link.id);
-    const domain = this.substrate.domainOf(hop.domain);
-    const actions = domain && actionsOf(domain, [hop]);
+  /** Undefined for a stretch that is kept as it was. */
+  #allowed(link: RoutedLink, stretch: readonly Share[]): string | undefined {
+    const ends = stretch.flatMap(({ ports }) => ports);
+    const choices = (ends.length > 0 ? ends : [link])
+      .flatMap((end) => [this.choices.get(end)])
+      .filter((tags) => tags !== undefined);
+    return choices.length > 0 ? formatTags(choices.reduce(intersectTags)) : undefined;
+  }
+
+  #newStep(link: RoutedLink, { domain: domainId, hops }: Place, oldId: string | undefined): DraftStep {
+    const domain = this.substrate.domainOf(domainId);
+    const id = oldId ?? this.names.step(`${localName(link.id)}@${domain?.name ?? localName(domainId)}`, link.id);
+    const actions = domain && actionsOf(domain, hops);
     const step: DraftStep = {
       id,
       kind: 'circuit',
       element: link.id,
-      domain: hop.domain,
+      domain: domainId,
       after: [],
       produces: [],
       consumes: [],
@@ -107,26 +112,29 @@ export class CircuitWriter {
     this.steps.push(step);
     return step;
   }
-
-  #nameOf({ domain }: Hop): string {
-    return this.substrate.domains[this.substrate.domainIndexOf(domain) ?? -1]?.name ?? localName(domain);
-  }
 }
 
-/** A domain that picks its own tag; else one that can produce, best if it does not translate and has a step anyway. */
+/**
+ * A domain that picks its own tag; else the one that produced it before; else one that can produce, best if it does not
+ * translate, has a step anyway, and is not where paths meet.
+ */
 function producerOf(
-  stretch: readonly Crossing[],
-  hasStep: (crossing: Crossing) => boolean,
-  isStar: boolean,
-): Crossing | undefined {
-  let producer: Crossing | undefined;
+  stretch: readonly Share[],
+  before: string | undefined,
+  hasStep: (place: Place) => boolean,
+): Share | undefined {
+  let producer: Share | undefined;
   let best = Number.POSITIVE_INFINITY;
-  for (const crossing of stretch) {
-    const { domain, position } = crossing;
-    if (domain && !domain.acceptsLabels) return crossing;
+  for (const share of stretch) {
+    const { domain, place } = share;
+    if (domain && !domain.acceptsLabels) return share;
     if (!domain?.producesLabels) continue;
-    const rank = (domain.translates ? 4 : 0) + (hasStep(crossing) ? 0 : 2) + (isStar && position === 0 ? 1 : 0);
-    if (rank < best) [producer, best] = [crossing, rank];
+    const rank =
+      (domain.id === before ? 0 : 8) +
+      (domain.translates ? 4 : 0) +
+      (hasStep(place) ? 0 : 2) +
+      (place.hops.length > 1 ? 1 : 0);
+    if (rank < best) [producer, best] = [share, rank];
   }
   return producer;
 }

@@ -1,4 +1,3 @@
-import { groupBy } from '../../model/collections.ts';
 import { mapPorts } from '../../model/paths.ts';
 import type { Path, RoutedLink, TaggedPort } from '../../model/plan.ts';
 import { type Request, sendsOf } from '../../model/request.ts';
@@ -9,8 +8,10 @@ import type { Assignment, ChosenTag } from '../search/answer.ts';
 import { type Layout, type Leg, type PendingLink, type Problem, prebuiltTag } from '../search/problem.ts';
 import type { Route } from '../search/routing/route.ts';
 import type { Substrate } from '../substrate.ts';
+import { pathThrough } from '../trees.ts';
+import { adopt, endOf } from '../verify/ends.ts';
 
-/** For the first port of each new stretch, and for each new link inside a domain: the tags that it could have had. */
+/** For each port of each new stretch, and for each new link inside a domain: the tags that it could have had. */
 export type TagChoices = Map<TaggedPort | RoutedLink, TagSet>;
 
 interface Assembly extends Assignment {
@@ -42,7 +43,7 @@ function linkOf(assembly: Assembly, link: PendingLink): RoutedLink {
   if (tag !== undefined) {
     return { ...asked, paths: [...new Set(sites)].sort((a, b) => a - b).map(insideDomain), tag, prebuilt: true };
   }
-  const { keptPaths, legs } = layouts[link.index] as Layout;
+  const { terminals, keptPaths, legs } = layouts[link.index] as Layout;
   const [main, second] = legs;
   const local = main?.route?.stretches.find(({ ports }) => ports.length === 0);
   if (main && local) {
@@ -58,7 +59,11 @@ function linkOf(assembly: Assembly, link: PendingLink): RoutedLink {
     const path = pathOf(assembly, main);
     return { ...asked, paths: [path], backup: withEndsOf(path, pathOf(assembly, second), substrate) };
   }
-  return { ...link.kept, ...asked, paths: [...keptPaths, ...legs.map((leg) => pathOf(assembly, leg))] };
+  if (main && !link.kept && !main.from.branch) return { ...asked, paths: [pathOf(assembly, main)] };
+  const pieces = { ...link.kept, ...asked, paths: [...keptPaths, ...legs.map((leg) => pathOf(assembly, leg))] };
+  const ends = terminals.map((terminal) => endOf(substrate, terminal));
+  if (link.kept && !main && adopt(substrate, link.kept, ends)?.fitsAsItIs) return link.kept;
+  return { ...pieces, paths: adopt(substrate, pieces, ends)?.arranged(link.kept) ?? [] };
 }
 
 function pathOf({ substrate, tags, choices }: Assembly, { route, from }: Leg): Path {
@@ -66,21 +71,21 @@ function pathOf({ substrate, tags, choices }: Assembly, { route, from }: Leg): P
   const { stretches, arcs } = route as Route;
   for (const stretch of stretches) {
     const { tag, choices: allowed } = tags.get(stretch) as ChosenTag;
-    const first = ports.length;
-    for (const { id } of stretch.ports) ports.push({ port: id, tag });
-    choices.set(ports[first] as TaggedPort, allowed);
+    for (const { id } of stretch.ports) {
+      const end = { port: id, tag };
+      ports.push(end);
+      choices.set(end, allowed);
+    }
   }
-  const hops = [from.switch, ...arcs.map((arc) => substrate.arcHead[arc])].map((at, position) => ({
-    at: substrate.switch(at),
-    in: ports[2 * position] ?? null,
-    out: ports[2 * position + 1] ?? null,
-  }));
-  return groupBy(hops, ({ at }) => `${at.domain}`).map((inside) => ({
-    domain: substrate.domain(inside[0].at.domain).id,
-    in: inside[0].in,
-    out: inside.at(-1)?.out ?? null,
-    ...(inside.length > 1 && { inside: inside.map(({ at, ...ends }) => ({ device: at.id, ...ends })) }),
-  }));
+  const switches = [from.switch, ...arcs.map((arc) => substrate.arcHead[arc])].map((at) => substrate.switch(at));
+  return pathThrough(
+    switches.map(({ id, domain }, position) => ({
+      domain: substrate.domain(domain).id,
+      device: id,
+      in: ports[2 * position] ?? null,
+      out: ports[2 * position + 1] ?? null,
+    })),
+  );
 }
 
 /** At a stitch port of a translating switch, a backup keeps the tag that the far side already uses. */

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { localName } from '../../model/names.ts';
-import type { Plan, RoutedLink } from '../../model/plan.ts';
+import { portsOfHop } from '../../model/paths.ts';
+import type { Path, Plan, RoutedLink } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import type { Substrate } from '../substrate.ts';
+import { cutAtBranches, Tree, type Vertex } from '../trees.ts';
 import { hasLostBackup } from '../verify/requested.ts';
 import { oversizeWarnings } from './oversize.ts';
 
@@ -33,18 +35,42 @@ export function warningsOf(
     const old = before.get(link.id);
     const hadBackup =
       guarded.has(link.id) && (old?.backup !== undefined || (!!previous && hasLostBackup(previous, link.id)));
-    const change = old && changeOf(old, link, hadBackup);
+    const change = old && changeOf(substrate, old, link, hadBackup);
     if (change)
       warnings.push({ code: change.code, message: `${localName(link.id)} ${change.what}.`, element: link.id });
   }
   return warnings;
 }
 
-function changeOf(old: RoutedLink, link: RoutedLink, hadBackup: boolean): { code: string; what: string } | undefined {
+function changeOf(
+  substrate: Substrate,
+  old: RoutedLink,
+  link: RoutedLink,
+  hadBackup: boolean,
+): { code: string; what: string } | undefined {
   if (old.backup && link.paths[0] === old.backup)
     return { code: 'backup-in-use', what: 'has switched to its backup, and has no other' };
-  const stays = link.paths.some((path) => old.paths.some((before) => isDeepStrictEqual(path, before)));
-  if (!stays || old.tag !== link.tag)
+  if (!stays(substrate, old, link) || old.tag !== link.tag)
     return { code: 'link-rerouted', what: 'has a new route or tag, because the old one no longer joins its ends' };
   return hadBackup && !link.backup ? { code: 'backup-lost', what: 'has lost its backup to a failure' } : undefined;
+}
+
+/** Whether the ends that a link has both before and after are joined as they were. */
+function stays(substrate: Substrate, old: RoutedLink, link: RoutedLink): boolean {
+  if (link.tag !== undefined)
+    return link.paths.some((path) => old.paths.some((before) => isDeepStrictEqual(path, before)));
+  if (link.paths === old.paths) return true;
+  const [before, after] = [old, link].map(({ paths }) => new Tree(substrate, cutAtBranches(substrate, paths))) as [
+    Tree,
+    Tree,
+  ];
+  const keyOf = (vertex: Vertex): string => (typeof vertex === 'string' ? vertex : `${vertex.port} ${vertex.tag}`);
+  const now = new Map(after.vertices.map((vertex) => [keyOf(vertex), vertex]));
+  const common = before.vertices.filter((vertex) => now.has(keyOf(vertex)));
+  const portsOf = (paths: readonly Path[]): string[] => paths.flat().flatMap(portsOfHop).map(keyOf).sort();
+  const joined = portsOf(before.between(common));
+  return (
+    joined.length > 0 &&
+    isDeepStrictEqual(joined, portsOf(after.between(common.map((vertex) => now.get(keyOf(vertex)) as Vertex))))
+  );
 }

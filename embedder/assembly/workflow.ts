@@ -30,8 +30,9 @@ export function workflowOf(
   const { awaited, barriers } = dependenciesOf(request.nodes, stepsOf, names);
 
   const nodeSteps = named.map(({ node, id }): Step => {
+    const device = substrate.switches[substrate.poolOf(node.pool)?.switch ?? -1]?.id ?? node.domain;
     const joined = [...new Set(node.interfaces.map(({ link }) => link))].flatMap(
-      (link) => joints.get(link)?.get(node.domain) ?? [],
+      (link) => joints.get(link)?.get(device) ?? joints.get(link)?.get(node.domain) ?? [],
     );
     const after = joined.flatMap((joint) => joint.after).concat(awaited.get(node.group ?? node.id) ?? []);
     return {

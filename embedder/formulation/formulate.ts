@@ -6,7 +6,8 @@ import { endsInOrder, memberIds, type Request, type RequestLink, type RequestNod
 import { hasVolume, isUnit, type PendingLink, type Problem, type Rule, type Unit } from '../search/problem.ts';
 import type { Terminal } from '../search/routing/query.ts';
 import type { IndexedPool, IndexedPort, Substrate } from '../substrate.ts';
-import { isStar } from '../verify/ends.ts';
+import { branchesOf, cutAtBranches } from '../trees.ts';
+import { apartSetsOf } from './apart-sets.ts';
 import { limitsOf, unknownNames } from './bindings.ts';
 import type { Kept } from './kept.ts';
 import { type Needs, poolsFor } from './pools.ts';
@@ -43,9 +44,10 @@ export function formulate(setting: Setting, request: Request, kept: Kept): Probl
     const found = substrate.resolvePort(port) as IndexedPort;
     elements.set(id, { domain: found.domain, switch: found.switch, stitch: { id, port: found, tags } });
   }
+  const apartSets = apartSetsOf(substrate, request, kept);
   const links = unsettled
     .sort((a, b) => b.bandwidth - a.bandwidth)
-    .map((link, index) => linkOf(substrate, link, index, elements, kept));
+    .map((link, index) => linkOf(substrate, link, index, elements, kept, apartSets.get(link.id)));
   for (const link of links) for (const unit of open(link.units)) unit.links.push(link);
   const affinities = mergedAffinities(request.affinities);
   const hostSets = affinities.filter(({ by }) => by === 'host');
@@ -75,7 +77,7 @@ export function formulate(setting: Setting, request: Request, kept: Kept): Probl
     unit.pools = pools;
   }
   for (const { kept: old, units } of links) {
-    if (!old || isStar(old)) continue;
+    if (!old || (!old.backup && branchesOf(substrate, cutAtBranches(substrate, old.paths)).length > 0)) continue;
     // New members must come to a link that cannot grow.
     const ends = old.paths.flatMap((path) => [path[0], path.at(-1)]);
     const sites = ends.map((hop) => substrate.domainIndexOf(hop?.domain ?? ''));
@@ -105,6 +107,7 @@ function linkOf(
   index: number,
   elements: ReadonlyMap<string, Unit | Terminal>,
   kept: Kept,
+  apart: PendingLink['apart'] = [],
 ): PendingLink {
   const ends = endsInOrder(link)
     .map(({ element }) => elements.get(element))
@@ -118,6 +121,7 @@ function linkOf(
     units,
     stitches: ends.filter((end): end is Terminal => !isUnit(end)),
     kept: kept.growing.get(link.id),
+    apart,
   };
 }
 

@@ -1,9 +1,10 @@
 import { elementsOfPath, placesOf } from '../../model/paths.ts';
 import type { Path, PlacedNode, Plan, RoutedLink } from '../../model/plan.ts';
-import { memberIds, type Request } from '../../model/request.ts';
-import type { Terminal } from '../search/routing/query.ts';
+import { type LinkSet, memberIds, type Request, type RequestLink } from '../../model/request.ts';
+import { type Exposed, sharedBy } from '../apart.ts';
 import type { Substrate } from '../substrate.ts';
-import { adopt, distinct, type End, endsOf, facesRightWay, isStar } from '../verify/ends.ts';
+import { cutAtBranches } from '../trees.ts';
+import { adopt, type Ends, endsOf, exposed, facesRightWay, placedEnds } from '../verify/ends.ts';
 import { hasLostBackup, unmetByLink, unmetByNode } from '../verify/requested.ts';
 
 /** What a modify or a repair leaves where it is. */
@@ -13,13 +14,11 @@ export interface Kept {
   readonly settled: ReadonlyMap<string, RoutedLink>;
   /** Links that gain ends: their routes stay, if the new ends can be fitted around them. */
   readonly growing: ReadonlyMap<string, RoutedLink>;
+  /** Of both kinds, those that are in an `Apart` set. */
+  readonly apart: ReadonlyMap<string, Exposed>;
 }
 
-export const NOTHING_KEPT: Kept = { nodes: new Map(), settled: new Map(), growing: new Map() };
-
-export function endOf(substrate: Substrate, { domain, stitch }: Terminal): End {
-  return stitch ? { port: stitch.port.id, tags: stitch.tags } : { domain: substrate.domain(domain).id };
-}
+export const NOTHING_KEPT: Kept = { nodes: new Map(), settled: new Map(), growing: new Map(), apart: new Map() };
 
 export function keptOf(substrate: Substrate, request: Request, plan: Plan, failed: ReadonlySet<string>): Kept {
   const placed = new Map(plan.nodes.map((node) => [node.id, node]));
@@ -33,30 +32,58 @@ export function keptOf(substrate: Substrate, request: Request, plan: Plan, faile
   const routed = new Map(plan.links.map((link) => [link.id, link]));
   const settled = new Map<string, RoutedLink>();
   const growing = new Map<string, RoutedLink>();
+  const apart = new Map<string, Exposed>();
   for (const link of request.links) {
     const before = routed.get(link.id);
-    // A link may be asked for again under other constraints, as when a stitcher settles on another tag.
-    const asked = before && (link.constraints.backup ? before : withoutBackup(before));
-    const old = asked && !unmetByLink(substrate, link, asked, hasLostBackup(plan, link.id)) && intact(asked, failed);
-    if (!old || !facesRightWay(link, old, endsByElement)) continue;
-    const members = link.ends.flatMap(({ element }) => endsByElement.get(element) ?? []);
-    const hasPending = members.includes(undefined);
-    const adopted = adopt(old, distinct(members));
-    if (adopted?.missing.length === 0 && !hasPending) settled.set(link.id, { ...old, paths: adopted.paths });
-    else if (adopted && isStar(old)) growing.set(link.id, old);
-    else if (hasPending && !old.prebuilt) growing.set(link.id, old);
+    const old = before && stillOfUse(substrate, link, before, hasLostBackup(plan, link.id), failed);
+    const kept =
+      old && facesRightWay(link, old, endsByElement) ? refitted(substrate, link, old, endsByElement) : undefined;
+    if (!kept) continue;
+    const sets = request.linkSets?.filter(({ links }) => links.includes(link.id)) ?? [];
+    const own = sets.length > 0 && exposed(substrate, link, kept.link, endsByElement);
+    // Of two links that are now to stay apart and do not, the later one moves.
+    const clashes = ({ links, disjoint }: LinkSet): boolean =>
+      links.some((id) => own && apart.has(id) && sharedBy(substrate, own, apart.get(id) as Exposed, disjoint));
+    if (sets.some(clashes)) continue;
+    if (own) apart.set(link.id, own);
+    (kept.isSettled ? settled : growing).set(link.id, kept.link);
   }
-  return { nodes, settled, growing };
+  return { nodes, settled, growing, apart };
 }
 
 const withoutBackup = ({ backup: _, ...link }: RoutedLink): RoutedLink => link;
 
-/** What failures leave of a link. A star loses branches; a path gives way to its backup. */
-function intact(old: RoutedLink, failed: ReadonlySet<string>): RoutedLink | undefined {
+/** What failures leave of a link, if it keeps the constraints that it now has. A path gives way to its backup. */
+function stillOfUse(
+  substrate: Substrate,
+  link: RequestLink,
+  before: RoutedLink,
+  lostBackup: boolean,
+  failed: ReadonlySet<string>,
+): RoutedLink | undefined {
+  const old = link.constraints.backup ? before : withoutBackup(before);
+  if (unmetByLink(substrate, link, old, lostBackup)) return undefined;
   const works = (path: Path): boolean => !elementsOfPath(path).some((id) => failed.has(id));
   const { backup } = old;
-  const paths = old.paths.filter(works);
-  if (paths.length === old.paths.length) return !backup || works(backup) ? old : withoutBackup(old);
+  if (old.paths.every(works)) return !backup || works(backup) ? old : withoutBackup(old);
   if (backup && works(backup)) return { ...withoutBackup(old), paths: [backup] };
-  return paths.length > 1 ? { ...old, paths } : undefined;
+  // A tree loses only the pieces that have failed.
+  return old.paths.length > 1 ? { ...old, paths: cutAtBranches(substrate, old.paths).filter(works) } : undefined;
+}
+
+/** The link without the paths that lead to none of its present ends. It is settled if it lacks no end. */
+function refitted(
+  substrate: Substrate,
+  link: RequestLink,
+  old: RoutedLink,
+  ends: Ends,
+): { link: RoutedLink; isSettled: boolean } | undefined {
+  // A member that has no place yet may come to any of the link's sites, so all its paths may still be needed.
+  if (link.ends.some(({ element }) => ends.get(element)?.includes(undefined)))
+    return old.prebuilt || old.paths.length === 0 ? undefined : { link: old, isSettled: false };
+  const adopted = adopt(substrate, old, placedEnds(link, ends));
+  if (!adopted) return undefined;
+  const kept = adopted.fitsAsItIs ? old : { ...old, paths: adopted.arranged(old) };
+  const isValid = adopted.fitsAsItIs || !unmetByLink(substrate, link, kept, false);
+  return isValid ? { link: kept, isSettled: adopted.missing.length === 0 } : undefined;
 }

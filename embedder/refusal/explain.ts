@@ -1,4 +1,3 @@
-import { localName } from '../../model/names.ts';
 import type { Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
@@ -6,12 +5,14 @@ import { slowPoolsReason } from '../formulation/speeds.ts';
 import { IDLE } from '../load.ts';
 import type { Cause, DeadEnd } from '../search/answer.ts';
 import { Budget } from '../search/budget.ts';
-import { isFree, type PendingLink, type Problem } from '../search/problem.ts';
+import { isFree, type Problem } from '../search/problem.ts';
 import { type Circumstances, type Failure, solve } from '../solve.ts';
+import { overfullCut } from './bottleneck.ts';
 import { unplaced } from './capacity.ts';
 import { changed as changedRequest } from './follow.ts';
 import { unpacked } from './hosts.ts';
 import { whyStuck } from './rivalry.ts';
+import { noTree, notApart } from './shapes.ts';
 import { Adviser } from './suggest.ts';
 import { counted } from './wording.ts';
 
@@ -57,6 +58,8 @@ export function explain(circumstances: Circumstances, request: Request, failure:
     'reasons' in failure
       ? failure.reasons
       : [budget.attempt(steps / 2, () => diagnose(failure.problem, failure, budget)) ?? unexplained];
+  // No amount of room would help, so it is no shortage.
+  if (found[0]?.code === 'protected-tree') return { outcome: 'invalid', reasons: found, warnings: [] };
   const trial = (changed: Request, within = circumstances): ReturnType<typeof solve> | undefined =>
     budget.isSpent ? undefined : budget.attempt(steps / 4, () => solve(within, changed, budget));
 
@@ -104,13 +107,10 @@ function reasonFor(problem: Problem, deadEnd: DeadEnd, budget: Budget): Reason {
     case 'leg':
       return whyStuck(problem, deadEnd, budget);
     case 'link':
-      return noShape(deadEnd.link);
+      return noTree(deadEnd);
+    case 'apart':
+      return notApart(problem, deadEnd.legs, budget);
+    case 'cut':
+      return overfullCut(problem.substrate, deadEnd.bottleneck);
   }
-}
-
-function noShape({ requested: link }: PendingLink): Reason {
-  const opening = `${localName(link.id)} has more than two ends in different places`;
-  return link.constraints.backup
-    ? { code: 'no-disjoint-path', message: `${opening}, and only a single path can have a backup.`, element: link.id }
-    : { code: 'no-multipoint-domain', message: `${opening}, but no domain offers multipoint.`, element: link.id };
 }

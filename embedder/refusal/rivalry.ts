@@ -1,11 +1,14 @@
+import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import { countTags, formatTags } from '../../model/tags.ts';
 import { formatBandwidth } from '../../model/units.ts';
 import type { DeadEnd } from '../search/answer.ts';
 import { Availability } from '../search/availability.ts';
+import type { Holding } from '../search/backjump.ts';
 import type { Budget } from '../search/budget.ts';
 import { isFree, isUnit, type PendingLink, type Problem } from '../search/problem.ts';
 import type { Route } from '../search/routing/route.ts';
+import type { IndexedPort } from '../substrate.ts';
 import { between, firstRoute, nameOf, type Query, tightest, whyUnroutable } from './route.ts';
 import { counted, located, portName } from './wording.ts';
 
@@ -16,10 +19,11 @@ export function whyStuck(problem: Problem, stuck: StuckLeg, budget: Budget): Rea
   const { substrate, booked, failed } = problem;
   const available = new Availability(substrate, booked, failed);
   const { leg, crowded, clash } = stuck;
-  const query: Query = { available, from: leg.from, to: leg.to, limits: leg.link.limits };
+  const query: Query = { available, from: leg.from, to: leg.to, limits: leg.limits };
   const alone = firstRoute(query, budget);
   if (!alone) return whyUnroutable(available, leg, budget);
-  if (leg.protects && !clash && crowded.length === 0) return noDisjointPath(query, stuck, alone, budget);
+  if ((leg.protects || leg.link.apart.length > 0) && !clash && crowded.length === 0)
+    return noDisjointPath(query, stuck, alone, budget);
 
   const element = leg.link.requested.id;
   const contenders = [leg.link, ...laterTwins(problem, stuck)];
@@ -73,22 +77,39 @@ function laterTwins(problem: Problem, { leg, routed }: StuckLeg): PendingLink[] 
 
 function noDisjointPath(query: Query, { leg }: StuckLeg, { arcs }: Route, budget: Budget): Reason {
   const { substrate } = query.available;
-  const isBridge = (ban: { port: number } | { domain: number }): boolean =>
+  const { requested, apart } = leg.link;
+  const disjoint = (leg.protects && requested.constraints.backup) || apart[0]?.disjoint;
+  const isBridge = (ban: Holding): boolean =>
     !firstRoute({ ...query, limits: { ...query.limits, bans: [...query.limits.bans, ban] } }, budget);
   const ports = arcs.map((arc) => substrate.port(substrate.arcExit[arc]));
-  const port = ports.find(({ index }) => isBridge({ port: index }));
-  const bridge =
-    leg.link.requested.constraints.backup === 'domains'
-      ? ports.slice(1).find(({ domain }) => isBridge({ domain }))?.domain
-      : undefined;
-  const domain = bridge === undefined ? undefined : substrate.domain(bridge);
-  const shared = port ? portName(substrate, port) : domain?.name;
-  const why = shared ? `every path ${between(query)} passes ${shared}` : `no two paths ${between(query)} are disjoint`;
-  const where = port ? located(substrate, port) : domain && { domain: domain.id };
-  return {
-    code: 'no-disjoint-path',
-    message: `${nameOf(leg)} asks for a backup, but ${why}.`,
-    element: leg.link.requested.id,
-    ...where,
+  const bridgeOf = (): [why: string, where: Partial<Reason>] | undefined => {
+    const port = ports.find(({ index }) => isBridge({ port: index }));
+    if (port) return [`passes ${portName(substrate, port)}`, located(substrate, port)];
+    const transit = ports.filter(({ domain }) => domain !== leg.from.domain && domain !== leg.to.domain);
+    const inDomain = disjoint === 'domains' && transit.find(({ domain }) => isBridge({ domain }));
+    if (inDomain)
+      return [`passes ${substrate.domain(inDomain.domain).name}`, { domain: substrate.domain(inDomain.domain).id }];
+    for (const [position, arc] of disjoint === 'risks' ? arcs.entries() : []) {
+      const risks = substrate.risksOf(arc);
+      const risk = risks.find((name) => isBridge({ risk: name }));
+      const [near, far] = [substrate.arcTail[arc], substrate.arcHead[arc]].map(
+        (at) => substrate.domain(substrate.switch(at).domain).name,
+      );
+      const why =
+        risk === risks.at(-1)
+          ? `takes one of the wires from ${near} to ${far}, which share a risk`
+          : `has the risk "${risk}"`;
+      if (risk !== undefined) return [why, located(substrate, ports[position] as IndexedPort)];
+    }
+    return undefined;
   };
+  const [bridge, where] = bridgeOf() ?? [];
+  const wish = leg.protects
+    ? 'asks for a backup'
+    : `must stay apart from the other links of ${localName(apart[0]?.id ?? '')}`;
+  const otherwise = leg.protects
+    ? `no two paths ${between(query)} are disjoint`
+    : `they leave it no path ${between(query)}`;
+  const message = `${nameOf(leg)} ${wish}, but ${bridge ? `every path ${between(query)} ${bridge}` : otherwise}.`;
+  return { code: 'no-disjoint-path', message, element: requested.id, ...where };
 }

@@ -32,7 +32,7 @@ export function firstRoute({ available, from, to, limits }: Query, budget: Budge
  * cause, and that route shows where it bites. If none does, the two ends can never be joined.
  */
 export function whyUnroutable(available: Availability, leg: Leg, budget: Budget): Reason {
-  const asked: Query = { available, from: leg.from, to: leg.to, limits: leg.link.limits };
+  const asked: Query = { available, from: leg.from, to: leg.to, limits: leg.limits };
   const unpinned = (end: Terminal): Terminal =>
     end.stitch ? { ...end, stitch: { ...end.stitch, tags: undefined } } : end;
   const loosen = (query: Query, limits: Partial<Query['limits']>): Query => ({

@@ -35,7 +35,9 @@ export interface Cause {
 export type DeadEnd =
   | { readonly kind: 'unit'; readonly unit: Unit; readonly shortfall: Shortfall | undefined }
   | { readonly kind: 'hosts'; readonly unit: Unit }
-  | { readonly kind: 'link'; readonly link: PendingLink }
+  | { readonly kind: 'link'; readonly link: PendingLink; readonly cause: 'no-branch' | 'protected' | 'limits' }
+  | { readonly kind: 'apart'; readonly legs: readonly Leg[] }
+  | { readonly kind: 'cut'; readonly bottleneck: Bottleneck }
   | {
       readonly kind: 'leg';
       readonly leg: Leg;
@@ -49,4 +51,18 @@ export type DeadEnd =
 export interface Crowding {
   readonly port: number;
   readonly rivals: readonly Leg[];
+}
+
+/** What is counted across a cut: bandwidth, tags, or how many circuits of some size fit side by side. */
+export type Gauge = 'bandwidth' | 'tags' | { readonly each: number };
+
+/** A set of switches out of which the links need more than the wires can carry. It proves that no routing exists. */
+export interface Bottleneck {
+  readonly inside: readonly number[];
+  /** Every arc that leaves the set. */
+  readonly arcs: readonly number[];
+  readonly links: readonly PendingLink[];
+  readonly gauge: Gauge;
+  readonly needed: number;
+  readonly free: number;
 }

@@ -43,6 +43,10 @@ export class Availability {
     return this.spare(port) < 0 ? -1 : this.#left[3 * port + (direction === 'inbound' ? 1 : 0)]!;
   }
 
+  freeCircuits(port: number): number {
+    return this.spare(port) < 0 ? 0 : this.#left[3 * port + 2]!;
+  }
+
   hasRoom(port: number, outbound: number, inbound: number, circuits = 1): boolean {
     const spare = this.spare(port);
     if (outbound === inbound && circuits === 1) return spare >= outbound;

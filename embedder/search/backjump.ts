@@ -5,11 +5,13 @@ import type { Budget } from './budget.ts';
 export type Holding =
   | { readonly port: number }
   | { readonly arc: number }
+  | { readonly risk: string }
   | { readonly domain: number }
   | { readonly scope: number; readonly tags: TagSet };
 
 export function keyOf(holding: Holding): string {
   if ('port' in holding) return `p${holding.port}`;
+  if ('risk' in holding) return `r${holding.risk}`;
   if ('arc' in holding) return `a${holding.arc}`;
   return 'domain' in holding ? `d${holding.domain}` : `${holding.scope}:${holding.tags}`;
 }

@@ -1,9 +1,10 @@
 import { sum } from '../../model/collections.ts';
 import { type Resources, storageTag } from '../../model/domain.ts';
 import type { Path, RoutedLink } from '../../model/plan.ts';
-import type { Affinity, RequestLink, RequestNode } from '../../model/request.ts';
+import type { Affinity, Disjoint, RequestLink, RequestNode } from '../../model/request.ts';
 import type { Booked } from '../load.ts';
 import type { IndexedPool, Substrate } from '../substrate.ts';
+import type { Holding } from './backjump.ts';
 import type { Limits } from './routing/limits.ts';
 import type { Terminal } from './routing/query.ts';
 import type { Route } from './routing/route.ts';
@@ -93,22 +94,41 @@ export interface PendingLink {
   readonly stitches: readonly Terminal[];
   /** What an earlier plan routed and must stay. */
   readonly kept: RoutedLink | undefined;
+  readonly apart: readonly ApartSet[];
+}
+
+/** Links that must stay apart. */
+export interface ApartSet {
+  readonly id: string;
+  readonly disjoint: Disjoint;
+  /** What the routes that an earlier plan gave some of them keep the others from using. */
+  readonly kept: readonly {
+    readonly link: string;
+    readonly holdings: readonly Holding[];
+    readonly endDomains: readonly number[];
+  }[];
 }
 
 /** The shape that the search chose for a link: the paths that stay, and the routes to find. */
 export interface Layout {
+  readonly terminals: readonly Terminal[];
   readonly keptPaths: readonly Path[];
   readonly legs: readonly Leg[];
 }
 
-/** One route to find: a whole link, a branch of a star, or a backup. */
+/** One route to find: a whole link, a part of a tree, or a backup. */
 export interface Leg {
   readonly link: PendingLink;
   readonly from: Terminal;
   readonly to: Terminal;
+  readonly limits: Limits;
+  /** Where its link ends, if not where the leg does. */
+  readonly endDomains?: readonly number[];
   /** The choices because of which the leg is needed. */
   readonly grounds: readonly object[];
   readonly protects?: Leg;
+  /** The arcs of the route to try first. */
+  advised?: readonly number[] | undefined;
   route?: Route | undefined;
 }
 

@@ -1,6 +1,7 @@
 import type { Assignment, Cause } from './answer.ts';
 import { backjump, Conflict, type Task } from './backjump.ts';
 import type { Budget } from './budget.ts';
+import { negotiate } from './bundles/negotiate.ts';
 import { packOverall } from './packing/overall.ts';
 import type { Advice } from './placing/choices.ts';
 import { placeUnit } from './placing/place.ts';
@@ -26,6 +27,8 @@ function ordinarySteps({ units, links, substrate }: Problem): number {
  * An early choice of site can doom a long search. So an attempt that takes too long starts again with twice the steps,
  * and tries last the sites that gave trouble.
  *
+ * Links that crowd each other can doom it too, so after the first such attempt they negotiate for the wires.
+ *
  * The first attempt leaves each member on the first host that it gets, which is quick and nearly always enough. Later
  * ones rearrange hosts, with ever more effort. A failure is a proof only if no rearrangement was cut short.
  */
@@ -34,10 +37,10 @@ export function search(problem: Problem, budget: Budget): Assignment | Cause {
   const { room } = state.placed;
   const sketch = budget.attempt(Number.POSITIVE_INFINITY, () => sketchPlacement(state));
   const ready = routeReadyLinks(state, problem.links);
-  let steps = problem.units.some((unit) => isFree(unit) || unit.tenant)
-    ? ordinarySteps(problem)
-    : Number.POSITIVE_INFINITY;
-  for (; sketch && !budget.isSpent; steps *= 2) {
+  const gainsByRestarts = problem.units.some((unit) => isFree(unit) || unit.tenant);
+  let mayNegotiate = problem.links.length > 1;
+  let steps = gainsByRestarts || mayNegotiate ? ordinarySteps(problem) : Number.POSITIVE_INFINITY;
+  for (; sketch && !budget.isSpent; steps *= gainsByRestarts ? 2 : Number.POSITIVE_INFINITY) {
     const advice: Advice = { hints: sketch.hints, penalties: penaltiesFor(state.trouble) };
     const placements = sketch.order.map(
       (unit): Task =>
@@ -49,6 +52,9 @@ export function search(problem: Problem, budget: Budget): Assignment | Cause {
     if (result && !room.isInDoubt) return { outcome: 'infeasible', deadEnds: state.deadEnds };
     sketch.hints.clear();
     state.tags.clear();
+    const bottleneck = mayNegotiate && negotiate(state);
+    if (bottleneck) return { outcome: 'infeasible', deadEnds: [{ kind: 'cut', bottleneck }] };
+    mayNegotiate = false;
     if (!room.isInDoubt) continue;
     const stuck = state.deadEnds.find((end) => end.kind === 'unit')?.unit ?? sketch.order.at(-1)!;
     if (room.effort === 0) state.forgetDeadEnds();

@@ -1,10 +1,11 @@
 import type { Substrate } from '../substrate.ts';
+import type { Advice } from './advice.ts';
 import type { Assignment, DeadEnd } from './answer.ts';
 import { Availability } from './availability.ts';
 import type { Budget } from './budget.ts';
 import { Placements } from './placing/placements.ts';
 import { Survey } from './placing/survey.ts';
-import type { Layout, Leg, Problem } from './problem.ts';
+import type { Layout, Leg, PendingLink, Problem } from './problem.ts';
 import { Distances } from './routing/distances.ts';
 import type { Stretch } from './routing/route.ts';
 import { TagAssignment } from './routing/tag-assignment.ts';
@@ -21,6 +22,8 @@ export class SearchState {
   readonly layouts: Layout[] = [];
   /** By the index of each link, the arcs that a draft found room on. Of equally short routes, these are tried first. */
   readonly drafted: number[][];
+  /** Routes that were found to fit together. */
+  readonly advice = new Map<PendingLink, Advice>();
   readonly tags: TagAssignment;
   readonly survey: Survey;
   /** The legs that have a route, in the order they got it. */
@@ -28,6 +31,8 @@ export class SearchState {
   readonly legOf = new WeakMap<Stretch, Leg>();
   /** For each domain, how often a route to it was not found. Later attempts avoid such domains. */
   readonly trouble = new Map<number, number>();
+  /** For each scope, how often stretches had too few tags there. */
+  readonly clashes = new Map<number, number>();
   deadEnds: DeadEnd[] = [];
   #furthest = -1;
   #distances: Distances | undefined;

@@ -11,6 +11,7 @@ import { formatBandwidth } from '../../model/units.ts';
 import { fastestPortOf, speedOf } from '../link-speed.ts';
 import { stretchesOf } from '../stretches.ts';
 import type { Substrate } from '../substrate.ts';
+import { Tree } from '../trees.ts';
 
 type Lack = readonly [what: string, where: Pick<Reason, 'domain' | 'port' | 'host'>];
 
@@ -36,6 +37,8 @@ export function unadvertised(substrate: Substrate, { nodes, links }: Plan, reque
       const lacks = path.flatMap((_, position) => [lackAt(substrate, link, path, position)].filter((lack) => !!lack));
       for (const lack of lacks.length > 0 ? lacks : stretchLacks(substrate, path, isPinned)) note(link.id, lack);
     }
+    if (link.paths.length > 1 && !link.prebuilt)
+      for (const lack of branchLacks(substrate, link.paths)) note(link.id, lack);
   }
   return reasons;
 }
@@ -111,5 +114,19 @@ function* stretchLacks(substrate: Substrate, path: Path, isPinned: (port: string
     if (stray) yield [`Tag ${stray.tag} on ${stray.port}`, { port: stray.port }];
     const [, picker] = crossings.flatMap(({ domain }) => (domain && !domain.acceptsLabels ? domain.id : []));
     if (picker) yield [`Taking the tag of another domain in ${picker}`, { domain: picker }];
+  }
+}
+
+/** Paths meet only in a multipoint domain, and on ports that it can join. */
+function* branchLacks(substrate: Substrate, paths: readonly Path[]): Generator<Lack> {
+  const tree = new Tree(substrate, paths);
+  for (const ends of tree.vertices.map((vertex) => tree.portsAt(vertex))) {
+    const ports = ends.flatMap(({ port }) => substrate.portOf(port) ?? []);
+    const [first, second] = ports;
+    if (!first || !second) continue;
+    const domain = substrate.domain(first.domain).id;
+    if (!substrate.canBranch(first.switch)) yield [`Multipoint in ${domain}`, { domain }];
+    const stranger = ports.find((port) => ports.some(({ advertised }) => !canJoin(advertised, port.advertised)));
+    if (stranger) yield [`A service that joins ${stranger.id} to the other branches`, { domain, port: stranger.id }];
   }
 }

@@ -1,57 +1,122 @@
-import type { Hop, Path, PlacedNode, RoutedLink, TaggedPort } from '../../model/plan.ts';
+import { bookedPaths } from '../../model/paths.ts';
+import type { Path, PlacedNode, RoutedLink } from '../../model/plan.ts';
 import { endsInOrder, memberIds, type Request, type RequestLink, sendsOf } from '../../model/request.ts';
-import { hasTag, type TagSet } from '../../model/tags.ts';
+import { countTags, hasTag, type TagSet } from '../../model/tags.ts';
+import type { Exposed } from '../apart.ts';
+import type { Terminal } from '../search/routing/query.ts';
 import type { Substrate } from '../substrate.ts';
+import { branchesOf, cutAtBranches, Tree, type Vertex } from '../trees.ts';
 
 /** An end of a link by its IRIs, which outlive the advertisements that they came from. */
-export type End = { readonly domain: string } | { readonly port: string; readonly tags: TagSet | undefined };
-
-export const isStar = (link: RoutedLink): boolean => link.paths.length > 1;
+export type End =
+  { readonly domain: string; readonly device: string } | { readonly port: string; readonly tags: TagSet | undefined };
 
 /** Where each stitch port is, and each member of each node. A member that has no place is undefined. */
+export type Ends = ReadonlyMap<string, readonly (End | undefined)[]>;
+
 export function endsOf(
   substrate: Substrate,
   { nodes, stitchPorts }: Request,
   placed: ReadonlyMap<string, PlacedNode>,
-): Map<string, (End | undefined)[]> {
-  const ends = new Map<string, (End | undefined)[]>(
-    nodes.map((node) => [node.id, memberIds(node).map((id) => placed.get(id))]),
-  );
+): Ends {
+  const endAt = ({ domain, pool }: PlacedNode): End => {
+    const at = substrate.poolOf(pool)?.switch;
+    return { domain, device: at === undefined ? domain : substrate.switch(at).id };
+  };
+  const ends = new Map<string, (End | undefined)[]>();
+  for (const node of nodes)
+    ends.set(
+      node.id,
+      memberIds(node)
+        .map((id) => placed.get(id))
+        .map((member) => member && endAt(member)),
+    );
   for (const { id, port, tags } of stitchPorts) ends.set(id, [{ port: substrate.resolvePort(port)?.id ?? port, tags }]);
   return ends;
 }
 
-/** A link's ends, with each site once. */
-export function distinct(ends: readonly (End | undefined)[]): End[] {
-  return [
-    ...new Map(
-      ends.filter((end) => end !== undefined).map((end) => ['domain' in end ? end.domain : end, end]),
-    ).values(),
-  ];
+export function endOf(substrate: Substrate, { domain, switch: at, stitch }: Terminal): End {
+  return stitch
+    ? { port: stitch.port.id, tags: stitch.tags }
+    : { domain: substrate.domain(domain).id, device: substrate.switch(at).id };
+}
+
+/** A link's ends that have a place, with each switch once. */
+export function placedEnds(link: RequestLink, ends: Ends): End[] {
+  const placed = endsInOrder(link)
+    .flatMap(({ element }) => ends.get(element) ?? [])
+    .filter((end) => end !== undefined);
+  return [...new Map(placed.map((end) => ['device' in end ? end.device : end, end])).values()];
+}
+
+export interface Adoption {
+  /** Cut at every switch where the tree could branch. */
+  readonly paths: readonly Path[];
+  /** The positions of the ends that the paths do not reach. */
+  readonly missing: readonly number[];
+  /** Whether the link's own paths will do: none is left over, and none passes through an end. */
+  readonly fitsAsItIs: boolean;
+  /** The paths as a plan shows them, from the same root as `before` if that still branches. */
+  arranged(before?: RoutedLink): readonly Path[];
 }
 
 /**
- * The paths of a routed link that serve these ends, and the positions of the ends that they do not reach. Undefined
- * if the link would have to change its shape: only a star can gain or lose ends.
+ * The part of a routed link that serves these ends. If failures have cut it in pieces, that is the piece with the most
+ * ends. Undefined if nothing of it is of use, or if it lacks some ends and has no switch where it could branch.
  */
-export function adopt(link: RoutedLink, ends: readonly End[]): { paths: Path[]; missing: number[] } | undefined {
-  const served = new Set<End>();
-  const serve = (hop: Hop | undefined, port: TaggedPort | null | undefined): boolean => {
-    const end = ends.find((end) =>
-      'domain' in end
-        ? !port && end.domain === hop?.domain
-        : !served.has(end) && end.port === port?.port && (!end.tags || hasTag(end.tags, port.tag)),
-    );
-    if (end) served.add(end);
-    return end !== undefined;
-  };
-  const paths = link.paths.filter((path) => {
-    const startIsServed = serve(path[0], path[0]?.in);
-    return serve(path.at(-1), path.at(-1)?.out) && (startIsServed || isStar(link));
-  });
-  const missing = [...ends.keys()].filter((index) => !served.has(ends[index] as End));
-  const holds = isStar(link) && !link.prebuilt ? ends.length > 1 : paths.length > 0 && missing.length === 0;
-  return holds ? { paths, missing } : undefined;
+export function adopt(substrate: Substrate, link: RoutedLink, ends: readonly End[]): Adoption | undefined {
+  if (link.tag !== undefined) return adoptVlan(link, ends);
+  const whole = new Tree(substrate, cutAtBranches(substrate, link.paths));
+  const vertices = verticesServing(whole, ends);
+  let served: Vertex[] = [];
+  for (let left = vertices.filter((vertex) => vertex !== undefined); left.length > served.length; ) {
+    const piece = whole.reachedFrom(left[0] as Vertex);
+    const inPiece = left.filter((vertex) => piece.has(vertex));
+    if (inPiece.length > served.length) served = inPiece;
+    left = left.filter((vertex) => !piece.has(vertex));
+  }
+  const paths = whole.between(served);
+  const missing = [...ends.keys()].filter((index) => !served.includes(vertices[index] as Vertex));
+  if (paths.length === 0 || (missing.length > 0 && (link.backup || branchesOf(substrate, paths).length === 0)))
+    return undefined;
+  const stated = new Tree(substrate, link.paths);
+  const fitsAsItIs = paths.length === whole.paths.length && served.every((vertex) => stated.degreeOf(vertex) > 0);
+  const arranged = (before?: RoutedLink): Path[] =>
+    new Tree(substrate, paths).arranged(served, before && new Tree(substrate, before.paths).vertices[0]);
+  return { paths, missing, fitsAsItIs, arranged };
+}
+
+/** A VLAN that uses no port stays in the sites that it has. Only one that was built beforehand has several. */
+function adoptVlan({ paths: all, prebuilt }: RoutedLink, ends: readonly End[]): Adoption | undefined {
+  const isAt = (end: End, [hop]: Path): boolean => 'domain' in end && end.domain === hop?.domain;
+  const paths = all.filter((path) => ends.some((end) => isAt(end, path)));
+  const serves =
+    paths.length > 0 && (prebuilt || ends.length === 1) && ends.every((end) => paths.some((path) => isAt(end, path)));
+  return serves ? { paths, missing: [], fitsAsItIs: paths.length === all.length, arranged: () => paths } : undefined;
+}
+
+/** Two ends may share a port. The one with less choice of tags goes first, so that the other does not take its tag. */
+function verticesServing(tree: Tree, ends: readonly End[]): (Vertex | undefined)[] {
+  const free = new Set(tree.vertices);
+  const choiceOf = (end: End): number => ('port' in end && end.tags ? countTags(end.tags) : Number.MAX_SAFE_INTEGER);
+  const serving = new Map<End, Vertex | undefined>();
+  for (const end of ends.toSorted((a, b) => choiceOf(a) - choiceOf(b))) {
+    const vertex =
+      'device' in end
+        ? end.device
+        : [...free].find(
+            (at) => typeof at !== 'string' && at.port === end.port && (!end.tags || hasTag(end.tags, at.tag)),
+          );
+    if (vertex !== undefined && free.delete(vertex)) serving.set(end, vertex);
+  }
+  return ends.map((end) => serving.get(end));
+}
+
+/** All that a link books, for keeping others apart from it. */
+export function exposed(substrate: Substrate, link: RequestLink, routed: RoutedLink, ends: Ends): Exposed {
+  const domainOf = (end: End): string | undefined =>
+    'domain' in end ? end.domain : substrate.domains[substrate.portOf(end.port)?.domain ?? -1]?.id;
+  return { paths: bookedPaths(routed), endDomains: placedEnds(link, ends).flatMap((end) => domainOf(end) ?? []) };
 }
 
 /** A `route` and what each end `sends` count from a link's first end, so its path must begin there. */

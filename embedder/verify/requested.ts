@@ -7,9 +7,11 @@ import type { Path, PlacedNode, Plan, RoutedLink } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import { memberIds, type Request, type RequestLink, type RequestNode, sendsOf } from '../../model/request.ts';
 import { hasTag } from '../../model/tags.ts';
+import { type Exposed, sharedBy } from '../apart.ts';
 import { latencyOf } from '../figures.ts';
 import type { Substrate } from '../substrate.ts';
-import { adopt, distinct, endsOf, facesRightWay } from './ends.ts';
+import { longestWay, spansOf } from '../trees.ts';
+import { adopt, type Ends, endsOf, exposed, facesRightWay, placedEnds } from './ends.ts';
 
 /** What the request asks for and the plan does not give. */
 export function unmetWishes(substrate: Substrate, request: Request, plan: Plan): Reason[] {
@@ -32,12 +34,26 @@ export function unmetWishes(substrate: Substrate, request: Request, plan: Plan):
   const routed = new Map(plan.links.map((link) => [link.id, link]));
   for (const link of request.links) {
     const given = routed.get(link.id);
-    const wanted = distinct(link.ends.flatMap(({ element }) => ends.get(element) ?? []));
-    const joins =
-      given && (wanted.length === 0 || adopt(given, wanted)?.missing.length === 0) && facesRightWay(link, given, ends);
+    const joins = given && joinsJustItsEnds(substrate, link, given, ends);
     note(link.id, joins ? unmetByLink(substrate, link, given, hasLostBackup(plan, link.id)) : 'ends');
   }
+  for (const { id, links, disjoint } of reasons.length === 0 ? (request.linkSets ?? []) : []) {
+    const members = request.links
+      .filter((link) => links.includes(link.id))
+      .map((link) => exposed(substrate, link, routed.get(link.id) as RoutedLink, ends));
+    if (members.some((a, index) => members.slice(0, index).some((b) => sharedBy(substrate, a, b, disjoint))))
+      note(id, 'disjoint paths');
+  }
   return reasons;
+}
+
+/** A path that closes a loop counts as left over. */
+function joinsJustItsEnds(substrate: Substrate, link: RequestLink, given: RoutedLink, ends: Ends): boolean {
+  const wanted = placedEnds(link, ends);
+  const adopted = adopt(substrate, given, wanted);
+  return (
+    wanted.length === 0 || (adopted?.missing.length === 0 && adopted.fitsAsItIs && facesRightWay(link, given, ends))
+  );
 }
 
 export function unmetByNode(
@@ -94,20 +110,25 @@ export function unmetByLink(
   const passes = (path: Path, name: string): boolean => elementsOfPath(path).includes(idOf(name));
   const paths = bookedPaths(routed);
   const ports = paths.flat().flatMap(portsOfHop);
-  if (paths.some(({ length }) => length > maxHops)) return 'sv:maxHops';
+  // Limits on length hold between any two ends, and for the backup too.
+  const ways = routed.backup ? [routed.paths, [routed.backup]] : [routed.paths];
+  const hopsOf = (way: readonly Path[]): number =>
+    way.length > 1 ? 1 + longestWay(spansOf(substrate, way, substrate.arcCrossings)) : (way[0]?.length ?? 0);
+  if (Number.isFinite(maxHops) && ways.some((way) => hopsOf(way) > maxHops)) return 'sv:maxHops';
   // A backup that has taken over need not pass the vias.
-  if (!lostBackup && !routed.paths.every((path) => via.every((name) => passes(path, name)))) return 'sv:via';
+  if (!lostBackup && !via.every((name) => routed.paths.some((path) => passes(path, name)))) return 'sv:via';
   if (!lostBackup && !routed.paths.every((path) => passesInOrder(path, route.map(idOf)))) return 'sv:route';
-  if (maxLatency !== undefined && paths.some((path) => !(latencyOf(substrate, [path]) <= maxLatency)))
-    return 'sv:maxLatency';
+  if (maxLatency !== undefined && ways.some((way) => latencyOf(substrate, way) > maxLatency)) return 'sv:maxLatency';
   if (paths.some((path) => avoid.some((name) => passes(path, name)))) return 'sv:avoid';
   if (tags && ![routed, ...ports].every(({ tag }) => tag === undefined || hasTag(tags, tag))) return 'sv:tags';
   if (portTags.some(({ port, tags }) => ports.some((end) => end.port === idOf(port) && !hasTag(tags, end.tag))))
     return 'sv:portTags';
   if (!backup || routed.paths.every((path) => wiresOfPath(path).length === 0)) return undefined;
   if (!routed.backup) return lostBackup ? undefined : 'backup';
-  const exposed = new Set(routed.paths.flatMap((path) => exposureOf(path, backup)));
-  return exposureOf(routed.backup, backup).some((id) => exposed.has(id)) ? 'backup' : undefined;
+  const endDomains = [routed.backup[0], routed.backup.at(-1)].map((hop) => hop?.domain as string);
+  const [main, spare] = ways.map((way): Exposed => ({ paths: way, endDomains })) as [Exposed, Exposed];
+  const hasSameEnds = (path: Path): boolean => outlineOf(path) === outlineOf(routed.backup as Path);
+  return routed.paths.every(hasSameEnds) && !sharedBy(substrate, main, spare, backup) ? undefined : 'backup';
 }
 
 /** A domain is passed for as long as the path is in it, so it may be named before or after its own ports. */
@@ -120,10 +141,5 @@ function passesInOrder(path: Path, places: readonly string[]): boolean {
   return passed === places.length;
 }
 
-/** What a path may not share with its backup: the ports of its wires, and perhaps the domains between its ends. */
-function exposureOf(path: Path, disjoint: 'wires' | 'domains'): string[] {
-  const ports = wiresOfPath(path)
-    .flat()
-    .map(({ port }) => port);
-  return disjoint === 'wires' ? ports : [...ports, ...path.slice(1, -1).map(({ domain }) => domain)];
-}
+const outlineOf = (path: Path): string =>
+  `${path[0]?.domain} ${path[0]?.in?.port} ${path.at(-1)?.domain} ${path.at(-1)?.out?.port}`;

@@ -39,6 +39,7 @@ export const reasonSchema = z
     domain: iri.optional(),
     port: iri.optional(),
     host: iri.optional(),
+    wires: list(list(z.string())).optional(),
     needed: z.union([z.number(), tags]).optional(),
     free: z.union([z.number(), tags]).optional(),
     retryable: z.boolean().describe('True if the request fits the idle federation.').optional(),

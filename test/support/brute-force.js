@@ -1,6 +1,8 @@
 // Tries every placement, every path and every tag. Only for tiny cases, whose tags are all among SMALL_TAGS.
 import { Atlas, switchOf } from './plan-rules/atlas.js';
+import { partsOf } from './plan-rules/paths.js';
 import { listTags } from './plan-rules/tags.js';
+import { widthOf } from './plan-rules/trees.js';
 
 /** A stretch that allows any tag is given these, which is enough when there are few links. */
 const SMALL_TAGS = listTags([1, 12]);
@@ -60,10 +62,11 @@ export function candidatePaths(atlas, from, to, { constraints }, isBackup = fals
         .map(({ tags }) => listTags(tags));
       const sets = [...atlas.setsOn(on, pins.length > 0).map(listTags), ...pins];
       const tags = SMALL_TAGS.filter((tag) => sets.every((set) => set.includes(tag)));
-      const hasTwoPickers = domains.filter(({ acceptsLabels }) => !acceptsLabels).length > 1;
-      return { tags: hasTwoPickers ? [] : asked(tags), scopes: [...new Set(on.map(scopeOf))] };
+      const pickers = domains.filter(({ acceptsLabels }) => !acceptsLabels);
+      return { tags: pickers.length > 1 ? [] : asked(tags), scopes: [...new Set(on.map(scopeOf))], pickers, on };
     });
-    if (stretches.every(({ tags }) => tags.length > 0)) candidates.push({ domains, ports, leaving, stretches, cost });
+    if (stretches.every(({ tags }) => tags.length > 0))
+      candidates.push({ from, to, hops, places, domains, ports, leaving, stretches, cost, latency });
   }
   return candidates;
 }
@@ -73,27 +76,117 @@ function* product(lists, chosen = []) {
   for (const item of lists[chosen.length]) yield* product(lists, [...chosen, item]);
 }
 
-function areDisjoint(a, b, kind) {
-  const inner = ({ ports, domains }) => [...ports, ...(kind === 'domains' ? domains.slice(1, -1) : [])];
-  return !inner(a).some((part) => inner(b).includes(part));
+function areDisjoint(atlas, a, b, kind, commonEnds) {
+  const [ours, theirs] = [a, b].map((paths) =>
+    partsOf(
+      atlas,
+      paths.map(({ hops }) => hops),
+      kind,
+    ),
+  );
+  return !ours.some((part) => theirs.includes(part) && !commonEnds.includes(part));
+}
+
+/** Each way to hang the terminals from multipoint switches, and those from one another, as pairs of a parent and a child. */
+function* skeletonsOf(branches, [child, ...rest], made = [], pairs = [], chain = []) {
+  if (!child) return yield { made, pairs };
+  const own = !branches.includes(child) && !child.port && branches.find(({ at }) => at === placeOf(child).at);
+  for (const parent of own ? [own] : branches.filter((branch) => !chain.includes(branch))) {
+    const more = own ? pairs : [...pairs, [parent, child]];
+    if (made.includes(parent)) yield* skeletonsOf(branches, rest, made, more);
+    else if (made.length === 0) yield* skeletonsOf(branches, rest, [parent], more);
+    else yield* skeletonsOf(branches, [parent, ...rest], [...made, parent], more, [...chain, parent]);
+  }
+}
+
+/** The paths' stretches, with those that meet at each of these branches made one. Undefined if two meet on one port. */
+function sharingTags(paths, branches) {
+  let stretches = paths.flatMap((path) =>
+    path.stretches.map((stretch, index, all) => ({
+      ...stretch,
+      meets: [index === 0 && path.from, index === all.length - 1 && path.to],
+    })),
+  );
+  for (const branch of branches) {
+    const meeting = stretches.filter(({ meets }) => meets.includes(branch));
+    const [meets, scopes, pickers, on] = ['meets', 'scopes', 'pickers', 'on'].map((part) =>
+      meeting.flatMap((one) => one[part]),
+    );
+    const elsewhere = scopes.filter((scope) => scope !== branch.at.id);
+    if (new Set(on).size < on.length || new Set(elsewhere).size < elsewhere.length || new Set(pickers).size > 1)
+      return undefined;
+    const tags = SMALL_TAGS.filter((tag) => meeting.every((one) => one.tags.includes(tag)));
+    stretches = [
+      ...stretches.filter((one) => !meeting.includes(one)),
+      { tags, meets, pickers, on, scopes: [...new Set(scopes)] },
+    ];
+  }
+  return stretches;
+}
+
+/** Ends with undefined if there are too many to list. */
+function* treesOf(atlas, link, terminals) {
+  let patience = 4000;
+  const { via = [], maxHops = Infinity, maxLatency = Infinity } = link.constraints;
+  const branches = atlas.all
+    .filter(({ multipoint }) => multipoint)
+    .flatMap((domain) => (domain.switches ?? [domain]).map((at) => ({ domain, at })));
+  const holdsNodes = ({ at }) => terminals.some((end) => !end.port && placeOf(end).at === at);
+  const known = new Map(branches.map((from) => [from, new Map()]));
+  // A path stops at a multipoint switch that translates, since going on from there is a tree too.
+  const optionsOf = ([from, to]) => {
+    const stops = ({ places }) =>
+      places.slice(1, to.port ? undefined : -1).every(({ domain, at }) => !domain.multipoint || !at.translates);
+    if (!known.get(from).has(to)) known.get(from).set(to, candidatePaths(atlas, from, to, link, true).filter(stops));
+    return known.get(from).get(to);
+  };
+  for (const { made, pairs } of skeletonsOf(branches, terminals)) {
+    if (patience-- < 0) return yield undefined;
+    const plain = made.filter(({ at }) => !at.translates);
+    if (plain.some((branch) => !holdsNodes(branch) && pairs.filter((pair) => pair.includes(branch)).length < 3))
+      continue;
+    for (const paths of product(pairs.map(optionsOf))) {
+      if (patience-- < 0) return yield undefined;
+      const passed = paths.flatMap(({ domains, ports }) => [...domains, ...ports]).map(({ id }) => id);
+      const isWithin = (most, lengthOf) =>
+        most === Infinity || widthOf(paths.map((path) => [path.from, path.to, lengthOf(path)])) <= most;
+      if (!via.every((id) => passed.includes(id)) || !isWithin(maxHops - 1, ({ domains }) => domains.length - 1))
+        continue;
+      if (!isWithin(Math.round(1000 * maxLatency), ({ latency }) => latency)) continue;
+      for (const choice of product(plain.map((branch) => [[], [branch]]))) {
+        patience--;
+        const stretches = sharingTags(paths, choice.flat());
+        if (stretches) yield paths.map((path, index) => ({ ...path, stretches: index === 0 ? stretches : [] }));
+      }
+    }
+  }
 }
 
 /** Each way to lay a link out, as a list of paths. */
 function layoutsOf(atlas, link, terminals) {
-  if (terminals.length > 2) {
-    if (link.constraints.backup) return [];
-    return atlas.all
-      .filter(({ multipoint }) => multipoint)
-      .flatMap((domain) => {
-        const branches = terminals.filter((end) => end.port || end.domain !== domain);
-        return [...product(branches.map((end) => candidatePaths(atlas, { domain }, end, link)))];
-      });
-  }
+  if (terminals.length > 2) return link.constraints.backup ? [] : [...treesOf(atlas, link, terminals)];
   const [from, to = { domain: from.domain }] = terminals;
   const paths = candidatePaths(atlas, from, to, link);
   if (!link.constraints.backup || placeOf(from).at === placeOf(to).at) return paths.map((path) => [path]);
   const pairs = [...product([paths, candidatePaths(atlas, from, to, link, true)])];
-  return pairs.filter(([main, backup]) => areDisjoint(main, backup, link.constraints.backup));
+  const ends = [from.domain.id, to.domain.id];
+  return pairs
+    .filter(([main, backup]) => areDisjoint(atlas, [main], [backup], link.constraints.backup, ends))
+    .map(([main, backup]) => [main, besideItsPath(backup)]);
+}
+
+/** A backup shares its stitch ports with the path, and its tag too where the switch translates or only one tag is asked for. */
+function besideItsPath(backup) {
+  const ends = [backup.from, backup.to].filter(({ port }) => port);
+  const isOwn = (_, index) => !ends.some(({ port }) => port === backup.ports[index]);
+  const shared = ends
+    .filter(({ port, tags }) => port.at.translates || listTags(tags).length === 1)
+    .map(({ port }) => scopeOf(port));
+  const stretches = backup.stretches.map((one) => ({
+    ...one,
+    scopes: one.scopes.filter((scope) => !shared.includes(scope)),
+  }));
+  return { ...backup, ports: backup.ports.filter(isOwn), leaving: backup.leaving.filter(isOwn), stretches };
 }
 
 function hasTags(stretches, taken) {
@@ -123,9 +216,23 @@ function fitTogether(atlas, circuits) {
   );
 }
 
-function canRoute(atlas, options, patience, circuits = []) {
+function stayApart(atlas, { linkSets = [] }, circuits) {
+  return linkSets.every(({ links, disjoint }) => {
+    const members = links.map((id) => circuits.filter(({ link }) => link === id)).filter(({ length }) => length > 0);
+    const common = ([a], [b]) => a.endDomains.filter((domain) => b.endDomains.includes(domain));
+    return members.every((a, index) =>
+      members.slice(0, index).every((b) => areDisjoint(atlas, a, b, disjoint, common(a, b))),
+    );
+  });
+}
+
+function canRoute(atlas, request, options, patience, circuits = []) {
   const [layouts, ...rest] = options;
-  const works = (all) => patience.left-- > 0 && fitTogether(atlas, all) && canRoute(atlas, rest, patience, all);
+  const works = (all) =>
+    patience.left-- > 0 &&
+    stayApart(atlas, request, all) &&
+    fitTogether(atlas, all) &&
+    canRoute(atlas, request, rest, patience, all);
   return !layouts || layouts.some((paths) => works([...circuits, ...paths]));
 }
 
@@ -161,7 +268,13 @@ function optionsFor(atlas, request, sitesOf) {
     }
     const sends = [0, 1].map((side) => link.ends[side]?.sends ?? link.bandwidth);
     const layouts = layoutsOf(atlas, link, [...terminals.values()]);
-    return layouts.map((paths) => paths.map((path) => ({ ...path, bandwidth: link.bandwidth, sends })));
+    const facts = {
+      link: link.id,
+      endDomains: [...terminals.values()].map(({ domain }) => domain.id),
+      bandwidth: link.bandwidth,
+      sends,
+    };
+    return layouts.map((paths) => paths?.map((path) => ({ ...path, ...facts })));
   });
 }
 
@@ -171,7 +284,8 @@ export function canEmbed(domains, request) {
   const patience = { left: 5000 };
   for (const sitesOf of placements(atlas, request)) {
     const options = optionsFor(atlas, request, sitesOf).sort((a, b) => a.length - b.length);
-    if (canRoute(atlas, options, patience)) return true;
+    if (options.flat().includes(undefined)) return undefined;
+    if (canRoute(atlas, request, options, patience)) return true;
     if (patience.left < 0) return undefined;
   }
   return false;
@@ -188,3 +302,18 @@ function leastOf(domains, request, measure) {
 
 export const shortestLength = (domains, request) => leastOf(domains, request, (path) => path.domains.length);
 export const leastCost = (domains, request) => leastOf(domains, request, (path) => path.cost);
+
+/** The least cost of all the paths of a bound request together; undefined if they cannot all be had. */
+export function leastTotalCost(domains, request) {
+  const atlas = new Atlas(domains);
+  const [sitesOf] = placements(atlas, request);
+  let least = Infinity;
+  const options = sitesOf ? optionsFor(atlas, request, sitesOf) : [[]];
+  if (options.flat().includes(undefined)) return 'too large';
+  for (const layouts of product(options)) {
+    const circuits = layouts.flat();
+    const cost = circuits.reduce((sum, path) => sum + path.cost, 0);
+    if (cost < least && stayApart(atlas, request, circuits) && fitTogether(atlas, circuits)) least = cost;
+  }
+  return least === Infinity ? undefined : least;
+}

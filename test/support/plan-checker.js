@@ -4,6 +4,7 @@ import { Atlas } from './plan-rules/atlas.js';
 import { checkBooks } from './plan-rules/books.js';
 import { checkLink } from './plan-rules/links.js';
 import { checkNodes } from './plan-rules/nodes.js';
+import { checkLinkSets } from './plan-rules/paths.js';
 import { checkWorkflow } from './plan-rules/workflow.js';
 
 const atlases = new WeakMap();
@@ -27,6 +28,7 @@ export function checkPlan(domains, request, plan, otherPlans = []) {
   if (faults.length > 0) return faults;
   for (const link of request.links) checkLink(context, link);
   if (faults.length > 0) return faults;
+  checkLinkSets(context);
   checkBooks(context, [plan, ...otherPlans]);
   checkWorkflow(context);
   return faults;

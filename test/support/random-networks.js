@@ -1,6 +1,6 @@
 // Small random networks with metrics, latencies, several switches in a domain, untagged ports and scarce tags.
 import fc from 'fast-check';
-import { federation, request } from './builders.js';
+import { federation, idOf, request } from './builders.js';
 
 /** Draws from a seed, which is far quicker than composing arbitraries. */
 function dice(seed) {
@@ -16,7 +16,7 @@ function dice(seed) {
 }
 
 /** d0 and d1 are sites. d2 and d3 each have the edge ports `#p0` and `#p1`. */
-function networkOf({ below, pick, sometimes, tags }, size) {
+function networkOf({ below, pick, sometimes, tags }, size, { branches = false, risks = false } = {}) {
   const figures = { metric: pick([0, 1, 1, 4]), latency: pick([1, 1, 8]) };
   const specs = {};
   const [places, wires] = [[], []];
@@ -26,12 +26,13 @@ function networkOf({ below, pick, sometimes, tags }, size) {
     bandwidth: pick([1, 2, 3, 5]),
     binds: sometimes(2),
     untagged: sometimes(12),
+    risks: risks ? sometimes(3, () => [pick(['duct', 'bridge'])]) : undefined,
     metric: figures.metric && below(8) >= figures.metric ? 1 + below(9) : undefined,
     latency: below(10) >= figures.latency ? below(5) / 10 : undefined,
   });
   for (let index = 0; index < size; index++) {
     const name = `d${index}`;
-    const own = sometimes(3, () => ['x', 'y', 'z'].slice(below(2)));
+    const own = sometimes(branches ? 8 : 3, () => ['x', 'y', 'z'].slice(below(2)));
     const edge = () => ({
       tags: sometimes(2, tags),
       bandwidth: pick([2, 3, 5]),
@@ -42,6 +43,7 @@ function networkOf({ below, pick, sometimes, tags }, size) {
     specs[name] = {
       translates: sometimes(2),
       picks: sometimes(8),
+      multipoint: branches && below(own ? 4 : 3) < (own ? 1 : 2),
       produces: below(2) === 0,
       switches: own && Object.fromEntries(own.map((at) => [at, { translates: sometimes(2) }])),
       ...(index < 2 && { cores: 8, local: '1-3' }),
@@ -91,9 +93,61 @@ function requestOf({ below, pick, sometimes, tags }, domains, count, oneIn) {
 
 /** A network of `size` domains, and `requests` for `links` circuits each. One link in `oneIn` has each constraint. */
 export function randomCircuits({ size, links, requests = 1, oneIn }) {
-  return fc.noBias(fc.integer({ min: 1, max: 2 ** 31 - 2 })).map((seed) => {
-    const drawn = dice(seed);
+  return seeded((drawn) => {
     const domains = networkOf(drawn, size);
-    return { seed, domains, requests: Array.from({ length: requests }, () => requestOf(drawn, domains, links, oneIn)) };
+    return { domains, requests: Array.from({ length: requests }, () => requestOf(drawn, domains, links, oneIn)) };
+  });
+}
+
+function seeded(draw) {
+  return fc.noBias(fc.integer({ min: 1, max: 2 ** 31 - 2 })).map((seed) => ({ seed, ...draw(dice(seed)) }));
+}
+
+const EDGES = ['urn:d2#p0', 'urn:d2#p1', 'urn:d3#p0', 'urn:d3#p1'];
+
+function limitsOf({ below, pick, sometimes }, domains, oneIn) {
+  return {
+    bandwidth: pick([0, 1, 1, 2]),
+    via: sometimes(oneIn, () => [pick(domains).id]),
+    avoid: sometimes(2 * oneIn, () => [pick(pick(domains).ports)?.id ?? 'urn:d0']),
+    maxHops: sometimes(oneIn, () => 3 + below(3)),
+    maxLatency: sometimes(oneIn, () => (3 + below(9)) / 10),
+  };
+}
+
+/** A network with multipoint domains, and a request for one link of three or four ends. `lans` has it with fewer ends too. */
+export function randomTrees({ size, oneIn }) {
+  return seeded((drawn) => {
+    const { below, pick, sometimes, tags } = drawn;
+    const domains = networkOf(drawn, size, { branches: true });
+    const stitch = () => ({ port: pick(EDGES), tags: sometimes(3, tags) });
+    const ends = Array.from({ length: 3 + below(2) }, (_, n) => [
+      `e${n}`,
+      n < 2 && below(3) > 0 ? { in: `d${n}` } : stitch(),
+    ]);
+    const limits = limitsOf(drawn, domains, oneIn);
+    const lanOf = (some) => request(Object.fromEntries(some), [[some.map(([name]) => name), limits]]);
+    return { domains, request: lanOf(ends), smaller: lanOf(ends.toSpliced(below(ends.length), 1)) };
+  });
+}
+
+/** A network with risks, and a request for a link with a backup, or for `links` links that stay apart. */
+export function randomApart({ size, links, oneIn }) {
+  return seeded((drawn) => {
+    const { below, pick, sometimes, tags } = drawn;
+    const domains = networkOf(drawn, size, { risks: true });
+    const disjoint = pick(['wires', 'domains', 'risks']);
+    const nodes = { a: { in: 'd0' }, b: { in: 'd1' } };
+    const end = (name, node) => {
+      if (below(3) > 0) return node;
+      nodes[name] = { port: EDGES[2 * 'ab'.indexOf(node) + below(2)], tags: sometimes(3, tags) };
+      return name;
+    };
+    const asked = Array.from({ length: links }, (_, n) => [
+      [end(`s${n}`, 'a'), end(`t${n}`, 'b')],
+      { ...limitsOf(drawn, domains, oneIn), backup: links === 1 ? disjoint : undefined },
+    ]);
+    const linkSets = [{ id: idOf('apart'), links: asked.map((_, n) => idOf(`link${n}`)), disjoint }];
+    return { domains, request: request(nodes, asked, links > 1 ? { linkSets } : {}) };
   });
 }

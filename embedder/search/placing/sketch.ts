@@ -1,4 +1,5 @@
 import type { IndexedPool } from '../../substrate.ts';
+import { seededChance } from '../chance.ts';
 import { isFree, type Unit } from '../problem.ts';
 import type { SearchState } from '../state.ts';
 import { type Draft, Drafter } from './draft.ts';
@@ -42,16 +43,5 @@ export function sketchPlacement(state: SearchState): Sketch {
   return {
     order: best?.placements.map(({ unit }) => unit) ?? plain,
     hints: new Map(best?.placements.map(({ unit, pool }) => [unit, pool])),
-  };
-}
-
-/** Marsaglia's xorshift, always from the same seed, so that plans repeat. */
-function seededChance(): () => number {
-  const state = Int32Array.of(0x2545f491);
-  return () => {
-    state[0]! ^= state[0]! << 13;
-    state[0]! ^= state[0]! >>> 17;
-    state[0]! ^= state[0]! << 5;
-    return (state[0]! >>> 8) / 2 ** 24;
   };
 }

@@ -92,6 +92,7 @@ export class Candidates {
 
   #holds({ ports, arcs, stretches }: Route, holding: Holding): boolean {
     const { substrate } = this.state;
+    if ('risk' in holding) return arcs.some((arc) => substrate.risksOf(arc).includes(holding.risk));
     if ('arc' in holding) return arcs.includes(holding.arc);
     if ('port' in holding) return ports.includes(holding.port);
     if ('domain' in holding)

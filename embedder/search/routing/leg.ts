@@ -1,7 +1,7 @@
 import { addTo } from '../../../model/collections.ts';
 import { countTags } from '../../../model/tags.ts';
 import type { Crowding } from '../answer.ts';
-import type { Availability } from '../availability.ts';
+import { type Obstacle, obstaclesTo } from '../apart/exposure.ts';
 import { Conflict, type Decision, type Holding } from '../backjump.ts';
 import type { Leg } from '../problem.ts';
 import type { SearchState } from '../state.ts';
@@ -10,12 +10,7 @@ import { RouteQuery, type Terminal } from './query.ts';
 import type { Route } from './route.ts';
 import { routesFor } from './routes.ts';
 import type { Clash } from './tag-assignment.ts';
-
-/** Something that a leg cannot use, and the earlier legs that hold it. */
-interface Obstacle {
-  readonly holding: Holding;
-  readonly rivals: readonly Leg[];
-}
+import { placementsOf } from './terminals.ts';
 
 /** An estimate of the fixed work of setting up one search, in steps. It only decides how fast the budget runs out. */
 const STEPS_PER_SEARCH = 400;
@@ -30,10 +25,10 @@ const STEPS_PER_SEARCH = 400;
 export function* routeLeg(state: SearchState, leg: Leg): Decision {
   const conflict = new Conflict();
   const full = new Set<number>();
-  const obstacles = obstaclesOfProtected(state, leg);
+  const obstacles = obstaclesTo(state, leg);
   const avoided = obstacles.map(({ holding }) => holding);
   const candidates = new Candidates(state, (bans) =>
-    routesOf(state, state.available, leg, [...avoided, ...bans], full),
+    (leg.advised ? advisedFirst : routesOf)(state, leg, [...avoided, ...bans], full),
   );
   /** Holdings that a later failure ruled out one by one; undefined once a failure was of any other kind. */
   let ruledOut: Holding[] | undefined = [];
@@ -73,8 +68,14 @@ export function* routeLeg(state: SearchState, leg: Leg): Decision {
   const domains = [leg.from.domain, leg.to.domain];
   for (const domain of domains) state.trouble.set(domain, (state.trouble.get(domain) ?? 0) + 1);
   const routed = (): Set<Leg['link']> => new Set(state.routed.map(({ link }) => link));
-  state.noteDeadEnd(() => ({ kind: 'leg', leg, crowded, clash: firstClash, routed: routed() }), domains);
-  return conflict.blameAll(leg.grounds);
+  // Sharing a branch's tag is a last resort, whose failure would only hide the first cause.
+  const isLastResort = leg.from.branch?.tag !== undefined || leg.to.branch?.tag !== undefined;
+  if (!isLastResort)
+    state.noteDeadEnd(() => ({ kind: 'leg', leg, crowded, clash: firstClash, routed: routed() }), domains);
+  // Whether a domain may be shared depends on where the other link ends.
+  const isExposed = leg.link.apart.some(({ disjoint }) => disjoint === 'domains');
+  const others = isExposed ? [leg, ...obstacles.flatMap(({ rivals }) => rivals)].map(({ link }) => link) : [];
+  return conflict.blameAll(leg.grounds).blameAll([...new Set(others)].flatMap((link) => placementsOf(state, link)));
 }
 
 /** A rival that sends more one way could make room on a wire just by crossing it the other way. */
@@ -86,24 +87,89 @@ function asHeldBy({ substrate }: SearchState, { link, route }: Leg, holding: Hol
   return arc === undefined ? holding : { arc };
 }
 
-function routesOf(
+/** The legs of a link with two ends: its path, and its backup if it asks for one. A backup need not pass the stops. */
+export function legsBetween(main: Leg): Leg[] {
+  if (!main.link.requested.constraints.backup || main.from.switch === main.to.switch) return [main];
+  return [main, { ...main, limits: { ...main.limits, vias: [], route: [] }, protects: main }];
+}
+
+export function queryOf(
   state: SearchState,
-  available: Availability,
+  leg: Leg,
+  bans: readonly Holding[],
+  available = state.available,
+): RouteQuery {
+  const limits = bans.length === 0 ? leg.limits : { ...leg.limits, bans: [...leg.limits.bans, ...bans] };
+  return leg.protects
+    ? new RouteQuery(available, sharing(state, leg.from), sharing(state, leg.to), limits)
+    : new RouteQuery(available, leg.from, leg.to, limits);
+}
+
+export function routesOf(
+  state: SearchState,
+  leg: Leg,
+  bans: readonly Holding[] = [],
+  full = new Set<number>(),
+  available = state.available,
+): Routes {
+  state.budget.spend(STEPS_PER_SEARCH + bans.length);
+  return routesFor(queryOf(state, leg, bans, available), state.budget, full, state.drafted[leg.link.index]);
+}
+
+/** The leg's route over just these arcs, if that keeps the rules. */
+export function routeAlong(
+  state: SearchState,
+  leg: Leg,
+  arcs: readonly number[],
+  bans?: readonly Holding[],
+): Route | undefined {
+  const mayCross = (arc: number): boolean => arcs.includes(arc) && leg.limits.mayCross?.(arc) !== false;
+  return routesOf(state, { ...leg, limits: { ...leg.limits, mayCross } }, bans).next().value;
+}
+
+function* advisedFirst(
+  state: SearchState,
   leg: Leg,
   bans: readonly Holding[],
   full: Set<number>,
-): Routes {
-  state.budget.spend(STEPS_PER_SEARCH + bans.length);
-  const { limits } = leg.link;
-  const all = bans.length === 0 ? limits : { ...limits, bans: [...limits.bans, ...bans] };
-  const query = leg.protects
-    ? new RouteQuery(available, sharing(state, leg.from), sharing(state, leg.to), {
-        ...all,
-        vias: [],
-        route: [],
-      })
-    : new RouteQuery(available, leg.from, leg.to, all);
-  return routesFor(query, state.budget, full, state.drafted[leg.link.index]);
+): Generator<Route, undefined> {
+  const advised = routeAlong(state, leg, leg.advised!, bans);
+  if (advised) yield advised;
+  const others = routesOf(state, leg, bans, full);
+  for (let route = others.next().value; route; route = others.next().value) yield route;
+}
+
+/** Why routes do not fit together. If there is a `holding`, one of the legs must do without it. */
+export interface Misfit {
+  readonly holding: Holding | undefined;
+  readonly legs: readonly Leg[];
+}
+
+/** Undefined if there are tags and bandwidth for all of these routes at once. It books nothing. */
+export function misfitOf(state: SearchState, legs: readonly Leg[]): Misfit | undefined {
+  const held: Leg[] = [];
+  try {
+    for (const leg of legs) {
+      const clash = hold(state, leg, leg.route!);
+      if (clash)
+        return {
+          holding: clash.saturated,
+          legs: [leg, ...held.filter(({ route }) => route!.stretches.some((one) => clash.rivals.includes(one)))],
+        };
+      held.push(leg);
+    }
+    const port = legs.flatMap(({ route }) => route!.ports).find((used) => !state.available.hasRoom(used, 0, 0, 0));
+    return port === undefined
+      ? undefined
+      : { holding: { port }, legs: legs.filter(({ route }) => route!.ports.includes(port)) };
+  } finally {
+    for (const leg of held.reverse()) release(state, leg, leg.route!);
+  }
+}
+
+/** The tags that legs of the routed trees share at their branches. */
+export function branchTagsIn({ routed }: SearchState): number[] {
+  return routed.flatMap(({ from }) => from.branch?.tag ?? []);
 }
 
 /** A backup ends at the same stitch port, and on the same tag wherever the domain makes that possible. */
@@ -111,16 +177,6 @@ function sharing({ substrate }: SearchState, end: Terminal): Terminal {
   if (!end.stitch) return end;
   const sameTag = substrate.switch(end.switch).translates || (end.stitch.tags && countTags(end.stitch.tags) === 1);
   return { ...end, stitch: { ...end.stitch, shared: sameTag ? 'tag' : 'port' } };
-}
-
-function obstaclesOfProtected({ substrate }: SearchState, { protects, link }: Leg): Obstacle[] {
-  if (!protects) return [];
-  const { arcs } = protects.route!;
-  const ports = arcs.flatMap((arc) => [{ port: substrate.arcExit[arc]! }, { port: substrate.arcEntry[arc]! }]);
-  const transit =
-    link.requested.constraints.backup === 'domains' ? arcs.filter((arc) => !substrate.isInner(arc)).slice(0, -1) : [];
-  const domains = transit.map((arc) => ({ domain: substrate.switch(substrate.arcHead[arc]).domain }));
-  return [...ports, ...domains].map((holding) => ({ holding, rivals: [protects] }));
 }
 
 /**
@@ -135,7 +191,7 @@ function fewestObstacles(
 ): readonly Obstacle[] {
   const blocks = (some: readonly Obstacle[]): boolean => {
     const bans = [...ruledOut, ...some.map(({ holding }) => holding)];
-    return routesOf(state, state.untouched, leg, bans, new Set()).next().done === true;
+    return routesOf(state, leg, bans, new Set(), state.untouched).next().done === true;
   };
   if (obstacles.length === 0 || blocks([])) return [];
   return obstacles.reduceRight((needed, obstacle) => {
@@ -149,6 +205,10 @@ function hold(state: SearchState, leg: Leg, route: Route): Clash | undefined {
     state.legOf.set(stretch, leg);
     const clash = state.tags.add(stretch);
     if (!clash) continue;
+    const scopes = clash.saturated
+      ? [clash.saturated.scope]
+      : [stretch, ...clash.rivals].flatMap(({ scopes }) => scopes);
+    for (const scope of scopes) state.clashes.set(scope, (state.clashes.get(scope) ?? 0) + 1);
     for (const added of route.stretches) state.tags.remove(added);
     return clash;
   }

@@ -28,6 +28,8 @@ export interface Limits {
   /** What each arc costs, if not the substrate's `arcCost`: at least 1, and infinite where it may not be used. */
   readonly costs?: Float64Array | undefined;
   readonly bans: readonly Holding[];
+  /** Absent means any arc. */
+  readonly mayCross?: ((arc: number) => boolean) | undefined;
 }
 
 export const NO_LIMITS: Limits = {

@@ -111,7 +111,9 @@ function pinned(prefix: RoutePrefix | undefined, stitch: Stitch): RoutePrefix | 
 }
 
 function stretchesOf({ from, to }: RouteQuery, last: RoutePrefix): Stretch[] {
-  const sharedScopes = [from.stitch, to.stitch].map((stitch) => stitch?.shared === 'tag' && stitch.port.scope);
+  const sharedScopes = [from, to].map(({ switch: at, stitch, branch }) =>
+    branch?.isHeld && branch.tag !== undefined ? at : stitch?.shared === 'tag' && stitch.port.scope,
+  );
   const stretches: Stretch[] = [];
   let stretch: { allowed: TagSet; ports: IndexedPort[]; scopes: number[] } | undefined;
   for (let prefix: RoutePrefix | undefined = last; prefix?.port; prefix = prefix.before) {

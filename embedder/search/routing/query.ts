@@ -1,17 +1,30 @@
 import { addTo } from '../../../model/collections.ts';
-import { ALL_TAGS, intersectTags, subtractTags, type TagSet } from '../../../model/tags.ts';
+import { ALL_TAGS, intersectTags, subtractTags, type TagSet, tagRange } from '../../../model/tags.ts';
 import type { IndexedPort } from '../../substrate.ts';
+import { arcsAtRisk } from '../apart/risks.ts';
 import type { Availability } from '../availability.ts';
 import type { Limits } from './limits.ts';
 import type { Stage } from './stages.ts';
 
-/** One end of a route: nodes in a domain, the root of a star, or a stitch port. */
+/** One end of a route: nodes in a domain, a branch of a tree, or a stitch port. */
 export interface Terminal {
   readonly domain: number;
   readonly switch: number;
   /** The ports through which its nodes attach. Absent means any. */
   readonly ports?: ReadonlySet<number> | undefined;
   readonly stitch?: Stitch;
+  readonly branch?: Branch;
+}
+
+/** For a question about wires that holds whatever the ends. */
+export const NOWHERE: Terminal = { domain: -1, switch: -1 };
+
+export interface Branch {
+  /** The tag that every leg has here, if they share one. */
+  readonly tag: number | undefined;
+  /** Whether another part of the tree has booked that tag on the switch already, and whether that part is in service. */
+  readonly isHeld: boolean;
+  readonly isKept?: true;
 }
 
 export interface Stitch {
@@ -44,6 +57,7 @@ export class RouteQuery {
     this.hasStops = limits.vias.length + limits.route.length > 0;
     for (const ban of limits.bans) {
       if ('arc' in ban) this.#bannedArcs.add(ban.arc);
+      else if ('risk' in ban) for (const arc of arcsAtRisk(available.substrate, ban.risk)) this.#bannedArcs.add(arc);
       else if ('port' in ban) this.#bannedPorts.add(ban.port);
       else if ('domain' in ban) this.#bannedDomains.add(ban.domain);
       else addTo(this.#bannedTags, ban.scope, ban.tags);
@@ -94,7 +108,12 @@ export class RouteQuery {
     const { arcTail, arcHead, arcExit, arcEntry, arcReverse } = this.available.substrate;
     const tail = (reversed ? arcHead : arcTail)[arc]!;
     const head = (reversed ? arcTail : arcHead)[arc]!;
-    if (tail === to.switch || head === from.switch) return false;
+    if (
+      tail === to.switch ||
+      head === from.switch ||
+      this.limits.mayCross?.(reversed ? this.available.substrate.arcReverse[arc]! : arc) === false
+    )
+      return false;
     if (tail === from.switch && !attaches(from, (reversed ? arcEntry : arcExit)[arc]!)) return false;
     if (head === to.switch && !attaches(to, (reversed ? arcExit : arcEntry)[arc]!)) return false;
     const left = this.#domainOf(tail);
@@ -132,7 +151,13 @@ export class RouteQuery {
   }
 
   tagsAt(port: IndexedPort): TagSet {
-    const tags = this.#permitted(this.available.freeTags(port), port.scope);
+    const { from, to } = this;
+    const branch = port.switch === from.switch ? from.branch : port.switch === to.switch ? to.branch : undefined;
+    let tags =
+      branch?.isHeld && branch.tag !== undefined
+        ? intersectTags(port.tags, this.limits.tags)
+        : this.#permitted(this.available.freeTags(port), port.scope);
+    if (branch?.tag !== undefined) tags = intersectTags(tags, tagRange(branch.tag));
     return intersectTags(tags, this.limits.portTags.get(port.index) ?? tags);
   }
 

@@ -3,9 +3,9 @@ import { isUnit, type PendingLink, type Placement } from '../problem.ts';
 import type { SearchState } from '../state.ts';
 import type { Terminal } from './query.ts';
 
-/** A terminal, and the placements that put it there. */
+/** A terminal, and the choices that put it there. */
 export interface Grounded extends Terminal {
-  readonly grounds: readonly Placement[];
+  readonly grounds: readonly object[];
 }
 
 /**
@@ -58,4 +58,9 @@ function attachmentsOf(substrate: Substrate, pool: IndexedPool, openflow: boolea
   const ports = matching.length > 0 || openflow ? matching : candidates;
   cache.set(pool, ports.length === wired.length ? undefined : new Set(ports.map(({ index }) => index)));
   return cache.get(pool);
+}
+
+/** Where all of a link's members are. */
+export function placementsOf({ placed }: SearchState, link: PendingLink): Placement[] {
+  return link.units.flatMap((unit) => placed.of(unit));
 }

@@ -29,6 +29,8 @@ export function checkBooks({ atlas, must }, plans) {
         (end) =>
           end && [paths[0][0].in, paths[0].at(-1).out].some((main) => main?.port === end.port && main.tag === end.tag),
       );
+      // Paths that meet on a switch may share a tag there.
+      const meetings = new Set();
       for (const hop of bySwitch([...paths.flat(), ...(backup ?? [])])) {
         const ends = [hop.in, hop.out].filter(Boolean);
         for (const end of ends.filter((end) => !outer.includes(end))) {
@@ -41,7 +43,13 @@ export function checkBooks({ atlas, must }, plans) {
         const own = ends.filter((end) => !sharedEnds.includes(end));
         const at = atlas.ports.get(ends[0]?.port)?.at;
         if (at?.translates) for (const end of own) use(`tag ${end.tag} on ${end.port}`, 1, 1);
-        else if (ends.length > 0 && own.length === ends.length) use(`tag ${ends[0].tag} in ${at.id}`, 1, 1);
+        else if (ends.length > 0 && own.length === ends.length) {
+          const key = `tag ${ends[0].tag} in ${at.id}`;
+          const meets = paths.length > 1 && ends.length === 1;
+          if (!meets || !meetings.has(key)) use(key, 1, 1);
+          if (meets) meetings.add(key);
+          for (const end of ends) use(`tag ${end.tag} on ${end.port}`, 1, 1);
+        }
       }
     }
   }

@@ -1,5 +1,6 @@
 import { checkBackup, checkCircuit, checkPath } from './paths.js';
 import { hasTag } from './tags.js';
+import { checkTree } from './trees.js';
 
 export function checkLink(context, link) {
   const { atlas, request, plan, members, must } = context;
@@ -29,17 +30,14 @@ export function checkLink(context, link) {
     return;
   }
 
-  const ends = routed.paths.map((path) => ({ hop: path.at(-1), outer: path.at(-1).out, inner: path.at(-1).in }));
-  const [first] = routed.paths[0];
-  if (routed.paths.length === 1) ends.push({ hop: first, outer: first.in, inner: first.out });
-  else {
-    must(atlas.domains.get(first.domain).multipoint, `${link.id}: its root is no multipoint domain`);
-    must(
-      routed.paths.every(([hop]) => hop.domain === first.domain && !hop.in),
-      `${link.id}: not a star`,
-    );
-    if (sites.includes(first.domain)) ends.push({ hop: first, outer: null, inner: null });
-  }
+  const [first, last] = [routed.paths[0][0], routed.paths[0].at(-1)];
+  const ends =
+    routed.paths.length > 1
+      ? checkTree(context, link, routed, nodes)
+      : [
+          { hop: last, outer: last.out, inner: last.in },
+          { hop: first, outer: first.in, inner: first.out },
+        ];
   must(ends.length === sites.length + stitches.length, `${link.id}: has ${ends.length} ends`);
   for (const site of sites) {
     const end = ends.find(({ hop, outer }) => hop.domain === site && !outer);
@@ -62,7 +60,8 @@ export function checkLink(context, link) {
     must(ends.some(at), `${link.id}: does not reach ${id}`);
   }
   const pinned = stitches.filter(({ tags }) => tags).map(({ port }) => atlas.portNamed(port)?.id);
-  for (const path of routed.paths) checkPath(context, link, path, pinned, link.constraints.via);
+  for (const path of routed.paths)
+    checkPath(context, link, path, pinned, routed.paths.length > 1 ? [] : link.constraints.via);
   if (routed.paths.length === 1) checkCircuit(context, link, routed);
   checkBackup(context, link, routed, pinned);
 }

@@ -84,9 +84,46 @@ export function checkBackup(context, link, { paths: [path], backup }, pinned) {
   checkPath(context, link, backup, pinned);
   const outline = (hops) => `${hops[0].domain} ${hops[0].in?.port} ${hops.at(-1).domain} ${hops.at(-1).out?.port}`;
   must(outline(path) === outline(backup), `${link.id}: its backup has other ends`);
-  const inner = (hops) => [
-    ...bySwitch(hops).flatMap((hop, index, all) => (index > 0 ? [hop.in.port, all[index - 1].out.port] : [])),
-    ...(link.constraints.backup === 'domains' ? hops.slice(1, -1).map(({ domain }) => domain) : []),
+  const ends = [path[0].domain, path.at(-1).domain];
+  const parts = (hops) => partsOf(context.atlas, [hops], link.constraints.backup);
+  must(
+    !parts(path).some((part) => parts(backup).includes(part) && !ends.includes(part)),
+    `${link.id}: its backup is not disjoint`,
+  );
+}
+
+/** The ports of the paths' wires, and their domains or their risks if those count too. */
+export function partsOf(atlas, paths, disjoint) {
+  const wires = paths.flatMap((path) =>
+    bySwitch(path).flatMap((hop, index, all) =>
+      index > 0 ? [[hop.in, all[index - 1].out].map(({ port }) => atlas.ports.get(port))] : [],
+    ),
+  );
+  const risksOf = (ends) => [`${ends.map(({ at }) => at.id).sort()}`, ...ends.flatMap(({ risks = [] }) => risks)];
+  return [
+    ...wires.flat().map(({ id }) => id),
+    ...(disjoint === 'domains' ? paths.flat().map(({ domain }) => domain) : []),
+    ...(disjoint === 'risks' ? wires.flatMap(risksOf) : []),
   ];
-  must(!inner(path).some((part) => inner(backup).includes(part)), `${link.id}: its backup is not disjoint`);
+}
+
+export function checkLinkSets({ atlas, request, plan, members, must }) {
+  for (const { id, links, disjoint } of request.linkSets ?? []) {
+    const all = links.map((link) => {
+      const { paths, backup } = plan.links.find((routed) => routed.id === link);
+      const ends = request.links
+        .find((asked) => asked.id === link)
+        .ends.flatMap(({ element }) => {
+          const stitch = request.stitchPorts.find((port) => port.id === element);
+          return stitch ? atlas.portNamed(stitch.port).domain.id : members.get(element).map(({ domain }) => domain);
+        });
+      return { ends, parts: partsOf(atlas, backup ? [...paths, backup] : paths, disjoint) };
+    });
+    for (const [index, a] of all.entries())
+      for (const b of all.slice(0, index))
+        must(
+          !a.parts.some((part) => b.parts.includes(part) && !(a.ends.includes(part) && b.ends.includes(part))),
+          `${id}: not apart`,
+        );
+  }
 }

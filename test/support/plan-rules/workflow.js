@@ -1,4 +1,5 @@
 import { hasTag, parseList } from './tags.js';
+import { stretchesOfTree } from './trees.js';
 
 export function checkWorkflow({ atlas, request, plan, members, must }) {
   const { steps } = plan.workflow;
@@ -58,32 +59,33 @@ export function checkWorkflow({ atlas, request, plan, members, must }) {
           );
         must(inside.every(joins), `${id}: a switch of ${domain} has no action`);
       }
-      for (const { ends, domains } of atlas.stretchesOf(path)) {
-        const isOnStretch = (use) =>
-          use.planned === ends[0].tag && use.ports.some((port) => ends.some((end) => end.port === port));
-        const [producer, second] = circuits.filter((step) => step.produces.some(isOnStretch));
-        const picker = domains.find((domain) => !domain.acceptsLabels);
-        const able = domains.filter((domain) => domain.producesLabels);
-        const fit = picker ? [picker] : able.some((d) => !d.translates) ? able.filter((d) => !d.translates) : able;
-        must(
-          !second && (producer ? fit.some((d) => d.id === producer.domain) : fit.length === 0),
-          `${id}: wrong producer`,
-        );
-        if (!producer) continue;
-        const { label, allowed } = producer.produces.find(isOnStretch);
-        const binding = atlas.setsOn(
-          ends.map(({ port }) => atlas.ports.get(port)),
-          true,
-        );
-        const list = parseList(allowed);
-        must(
-          list.includes(ends[0].tag) && list.every((t) => binding.every((set) => hasTag(set, t))),
-          `${id}: allows ${allowed}`,
-        );
-        for (const step of circuits.filter((step) => step !== producer && paths.length === 1)) {
-          const isOn = domains.some((domain) => domain.id === step.domain);
-          must(isOn === step.consumes.some((use) => use.label === label), `${step.id}: wrong labels`);
-        }
+    }
+    for (const { ends, domains } of stretchesOfTree(atlas, paths)) {
+      must(domains.filter(({ acceptsLabels }) => !acceptsLabels).length < 2, `${id}: two pickers on a stretch`);
+      const isOnStretch = (use) =>
+        use.planned === ends[0].tag && use.ports.some((port) => ends.some((end) => end.port === port));
+      const [producer, second] = circuits.filter((step) => step.produces.some(isOnStretch));
+      const picker = domains.find((domain) => !domain.acceptsLabels);
+      const able = domains.filter((domain) => domain.producesLabels);
+      const fit = picker ? [picker] : able.some((d) => !d.translates) ? able.filter((d) => !d.translates) : able;
+      must(
+        !second && (producer ? fit.some((d) => d.id === producer.domain) : fit.length === 0),
+        `${id}: wrong producer`,
+      );
+      if (!producer) continue;
+      const { label, allowed } = producer.produces.find(isOnStretch);
+      const binding = atlas.setsOn(
+        ends.map(({ port }) => atlas.ports.get(port)),
+        true,
+      );
+      const list = parseList(allowed);
+      must(
+        list.includes(ends[0].tag) && list.every((t) => binding.every((set) => hasTag(set, t))),
+        `${id}: allows ${allowed}`,
+      );
+      for (const step of circuits.filter((step) => step !== producer && paths.length === 1)) {
+        const isOn = domains.some((domain) => domain.id === step.domain);
+        must(isOn === step.consumes.some((use) => use.label === label), `${step.id}: wrong labels`);
       }
     }
   }

@@ -1,0 +1,60 @@
+import { listed, localName } from '../../model/names.ts';
+import type { Reason } from '../../model/reason.ts';
+import type { DeadEnd } from '../search/answer.ts';
+import { disjointWays } from '../search/apart/flow.ts';
+import { Availability } from '../search/availability.ts';
+import type { Budget } from '../search/budget.ts';
+import type { Leg, Problem } from '../search/problem.ts';
+import { RouteQuery } from '../search/routing/query.ts';
+import { between } from './route.ts';
+import { counted } from './wording.ts';
+
+const SHARED = { wires: 'no wire', domains: 'no domain between their ends', risks: 'no wire and no risk' };
+
+/** Why a link with three or more ends has no tree. */
+export function noTree({ link, cause }: DeadEnd & { kind: 'link' }): Reason {
+  const { id: element, constraints } = link.requested;
+  const opening = `${localName(element)} has more than two ends in different places`;
+  if (cause === 'protected')
+    return { code: 'protected-tree', message: `${opening}, and only a single path can have a backup.`, element };
+  if (cause === 'no-branch')
+    return {
+      code: 'no-multipoint-domain',
+      message: `${opening}, but no domain that it can reach offers multipoint.`,
+      element,
+    };
+  const asked = (['via', 'avoid', 'maxHops', 'maxLatency', 'tags', 'portTags'] as const).filter(
+    (key) => constraints[key] !== undefined,
+  );
+  const limits = asked.length > 0 ? `, within its ${listed(asked)}` : '';
+  const causes =
+    'A tree needs one tag through each switch that does not translate, and room for every path that crosses a wire.';
+  return {
+    code: 'no-tree',
+    message: `No tree joins all the ends of ${localName(element)}${limits}. ${causes}`,
+    element,
+  };
+}
+
+/** Why links that each have a route cannot stay apart. Where they have the same ends, it says how many could. */
+export function notApart({ substrate, booked, failed }: Problem, legs: readonly Leg[], budget: Budget): Reason {
+  const [first] = legs as [Leg];
+  const { id: element, disjoint } = first.link.apart[0] as Leg['link']['apart'][number];
+  const available = new Availability(substrate, booked, failed);
+  const queries = legs.map(({ from, to, limits }) => new RouteQuery(available, from, to, limits));
+  const needed = legs.length;
+  let free = needed;
+  if (legs.every(({ from, to }) => from.switch === first.from.switch && to.switch === first.to.switch))
+    while (free > 1 && !disjointWays(queries.slice(0, free), disjoint, budget)) free--;
+  const wish = `${localName(element)} needs ${counted(needed, 'path')} that share ${SHARED[disjoint]}`;
+  if (free === needed) {
+    const names = listed([...new Set(legs.map(({ link }) => localName(link.requested.id)))]);
+    return {
+      code: 'no-disjoint-path',
+      message: `${wish}, but ${names} cannot all keep their other limits that way.`,
+      element,
+    };
+  }
+  const message = `${wish}, but there ${free === 1 ? 'is' : 'are'} only ${free} ${between(queries[0] as RouteQuery)}.`;
+  return { code: 'no-disjoint-path', message, element, needed, free };
+}

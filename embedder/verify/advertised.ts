@@ -1,7 +1,7 @@
 import { allowedTags } from '../../model/allowed-tags.ts';
 import { prebuiltTags } from '../../model/domain.ts';
 import { hostsOf, suits } from '../../model/hardware.ts';
-import { bookedPaths, elementsOfPath, portsOfHop, switchHopsOf, wiresOfPath } from '../../model/paths.ts';
+import { elementsOfPath, portsOfHop, switchHopsOf, wiresOfPath } from '../../model/paths.ts';
 import type { Path, PlacedNode, Plan, RoutedLink } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request, RequestNode } from '../../model/request.ts';
@@ -9,7 +9,7 @@ import { canJoin } from '../../model/services.ts';
 import { hasTag } from '../../model/tags.ts';
 import { formatBandwidth } from '../../model/units.ts';
 import { fastestPortOf, speedOf } from '../link-speed.ts';
-import { stretchesOf } from '../stretches.ts';
+import { placesOf } from '../places.ts';
 import type { Substrate } from '../substrate.ts';
 import { Tree } from '../trees.ts';
 
@@ -33,9 +33,11 @@ export function unadvertised(substrate: Substrate, { nodes, links }: Plan, reque
     if (lack) note(node.id, [lack, { domain: node.domain, ...(node.host && { host: node.host }) }]);
   }
   for (const link of links) {
-    for (const path of bookedPaths(link)) {
-      const lacks = path.flatMap((_, position) => [lackAt(substrate, link, path, position)].filter((lack) => !!lack));
-      for (const lack of lacks.length > 0 ? lacks : stretchLacks(substrate, path, isPinned)) note(link.id, lack);
+    for (const paths of link.backup ? [link.paths, [link.backup]] : [link.paths]) {
+      const lacks = paths
+        .flatMap((path) => path.map((_, position) => lackAt(substrate, link, path, position)))
+        .filter((lack) => !!lack);
+      for (const lack of lacks.length > 0 ? lacks : stretchLacks(substrate, paths, isPinned)) note(link.id, lack);
     }
     if (link.paths.length > 1 && !link.prebuilt)
       for (const lack of branchLacks(substrate, link.paths)) note(link.id, lack);
@@ -103,8 +105,12 @@ function lackAt(substrate: Substrate, { tag, prebuilt }: RoutedLink, path: Path,
 }
 
 /** Each stretch has one tag, which its ports allow, and at most one domain that insists on picking it. */
-function* stretchLacks(substrate: Substrate, path: Path, isPinned: (port: string) => boolean): Generator<Lack> {
-  for (const crossings of stretchesOf(substrate, path)) {
+function* stretchLacks(
+  substrate: Substrate,
+  paths: readonly Path[],
+  isPinned: (port: string) => boolean,
+): Generator<Lack> {
+  for (const crossings of placesOf(substrate, paths).stretches) {
     const ends = crossings.flatMap(({ ports }) => ports);
     const allowed = allowedTags(
       ends.flatMap(({ port }) => substrate.portOf(port) ?? []),

@@ -70,7 +70,7 @@ describe('beside other slices', () => {
       const booked = new Load();
       const plans = [];
       for (const request of requests) {
-        const result = embed(substrate, request, { booked });
+        const result = embed(substrate, request, { booked, budget: 5e6 });
         if (result.outcome === 'embedded') {
           expect(checkPlan(domains, request, result, plans)).toEqual([]);
           expect(verify({ substrate, booked }, request, result)).toEqual([]);

@@ -247,9 +247,16 @@ function* placements(atlas, request) {
       machines.reduce((sum, { size }, index) => sum + (chosen[index] === site ? size.cores : 0), 0);
     const keeps = ({ kind, nodes }) =>
       new Set(nodes.flatMap(sitesOf)).size === (kind === 'apart' ? nodes.flatMap(sitesOf).length : 1);
+    const speedOf = ({ ports }) =>
+      ports.length > 0 ? Math.max(...ports.map(({ bandwidth = Infinity }) => bandwidth)) : Infinity;
+    const isSlowEnough = ({ ends, bandwidth }) =>
+      ends.every(({ element }) =>
+        sitesOf(element).every((site) => ends.every(({ sends = bandwidth }) => sends <= speedOf(site))),
+      );
     const isWhole = ({ id, group }) => group?.splittable !== false || new Set(sitesOf(id)).size === 1;
     if (
       chosen.every((site) => cores(site) <= site.pools[0].capacity.cores) &&
+      request.links.every(isSlowEnough) &&
       request.affinities.every(keeps) &&
       request.nodes.every(isWhole)
     )

@@ -6,7 +6,7 @@ import { isFree, type Leg, type PendingLink } from '../problem.ts';
 import { routeLeg } from '../routing/leg.ts';
 import type { Terminal } from '../routing/query.ts';
 import { type Grounded, placementsOf } from '../routing/terminals.ts';
-import type { SearchState } from '../state.ts';
+import { SearchState } from '../state.ts';
 import { adviseTree, graphFor } from './advise.ts';
 import type { TreeGraph } from './graph.ts';
 import { Growth } from './grow.ts';
@@ -34,9 +34,11 @@ export function* routeTree(state: SearchState, link: PendingLink, terminals: rea
   const tasks = growth.whole(terminals, link.limits.vias);
   if (advice === 'none') {
     const cause = state.budget.attempt(STEPS_TO_FIND_CAUSE, () => backjump(tasks, state.budget, () => 'found'));
-    if (cause instanceof Conflict) return cause;
-    // Any other leg may be in the way, and so may the place of any member.
-    if (!cause) return noTree(state, link, 'limits').blameAll([...state.routed, ...placementsOf(state, link)]);
+    const alone = state.routed.length > 0 && new SearchState(state.problem, state.budget);
+    const rivals = alone && adviseTree(alone, shape, graphFor(alone, shape.limits)) !== 'none' ? state.routed : [];
+    if (cause instanceof Conflict && (rivals.length > 0 || !alone)) return cause;
+    // With nothing better known, the place of any member may be to blame.
+    if (cause !== 'found') return noTree(state, link, 'limits').blameAll([...rivals, ...placementsOf(state, link)]);
   }
   state.layouts[link.index] = { terminals, keptPaths: [], legs: growth.legs };
   return yield tasks;

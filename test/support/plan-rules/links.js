@@ -1,4 +1,4 @@
-import { checkBackup, checkCircuit, checkPath } from './paths.js';
+import { checkBackup, checkCircuit, checkPath, checkStretches } from './paths.js';
 import { hasTag } from './tags.js';
 import { checkTree } from './trees.js';
 
@@ -60,8 +60,8 @@ export function checkLink(context, link) {
     must(ends.some(at), `${link.id}: does not reach ${id}`);
   }
   const pinned = stitches.filter(({ tags }) => tags).map(({ port }) => atlas.portNamed(port)?.id);
-  for (const path of routed.paths)
-    checkPath(context, link, path, pinned, routed.paths.length > 1 ? [] : link.constraints.via);
+  for (const path of routed.paths) checkPath(context, link, path, routed.paths.length > 1 ? [] : link.constraints.via);
+  checkStretches(context, link, routed.paths, pinned);
   if (routed.paths.length === 1) checkCircuit(context, link, routed);
   checkBackup(context, link, routed, pinned);
 }

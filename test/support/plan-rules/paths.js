@@ -1,7 +1,8 @@
 import { bySwitch, switchOf } from './atlas.js';
 import { hasTag } from './tags.js';
+import { stretchesOfTree } from './trees.js';
 
-export function checkPath({ atlas, must }, { id, constraints }, path, pinned, via = []) {
+export function checkPath({ atlas, must }, { id, constraints }, path, via = []) {
   const hops = bySwitch(path);
   const ports = hops.flatMap((hop) => [hop.in, hop.out].filter(Boolean).map(({ port }) => port));
   const passes = (name) =>
@@ -33,7 +34,10 @@ export function checkPath({ atlas, must }, { id, constraints }, path, pinned, vi
   const { latency } = atlas.figuresOf(path);
   must(latency <= Math.round(1000 * (constraints.maxLatency ?? Infinity)), `${id}: too slow`);
   must(!constraints.minimize || latency < Infinity, `${id}: a wire of unknown latency`);
-  for (const { ends, domains } of atlas.stretchesOf(path)) {
+}
+
+export function checkStretches({ atlas, must }, { id, constraints }, paths, pinned) {
+  for (const { ends, domains } of stretchesOfTree(atlas, paths)) {
     const { tag } = ends[0];
     must(!ends.some(({ port }) => hasTag(atlas.ports.get(port).usedTags ?? [], tag)), `${id}: tag ${tag} is in use`);
     must(
@@ -81,7 +85,8 @@ export function checkBackup(context, link, { paths: [path], backup }, pinned) {
   const wasUsedUp = plan.warnings.some(({ code }) => code.startsWith('backup-'));
   must(backup || !link.constraints.backup || bySwitch(path).length === 1 || wasUsedUp, `${link.id}: no backup`);
   if (!backup) return;
-  checkPath(context, link, backup, pinned);
+  checkPath(context, link, backup);
+  checkStretches(context, link, [backup], pinned);
   const outline = (hops) => `${hops[0].domain} ${hops[0].in?.port} ${hops.at(-1).domain} ${hops.at(-1).out?.port}`;
   must(outline(path) === outline(backup), `${link.id}: its backup has other ends`);
   const ends = [path[0].domain, path.at(-1).domain];

@@ -61,7 +61,6 @@ export function checkWorkflow({ atlas, request, plan, members, must }) {
       }
     }
     for (const { ends, domains } of stretchesOfTree(atlas, paths)) {
-      must(domains.filter(({ acceptsLabels }) => !acceptsLabels).length < 2, `${id}: two pickers on a stretch`);
       const isOnStretch = (use) =>
         use.planned === ends[0].tag && use.ports.some((port) => ends.some((end) => end.port === port));
       const [producer, second] = circuits.filter((step) => step.produces.some(isOnStretch));

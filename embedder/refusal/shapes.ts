@@ -16,7 +16,12 @@ export function noTree({ link, cause }: DeadEnd & { kind: 'link' }): Reason {
   const { id: element, constraints } = link.requested;
   const opening = `${localName(element)} has more than two ends in different places`;
   if (cause === 'protected')
-    return { code: 'protected-tree', message: `${opening}, and only a single path can have a backup.`, element, retryable: false };
+    return {
+      code: 'protected-tree',
+      message: `${opening}, and only a single path can have a backup.`,
+      element,
+      retryable: false,
+    };
   if (cause === 'no-branch')
     return {
       code: 'no-multipoint-domain',

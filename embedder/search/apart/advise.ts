@@ -15,7 +15,9 @@ export function waitingMates(state: SearchState, link: PendingLink): Leg[] {
   if (link.apart.length === 0) return [];
   const routed = new Set(state.routed.map((leg) => leg.link));
   const waiting = state.problem.links.filter((other) => other.apart.length > 0 && !other.kept && !routed.has(other));
-  const [, ...mates] = reachable([link], ({ apart }) => waiting.filter((other) => other.apart.some((set) => apart.includes(set))));
+  const [, ...mates] = reachable([link], ({ apart }) =>
+    waiting.filter((other) => other.apart.some((set) => apart.includes(set))),
+  );
   return mates.flatMap((mate) => {
     const [from, to, third] = state.placed.isReady(mate) ? terminalsOf(state, mate) : (demandOf(mate)?.terminals ?? []);
     const isPath = from && to && !third && mate.requested.sharedTag === undefined;

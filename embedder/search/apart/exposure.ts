@@ -12,7 +12,8 @@ export interface Obstacle {
 
 /** The ways in which two legs must stay apart: as a path and its backup, or because their links are in one set. */
 export function apartness(a: Leg, b: Leg): Disjoint[] {
-  if (a.link !== b.link) return a.link.apart.filter((set) => b.link.apart.includes(set)).map(({ disjoint }) => disjoint);
+  if (a.link !== b.link)
+    return a.link.apart.filter((set) => b.link.apart.includes(set)).map(({ disjoint }) => disjoint);
   const { backup } = a.link.requested.constraints;
   return backup && !a.protects !== !b.protects ? [backup] : [];
 }
@@ -24,8 +25,12 @@ export function exposureOf(substrate: Substrate, leg: Leg, other: Leg): Holding[
   const ways = apartness(leg, other);
   if (ways.length === 0) return [];
   const { arcs } = leg.route!;
-  const holdings: Holding[] = arcs.flatMap((arc) => [{ port: substrate.arcExit[arc]! }, { port: substrate.arcEntry[arc]! }]);
-  if (ways.includes('risks')) for (const risk of new Set(arcs.flatMap((arc) => substrate.risksOf(arc)))) holdings.push({ risk });
+  const holdings: Holding[] = arcs.flatMap((arc) => [
+    { port: substrate.arcExit[arc]! },
+    { port: substrate.arcEntry[arc]! },
+  ]);
+  if (ways.includes('risks'))
+    for (const risk of new Set(arcs.flatMap((arc) => substrate.risksOf(arc)))) holdings.push({ risk });
   if (!ways.includes('domains')) return holdings;
   const domains = new Set([leg.from.domain, ...arcs.map((arc) => substrate.switch(substrate.arcHead[arc]).domain)]);
   for (const domain of domains) {
@@ -42,7 +47,9 @@ export function obstaclesTo({ substrate, routed }: SearchState, leg: Leg): Obsta
     .flatMap((set) => set.kept)
     .filter(({ link }) => link !== leg.link.requested.id)
     .flatMap(({ holdings, endDomains }) =>
-      holdings.filter((held) => !('domain' in held && endDomains.includes(held.domain) && endDomainsOf(leg).includes(held.domain))),
+      holdings.filter(
+        (held) => !('domain' in held && endDomains.includes(held.domain) && endDomainsOf(leg).includes(held.domain)),
+      ),
     );
   return [
     ...kept.map((holding) => ({ holding, rivals: [] })),

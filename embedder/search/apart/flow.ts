@@ -10,7 +10,11 @@ import type { RouteQuery } from '../routing/query.ts';
  *
  * It knows nothing of tags, stops or stated risks, so real routes never cost less than its ways.
  */
-export function disjointWays(queries: readonly RouteQuery[], disjoint: Disjoint, budget: Budget): number[][] | undefined {
+export function disjointWays(
+  queries: readonly RouteQuery[],
+  disjoint: Disjoint,
+  budget: Budget,
+): number[][] | undefined {
   const { from, to, costs, available } = queries[0]!;
   const { switches, firstArc, arcTail, arcHead, arcReverse } = available.substrate;
   const isUsable = (arc: number): boolean => queries.some((query) => query.isUsable(arc));
@@ -25,7 +29,10 @@ export function disjointWays(queries: readonly RouteQuery[], disjoint: Disjoint,
   const carries = new Uint8Array(arcHead.length);
   const passing = new Int32Array(switches.length);
   const isFull = (at: number): boolean =>
-    disjoint === 'domains' && passing[at]! > 0 && switches[at]!.domain !== from.domain && switches[at]!.domain !== to.domain;
+    disjoint === 'domains' &&
+    passing[at]! > 0 &&
+    switches[at]!.domain !== from.domain &&
+    switches[at]!.domain !== to.domain;
 
   // A switch is two nodes, `2 * at` for coming in and one more for going out, so that it can be full as a wire can.
   const [source, sink] = [2 * from.switch + 1, 2 * to.switch];
@@ -53,7 +60,8 @@ export function disjointWays(queries: readonly RouteQuery[], disjoint: Disjoint,
       for (let arc = firstArc[at]!; arc < firstArc[at + 1]!; arc++) {
         const back = arcReverse[arc]!;
         if (!isOut && carries[back]) offer(node, 2 * arcHead[arc]! + 1, -costs[back]!, back);
-        if (isOut && !carries[arc] && isUsable(arc) && (disjoint !== 'risks' || isBest(arc))) offer(node, 2 * arcHead[arc]!, costs[arc]!, arc);
+        if (isOut && !carries[arc] && isUsable(arc) && (disjoint !== 'risks' || isBest(arc)))
+          offer(node, 2 * arcHead[arc]!, costs[arc]!, arc);
       }
     }
     if (distance[sink] === Number.POSITIVE_INFINITY) return undefined;

@@ -17,11 +17,13 @@ export function demandOf(link: PendingLink): Demand | undefined {
     else {
       const open = end.pending.length > 0 ? end.pools : [];
       if (open.some((pool) => pool.switch !== open[0]?.switch)) return undefined;
-      for (const pool of [...end.kept.map(({ pool }) => pool), ...open]) terminals.set(pool.switch, { domain: pool.site, switch: pool.switch });
+      for (const pool of [...end.kept.map(({ pool }) => pool), ...open])
+        terminals.set(pool.switch, { domain: pool.site, switch: pool.switch });
     }
   }
   return terminals.size > 1 ? { link, terminals: [...terminals.values()] } : undefined;
 }
 
 /** What a link sends along its route, and against it. */
-export const ratesOf = ({ limits }: PendingLink): readonly [number, number] => limits.sends ?? [limits.bandwidth, limits.bandwidth];
+export const ratesOf = ({ limits }: PendingLink): readonly [number, number] =>
+  limits.sends ?? [limits.bandwidth, limits.bandwidth];

@@ -42,7 +42,11 @@ export class Traffic {
 
   isOverfull(arc: number): boolean {
     const reverse = this.#reverse[arc]!;
-    return this.#sent[arc]! > this.bandwidth[arc]! || this.#sent[reverse]! > this.bandwidth[reverse]! || this.#carried[arc]! > this.circuits[arc]!;
+    return (
+      this.#sent[arc]! > this.bandwidth[arc]! ||
+      this.#sent[reverse]! > this.bandwidth[reverse]! ||
+      this.#carried[arc]! > this.circuits[arc]!
+    );
   }
 
   /** The share of one more circuit that the arc would have no room for, from 0 to 1. */

@@ -4,6 +4,7 @@ import type { Reason } from '../../model/reason.ts';
 import { type Request, type RequestLink, type RequestNode, sendsOf } from '../../model/request.ts';
 import { ALL_TAGS, intersectTags, type TagSet } from '../../model/tags.ts';
 import { parseUrn } from '../../model/urn.ts';
+import { membersOf, nearestClass } from '../classes.ts';
 import { ambiguityOf } from '../directory.ts';
 import type { Limits, Place } from '../search/routing/limits.ts';
 import type { Substrate } from '../substrate.ts';
@@ -18,7 +19,7 @@ export function unknownNames(
 ): Reason[] {
   const reasons: Reason[] = [];
   const check = (element: string, name: string, kinds: readonly ('domain' | 'port')[], verb: string): void => {
-    if (kinds.includes('domain') && substrate.findDomainIndex(name) !== undefined) return;
+    if (kinds.includes('domain') && (substrate.findDomain(name) || membersOf(substrate, name))) return;
     if (kinds.includes('port') && substrate.resolvePort(name)) return;
     const candidates = substrate.directory.candidates(name, kinds);
     if (candidates.length > 1) {
@@ -28,7 +29,8 @@ export function unknownNames(
     }
     const match = reasons.length < MOST_HINTS ? substrate.directory.nearest(name, kinds) : undefined;
     const kind = match?.kind ?? (parseUrn(name)?.type === 'interface' ? kinds.at(-1) : kinds[0]) ?? 'domain';
-    const hint = match ? ` The nearest name is <${match.id}>.` : '';
+    const meant = match?.id ?? (kinds.includes('domain') ? nearestClass(substrate, name) : undefined);
+    const hint = meant ? ` The nearest name is <${meant}>.` : '';
     const message = `${localName(element)} ${verb} <${name}>, but no advertisement has such a ${kinds.join(' or ')}.${hint}`;
     reasons.push({ code: `unknown-${kind}`, message, element, [kind]: name, retryable: false });
   };
@@ -49,7 +51,7 @@ export function unknownNames(
 
 /** A short name that hosts in several sites have needs the node to be bound. */
 function unknownHost(substrate: Substrate, { id, host, domain }: RequestNode, mayHint: boolean): Reason[] {
-  if (host === undefined) return [];
+  if (host === undefined || membersOf(substrate, host)) return [];
   const named = substrate.hosts.named(host);
   if (named.length === 1 || (named.length > 1 && domain !== undefined)) return [];
   const opening = `${localName(id)} asks for the host <${host}>`;
@@ -62,12 +64,15 @@ function unknownHost(substrate: Substrate, { id, host, domain }: RequestNode, ma
   return [{ code: 'unknown-host', message, element: id, host, retryable: false }];
 }
 
-/** The domain or port that a `via`, a `route` or an `avoid` names. */
+/** The domain or port that a `via`, a `route` or an `avoid` names; or those that are in the class that it names. */
 export function placesNamed(substrate: Substrate, name: string): Place[] {
-  const domain = substrate.findDomainIndex(name);
-  if (domain !== undefined) return [{ domain }];
-  const port = substrate.resolvePort(name);
-  return port ? [{ domain: port.domain, port: port.index }] : [];
+  const members = membersOf(substrate, name);
+  return [...(members ?? [name])].flatMap((place) => {
+    const domain = members ? substrate.domainIndexOf(place) : substrate.findDomainIndex(place);
+    if (domain !== undefined) return { domain };
+    const port = members ? substrate.portOf(place) : substrate.resolvePort(place);
+    return port ? { domain: port.domain, port: port.index } : [];
+  });
 }
 
 export function limitsOf(substrate: Substrate, link: RequestLink): Limits {

@@ -7,6 +7,7 @@ import type { RequestNode } from '../../model/request.ts';
 import { formatTags, hasTag } from '../../model/tags.ts';
 import { hostName } from '../../model/urn.ts';
 import { POOLED_HOST } from '../../reasoner/applications/hosts.ts';
+import { classWishesOf, membersOf, placesIn } from '../classes.ts';
 import { KIND_NAMES } from '../refusal/wording.ts';
 import type { IndexedPool, Substrate } from '../substrate.ts';
 
@@ -58,7 +59,7 @@ export function poolsFor(substrate: Substrate, node: RequestNode, needs: Needs):
   if (node.kind === 'bare-metal' && size && !narrow(mayHold))
     return refuse('resource-not-offered', 'offer a machine that large');
   const { host, hardwareType, components = [] } = node;
-  const pinned = host === undefined ? undefined : substrate.hosts.named(host);
+  const pinned = host === undefined || membersOf(substrate, host) ? undefined : substrate.hosts.named(host);
   if (pinned && !narrow((pool) => pinned.some((one) => one.pool === pool))) {
     return refuse('resource-not-offered', `offer ${wanted} on the host ${hostName(host as string)}`);
   }
@@ -80,6 +81,13 @@ export function poolsFor(substrate: Substrate, node: RequestNode, needs: Needs):
     if (hasHost((host) => host.components?.some((one) => serves(one, component)) ?? false)) continue;
     const others = offered(candidates, (host) => host.components?.map(componentName) ?? []);
     return refuse('resource-not-offered', `offer a component ${componentName(component)}${others}`);
+  }
+  const wishes = classWishesOf(substrate, node);
+  const unmetIn = (pool: IndexedPool) => placesIn(substrate, pool).map((place) => wishes?.unmetAt(place));
+  const [example] = pools;
+  if (wishes && !narrow((pool) => unmetIn(pool).includes(undefined))) {
+    const { name = '', isAvoided } = (example && unmetIn(example)[0]) ?? {};
+    return refuse('constraint-unmet', `offer a place ${isAvoided ? 'outside' : 'in'} the class ${localName(name)}`);
   }
   const avoided = avoid?.map((name) => substrate.findDomainIndex(name));
   if (avoided && !narrow(({ site }) => !avoided.includes(site)))

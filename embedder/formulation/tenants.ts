@@ -1,5 +1,6 @@
 import { addTo, reachable } from '../../model/collections.ts';
 import { type Affinity, memberIds } from '../../model/request.ts';
+import { classWishesOf, membersOf, placesIn } from '../classes.ts';
 import type { HostSpread, Tenant, Unit } from '../search/problem.ts';
 import type { IndexedPool, Substrate } from '../substrate.ts';
 import type { Kept } from './kept.ts';
@@ -43,9 +44,7 @@ export function tenantsOf(
     const apart = new Map<HostSpread, number>();
     for (const unit of sharing)
       for (const spread of spreadsOf.get(unit) ?? []) apart.set(spread, (apart.get(spread) ?? 0) + countOf(unit));
-    const pins = sharing.flatMap(({ node: { host } }) =>
-      host === undefined ? [] : [substrate.hosts.named(host).map(({ advertised }) => advertised.id)],
-    );
+    const pins = sharing.flatMap((unit) => pinsOf(substrate, unit));
     for (const host of new Set(set && keptHosts(set))) pins.push([host]);
     return {
       index: index++,
@@ -69,12 +68,34 @@ export function tenantsOf(
     const { node, size, pools } = unit;
     if (!poolKeys.has(pools)) poolKeys.set(pools, pools.map((pool) => pool.index).join());
     const spreads = spreadsOf.get(unit)?.map(({ id }) => id);
-    const key = JSON.stringify([size, node.host, node.hardwareType, node.components, spreads, poolKeys.get(pools)]);
+    const classes = classWishesOf(substrate, node) && [node.domain, node.avoid];
+    const key = JSON.stringify([
+      size,
+      classes,
+      node.host,
+      node.hardwareType,
+      node.components,
+      spreads,
+      poolKeys.get(pools),
+    ]);
     const tenant = alike.get(key) ?? tenantOf([unit]);
     alike.set(key, tenant);
     tenants.set(unit, tenant);
   }
   return tenants;
+}
+
+/** Lists of hosts, of which the unit must be on one from each: the host that it names, and those that its classes allow. */
+function pinsOf(substrate: Substrate, { node, pools }: Unit): string[][] {
+  const wishes = classWishesOf(substrate, node);
+  const places = wishes ? pools.flatMap((pool) => placesIn(substrate, pool)) : [];
+  const allowed = places.filter((place) => !wishes?.unmetAt(place)).map(([, , host]) => host);
+  const named =
+    node.host === undefined || membersOf(substrate, node.host) ? undefined : substrate.hosts.named(node.host);
+  return [
+    ...(allowed.length < places.length ? [allowed] : []),
+    ...(named ? [named.map(({ advertised }) => advertised.id)] : []),
+  ];
 }
 
 function common<T>(some: readonly T[], others: readonly T[]): T[] {

@@ -8,6 +8,7 @@ import type { Reason } from '../../model/reason.ts';
 import { memberIds, type Request, type RequestLink, type RequestNode, sendsOf } from '../../model/request.ts';
 import { hasTag } from '../../model/tags.ts';
 import { type Exposed, sharedBy } from '../apart.ts';
+import { classWishesOf, membersOf } from '../classes.ts';
 import { latencyOf } from '../figures.ts';
 import type { Substrate } from '../substrate.ts';
 import { longestWay, spansOf } from '../trees.ts';
@@ -64,12 +65,16 @@ export function unmetByNode(
   if (placed?.kind !== node.kind) return 'place';
   // Once a domain is withdrawn, nothing says which names were its own.
   const isHere = (name: string): boolean => substrate.findDomain(name)?.id === placed.domain;
-  const isElsewhere = node.domain !== undefined && substrate.domainOf(placed.domain) && !isHere(node.domain);
+  const isPlace = (name: string | undefined): name is string => name !== undefined && !membersOf(substrate, name);
+  const isAdvertised = substrate.domainOf(placed.domain) !== undefined;
+  const isElsewhere = isPlace(node.domain) && isAdvertised && !isHere(node.domain);
   if (isElsewhere || node.avoid?.some(isHere)) return 'site';
   const isPinnedHere = (name: string): boolean =>
     substrate.hosts.named(name).some(({ advertised }) => advertised.id === placed.host);
   const isWithdrawn = placed.host !== undefined && !substrate.hosts.of(placed.host);
-  if (node.host !== undefined && !isWithdrawn && !isPinnedHere(node.host)) return 'host';
+  if (isPlace(node.host) && !isWithdrawn && !isPinnedHere(node.host)) return 'host';
+  const outOfClass = classWishesOf(substrate, node)?.unmetAt([placed.domain, placed.pool, placed.host]);
+  if (outOfClass && isAdvertised && !isWithdrawn) return 'site';
   const holder = placed.host === undefined ? substrate.poolOf(placed.pool) : substrate.hosts.of(placed.host);
   if (node.hardwareType !== undefined && holder && !hasHardwareType(holder.advertised, node.hardwareType))
     return 'hardware type';
@@ -107,7 +112,11 @@ export function unmetByLink(
   if (sharedTag !== undefined && (!routed.prebuilt || routed.tag !== sharedTag)) return 'shared VLAN';
   if (routed.prebuilt) return undefined;
   const idOf = (name: string): string => substrate.findDomain(name)?.id ?? substrate.resolvePort(name)?.id ?? name;
-  const passes = (path: Path, name: string): boolean => elementsOfPath(path).includes(idOf(name));
+  const idsOf = (name: string): ReadonlySet<string> => membersOf(substrate, name) ?? new Set([idOf(name)]);
+  const passes = (path: Path, name: string): boolean => {
+    const ids = idsOf(name);
+    return elementsOfPath(path).some((id) => ids.has(id));
+  };
   const paths = bookedPaths(routed);
   const ports = paths.flat().flatMap(portsOfHop);
   // Limits on length hold between any two ends, and for the backup too.
@@ -117,7 +126,7 @@ export function unmetByLink(
   if (Number.isFinite(maxHops) && ways.some((way) => hopsOf(way) > maxHops)) return 'sv:maxHops';
   // A backup that has taken over need not pass the vias.
   if (!lostBackup && !via.every((name) => routed.paths.some((path) => passes(path, name)))) return 'sv:via';
-  if (!lostBackup && !routed.paths.every((path) => passesInOrder(path, route.map(idOf)))) return 'sv:route';
+  if (!lostBackup && !routed.paths.every((path) => passesInOrder(path, route.map(idsOf)))) return 'sv:route';
   if (maxLatency !== undefined && ways.some((way) => latencyOf(substrate, way) > maxLatency)) return 'sv:maxLatency';
   if (paths.some((path) => avoid.some((name) => passes(path, name)))) return 'sv:avoid';
   if (tags && ![routed, ...ports].every(({ tag }) => tag === undefined || hasTag(tags, tag))) return 'sv:tags';
@@ -132,11 +141,11 @@ export function unmetByLink(
 }
 
 /** A domain is passed for as long as the path is in it, so it may be named before or after its own ports. */
-function passesInOrder(path: Path, places: readonly string[]): boolean {
+function passesInOrder(path: Path, places: readonly ReadonlySet<string>[]): boolean {
   let passed = 0;
   for (const hop of path) {
     for (const port of [undefined, ...portsOfHop(hop).map(({ port }) => port)])
-      while (passed < places.length && (places[passed] === hop.domain || places[passed] === port)) passed++;
+      while (places[passed]?.has(hop.domain) || places[passed]?.has(port ?? '')) passed++;
   }
   return passed === places.length;
 }

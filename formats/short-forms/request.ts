@@ -29,7 +29,7 @@ const image = z
   ])
   .describe('The disk image: a URL, an object, or "SiteDefaultImage".');
 
-const domain = text('The site, by name, URN or IRI.');
+const domain = text('The site, by name, URN or IRI; or a class of sites.');
 const dependsOn = texts('Nodes that are provisioned first.');
 
 const node = thing('ShortNode', 'A machine, or with a count a group of them.', {
@@ -115,6 +115,7 @@ const contents = {
   sets: oneOrMore(set, 'What is kept together or apart.'),
   image,
   domain,
+  avoid: texts('Domains, or classes of them, that no node or link may use.'),
   start: text('When the term begins, such as 2030-01-31T09:00:00Z.'),
   end: text('When the term ends.'),
   duration: term('How long the term is.', '2h', '1d 12h', 'PT90M'),

@@ -1,5 +1,7 @@
+import { DataFactory, type Quad } from 'n3';
 import type { Domain } from '../../model/domain.ts';
 import type { Graph } from '../../ontology/description.ts';
+import { term } from '../../ontology/terms.ts';
 import { ownClassesIn, type ProviderClasses, providerClassesIn, withClasses } from '../inference/own-terms.ts';
 import { bundledQuery, termsIn } from '../sparql/bundled-queries.ts';
 import { FactStore } from '../sparql/fact-store.ts';
@@ -55,7 +57,9 @@ export function extractGroups(sources: readonly GroupSource[], rules: Rules): Ex
   for (const { name, domains, graphs } of sources) {
     const [head = [], ...continuations] = graphs;
     const graph = continuations.length > 0 ? longFormOf(head, continuations) : head;
-    const facts = factsOf({ name, graph }, { scope: `${encodeURIComponent(domains[0] ?? '')}:`, wanted });
+    // An operator's check may ask for domains by the class that the short form and the endpoint give them.
+    const shown = areBundled ? graph : graph.concat(domains.map(asDomain));
+    const facts = factsOf({ name, graph: shown }, { scope: `${encodeURIComponent(domains[0] ?? '')}:`, wanted });
     if (!areBundled || !batch.admits(facts)) {
       batch.extractInto(extractions, rules);
       batch = new Batch();
@@ -65,6 +69,8 @@ export function extractGroups(sources: readonly GroupSource[], rules: Rules): Ex
   batch.extractInto(extractions, rules);
   return extractions;
 }
+
+const asDomain = (id: string): Quad => DataFactory.quad(DataFactory.namedNode(id), term('rdf:type'), term('sv:Domain'));
 
 class Batch {
   readonly #pending: Pending[] = [];

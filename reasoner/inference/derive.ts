@@ -9,7 +9,7 @@ import { Loader } from '../sparql/loader.ts';
 import { type Needs, unionOfNeeds } from '../sparql/needs.ts';
 import { infer } from './infer.ts';
 import { ownClassesIn, withClasses } from './own-terms.ts';
-import { isAxiom, isOwnTerm, type Schema, schemaOf } from './schema.ts';
+import { isAxiom, isOwnTerm, schemaOf } from './schema.ts';
 
 /** An operator's CONSTRUCT query, whose results hold as if they had been advertised. */
 export interface Derivation {
@@ -21,6 +21,8 @@ export interface Derivation {
   readonly reads: ReadonlySet<string>;
   readonly states: readonly string[];
   readonly classes: readonly string[];
+  /** The axioms that it states between named terms. */
+  readonly axioms: PackedGraph;
   /** Whether more facts can only add to its results, and it makes no new values. Only then may it feed itself. */
   readonly onlyAdds: boolean;
 }
@@ -31,7 +33,8 @@ const TYPE = iri('rdf:type');
  * The rules in the order in which they run. Those that feed one another form one step, and every step comes after all
  * that feed it. So a rule that asks what is *not* in a class runs only once that class is complete.
  */
-export function stepsOf(rules: readonly Derivation[], schema: Schema): { rules: Derivation[]; repeats: boolean }[] {
+export function stepsOf(rules: readonly Derivation[], background: Graph): { rules: Derivation[]; repeats: boolean }[] {
+  const schema = schemaOf(background.concat(rules.flatMap(({ axioms }) => unpackGraph(axioms))));
   const implied = (id: string): string[] => {
     const { forward = [], backward = [] } = schema.entailedBy({ id }) ?? {};
     const classes = [...schema.typesBy({ id }, 'subject'), ...schema.typesBy({ id }, 'object')];
@@ -80,7 +83,7 @@ export function derive(
       return derived.size > known;
     };
     grows([]);
-    for (const step of stepsOf(rules, schemaOf(background))) {
+    for (const step of stepsOf(rules, background)) {
       const repeats = step.repeats && step.rules.every(({ onlyAdds }) => onlyAdds);
       while (grows(step.rules) && repeats);
     }

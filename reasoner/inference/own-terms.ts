@@ -2,14 +2,18 @@ import { DataFactory, type Quad, termFromId } from 'n3';
 import { addTo, sortedSet } from '../../model/collections.ts';
 import type { Domain } from '../../model/domain.ts';
 import type { Graph } from '../../ontology/description.ts';
-import { iri } from '../../ontology/terms.ts';
+import { iri, irisOf, PREFIXES } from '../../ontology/terms.ts';
 import { isDefinedTerm } from '../../ontology/vocabulary.ts';
 import { entail, SIZES } from './infer.ts';
 import { isAxiom, isOwnTerm } from './schema.ts';
 
 const TYPE = iri('rdf:type');
 const SUBCLASS = iri('rdfs:subClassOf');
-const DESCRIBES_CLASS = new Set([SUBCLASS, ...SIZES.map(iri)]);
+const MEASURES = irisOf(...SIZES);
+const DESCRIBES_CLASS = new Set([SUBCLASS, ...MEASURES]);
+
+const isAboutTerm = ({ predicate, object }: Quad): boolean =>
+  predicate.id === TYPE ? object.id.startsWith(PREFIXES.owl) : predicate.id.startsWith(PREFIXES.rdfs);
 
 /** The classes of users' own that each thing is in, whether that is stated or follows. */
 export function ownClassesIn(graph: Graph): Map<string, string[]> {
@@ -36,19 +40,25 @@ export function withClasses(domain: Domain, classesOf: ReadonlyMap<string, reado
   return { ...domain, classes };
 }
 
-/** For each of a provider's own classes that lies below one of ours: its superclasses and size, as term ids. */
+/** For each of a provider's own sizes, and own classes below one of ours: its superclasses and size, as term ids. */
 export type ProviderClasses = Readonly<Record<string, readonly (readonly [property: string, value: string])[]>>;
 
 export function providerClassesIn(graph: Graph): ProviderClasses | undefined {
   const own = new Set(graph.filter(isAxiom).map(({ subject }) => subject.id));
+  // A size may have no axiom. Unlike a pool or a host, it is then nothing but its measures.
+  const sizes = new Set(graph.filter(({ predicate }) => MEASURES.has(predicate.id)).map(({ subject }) => subject.id));
+  for (const quad of sizes.size > 0 ? graph : []) {
+    if (!MEASURES.has(quad.predicate.id) && !isAboutTerm(quad)) sizes.delete(quad.subject.id);
+  }
+  for (const id of sizes) own.add(id);
   if (own.size === 0) return undefined;
   const facts = new Map<string, [string, string][]>();
   entail(graph, (subject, predicate, object) => {
     const isAboutClass = own.has(subject.id) && !isDefinedTerm(subject.id) && DESCRIBES_CLASS.has(predicate.id);
     if (isAboutClass && object.termType !== 'BlankNode') addTo(facts, subject.id, [predicate.id, object.id]);
   });
-  const isBelowOurs = ([property, value]: [string, string]): boolean => property === SUBCLASS && isDefinedTerm(value);
-  const usable = [...facts].filter(([id, stated]) => !id.startsWith('_:') && stated.some(isBelowOurs));
+  const isOfUse = ([property, value]: [string, string]): boolean => property !== SUBCLASS || isDefinedTerm(value);
+  const usable = [...facts].filter(([id, stated]) => !id.startsWith('_:') && stated.some(isOfUse));
   return usable.length > 0 ? Object.fromEntries(usable) : undefined;
 }
 
@@ -56,7 +66,7 @@ export function providerClassesIn(graph: Graph): ProviderClasses | undefined {
 export function withProviderClasses(graph: Graph, classes: ProviderClasses): Graph {
   const wanted = new Set(graph.map(({ object }) => object.id).filter((id) => Object.hasOwn(classes, id)));
   if (wanted.size === 0) return graph;
-  for (const quad of graph) if (isAxiom(quad)) wanted.delete(quad.subject.id);
+  for (const quad of graph) if (isAxiom(quad) || MEASURES.has(quad.predicate.id)) wanted.delete(quad.subject.id);
   const factsOf = (id: string): Quad[] =>
     (classes[id] ?? []).map(([property, value]) =>
       DataFactory.quad(DataFactory.namedNode(id), DataFactory.namedNode(property), termFromId(value) as Quad['object']),

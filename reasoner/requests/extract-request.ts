@@ -1,4 +1,4 @@
-import { byId, compact } from '../../model/collections.ts';
+import { byId, compact, sortedSet } from '../../model/collections.ts';
 import type { Request, Term } from '../../model/request.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
 import { booleanIn, type Fields } from '../sparql/fields.ts';
@@ -9,6 +9,7 @@ import { extractNodes, limitInterfaces } from './extract-nodes.ts';
 type Reservation = Fields<
   | 'domain'
   | 'image'
+  | 'avoid'
   | 'openflow'
   | 'start'
   | 'end'
@@ -23,8 +24,12 @@ type Reservation = Fields<
 export function extractRequest(store: FactStore, findings: Finding[]): Request {
   const [[id, reservation] = ['', {}]] = store.records('request/reservation') as Map<string, Reservation>;
   const constraints = readConstraints(store);
-  const nodes = extractNodes(store, reservation, findings).sort(byId);
-  const links = extractLinks(store, constraints, findings).sort(byId);
+  const avoiding = <T extends { readonly avoid?: readonly string[] }>(wishes: T): T =>
+    reservation.avoid ? { ...wishes, avoid: sortedSet([...(wishes.avoid ?? []), ...reservation.avoid]) } : wishes;
+  const nodes = extractNodes(store, reservation, findings).map(avoiding).sort(byId);
+  const links = extractLinks(store, constraints, findings)
+    .map((link) => ({ ...link, constraints: avoiding(link.constraints) }))
+    .sort(byId);
   limitInterfaces(nodes, links);
   return {
     id,

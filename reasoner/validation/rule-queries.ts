@@ -1,8 +1,10 @@
 import type * as Sparql from '@traqula/rules-sparql-1-2';
+import { DataFactory, type Quad } from 'n3';
+import { packGraph } from '../../ontology/packed-graph.ts';
 import { iri } from '../../ontology/terms.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import type { Derivation } from '../inference/derive.ts';
-import { isAxiomProperty, isOwnTerm } from '../inference/schema.ts';
+import { isAxiom, isAxiomProperty, isOwnTerm } from '../inference/schema.ts';
 import { openStore } from '../sparql/engine.ts';
 import { needsOf } from '../sparql/needs.ts';
 import { checkRules, type ParsedQuery, parseQuery, writeQuery } from '../sparql/parse.ts';
@@ -79,9 +81,21 @@ export function derivationOf(file: string, tree: Sparql.QueryConstruct, query: s
     needs: asksAnyClass ? 'everything' : needsOf(where),
     reads,
     states,
+    axioms: packGraph(axiomsIn(tree.template)),
     classes: nodesIn(tree.template, 'triple').flatMap(({ predicate, object }) =>
       isType(predicate) && isIri(object) ? object.value : [],
     ),
     onlyAdds: MAY_RETRACT.every((kind) => nodesIn([where, solutionModifiers], kind).length === 0),
   };
+}
+
+function axiomsIn(template: Sparql.PatternBgp): Quad[] {
+  const { namedNode, quad } = DataFactory;
+  return nodesIn(template, 'triple')
+    .flatMap(({ subject, predicate, object }) =>
+      isIri(subject) && isIri(predicate) && isIri(object)
+        ? quad(namedNode(subject.value), namedNode(predicate.value), namedNode(object.value))
+        : [],
+    )
+    .filter(isAxiom);
 }

@@ -5,7 +5,6 @@ import { readTurtle } from '../../ontology/read.ts';
 import { readText, type Text } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { type Derivation, stepsOf } from '../inference/derive.ts';
-import { schemaOf } from '../inference/schema.ts';
 import { namesOf } from '../sparql/bundled-queries.ts';
 import { FactStore } from '../sparql/fact-store.ts';
 import { type Check, PLACEHOLDER, type RuleSubject, SUBJECTS } from './check.ts';
@@ -32,7 +31,7 @@ export function loadRules(folders: readonly string[] = []): Rules {
     checkOf(file, file.text.replace(/^\s*#.*\n/gm, ''), true),
   );
   const own = folders.flatMap(filesIn).map(readOwnRule);
-  for (const step of stepsOf(derivationsIn(own), schemaOf([]))) {
+  for (const step of stepsOf(derivationsIn(own), [])) {
     const unsettled = step.repeats && step.rules.find(({ onlyAdds, needs }) => !onlyAdds && needs !== 'everything');
     if (!unsettled) continue;
     const problem = 'it reads what it derives, so it cannot use EXISTS, MINUS, OPTIONAL, BIND or a subquery';

@@ -14,8 +14,8 @@ export const SUMMARY_TERMS: ReadonlySet<string> = new Set(
   `Domain name advertisedIn boundAs translates multipoint producesLabels acceptsLabels sharedTags neighbour pool
   poolKind hasPort wiredTo unansweredLink binds offeredTags tagRange firstTag lastTag totalUnits totalCores
   totalMemory totalDisk totalBandwidth totalTagCount freeUnits freeCores freeMemory freeDisk freeBandwidth freeTags
-  freeTagCount freeOutbound freeInbound wireMetric wireLatency wireRisk
-  Slice sliceId owner start end requestGraph manifestGraph Maintenance outOfService`
+  freeTagCount freeOutbound freeInbound wireMetric wireLatency wireRisk listsHost typeName stock stockKind stockModel
+  answersTo Slice sliceId owner start end requestGraph manifestGraph Maintenance outOfService`
     .split(/\s+/)
     .map((name) => PREFIXES.sv + name),
 );

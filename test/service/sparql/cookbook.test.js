@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { cookbook, queryWith } from '../../../api/index.ts';
 import { localName } from '../../../model/names.ts';
-import { request, site } from '../../api/support/documents.js';
+import { domainId, request, site } from '../../api/support/documents.js';
 import { folderOf } from '../../support/folders.js';
 import { describeWithShared, projectFile, sharedFile } from '../../support/requirements.js';
 import { call } from '../../support/server.js';
@@ -20,7 +20,7 @@ describe('the cookbook on the sample federation', () => {
   const strays = {
     a: site('ash', 'birch', { tags: '5-9' }),
     b: site('birch', 'ash', { tags: '10-20' }),
-    c: site('cedar', 'ash'),
+    c: `${site('cedar', 'ash')} <${domainId('cedar')}> a <x:terms#Leafy> .`,
   };
   const server = suiteServer(() => ({ ads: [projectFile('fixtures/federation'), folderOf(strays)] }));
   const ids = {};
@@ -33,6 +33,9 @@ describe('the cookbook on the sample federation', () => {
     };
     for (const [name, body] of Object.entries(bodies))
       ids[name] = (await call(server.url, 'POST', '/v1/slices', { body })).json.id;
+    const work = { element: 'https://coastal.example/network#to-exchange', message: 'splice' };
+    const body = JSON.stringify({ ...work, start: '2099-01-01T00:00:00Z', end: '2099-01-02T00:00:00Z' });
+    await call(server.url, 'POST', '/v1/maintenance', { body });
   });
   const answer = async (name, { slice, ...values } = {}) => {
     const lines = await cook(server, name, { ...values, ...(slice && { slice: ids[slice] }) });
@@ -40,7 +43,7 @@ describe('the cookbook on the sample federation', () => {
   };
 
   const CASES = [
-    ['translators', {}, ['exchange exchange 6']],
+    ['translators', {}, ['exchange exchange 6', 'lakes lakes 9']],
     [
       'domains',
       {},
@@ -53,9 +56,9 @@ describe('the cookbook on the sample federation', () => {
     ],
     ['nearly-full-ports', { percent: '4' }, expect.arrayContaining(['harbor-rack lab tags 4 48 50'])],
     ['reachable', {}, ['ash birch birch']],
-    ['reachable', { from: 'harbor' }, expect.objectContaining({ length: 13, 0: 'harbor backbone backbone' })],
+    ['reachable', { from: 'harbor' }, expect.objectContaining({ length: 14, 0: 'harbor backbone backbone' })],
     ['reachable', { from: 'cedar' }, []],
-    ['wires', {}, expect.objectContaining({ length: 21, 5: 'delta exchange 100000000 to-exchange to-delta' })],
+    ['wires', {}, expect.objectContaining({ length: 22, 5: 'delta exchange 100000000 to-exchange to-delta' })],
     ['one-sided-links', {}, ['cedar uplink uplink']],
     [
       'edge-ports',
@@ -64,6 +67,8 @@ describe('the cookbook on the sample federation', () => {
         'cedar uplink 100-102 1000000000',
         'exchange cloud 3000-3099 10000000000',
         'harbor-rack lab 102-149 10000000000',
+        'lakes institute 800-899 10000000000',
+        'lakes telescope 800-899 10000000000',
         'summit-rack observatory 301-319 1000000000',
       ],
     ],
@@ -77,6 +82,7 @@ describe('the cookbook on the sample federation', () => {
         'birch ash',
         'delta exchange',
         'harbor harbor-rack',
+        'lakes highland',
         'mesa exchange',
         'prairie prairie-rack',
         'summit summit-rack',
@@ -118,6 +124,22 @@ describe('the cookbook on the sample federation', () => {
         'wire exchange wire harbor-rack',
         'wire exchange wire summit-rack',
       ].map((wait) => `dumbbell ${wait}`),
+    ],
+    [
+      'path',
+      { from: 'prairie', to: 'prairie-rack' },
+      [expect.stringMatching(/^0 prairie - \d+ to-prairie-rack$/), expect.stringMatching(/^1 prairie-rack \d+ - -$/)],
+    ],
+    [
+      'unstitchable-sites',
+      { bandwidth: '200000000' },
+      expect.arrayContaining(['ash birch infeasible no-common-tag', 'delta harbor infeasible insufficient-bandwidth']),
+    ],
+    ['classes', {}, ['Leafy cedar']],
+    [
+      'maintenance',
+      {},
+      [expect.stringMatching(/^to-exchange coastal 2099-01-01T00:00:00Z 2099-01-02T00:00:00Z splice$/)],
     ],
     ['terms', { word: 'WIREDTO' }, ['wiredTo A port in another domain, where each of the two names the other.']],
   ];

@@ -1,0 +1,226 @@
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { LOCAL_OPERATOR, Service } from '../../api/index.ts';
+import { localName } from '../../model/names.ts';
+import { PREFIXES } from '../../ontology/terms.ts';
+import { codesOf, request, turtle } from '../api/support/documents.js';
+import { folderOf } from '../support/folders.js';
+import { projectFile } from '../support/requirements.js';
+
+const SAMPLE = projectFile('fixtures/federation');
+const EX = 'https://policy.example/terms#';
+const at = (name) => `<https://${name}.example/network#${name}>`;
+const own = (text) =>
+  turtle(`@prefix ex: <${EX}> . @prefix rdfs: <${PREFIXES.rdfs}> . @prefix owl: <${PREFIXES.owl}> . ${text}`);
+const rule = (text) => `PREFIX ex: <${EX}> ${text}`;
+const sourceOf = (content) => ({ name: 'document', content });
+
+async function open({ ads, rules, sample = true }) {
+  const folders = [...(sample ? [SAMPLE] : []), ...(ads ? [folderOf(ads)] : [])];
+  const service = await Service.open({ ads: folders, rules: rules && folderOf(rules) });
+  onTestFinished(() => service.close());
+  return service;
+}
+
+async function column(service, query) {
+  const { text } = await service.query(LOCAL_OPERATOR, rule(query), { format: 'csv' });
+  return text.trim().split('\r\n').slice(1).sort();
+}
+
+const embed = (service, fields) => service.embed(sourceOf(request(fields)));
+const pair = (link, right = 'summit') => ({
+  nodes: [
+    { id: '#a', domain: 'harbor' },
+    { id: '#b', domain: right },
+  ],
+  links: { id: '#l', connects: ['#a', '#b'], ...link },
+});
+const sitesOf = ({ nodes }) => nodes.map(({ domain }) => localName(domain)).sort();
+const routeOf = ({ links }) => links[0].paths[0].map(({ domain }) => localName(domain));
+
+describe('one knowledge base', () => {
+  it('gives a short form in a continuing document its effect, for the embedder and for SPARQL alike', async () => {
+    const more = `${at('coastal')} sv:translates true ; sv:tags "7-9" ; topology:hasInterface <x:new> . <x:new> sv:tags "5" .`;
+    const service = await open({ ads: { 'add-on.ttl': own(more) } });
+    const coastal = service.federation.substrate.findDomain('coastal');
+    expect([coastal.translates, coastal.localTags.length > 0, coastal.ports.length]).toEqual([true, true, 3]);
+    expect(await column(service, `SELECT ?t { ${at('coastal')} sv:translates ?t }`)).toEqual(['true']);
+    const matrix = 'collections:element/collections:element/topology:hasSwitchMatrix';
+    expect(await column(service, `SELECT ?c { ${at('coastal')} ${matrix}/layer:swappingCapability ?c }`)).toHaveLength(
+      1,
+    );
+  });
+
+  it('refuses a continuation that contradicts its document', async () => {
+    const service = await open({});
+    const { outcome } = await service.validate(sourceOf(own(`${at('exchange')} sv:translates false .`)));
+    expect(outcome).toBe('invalid');
+  });
+
+  it("lets a request, and a modify, ask for a provider's class and size without their axioms", async () => {
+    const site = own(`ex:GpuServer rdfs:subClassOf compute:BareMetalCE .
+      ex:Huge compute:numCPUCores 6 ; compute:memoryCapacity 1000 .
+      ex:s a sv:Domain ; sv:tags "100-199" ; sv:pool ex:gpu, ex:plain, ex:vms .
+      ex:gpu domain:hasResourceType ex:GpuServer ; collections:size 2 ; compute:numCPUCores 8 .
+      ex:plain domain:hasResourceType compute:BareMetalCE ; collections:size 4 ; compute:numCPUCores 32 .
+      ex:vms domain:hasResourceType compute:VM ; collections:size 40 ; compute:hasUnitServer exogeni:ExoGENIUnitServer .`);
+    const service = await open({ ads: { 'site.ttl': site }, sample: false });
+    const asking = (id) => ({ id, resourceType: `${EX}GpuServer` });
+    const slice = await service.slices.book(
+      LOCAL_OPERATOR,
+      sourceOf(request({ nodes: [asking('#a'), { id: '#b', size: `${EX}Huge` }] })),
+    );
+    expect(slice.plan.nodes.map(({ pool, charge }) => [localName(pool), charge.cores])).toEqual([
+      ['gpu', undefined],
+      ['vms', 6],
+    ]);
+    const change = request({ type: 'Modify', nodes: asking('#c') });
+    const { plan } = await service.slices.modify(LOCAL_OPERATOR, slice.id, sourceOf(change));
+    expect(plan.nodes.map(({ pool }) => localName(pool))).toEqual(['gpu', 'vms', 'gpu']);
+  });
+
+  it("follows domains, ranges and transitive properties in a user's own terms, across files", async () => {
+    const ads = {
+      'terms.ttl': own(
+        'ex:in a owl:TransitiveProperty . ex:owner rdfs:domain ex:Owned . ex:funds rdfs:range ex:Funded .',
+      ),
+      'places.ttl': own('ex:Boston ex:in ex:NewEngland . ex:NewEngland ex:in ex:East .'),
+      'labels.ttl': own(`${at('harbor')} ex:in ex:Boston . ${at('delta')} ex:owner "us" ; ex:funds ${at('delta')} .`),
+    };
+    const service = await open({ ads });
+    expect(await column(service, 'SELECT ?n { ?d ex:in ex:East ; sv:name ?n }')).toEqual(['harbor']);
+    for (const domain of [`${EX}Owned`, 'Funded'])
+      expect(sitesOf(await embed(service, { domain, nodes: { id: '#a' } }))).toEqual(['delta']);
+  });
+});
+
+describe('classes in a request', () => {
+  // The names of the files are against the order in which the rules must run.
+  const rules = {
+    'a.rq': rule('CONSTRUCT { ?d a ex:West } { ?d a sv:Domain FILTER NOT EXISTS { ?d a ex:East } }'),
+    'b.rq': rule(
+      'CONSTRUCT { ?d a ex:Coast . ex:Coast rdfs:subClassOf ex:East } { ?d geo:long ?long ; a sv:Domain FILTER (?long > -91) }',
+    ),
+    'c.rq': rule('CONSTRUCT { ?d a ex:Slow } { ?d sv:name ?name FILTER (?name IN ("backbone", "hub")) }'),
+    'd.rq': rule('CONSTRUCT { ?d a ex:Lunar } { ?d sv:name "moon" }'),
+  };
+
+  it('place nodes on members, and keep them off those that they avoid', async () => {
+    const service = await open({ rules });
+    const apart = (fields) =>
+      embed(service, {
+        nodes: [{ id: '#a' }, { id: '#b' }],
+        sets: { type: 'Apart', elements: ['#a', '#b'] },
+        ...fields,
+      });
+    expect(sitesOf(await apart({ domain: `${EX}East` }))).toEqual(['delta', 'harbor']);
+    expect(sitesOf(await apart({ avoid: 'east' }))).toEqual(['prairie', 'summit']);
+    expect(codesOf(await apart({ domain: 'Lunar' }))).toEqual(['constraint-unmet', 'constraint-unmet']);
+    expect((await apart({ avoid: 'Lunar' })).outcome).toBe('embedded');
+    expect((await apart({ domain: 'Easr' })).reasons[0].message).toContain(`<${EX}East>`);
+    expect(
+      await column(service, 'SELECT ?n { GRAPH graph:derived { ?d a ex:West } ?d sv:pool [] ; sv:name ?n }'),
+    ).toEqual(expect.arrayContaining(['prairie', 'summit']));
+  });
+
+  it('route through some member, or through none, and are booked and renewed so', async () => {
+    const service = await open({ rules });
+    const isSlow = (name) => ['backbone', 'hub'].includes(name);
+    expect(routeOf(await embed(service, pair({}))).some(isSlow)).toBe(false);
+    const slice = await service.slices.book(LOCAL_OPERATOR, sourceOf(request(pair({ via: 'Slow' }))));
+    expect(routeOf(slice.plan).some(isSlow)).toBe(true);
+    expect((await embed(service, pair({ via: 'Lunar' }))).outcome).toBe('infeasible');
+    expect((await embed(service, pair({ via: 'backbone', avoid: 'Slow' }))).outcome).toBe('infeasible');
+    expect(routeOf(await embed(service, { ...pair({}, 'delta'), avoid: 'West' }))).toContain('exchange');
+    expect((await embed(service, { ...pair({}), avoid: 'West' })).outcome).toBe('infeasible');
+  });
+
+  it('follow a publication', async () => {
+    const service = await open({
+      rules: { 'r.rq': rule('CONSTRUCT { ?d a ex:Green } { ?d ex:carbon ?c FILTER (?c < 50) }') },
+    });
+    const green = { domain: 'Green', nodes: { id: '#a' } };
+    expect((await embed(service, green)).outcome).toBe('infeasible');
+    await service.advertisements.publish(
+      LOCAL_OPERATOR,
+      'carbon',
+      sourceOf(own(`${at('summit')} ex:carbon 9 . ${at('delta')} ex:carbon 90 .`)),
+    );
+    expect(sitesOf(await embed(service, green))).toEqual(['summit']);
+  });
+
+  it('choose among hosts', async () => {
+    const hosts = ['h1', 'h2', 'h3'].map((id) => ({ id: `${EX}${id}`, cores: 4, memory: 8000, disk: 100 }));
+    const site = JSON.stringify({
+      '@context': 'urn:selvedge:context',
+      id: `${EX}s`,
+      type: 'Domain',
+      pools: { id: `${EX}p`, resourceType: 'VM', hosts },
+    });
+    const ads = { 'site.json': site, 'ours.ttl': own('ex:h2 a ex:Ours .') };
+    const service = await open({ ads, sample: false });
+    const hostsOf = async (wish, count) => {
+      const { nodes, outcome } = await embed(service, {
+        nodes: { id: '#g', count, cores: 4, memory: 1000, disk: 10, ...wish },
+      });
+      return nodes?.map(({ host }) => localName(host)).sort() ?? outcome;
+    };
+    expect(await hostsOf({ host: `${EX}Ours` }, 1)).toEqual(['h2']);
+    expect(await hostsOf({ domain: 'Ours' }, 1)).toEqual(['h2']);
+    expect(await hostsOf({ host: 'Ours' }, 2)).toBe('infeasible');
+    expect(await hostsOf({ avoid: 'Ours' }, 2)).toEqual(['h1', 'h3']);
+  });
+
+  it.each([
+    ['CONSTRUCT { ?d sv:translates true } { ?d a sv:Domain }', 'sv:translates is none'],
+    ['CONSTRUCT { [] a ex:C } { ?d a sv:Domain }', 'blank nodes'],
+    ['CONSTRUCT { ?d ex:n ?m } { ?d ex:n ?n BIND (?n + 1 AS ?m) }', 'reads what it derives'],
+    ['CONSTRUCT { ?d a ex:C } { SERVICE sv:paths { ?p sv:from ?d } }', 'SERVICE'],
+  ])('come from no rule such as %s', async (text, part) => {
+    await expect(open({ rules: { 'r.rq': rule(text) } })).rejects.toThrow(part);
+  });
+});
+
+describe("an operator's checks", () => {
+  const shapes = (text) => ({ 'shapes.ttl': own(`@prefix sh: <http://www.w3.org/ns/shacl#> . ${text}`) });
+  const validate = async (rules, content = request(pair({ bandwidth: 1e8 }))) =>
+    (await open({ rules })).validate(sourceOf(content));
+
+  it('do arithmetic from left to right', async () => {
+    const text = `# code: arithmetic\n# severity: warning\n# message: {?x} {?y} {?z}
+      SELECT * { ?element a sv:RequestedLink BIND (10 - 3 - 2 AS ?x) BIND (100 * 50 / 200 AS ?y) BIND (50 / 200 * 100 AS ?z) }`;
+    expect((await validate({ 'arithmetic.rq': text })).warnings).toMatchObject([{ message: '5 25 25' }]);
+  });
+
+  it('may be SHACL shapes, with the same kind of report', async () => {
+    const { outcome, reasons, warnings } = await validate(
+      shapes(`ex:SlowLinks sh:targetClass sv:RequestedLink ; sh:property [ sh:path layer:bandwidth ; sh:maxInclusive 50000000 ] .
+        ex:named sh:targetClass sv:RequestedLink ; sh:property [ sh:path rdfs:label ; sh:minCount 1 ;
+          sh:severity sh:Warning ; sh:message "{$this} has no label." ] .
+        ex:NoSummit sh:targetClass sv:RequestedNode ; sh:sparql [ sh:message "{$this} is at {?site}." ;
+          sh:select """SELECT $this ?site { $this request:inDomain ?site FILTER (STR(?site) = "summit") }""" ] .`),
+    );
+    const brief = ({ code, element, message }) => [code, localName(element), message];
+    expect([outcome, reasons.map(brief), warnings.map(brief)]).toEqual([
+      'invalid',
+      [
+        ['no-summit', 'b', 'b is at summit.'],
+        ['slow-links', 'l', expect.stringMatching(/^l, .*bandwidth.* 100000000: .*50000000/)],
+      ],
+      [['named', 'l', 'l has no label.']],
+    ]);
+  });
+
+  it('hold for advertisements too', async () => {
+    const rules = shapes('ex:Cheap sh:targetClass sv:Domain ; sh:property [ sh:path ex:price ; sh:maxInclusive 9 ] .');
+    expect(codesOf(await validate(rules, own('ex:d a sv:Domain ; ex:price 10 .')))).toEqual(['cheap']);
+    expect(codesOf(await validate(rules, own('ex:d a sv:Domain ; ex:price 8 .')))).toEqual([]);
+  });
+
+  it.each([
+    ['ex:S sh:targetClass sv:RequestedLink ; sh:maxcount 1 .', 'Did you mean maxCount?'],
+    ['ex:S sh:property [ sh:path ex:p ; sh:minCount 1 ] .', 'no SHACL shape with a target'],
+    ['ex:S sh:targetNode ex:n ; sh:sparql [ sh:select "SELECT {" ] .', 'syntax error'],
+  ])('are refused at the start if they would check nothing: %s', async (text, part) => {
+    await expect(open({ rules: shapes(text) })).rejects.toThrow(part);
+  });
+});

@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { hasLostBackup } from '../embedder/verify/requested.ts';
+import { bookedPaths, elementsOfPath } from '../model/paths.ts';
 import { inBatches } from './broker/batches.ts';
 import type { Draft } from './broker/draft.ts';
 import type { Journal } from './broker/journal.ts';
@@ -8,7 +10,7 @@ import type { MaintenanceEffect, MaintenanceWindow } from './records.ts';
 import { hits, type Outage, outageText, timeToLeave } from './scheduler/outages.ts';
 import { MINUTE } from './scheduler/policy.ts';
 import { replan } from './scheduler/replan.ts';
-import type { Search } from './searcher.ts';
+import { type Search, unexplained } from './searcher.ts';
 import type { Slice } from './slice.ts';
 
 /** How often a slice that could not move is tried again, since others may have made room. */
@@ -63,14 +65,14 @@ export class Maintenance {
     return this.list().find(({ id }) => id === window.id) ?? window;
   }
 
-  /** Undefined if there is no such window. Nothing moves back. */
+  /** Undefined if there is no such window. */
   async cancel(id: string): Promise<MaintenanceWindow | undefined> {
     const window = await this.journal.write((draft) => {
       const window = draft.view.settings.maintenance.get(id);
       if (window) close(draft, window, 'is called off');
       return window;
     });
-    if (window) await this.journal.review();
+    if (window) await this.#afterwards(window);
     return window;
   }
 
@@ -79,6 +81,12 @@ export class Maintenance {
     const pass = this.#pass.then(() => this.#attend());
     this.#pass = pass.catch(() => {});
     return pass;
+  }
+
+  async #afterwards({ slices }: MaintenanceWindow): Promise<void> {
+    const moved = Object.keys(slices).flatMap((id) => (slices[id] === 'moved' ? { id } : []));
+    await inBatches(this.journal, moved, protectAgain);
+    await this.journal.review();
   }
 
   async #attendTo({ id }: MaintenanceWindow, slices: readonly Slice[]): Promise<void> {
@@ -98,6 +106,7 @@ export class Maintenance {
         await this.journal.write(
           (draft) => draft.view.settings.maintenance.has(window.id) && close(draft, window, 'is over'),
         );
+        await this.#afterwards(window);
         continue;
       }
       const waiting = [...view.schedule.leases()].filter((slice) => {
@@ -126,10 +135,10 @@ function attendTo(draft: Draft, id: string, slice: Slice, search: Search): void 
   const { scheduler } = draft;
   const window = draft.setting('maintenance', id);
   if (!window || !hits(window, slice)) return;
-  const plainly: Search = (question) => search({ ...question, explain: false });
+  const plainly = unexplained(search);
   let effect: MaintenanceEffect;
   if (scheduler.now >= timeToLeave(window, slice, scheduler.world.policy)) {
-    effect = isDenial(repaired(draft, slice, plainly, [window.element])) ? 'down' : 'moved';
+    effect = move(draft, slice, window.element, plainly) ? 'moved' : 'down';
   } else {
     const failed = new Set([...scheduler.world.failed, window.element]);
     const wish = { request: slice.request, failed, isRepair: true };
@@ -140,9 +149,25 @@ function attendTo(draft: Draft, id: string, slice: Slice, search: Search): void 
   draft.emit(draft.latest(slice), 'maintenance', noticeOf(window, effect));
 }
 
+/** A repair would use up a link's backup. With time to plan, such a link gets a new pair of paths if there is one. */
+function move(draft: Draft, slice: Slice, element: string, search: Search): boolean {
+  const guarded = slice.plan.links
+    .filter((link) => link.backup && bookedPaths(link).flatMap(elementsOfPath).includes(element))
+    .map(({ id }) => id);
+  const choices = guarded.length > 0 ? [guarded, []] : [[]];
+  return choices.some((anew) => !isDenial(repaired(draft, slice, search, [element], anew)));
+}
+
+/** Gives a backup again to the links that had to do without one. */
+function protectAgain(draft: Draft, slice: Slice, search: Search): void {
+  const bare = slice.plan.links
+    .filter(({ id, backup }) => !backup && hasLostBackup(slice.plan, id))
+    .map(({ id }) => id);
+  if (bare.length > 0) repaired(draft, slice, unexplained(search), [], bare);
+}
+
 function close(draft: Draft, window: MaintenanceWindow, how: string): void {
   draft.set('maintenance', window.id, undefined);
-  draft.scheduler.queueMayMove = true;
   for (const id of Object.keys(window.slices)) {
     const slice = draft.view.schedule.get(id);
     if (slice && hits(window, slice)) draft.emit(slice, 'maintenance', `The maintenance of ${window.element} ${how}.`);

@@ -27,6 +27,12 @@ export interface Question extends Omit<EmbedOptions, 'budget'> {
 
 export type Search = (question: Question) => Embedding;
 
+/** The search for a caller who only wants to know whether there is a plan. */
+export const unexplained =
+  (search: Search): Search =>
+  (question) =>
+    search({ ...question, explain: false });
+
 /** How often a long search is repeated because others took what it found. */
 const MAX_SEARCHES = 20;
 
@@ -59,11 +65,14 @@ export function quickThenLong<T>(searcher: Searcher, attempt: (search: Search) =
   const quick = quickOnly(searcher);
   const line = lines.get(searcher) ?? pLimit(1);
   lines.set(searcher, line);
+  // An attempt may ask for less once it is refused, and must not then wait for the same refusal again.
+  const refusals: Answered[] = [];
 
   async function run(searches: number, isInLine: boolean, last?: Answered): Promise<T> {
     try {
       return await attempt((question) => {
-        const reused = last && reuse(question, last, isInLine);
+        const known = [...refusals, ...(last ? [last] : [])];
+        const reused = known.map((answered) => reuse(question, answered, isInLine)).find(Boolean);
         return reused ?? (searches < MAX_SEARCHES ? quick(question) : contended(question.request));
       });
     } catch (error) {
@@ -71,7 +80,9 @@ export function quickThenLong<T>(searcher: Searcher, attempt: (search: Search) =
       if (last && !isInLine) return line(() => run(searches, true));
       const { substrate, request, ...options } = error.question;
       const answer = await searcher.search(substrate, request, options);
-      return run(searches + 1, isInLine, { asked: error.question, answer });
+      const answered = { asked: error.question, answer };
+      if (answer.outcome !== 'embedded') refusals.push(answered);
+      return run(searches + 1, isInLine, answered);
     }
   }
   return run(0, false);
@@ -82,13 +93,17 @@ interface Answered {
   readonly answer: Embedding;
 }
 
-/** An answer is void once the advertisements, or the plan that it was to keep, have changed. */
+/** An answer is void once the advertisements, or what it was to keep or to avoid, have changed. */
 function reuse(
-  { substrate, keep, stillFits, mend }: Question,
+  { substrate, keep, failed, reroute, stillFits, mend }: Question,
   { asked, answer }: Answered,
   mends: boolean,
 ): Embedding | undefined {
-  if (substrate !== asked.substrate || !isDeepStrictEqual(keep, asked.keep)) return undefined;
+  if (
+    substrate !== asked.substrate ||
+    !isDeepStrictEqual([keep, failed, reroute], [asked.keep, asked.failed, asked.reroute])
+  )
+    return undefined;
   if (answer.outcome !== 'embedded' || (stillFits?.(answer) ?? true)) return answer;
   // Quick bookings do not wait in line, and a stream of them could otherwise beat a long search every time.
   return mends ? mend?.(answer) : undefined;

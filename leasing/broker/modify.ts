@@ -82,8 +82,14 @@ export function repaired(
   slice: Slice,
   search: Search,
   failedNodes: readonly string[] = [],
+  anew?: readonly string[],
 ): Slice | Denial {
-  const wish = { request: slice.request, failed: new Set([...scheduler.world.failed, ...failedNodes]), isRepair: true };
+  const wish = {
+    request: slice.request,
+    failed: new Set([...scheduler.world.failed, ...failedNodes]),
+    isRepair: true,
+    anew,
+  };
   const replanned = wrongState(slice, 'repair') ?? replan(scheduler, slice, wish, search);
   if ('outcome' in replanned) return replanned;
   const changed = scheduler.apply(slice, 'repair', replanned);

@@ -11,7 +11,7 @@ import type { Journal } from '../broker/journal.ts';
 import type { Interval } from '../lease.ts';
 import { bookedIn, outOfService, place, quotaReasons, refuse } from '../scheduler/placement.ts';
 import { wantedBy } from '../scheduler/terms.ts';
-import { quickThenLong, type Searcher } from '../searcher.ts';
+import { quickThenLong, type Searcher, unexplained } from '../searcher.ts';
 import { tagsAlong } from './free-tags.ts';
 import { type Pause, pacing } from './pace.ts';
 
@@ -229,7 +229,7 @@ class Survey {
     return quickThenLong(this.inquiry.searcher, (search) => {
       const { scheduler } = this.journal.draft();
       const failed = outOfService(scheduler, window);
-      const plan = place(scheduler, (question) => search({ ...question, explain }), { request, window, failed });
+      const plan = place(scheduler, explain ? search : unexplained(search), { request, window, failed });
       const over = plan.outcome === 'embedded' ? quotaReasons(scheduler, this.inquiry, plan, window) : [];
       return over.length > 0 ? refuse('infeasible', ...over) : plan;
     });

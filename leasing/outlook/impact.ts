@@ -8,7 +8,7 @@ import { type Interval, isRunning, overlaps } from '../lease.ts';
 import { elementsUsedBy } from '../scheduler/outages.ts';
 import { Schedule } from '../scheduler/schedule.ts';
 import { Scheduler, type World } from '../scheduler/scheduler.ts';
-import { quickThenLong, type Searcher } from '../searcher.ts';
+import { quickThenLong, type Searcher, unexplained } from '../searcher.ts';
 import type { Slice } from '../slice.ts';
 import { type Pause, pacing } from './pace.ts';
 
@@ -71,9 +71,7 @@ export class Rehearsal {
       // A reservation moves at once, and a running slice when the window begins.
       const now = isRunning(slice) ? Math.max(this.now, window.start) : this.now;
       const scheduler = new Scheduler(this.#schedule, world, now, (changed) => changed);
-      const after = await quickThenLong(this.searcher, (search) =>
-        repaired({ scheduler }, slice, (question) => search({ ...question, explain: false })),
-      );
+      const after = await quickThenLong(this.searcher, (search) => repaired({ scheduler }, slice, unexplained(search)));
       if (!carriesTraffic(plan, elements)) backupsHit.push(id);
       else slices.push({ id, owner, effect: isDenial(after) ? 'lost' : effectOf(plan, after.plan) });
       await this.pause();

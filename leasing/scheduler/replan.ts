@@ -23,6 +23,8 @@ export interface Wish {
   readonly keep?: Plan;
   /** A way round that has maintenance later is then better than none. */
   readonly isRepair?: boolean;
+  /** Links to route anew, even where the route that they have would do. */
+  readonly anew?: readonly string[];
 }
 
 /**
@@ -32,7 +34,7 @@ export interface Wish {
 export function replan<L extends Lease>(
   scheduler: Scheduler<L>,
   lease: L,
-  { request, failed, times, keep = lease.plan, isRepair }: Wish,
+  { request, failed, times, keep = lease.plan, isRepair, anew = [] }: Wish,
   search: Search,
 ): Partial<Lease> | Refusal {
   const { world, now } = scheduler;
@@ -44,6 +46,7 @@ export function replan<L extends Lease>(
   const mustFit = window && (gainsTime || keep !== lease.plan) ? window : undefined;
   return scheduler.schedule.without(lease, () => {
     const reroute = new Set([
+      ...anew,
       ...linksWithNewGoals(lease.request, request),
       ...(mustFit ? crowdedLinks(scheduler, keep, mustFit) : []),
     ]);

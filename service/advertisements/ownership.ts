@@ -17,6 +17,8 @@ export function* domainsTouched(
   graph: Graph,
 ): Generator<[domain: string | undefined, deed: string]> {
   const holderOf = (id: string): string | undefined => substrate.domains[domainIndexAt(substrate, id) ?? -1]?.id;
+  const holderOfSwitch = (id: string): string | undefined =>
+    substrate.domains.find(({ switches }) => switches?.some((device) => device.id === id))?.id;
 
   for (const id of publication.domains) yield [id, 'defines or adds to'];
   for (const domain of publication.extracted) {
@@ -26,8 +28,17 @@ export function* domainsTouched(
     const had = new Set(before && namesIn(before));
     for (const name of namesIn(domain).filter((name) => !had.has(name))) {
       for (const { id } of substrate.directory.candidates(name)) yield [holderOf(id), taking(name)];
+      for (const { advertised } of substrate.hosts.named(name)) yield [holderOf(advertised.id), taking(name)];
+    }
+    // Hosts in different sites may share a name, but a host and another's domain or port may not.
+    const hosts = domain.pools.flatMap((pool) => pool.hosts ?? []);
+    for (const name of hosts.flatMap(({ id, aliases = [] }) =>
+      (substrate.hosts.of(id) ? [] : [localName(id)]).concat(aliases),
+    )) {
+      for (const { id } of substrate.directory.candidates(name)) yield [holderOf(id), taking(name)];
     }
     for (const { id } of [...holdersIn(domain.pools), ...domain.ports]) yield [holderOf(id), taking(id)];
+    for (const { id } of domain.switches ?? []) yield [holderOfSwitch(id), taking(id)];
   }
   for (const { subject, predicate } of graph) {
     if (INTRODUCTIONS.has(predicate.id)) continue;

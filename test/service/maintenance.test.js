@@ -144,6 +144,33 @@ describe('a maintenance window', () => {
     expect(passes(await current(slice), 'far1')).toBe(true);
   });
 
+  it('leaves a link its backup if there is a third way, and otherwise gives it back afterwards', async () => {
+    const guarded = requestOf(linkOf('a', 'z', { backup: 'DomainDisjoint' }), during(5, 20));
+    const { plan, book, current, at } = await network();
+    const slice = await book(guarded);
+    const window = await plan('near', during(10, 11));
+    expect((await current(slice)).plan.warnings).toMatchObject([{ code: 'backup-in-use' }]);
+    await at(window.end);
+    const after = await current(slice);
+    expect([after.plan.links[0].backup, endTagsOf(after)]).toEqual([expect.any(Array), endTagsOf(slice)]);
+    expect(after.plan.warnings.filter(({ code }) => code.startsWith('backup'))).toEqual([]);
+
+    const wider = await serviceOn(networkOf([...RING, ['a', 'third'], ['third', 'z']]));
+    const other = await wider.book(requestOf(linkOf('a', 'z', { backup: 'DomainDisjoint' }), during(14, 20)));
+    await wider.service.maintenance.add(OPERATOR, { element: 'near', ...during(15, 16) });
+    const [link] = (await wider.current(other)).plan.links;
+    expect([link.backup, JSON.stringify(link).includes(routerId('near'))]).toEqual([expect.any(Array), false]);
+  });
+
+  it('moves a slice whose every search is a long one, also when its first wish is refused', async () => {
+    const { service, plan, book, current } = await network();
+    const slice = await book(requestOf(linkOf('a', 'z', { backup: 'DomainDisjoint' }), during(5, 20)));
+    vi.spyOn(service.planner, 'quickBudget').mockReturnValue(0);
+    const search = vi.spyOn(service.planner, 'search');
+    await plan('near', during(10, 11));
+    expect([passes(await current(slice), 'far1'), search.mock.calls.length]).toEqual([true, 2]);
+  });
+
   it('holds a queued lease back until it ends or is called off', async () => {
     const { service, plan, book, current, at } = await network();
     const queue = () => book(circuit({ bestEffort: true, duration: '2 hours' }, 'spur'));

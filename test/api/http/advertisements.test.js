@@ -171,6 +171,7 @@ describe('a provider', () => {
       takeNickname: ['PUT', 'west', `${own} :uplink topology:hasName " Uplink" .`],
       nicknameAsDomain: ['PUT', 'west', `${own} :uplink topology:hasName "east" .`],
       domainAsNickname: ['PUT', 'west', turtle('<https://west.example/other#uplink> a sv:Domain .')],
+      hostAsDomain: ['PUT', 'west', `${own} :vms sv:hasHost :w1 . :w1 topology:hasName "east" .`],
       takeName: ['PUT', 'west', turtle('<https://west.example/other#east> a sv:Domain .')],
     };
     for (const [trespass, [method, name, body]] of Object.entries(trespasses)) {

@@ -74,7 +74,11 @@ export function PortField({ label, value, federation, isActive, within, onFocus,
               return (
                 <>
                   <Name of={port.name} />
-                  {trouble ? <Badge state={trouble} /> : <span class="note">{freeBandwidthText(port)}</span>}
+                  {trouble ? (
+                    <Badge state={trouble} />
+                  ) : (
+                    <span class="note">{port.free.circuits > 0 ? freeBandwidthText(port) : 'no tag is free now'}</span>
+                  )}
                 </>
               );
             }}

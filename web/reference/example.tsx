@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { shellWord } from '../../model/shell.ts';
+import { isFields } from '../text/json.ts';
 import type { Route } from './openapi.ts';
 
 /** A call to this very server, ready for a shell. A parameter in the path is a variable, such as `$ID`. */
@@ -20,8 +21,11 @@ export function Example({ route: { method, path, operation } }: { readonly route
   return <pre class="example">{words.filter(Boolean).join(' \\\n  ')}</pre>;
 }
 
+/** A long example gets a line for each of its keys. */
 function bodyText(example: unknown): string {
   if (typeof example === 'string') return example;
   const line = JSON.stringify(example);
-  return line.length <= 80 ? line : JSON.stringify(example, null, 2);
+  if (line.length <= 80 || !isFields(example)) return line;
+  const members = Object.entries(example).map(([key, value]) => `    ${JSON.stringify(key)}: ${JSON.stringify(value)}`);
+  return `{\n${members.join(',\n')}\n  }`;
 }

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { hasLostBackup } from '../embedder/verify/requested.ts';
-import { bookedPaths, elementsOfPath } from '../model/paths.ts';
+import { bookedPaths, elementsOfPath, placesOf } from '../model/paths.ts';
 import { inBatches } from './broker/batches.ts';
 import type { Draft } from './broker/draft.ts';
 import type { Journal } from './broker/journal.ts';
 import { repaired } from './broker/modify.ts';
 import { isDenial } from './denial.ts';
+import { isRunning } from './lease.ts';
 import type { MaintenanceEffect, MaintenanceWindow } from './records.ts';
 import { hits, type Outage, outageText, timeToLeave } from './scheduler/outages.ts';
 import { MINUTE } from './scheduler/policy.ts';
@@ -137,7 +138,9 @@ function attendTo(draft: Draft, id: string, slice: Slice, search: Search): void 
   if (!window || !hits(window, slice)) return;
   const plainly = unexplained(search);
   let effect: MaintenanceEffect;
-  if (scheduler.now >= timeToLeave(window, slice, scheduler.world.policy)) {
+  if (holdsData(slice, window.element)) {
+    effect = 'down';
+  } else if (scheduler.now >= timeToLeave(window, slice, scheduler.world.policy)) {
     effect = move(draft, slice, window.element, plainly) ? 'moved' : 'down';
   } else {
     const failed = new Set([...scheduler.world.failed, window.element]);
@@ -147,6 +150,13 @@ function attendTo(draft: Draft, id: string, slice: Slice, search: Search): void 
   if (effect === window.slices[slice.id]) return;
   draft.set('maintenance', id, { ...window, slices: { ...window.slices, [slice.id]: effect } });
   draft.emit(draft.latest(slice), 'maintenance', noticeOf(window, effect));
+}
+
+/** A volume would come back empty elsewhere. To be down for a while is the lesser harm. */
+function holdsData(slice: Slice, element: string): boolean {
+  return (
+    isRunning(slice) && slice.plan.nodes.some((node) => node.kind === 'volume' && placesOf(node).includes(element))
+  );
 }
 
 /** A repair would use up a link's backup. With time to plan, such a link gets a new pair of paths if there is one. */

@@ -10,6 +10,7 @@ import { NO_TAGS, subtractTags, type TagSet, uniteTags } from '../../model/tags.
 import type { Journal } from '../broker/journal.ts';
 import type { Interval } from '../lease.ts';
 import { bookedIn, outOfService, place, quotaReasons, refuse } from '../scheduler/placement.ts';
+import { overTermQuota } from '../scheduler/quota.ts';
 import { wantedBy } from '../scheduler/terms.ts';
 import { quickThenLong, type Searcher, unexplained } from '../searcher.ts';
 import { tagsAlong } from './free-tags.ts';
@@ -66,8 +67,11 @@ export async function availability(journal: Journal, inquiry: Inquiry): Promise<
     const message = `Availability is worked out for at most ${MAX_LINKS} links at once.`;
     return refuse('invalid', { code: 'too-many-links', message, element: request.id });
   }
-  const unknown = unknownNames(scheduler.world.substrate, request);
-  if (unknown.length > 0) return refuse('infeasible', ...unknown);
+  const obstacles = [
+    ...unknownNames(scheduler.world.substrate, request),
+    ...overTermQuota(scheduler, inquiry, { start: wanted.start, duration: wanted.end - wanted.start }),
+  ];
+  if (obstacles.length > 0) return refuse('infeasible', ...obstacles);
 
   const term = { start: wanted.start, end: wanted.end };
   const pause = pacing(inquiry.signal);

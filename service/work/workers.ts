@@ -66,7 +66,7 @@ export class Workers {
     }
     const job = { name, input: portable(input), domains: substrate && this.#pack(substrate) };
     this.#jobs++;
-    const reply = await this.#inTurn(() => this.#start(job, signal)).finally(() => this.#jobs--);
+    const reply = await this.#queue(job, signal).finally(() => this.#jobs--);
     if ('unreadable' in reply) throw new UnreadableError(...reply.unreadable);
     return reply.result as TaskResult<Name>;
   }
@@ -76,9 +76,23 @@ export class Workers {
     return this.#pool.destroy();
   }
 
+  /** An abandoned job is let go at once. It may hold megabytes, and its turn may be a long time coming. */
+  #queue(job: Job | undefined, signal?: AbortSignal): Promise<Reply> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const drop = (): void => {
+        job = undefined;
+        reject(signal?.reason);
+      };
+      signal?.addEventListener('abort', drop);
+      this.#inTurn(async () => job && resolve(await this.#start(job, signal)))
+        .catch(reject)
+        .finally(() => signal?.removeEventListener('abort', drop));
+    });
+  }
+
   async #start(job: Job, caller?: AbortSignal): Promise<Reply> {
     if (this.#isClosed) throw new ServiceError('unavailable', 'The service is closing.');
-    caller?.throwIfAborted();
     const { heapMib, seconds } = this.settings;
     const timeout = seconds === undefined ? undefined : AbortSignal.timeout(seconds * 1000);
     const signal = AbortSignal.any([caller, timeout].filter((signal) => signal !== undefined));

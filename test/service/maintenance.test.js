@@ -1,6 +1,7 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { LOCAL_OPERATOR as OPERATOR } from '../../api/index.ts';
 import { folderOf } from '../support/folders.js';
+import { projectFile } from '../support/requirements.js';
 import {
   DAY,
   endTagsOf,
@@ -169,6 +170,18 @@ describe('a maintenance window', () => {
     const search = vi.spyOn(service.planner, 'search');
     await plan('near', during(10, 11));
     expect([passes(await current(slice), 'far1'), search.mock.calls.length]).toEqual([true, 2]);
+  });
+
+  it('moves a machine off a host, but never a volume that is in use', async () => {
+    const { service, book, current } = await serviceOn(projectFile('fixtures/federation'));
+    const slice = (facts) => book(requestOf(undefined, { image: 'SiteDefaultImage', ...facts }));
+    const plan = (element) => service.maintenance.add(OPERATOR, { element, end: Date.now() + HOUR });
+    const machine = await slice({ nodes: { id: '#vm', domain: 'mesa', size: 'XOSmall' } });
+    await plan(machine.plan.nodes[0].host);
+    expect((await current(machine)).plan.nodes[0].host).not.toBe(machine.plan.nodes[0].host);
+    const links = { id: '#san', connects: ['#vm', '#disk'] };
+    const stored = await slice({ nodes: { id: '#vm', size: 'XOSmall' }, volumes: { id: '#disk', disk: 5 }, links });
+    expect((await plan(stored.plan.nodes[0].domain)).slices).toEqual([{ id: stored.id, effect: 'down' }]);
   });
 
   it('holds a queued lease back until it ends or is called off', async () => {

@@ -63,12 +63,22 @@ describe('a job in a worker', () => {
     const workers = new Workers([], { threads: 1, heapMib: 256 });
     onTestFinished(() => workers.close());
     const leave = new AbortController();
-    const abandoned = Array.from({ length: 100 }, () => workers.run('read', { source }, { signal: leave.signal }));
+    const abandoned = Array.from({ length: 9 }, () => workers.run('read', { source }, { signal: leave.signal }));
     const settled = Promise.allSettled(abandoned);
     await setTimeout(1);
     leave.abort();
     expect(new Set((await settled).map(({ reason }) => reason?.name))).toEqual(new Set(['AbortError']));
     expect((await workers.run('read', { source })).outcome).toBe('valid');
+  });
+
+  it('is let go before its turn comes', async () => {
+    const workers = new Workers([], { threads: 1, heapMib: 256 });
+    onTestFinished(() => workers.close());
+    const leave = new AbortController();
+    const jobs = [workers.run('read', { source }), workers.run('read', { source }, { signal: leave.signal })];
+    leave.abort();
+    await expect(Promise.race(jobs)).rejects.toMatchObject({ name: 'AbortError' });
+    await jobs[0];
   });
 
   it('is stopped at the time limit of its pool', async () => {

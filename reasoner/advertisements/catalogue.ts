@@ -1,9 +1,11 @@
+import { sortedSet } from '../../model/collections.ts';
 import { type OwnedPort, ownedPorts, Wiring } from '../../model/wiring.ts';
 import { caution, type Finding, locate, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 import { Continuations, mentionsAny } from './continuations.ts';
-import { type Document, tiesOf } from './document.ts';
+import { type Document, tiesOf, wholeOf } from './document.ts';
 import { areSameMembers, type Group, type Members } from './group.ts';
+import { isLabel, isNotes } from './notes.ts';
 import { Overlay } from './overlay.ts';
 import { wireFindings } from './wire-checks.ts';
 
@@ -52,7 +54,7 @@ export class Catalogue {
     for (const group of before) this.#index(group, undefined);
     const memberships = [...heads].map((head) => this.#continuations.groupOf(head));
     // A file in a user's own terms shows that it belongs here only by saying something of an advertised thing.
-    const joined = new Set(memberships.flat());
+    const joined = new Set(memberships.flat().map(wholeOf));
     const errors = added.filter((document) => document.kind || !joined.has(document)).flatMap(kindErrors);
     return { before, memberships, errors };
   }
@@ -72,13 +74,11 @@ export class Catalogue {
     const leaving = new Set(gone);
     const staying = this.#continuations.documents.filter((document) => !leaving.has(document));
     this.#continuations = new Continuations(staying.concat(come), this.#continuations);
-    const names = new Set(
-      come.map((document) => tiesOf(document)).flatMap((ties) => [...ties.defines, ...ties.extends]),
-    );
+    const names = new Set(come.flatMap(namesThatTie));
     return this.groups.values().flatMap(({ members }) => {
       const [head] = members;
       if (this.documents.get(head.key) !== head) return [];
-      if (!members.some((member) => leaving.has(member) || mentionsAny(member, names))) return [];
+      if (!members.some((member) => leaving.has(wholeOf(member)) || mentionsAny(member, names))) return [];
       return areSameMembers(this.#continuations.groupOf(head), members) ? [] : head;
     });
   }
@@ -114,7 +114,7 @@ export class Catalogue {
     const groups = new Map<Document, Group[]>(documents.map((document) => [document, []]));
     const areHeads = documents.every(({ domains }) => domains.length > 0);
     for (const group of areHeads ? documents.flatMap(({ key }) => this.groups.get(key) ?? []) : this.groups.values()) {
-      for (const member of group.members) groups.get(member)?.push(group);
+      for (const member of group.members) groups.get(wholeOf(member))?.push(group);
     }
     return groups;
   }
@@ -131,6 +131,7 @@ export class Catalogue {
     return strays
       .map(([document]) => strayWarning(document))
       .concat(
+        [...groupsOf].flatMap(([document, own]) => unreadNotes(document, own)),
         [...groups].flatMap(({ members, domains, findings }) => {
           const descriptions = members.map(({ description }) => description);
           const wires = domains.flatMap(ownedPorts).flatMap((port) => wireFindings(port, wiring));
@@ -138,6 +139,23 @@ export class Catalogue {
         }),
       );
   }
+}
+
+function namesThatTie(document: Document): string[] {
+  const { defines, extends: extended, uses } = tiesOf(document);
+  if (!isNotes(document)) return [...defines, ...extended];
+  return [...uses, ...document.description.graph.map(({ subject }) => subject.id)];
+}
+
+/** A document of notes is read in parts, so a mistyped name in it would otherwise go unnoticed. */
+function unreadNotes(document: Document, groups: readonly Group[]): Finding[] {
+  const parts = groups.flatMap(({ members }) => members.filter(({ whole }) => whole === document));
+  const read = new Set(parts.flatMap(({ graph }) => graph));
+  const unread = parts.length > 0 ? document.description.graph.filter((quad) => !read.has(quad) && !isLabel(quad)) : [];
+  return sortedSet(unread.map(({ subject }) => subject.id)).map((id) => {
+    const message = `${document.key} adds to ${shown(id)}, which no advertisement has. That is kept until one does.`;
+    return locate(caution('no-domain', id, message), [document.description]);
+  });
 }
 
 const subjectOf = ({ key, graph }: Document): string => graph[0]?.subject.id ?? key;

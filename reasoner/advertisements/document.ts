@@ -2,7 +2,7 @@ import { sortedSet } from '../../model/collections.ts';
 import type { Description, Graph } from '../../ontology/description.ts';
 import { iri, irisOf } from '../../ontology/terms.ts';
 import { isDefinedTerm } from '../../ontology/vocabulary.ts';
-import { isAxiom, isOwnTerm, schemaOf } from '../inference/schema.ts';
+import { isAxiom, schemaOf } from '../inference/schema.ts';
 import { type DocumentKind, kindOf } from '../kind.ts';
 import { expandAdvertisement } from '../short-forms/advertisement.ts';
 import { isDeclaration } from '../sparql/facts.ts';
@@ -16,7 +16,11 @@ export interface Document {
   /** The long form. */
   readonly graph: Graph;
   readonly domains: readonly string[];
+  /** Set if this is only the part of a document that concerns one advertisement. */
+  readonly whole?: Document;
 }
+
+export const wholeOf = (member: Document): Document => member.whole ?? member;
 
 /** The names by which documents belong together. */
 export interface Ties {
@@ -32,7 +36,7 @@ const TYPE = iri('rdf:type');
 const DOMAIN = iri('topology:NetworkDomain');
 const HAS_SERVICE = irisOf('domain:hasService');
 const LINK_TO = irisOf('topology:linkTo');
-const ATTACHES = irisOf('topology:interfaceOf', 'topology:hasInterface');
+export const ATTACHES = irisOf('topology:interfaceOf', 'topology:hasInterface');
 const POINTS_AT_WHAT_IT_EXTENDS = irisOf('topology:interfaceOf', 'owl:imports');
 const INTRODUCES = irisOf('rdf:type', 'rdfs:subClassOf', 'rdfs:subPropertyOf', 'compute:numCPUCores');
 /** Real advertisements say these of their peers' things. */
@@ -80,9 +84,8 @@ export function tiesOf({ graph, domains }: Document, statements: Graph = graph):
       if (isNetwork && object.id === iri('owl:Ontology')) tie(ties.defines, subject);
       continue;
     }
-    // What a file of terms or labels says in its own words is wanted wherever its subject is.
-    const isOwnFact = !isNetwork && (isAxiom(quad) || isOwnTerm(predicate.id));
-    if (isOwnFact || schema.isAmong(predicate, INTRODUCES)) tie(ties.defines, subject);
+    // A file of terms is wanted wherever one of its terms is used.
+    if ((!isNetwork && isAxiom(quad)) || schema.isAmong(predicate, INTRODUCES)) tie(ties.defines, subject);
     if (!schema.isAmong(predicate, HEARSAY)) tie(ties.extends, subject);
     if (schema.isAmong(predicate, POINTS_AT_WHAT_IT_EXTENDS)) tie(ties.extends, object);
     else if (!schema.isAmong(predicate, LINK_TO)) tie(ties.uses, object);

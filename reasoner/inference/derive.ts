@@ -93,6 +93,15 @@ export function derive(
   }
 }
 
+/** The first term of a graph that the rules state. Whoever could use one could steer what other people's slices are given. */
+export function ruledTermIn(graph: Graph, rules: readonly Derivation[]): string | undefined {
+  const ruled = new Set(rules.flatMap(({ states, axioms }) => [...states, ...axioms.terms]).filter(isOwnTerm));
+  if (ruled.size === 0) return undefined;
+  return graph
+    .flatMap(({ subject, predicate, object }) => [subject.id, predicate.id, object.id])
+    .find((id) => ruled.has(id));
+}
+
 /** The domains, in the classes that were derived. The first also lists the rules' empty classes, which may be named too. */
 export function classified(domains: readonly Domain[], derived: Graph, rules: readonly Derivation[]): Domain[] {
   const classesOf = ownClassesIn(derived);

@@ -7,7 +7,9 @@ import { compareText, sortedSet } from '../../model/collections.ts';
 import { elementsOf } from '../../model/paths.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Graph, Source } from '../../ontology/description.ts';
+import { ruledTermIn } from '../../reasoner/inference/derive.ts';
 import type { Publication } from '../../reasoner/knowledge-base.ts';
+import { derivationsIn } from '../../reasoner/validation/rules.ts';
 import { type Caller, LOCAL_OPERATOR, maySeeSlice, requireRole } from '../caller.ts';
 import { ServiceError } from '../errors.ts';
 import type { Federation } from '../federation.ts';
@@ -149,6 +151,8 @@ export class Advertisements {
       if (id === undefined || knowledge.documentsOf(id).every(isOwn)) continue;
       throw new ServiceError('forbidden', `It ${deed} the domain <${id}>, which is someone else's.`);
     }
+    const ruled = ruledTermIn(graph, derivationsIn(knowledge.rules));
+    if (ruled) throw new ServiceError('forbidden', `It uses <${ruled}>, which only the operator's rules may state.`);
     const wanted = new Set(publication.extracted.flatMap(namesIn));
     for (const { domain, owner, names } of this.broker.advertisements.owners()) {
       const taken = owner !== caller.name && names.find((name) => wanted.has(name));

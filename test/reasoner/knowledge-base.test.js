@@ -89,7 +89,7 @@ describe('KnowledgeBase', () => {
   it('finds nothing wrong with the sample federation, short or long', async () => {
     const short = await folder(projectFile('fixtures/federation'));
     const knowledge = knowledgeOf(short);
-    expect([knowledge.domains.length, knowledge.check()]).toEqual([13, []]);
+    expect([knowledge.domains.length, knowledge.check()]).toEqual([short.length, []]);
     const long = short.map(([name, { graph }]) => [name, { name, graph: expandShortForms(graph) }]);
     expect(knowledgeOf(long).domains).toEqual(knowledge.domains);
   });

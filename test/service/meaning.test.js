@@ -50,6 +50,26 @@ describe('one knowledge base', () => {
     );
   });
 
+  it('reads a file that speaks of many domains with each for its own part', async () => {
+    const ads = {
+      'flags.ttl': own(`${at('coastal')} sv:translates true ; topology:hasInterface <x:new> . <x:new> sv:tags "5" .
+        ${at('plains')} sv:multipoint true ; ex:peersWith ${at('coastal')} . ${at('plain')} sv:multipoint true .`),
+      'labels.ttl': own(
+        `ex:Fund ex:pays ${at('harbor')}, ${at('coastal')} . ex:pays rdfs:range ex:Paid . ${at('hub')} a ex:Paid .`,
+      ),
+    };
+    const { federation, advertisements } = await open({ ads });
+    const named = (test) => federation.substrate.domains.filter(test).map(({ name }) => name);
+    expect(named(({ ports }) => ports.some(({ id }) => id === 'x:new'))).toEqual(['coastal']);
+    expect(named(({ multipoint }) => multipoint)).toContain('plains');
+    expect(named(({ classes }) => classes?.[`${EX}Paid`])).toEqual(['coastal', 'harbor', 'hub']);
+    expect(federation.knowledge.check(['flags.ttl'])).toMatchObject([
+      { code: 'no-domain', element: at('plain').slice(1, -1) },
+    ]);
+    await advertisements.withdraw(LOCAL_OPERATOR, 'labels.ttl');
+    expect(named(({ classes }) => classes)).toEqual([]);
+  });
+
   it('refuses a continuation that contradicts its document', async () => {
     const service = await open({});
     const { outcome } = await service.validate(sourceOf(own(`${at('exchange')} sv:translates false .`)));
@@ -146,6 +166,15 @@ describe('classes in a request', () => {
       sourceOf(own(`${at('summit')} ex:carbon 9 . ${at('delta')} ex:carbon 90 .`)),
     );
     expect(sitesOf(await embed(service, green))).toEqual(['summit']);
+  });
+
+  it("are the operator's to fill, if a rule states them", async () => {
+    const { advertisements } = await open({ rules });
+    const publish = (text) =>
+      advertisements.publish({ name: 'eve', role: 'provider' }, 'eve', sourceOf(own(`ex:eve a sv:Domain . ${text}`)));
+    await expect(publish('ex:eve a ex:East .')).rejects.toThrow("only the operator's rules");
+    await expect(publish('ex:West rdfs:subClassOf ex:Mine .')).rejects.toThrow("only the operator's rules");
+    expect((await publish('ex:eve a ex:Mine .')).created).toBe(true);
   });
 
   it('choose among hosts', async () => {

@@ -37,80 +37,116 @@ export interface Named {
   readonly id: string;
 }
 
+interface Entry extends Named {
+  readonly owner: Domain;
+}
+
+/** `summit:storage`. A label that names its device too, such as `albq-cr5:3_1_1`, also does without the domain. */
+function impliedNames({ id }: Port, domain: Domain): string[] {
+  const label = portLabel(id);
+  return [`${domain.name}:${label}`, ...(IS_COMPOUND.test(label) ? [label] : [])];
+}
+
+/** The names that domains and ports state, and those that follow from ports' IRIs. */
+type Shelf = Kind | 'implied';
+
+/** What answers to each name, among some domains. Each shelf is filled on first need. */
+export class NameTable {
+  readonly owners: ReadonlySet<Domain>;
+  readonly #shelves: Partial<Record<Shelf, Map<string, Entry[]>>> = {};
+
+  constructor(domains: readonly Domain[]) {
+    this.owners = new Set(domains);
+  }
+
+  shelf(shelf: Shelf): ReadonlyMap<string, readonly Entry[]> {
+    if (this.#shelves[shelf]) return this.#shelves[shelf];
+    const entries = new Map<string, Entry[]>();
+    for (const owner of this.owners) {
+      if (shelf === 'domain') enter(entries, domainNames(owner), { kind: 'domain', id: owner.id, owner });
+      for (const port of shelf === 'domain' ? [] : owner.ports) {
+        const names = shelf === 'port' ? portNames(port) : impliedNames(port, owner).map(fold);
+        enter(entries, names, { kind: 'port', id: port.id, owner });
+      }
+    }
+    this.#shelves[shelf] = entries;
+    return entries;
+  }
+}
+
+/** Past this share of changed domains, one new table is better than an old one and a table of the changes. */
+const MOST_CHANGED = 0.02;
+
 /** Finds domains and ports by their other spellings: aliases, short names, the wrong case. Never guesses between two. */
-export class Directory<P extends { readonly advertised: Port; readonly domain: number }> {
-  readonly #domains = new Map<string, number[]>();
-  readonly #ports = new Map<string, P[]>();
-  /** By the names that follow from ports' IRIs. Built on first need, and asked only about a name that nobody states. */
-  #impliedPorts: Map<string, P[]> | undefined;
+export class Directory {
+  /** Slow to make in a large federation, so later directories use it too, and pass over the domains that have gone. */
+  readonly table: NameTable;
+  readonly #changed: NameTable;
+  #whole: NameTable | undefined;
 
   constructor(
     private readonly domains: readonly Domain[],
-    private readonly ports: readonly P[],
+    private readonly indexOf: (domain: string) => number | undefined,
+    earlier?: NameTable,
   ) {
-    for (const [index, domain] of domains.entries()) enter(this.#domains, domainNames(domain), index);
-    for (const port of ports) enter(this.#ports, portNames(port.advertised), port);
+    const changed = domains.filter((domain) => !earlier?.owners.has(domain));
+    const isClose = earlier && changed.length <= MOST_CHANGED * domains.length;
+    this.table = isClose ? earlier : new NameTable(domains);
+    this.#changed = new NameTable(isClose ? changed : []);
+    this.#whole = isClose ? undefined : this.table;
   }
 
-  domain(name: string): number | undefined {
-    return only(this.#domainsNamed(name));
-  }
-
-  port(name: string): P | undefined {
-    return only(this.#portsNamed(name));
+  /** The id of the one domain or port that answers to the name. */
+  find(name: string, kind: Kind): string | undefined {
+    const [only, other] = this.candidates(name, [kind]);
+    return other ? undefined : only?.id;
   }
 
   /** The handiest of the names that lead to this port and to no other. */
-  nameOf(port: P): string {
-    const { id, aliases, linkTo } = port.advertised;
-    const [qualified = id, alone] = this.#impliedNames(port);
+  nameOf({ advertised, domain }: { readonly advertised: Port; readonly domain: number }): string {
+    const { id, aliases, linkTo } = advertised;
+    const [qualified = id, alone] = impliedNames(advertised, this.domains[domain] as Domain);
     // A wired port's nickname is often that of its neighbour.
     const nicknames = linkTo.length > 0 ? [] : aliases.filter((alias) => !/^urn:|:\/\//i.test(alias));
-    return [alone ?? [], nicknames, qualified].flat().find((name) => this.port(name) === port) ?? id;
+    return [alone ?? [], nicknames, qualified].flat().find((name) => this.find(name, 'port') === id) ?? id;
   }
 
   /** All that answers to the name. */
   candidates(name: string, kinds: readonly Kind[] = ['domain', 'port']): Named[] {
-    const things = [...this.#domainsNamed(name), ...this.#portsNamed(name)];
-    return things.map((thing) => this.#named(thing)).filter(({ kind }) => kinds.includes(kind));
+    const domains = kinds.includes('domain') ? this.#domainsNamed(fold(name)) : [];
+    const ports = kinds.includes('port') ? this.#portsNamed(fold(name)) : [];
+    return [...domains, ...ports].map(({ kind, id }) => ({ kind, id }));
   }
 
   /** The domain or port whose name is nearest to a mistyped one, if any is near. */
   nearest(name: string, kinds: readonly Kind[]): Named | undefined {
-    const known = kinds.flatMap((kind) => [...(kind === 'domain' ? this.#domains : this.#ports)]);
-    const thing = nearestPlace(
+    this.#whole ??= new NameTable(this.domains);
+    const known = kinds.flatMap((kind) => [...(this.#whole as NameTable).shelf(kind)]);
+    const entry = nearestPlace(
       fold(name),
-      known.flatMap(([spelling, things]) => (things.length === 1 ? [[spelling, things[0]] as const] : [])),
+      known.flatMap(([spelling, entries]) => (entries.length === 1 ? [[spelling, entries[0]] as const] : [])),
     );
-    return thing === undefined ? undefined : this.#named(thing);
+    return entry && { kind: entry.kind, id: entry.id };
   }
 
-  #portsNamed(name: string): P[] {
-    const stated = this.#ports.get(fold(name));
-    // Every implied name has a colon or a slash, so most names need no index of them.
-    if (stated || !IS_COMPOUND.test(name)) return stated ?? [];
-    if (!this.#impliedPorts) {
-      this.#impliedPorts = new Map();
-      for (const port of this.ports) enter(this.#impliedPorts, this.#impliedNames(port).map(fold), port);
-    }
-    return this.#impliedPorts.get(fold(name)) ?? [];
-  }
-
-  /** `summit:storage`. A label that names its device too, such as `albq-cr5:3_1_1`, also does without the domain. */
-  #impliedNames({ advertised, domain }: P): string[] {
-    const label = portLabel(advertised.id);
-    return [`${this.domains[domain]?.name}:${label}`, ...(IS_COMPOUND.test(label) ? [label] : [])];
-  }
-
-  #domainsNamed(name: string): number[] {
-    const folded = fold(name);
+  #domainsNamed(folded: string): readonly Entry[] {
     const spellings = [folded, folded.replace(RESOURCE_SUFFIX, ''), NAME_BY_RULE.exec(folded)?.slice(1).join('')];
-    return spellings.map((spelling) => this.#domains.get(spelling ?? '')).find(Boolean) ?? [];
+    return spellings.map((spelling) => this.#entries('domain', spelling ?? '')).find(({ length }) => length > 0) ?? [];
   }
 
-  #named(thing: number | P): Named {
-    if (typeof thing === 'number') return { kind: 'domain', id: (this.domains[thing] as Domain).id };
-    return { kind: 'port', id: thing.advertised.id };
+  #portsNamed(folded: string): readonly Entry[] {
+    const stated = this.#entries('port', folded);
+    // Every implied name has a colon or a slash, so most names need no index of them.
+    return stated.length > 0 || !IS_COMPOUND.test(folded) ? stated : this.#entries('implied', folded);
+  }
+
+  #entries(shelf: Shelf, spelling: string): readonly Entry[] {
+    const known = this.table.shelf(shelf).get(spelling) ?? [];
+    if (this.#whole === this.table) return known;
+    const positionOf = ({ owner }: Entry): number => this.indexOf(owner.id) ?? -1;
+    return [...known, ...(this.#changed.shelf(shelf).get(spelling) ?? [])]
+      .filter((entry) => this.domains[positionOf(entry)] === entry.owner)
+      .sort((a, b) => positionOf(a) - positionOf(b));
   }
 }
 
@@ -120,8 +156,6 @@ export function ambiguityOf(candidates: readonly { readonly kind: string; readon
   const more = candidates.length > MOST_SHOWN ? `, or ${candidates.length - MOST_SHOWN} more` : '';
   return `could mean ${shown.join(' or ')}${more}. Give the IRI of one.`;
 }
-
-const only = <T>(things: readonly T[]): T | undefined => (things.length === 1 ? things[0] : undefined);
 
 function enter<T>(index: Map<string, T[]>, names: readonly string[], thing: T): void {
   for (const name of names) if (index.get(name)?.at(-1) !== thing) addTo(index, name, thing);

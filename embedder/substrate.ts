@@ -2,7 +2,7 @@ import { compact } from '../model/collections.ts';
 import type { Domain, NodeKind, Port } from '../model/domain.ts';
 import { wireFigures } from '../model/metrics.ts';
 import { Wiring } from '../model/wiring.ts';
-import { Directory } from './directory.ts';
+import { Directory, type NameTable } from './directory.ts';
 import { HostIndex } from './hosts.ts';
 import { Arcs } from './indexing/arcs.ts';
 import { type IndexedPool, type IndexedPort, type IndexedSwitch, Inventory } from './indexing/inventory.ts';
@@ -27,8 +27,9 @@ export class Substrate extends Arcs {
   readonly wiring: Wiring<IndexedPort>;
   readonly poolsOfKind: Record<NodeKind, IndexedPool[]> = { vm: [], 'bare-metal': [], volume: [] };
   readonly #inventory: Inventory;
+  #names: NameTable | undefined;
   #wires: Wire[] | undefined;
-  #directory: Directory<IndexedPort> | undefined;
+  #directory: Directory | undefined;
 
   /** What a `previous` substrate has worked out for the very same `Domain` objects is not worked out again. */
   constructor(
@@ -39,6 +40,7 @@ export class Substrate extends Arcs {
     const wiring = wiringOf(inventory);
     super(inventory, wiring, previous);
     this.#inventory = inventory;
+    this.#names = previous ? previous.#names : undefined;
     this.wiring = wiring;
     this.switches = inventory.switches;
     this.ports = inventory.ports;
@@ -56,8 +58,9 @@ export class Substrate extends Arcs {
   }
 
   /** Every spelling by which a request may name a domain or a port. */
-  get directory(): Directory<IndexedPort> {
-    this.#directory ??= new Directory(this.domains, this.ports);
+  get directory(): Directory {
+    this.#directory ??= new Directory(this.domains, (id) => this.domainIndexOf(id), this.#names);
+    this.#names = this.#directory.table;
     return this.#directory;
   }
 
@@ -71,11 +74,11 @@ export class Substrate extends Arcs {
   }
 
   findDomainIndex(name: string): number | undefined {
-    return this.domainIndexOf(name) ?? this.directory.domain(name);
+    return this.domainIndexOf(name) ?? this.domainIndexOf(this.directory.find(name, 'domain') ?? name);
   }
 
   resolvePort(name: string): IndexedPort | undefined {
-    return this.portOf(name) ?? this.directory.port(name);
+    return this.portOf(name) ?? this.portOf(this.directory.find(name, 'port') ?? name);
   }
 
   domainIndexOf(id: string): number | undefined {

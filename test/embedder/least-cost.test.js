@@ -137,3 +137,22 @@ describe('an index that is built from the one before', () => {
     });
   });
 });
+
+it('finds names in a later index as a fresh one would, though it shares the earlier table', () => {
+  const domains = federation(Object.fromEntries(Array.from({ length: 200 }, (_, n) => [`d${n}`, { edges: [{}] }])));
+  const earlier = new Substrate(domains);
+  expect(earlier.findDomain('D7')?.id).toBe('urn:d7');
+  const changed = [{ ...domains[3], name: 'renamed', aliases: ['d9'] }, ...domains.slice(8)];
+  const [later, afresh] = [new Substrate(changed, earlier), new Substrate(changed)];
+  expect(later.directory.table).toBe(earlier.directory.table);
+  for (const name of ['D7', 'd3', 'Renamed', 'renamde', 'd9', 'D10', 'URN:d3#p0', 'URN:d7#p0']) {
+    const answers = ({ directory }) => [directory.candidates(name), directory.nearest(name, ['domain', 'port'])];
+    expect(answers(later)).toEqual(answers(afresh));
+  }
+  expect(['D7', 'Renamed', 'd9', 'D10'].map((name) => later.findDomainIndex(name))).toEqual([
+    undefined,
+    0,
+    undefined,
+    3,
+  ]);
+});

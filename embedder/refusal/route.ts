@@ -11,7 +11,7 @@ import type { Budget } from '../search/budget.ts';
 import type { Leg } from '../search/problem.ts';
 import { Distances } from '../search/routing/distances.ts';
 import { NO_LIMITS } from '../search/routing/limits.ts';
-import { RouteQuery, type Terminal } from '../search/routing/query.ts';
+import { RouteQuery, type Stitch, type Terminal } from '../search/routing/query.ts';
 import { leavesBy, type Route, type Stretch } from '../search/routing/route.ts';
 import { routesFor } from '../search/routing/routes.ts';
 import type { IndexedPort } from '../substrate.ts';
@@ -179,21 +179,31 @@ function latencyUnknown(asked: Query, leg: Leg, { arcs }: Route): Reason {
 
 function tagUnavailable({ available, from, to, limits }: Query, leg: Leg, { stretches }: Route): Reason {
   const { substrate } = available;
-  const demands = stretches.map((stretch) => {
-    const stitch = [from.stitch, to.stitch].find((end) => end?.tags && stretch.ports.includes(end.port));
-    const limited = stretch.ports.filter(({ index }) => limits.portTags.has(index));
-    const sets = [stitch?.tags, ...limited.map(({ index }) => limits.portTags.get(index))];
-    const tags = sets.reduce((all: typeof ALL_TAGS, set) => intersectTags(all, set ?? all), limits.tags);
-    // A stitch tag binds, so the translator's inner pool does not limit it.
-    const free =
-      stitch && stretch.ports.length > 0
-        ? stretch.ports.map((port) => available.freeTags(port)).reduce(intersectTags)
-        : stretch.allowed;
-    return { stretch, stitch, tags, free, port: stitch?.port ?? limited[0] ?? tightest(available, stretch) };
-  });
-  const unmet =
-    demands.find(({ tags, free }) => intersectTags(tags, free).length === 0) ??
-    (demands[0] as (typeof demands)[number]);
+  const pinnedOn = (stretch: Stretch): (Stitch | undefined)[] => {
+    const ends = [from.stitch, to.stitch].filter((end) => end?.tags && stretch.ports.includes(end.port));
+    return ends.length > 0 ? ends : [undefined];
+  };
+  const demands = stretches.flatMap((stretch) =>
+    pinnedOn(stretch).map((stitch) => {
+      const limited = stretch.ports.filter(({ index }) => limits.portTags.has(index));
+      const sets = [stitch?.tags, ...limited.map(({ index }) => limits.portTags.get(index))];
+      const tags = sets.reduce((all: typeof ALL_TAGS, set) => intersectTags(all, set ?? all), limits.tags);
+      // A stitch tag binds, so the translator's inner pool does not limit it.
+      const free =
+        stitch && stretch.ports.length > 0
+          ? stretch.ports.map((port) => available.freeTags(port)).reduce(intersectTags)
+          : stretch.allowed;
+      return { stretch, stitch, tags, free, port: stitch?.port ?? limited[0] ?? tightest(available, stretch) };
+    }),
+  );
+  const lacking = demands.find(({ tags, free }) => intersectTags(tags, free).length === 0);
+  const [near, far] = [from.stitch, to.stitch];
+  if (!lacking && stretches.length === 1 && near?.tags && far?.tags) {
+    const [needed, free] = [formatTags(far.tags), formatTags(near.tags)];
+    const message = `${nameOf(leg)} asks for tag ${free} at ${portName(substrate, near.port)} and ${needed} at ${portName(substrate, far.port)}, but nothing between them translates tags.`;
+    return { code: 'no-common-tag', message, element: far.id, ...located(substrate, far.port), needed, free };
+  }
+  const unmet = lacking ?? (demands[0] as (typeof demands)[number]);
   const { stitch, port } = unmet;
   const [needed, free] = [formatTags(unmet.tags) || 'none', formatTags(unmet.free)];
   const place = port ? `at ${portName(substrate, port)}` : between({ available, from, to, limits });

@@ -54,8 +54,11 @@ export class Adviser {
 
   *#remedies({ code, element, needed, free }: Reason): Generator<Suggestion | undefined> {
     const { nodes, links } = this.request;
+    const asksForTags =
+      code === 'tag-unavailable' ||
+      (code === 'no-common-tag' && this.request.stitchPorts.some(({ id }) => id === element));
     const link = links.find(
-      ({ id, ends }) => id === element || (code === 'tag-unavailable' && ends.some((end) => end.element === element)),
+      ({ id, ends }) => id === element || (asksForTags && ends.some((end) => end.element === element)),
     );
     if (link && code === 'insufficient-bandwidth') yield this.#mostBandwidth(link, Number(free));
     for (const end of link && code === 'insufficient-bandwidth' ? link.ends : [])
@@ -63,7 +66,7 @@ export class Adviser {
     if (link && code === 'hop-limit') yield* this.#fewestHops(link, Number(needed));
     if (link && code === 'latency-limit')
       yield { message: `Let ${localName(link.id)} take ${needed} ms.`, element: link.id, maxLatency: Number(needed) };
-    if (code === 'tag-unavailable') yield this.#freeTags(element);
+    if (asksForTags) yield this.#freeTags(element);
     const involved = nodes
       .filter(({ id }) => id === element || link?.ends.some((end) => end.element === id))
       .reverse()

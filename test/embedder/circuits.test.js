@@ -92,6 +92,25 @@ describe('bandwidth in each direction', () => {
   });
 });
 
+describe('two ends that each ask for a tag', () => {
+  const plain = federation({ s: { edges: [{ tags: '100-199' }, { tags: '100-199' }] } });
+  const ends = (near, far) =>
+    request({ a: { port: 'urn:s#p0', tags: near }, b: { port: 'urn:s#p1', tags: far } }, [[['a', 'b']]]);
+
+  it('are told that nothing translates, or else which of the two tags is not on offer', () => {
+    expect(reasonFor(plain, ends(100, 101))).toMatchObject({
+      code: 'no-common-tag',
+      port: 'urn:s#p1',
+      suggestion: { tags: '100' },
+    });
+    expect(reasonFor(plain, ends(100, 300))).toMatchObject({
+      code: 'tag-unavailable',
+      port: 'urn:s#p1',
+      needed: '300',
+    });
+  });
+});
+
 describe('a domain of several switches', () => {
   const ring = (inner) =>
     federation({ east: SITE, ring: { switches: { x: {}, y: ROUTER, z: {} } }, west: SITE }, [

@@ -32,7 +32,9 @@ export function readNodes(
       const holder = [id, requested(id)]
         .map((name) => graph.resource(name, 'ip4:localIPAddress'))
         .find((candidate) => graph.text(candidate, 'layer:label_ID'));
-      const address = graph.text(holder, 'layer:label_ID')?.replace(/\/\d+$/, '');
+      // Each member of a group has its own address only on its stand-in.
+      const ofMember = requested(id) === id ? undefined : graph.text(id, 'layer:label_ID');
+      const address = (ofMember ?? graph.text(holder, 'layer:label_ID'))?.replace(/\/\d+$/, '');
       const netmask = graph.text(holder, 'ip4:netmask');
       const mac = graph.text(id, 'ethernet:macAddress') ?? graph.text(holder, 'ethernet:macAddress') ?? '';
       return { id, link, mac, ...(address !== undefined && { address }), ...(netmask !== undefined && { netmask }) };

@@ -3,6 +3,7 @@ import type { Graph } from '../../ontology/description.ts';
 import { iri, type TermName } from '../../ontology/terms.ts';
 import { isDefinedTerm } from '../../ontology/vocabulary.ts';
 import { Rewrite } from '../short-forms/rewrite.ts';
+import { withRequestedEnds } from './orca-manifest.ts';
 
 /** What a manifest appends to the domain in which it placed something. */
 const PLACEMENT = /\/(vm|vlan|lun|\w*baremetalce)$/i;
@@ -18,7 +19,7 @@ const LINK_RESULTS: readonly TermName[] = [
 
 /** The request that a manifest answers, with single nodes bound to where they were placed. */
 export function requestOfManifest(manifest: Graph): Graph {
-  const edit = new Rewrite(manifest);
+  const edit = new Rewrite(withRequestedEnds(manifest));
   const reservations = edit.instancesOf('request:Reservation');
   const { elements, joints } = requested(edit, reservations);
   for (const id of elements) dropResults(edit, id, joints);

@@ -8,7 +8,7 @@ import { readTags } from '../sparql/literals.ts';
 import { asResource } from './quantities.ts';
 import { partOf, type Rewrite } from './rewrite.ts';
 
-const STITCHING = `${ORCA}orca.rdf#Stitching/Domain`;
+export const STITCHING_DOMAIN = `${ORCA}orca.rdf#Stitching/Domain`;
 
 /** The local name as the IRI spells it, since a decoded one may hold what an IRI cannot. */
 const spelledName = (id: string): string => /#(.+)/.exec(id)?.[1] ?? localName(id);
@@ -37,7 +37,7 @@ export function expandEnds(edit: Rewrite, isNode: (id: string) => boolean, reser
     });
     edit.add(device, {
       'rdf:type': iri('topology:Device'),
-      'request:inDomain': STITCHING,
+      'request:inDomain': STITCHING_DOMAIN,
       'topology:hasInterface': id,
     });
     if (reservation) edit.add(reservation, { 'collections:element': device });

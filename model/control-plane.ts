@@ -1,5 +1,6 @@
 import type { Plan } from './plan.ts';
 import type { Reason } from './reason.ts';
+import type { Request } from './request.ts';
 import type { Boot, Outcome, Task } from './task.ts';
 
 /** All that a controller asks of the service. A call with a claim throws `ClaimLostError` once it is fenced out. */
@@ -74,6 +75,8 @@ export interface Assignment {
   /** Milliseconds until renewal is due, if the request asks for it. */
   readonly renewIn?: number;
   readonly plan: Plan;
+  /** The request's id, which its settings for the whole slice name, and all of its settings. */
+  readonly asked?: Pick<Request, 'id' | 'settings'>;
   /** By node. */
   readonly boot: Readonly<Record<string, Boot>>;
   /** By node, how often it has been ordered anew: by a restart, or because it failed. */

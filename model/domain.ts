@@ -1,4 +1,4 @@
-import { type TagSet, tagRange, uniteTags } from './tags.ts';
+import { hasTag, type TagSet, tagRange, uniteTags } from './tags.ts';
 
 /** What any pool may be counted in: whole machines or volumes, cores, MB of memory and GB of disk. */
 export const POOL_MEASURES = ['units', 'cores', 'memory', 'disk'] as const;
@@ -32,6 +32,10 @@ export interface Domain {
   readonly localTags: TagSet;
   /** Pre-built VLANs that any slice may join. */
   readonly sharedTags: TagSet;
+  /** `sv:sharedVlan`: those of them that have a name. */
+  readonly sharedVlans?: readonly { readonly name: string; readonly tag: number }[];
+  /** `sv:applies`: the names of the settings that its handler carries out. */
+  readonly applies?: readonly string[];
   /** With several switches, these include the ends of the inner wires, which name each other in `linkTo`. */
   readonly ports: readonly Port[];
   /** Only where the advertisement wires several switches together. */
@@ -174,4 +178,10 @@ export function storageTag({ pools, ports }: Domain): number | undefined {
 export function prebuiltTags(domain: Domain): TagSet {
   const storage = storageTag(domain);
   return storage === undefined ? domain.sharedTags : uniteTags(domain.sharedTags, tagRange(storage));
+}
+
+/** The tag that a shared VLAN has in a domain, if the domain offers it. A name may have another tag in each domain. */
+export function sharedTagIn({ sharedTags, sharedVlans }: Domain, wanted: number | string): number | undefined {
+  if (typeof wanted === 'string') return sharedVlans?.find(({ name }) => name === wanted)?.tag;
+  return hasTag(sharedTags, wanted) ? wanted : undefined;
 }

@@ -62,6 +62,8 @@ export interface RoutedLink {
   readonly tag?: number;
   /** Set on shared and storage VLANs, which exist already and use up no tag. */
   readonly prebuilt?: true;
+  /** By domain, where a named shared VLAN has another tag than `tag`. */
+  readonly siteTags?: Readonly<Record<string, number>>;
   /** Booked with the link, and provisioned only when it takes over. */
   readonly backup?: Path;
 }

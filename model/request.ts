@@ -13,6 +13,15 @@ export interface Request {
   readonly term: Term;
   readonly openflow: boolean;
   readonly application?: Application;
+  readonly settings?: readonly Setting[];
+}
+
+/** Something that only a provider can give, such as a link's delay. It is passed to the handlers. */
+export interface Setting {
+  /** A node, a group, a link, or the request as a whole. */
+  readonly element: string;
+  readonly name: string;
+  readonly value: unknown;
 }
 
 /** A machine, a volume, or a group of like machines. */
@@ -63,8 +72,8 @@ export interface RequestLink {
   readonly ends: readonly LinkEnd[];
   /** In bit/s; 0 is best effort. */
   readonly bandwidth: number;
-  /** The tag of the pre-built VLAN that the link joins. */
-  readonly sharedTag?: number;
+  /** The pre-built VLAN that the link joins, by its tag or by the name that domains advertise for it. */
+  readonly sharedTag?: number | string;
   /** `sv:firstEnd`: the interface from which its path is shown. Absent means the first of `ends`. */
   readonly firstEnd?: string;
   readonly constraints: LinkConstraints;

@@ -23,10 +23,11 @@ const TIME = /^(\d{4})-?(\d\d)-?(\d\d)[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+
 
 /**
  * A time in RFC 3339 form, or as ORCA (`2015-10-06 14:36:02 +0000`) or XML-RPC (`20151006T14:36:02`) writes it.
- * With no zone it is UTC. Undefined if the text is no time.
+ * With no zone it is UTC, and a date alone is its midnight. Undefined if the text is no time.
  */
 export function readTime(text: string): Date | undefined {
-  const [, year, month, date, clock, zone = 'Z'] = TIME.exec(text.trim()) ?? [];
+  const [, year, month, date, clock, zone = 'Z'] =
+    TIME.exec(text.trim().replace(/^\d{4}-\d\d-\d\d$/, '$&T00:00')) ?? [];
   const day = `${year}-${month}-${date}`;
   const time = new Date(`${day}T${clock}${zone.toUpperCase()}`);
   // A date such as 31 February would otherwise run on into March.

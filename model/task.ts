@@ -1,5 +1,5 @@
 import type { PlacedNode } from './plan.ts';
-import type { RequestNode } from './request.ts';
+import type { RequestNode, Setting } from './request.ts';
 import type { Step } from './workflow.ts';
 
 /** By the short name of each channel, the addresses of an instance's targets. */
@@ -23,6 +23,8 @@ export interface Task {
   readonly bandwidth?: number;
   /** Of a circuit whose two directions differ: by port, the bit/s that leave through it. */
   readonly sends?: Readonly<Record<string, number>>;
+  /** What the request asks of the provider: for this element, for a node's links, and for the slice as a whole. */
+  readonly settings?: readonly Setting[];
   readonly produces: readonly Produced[];
   readonly consumes: readonly Consumed[];
 }

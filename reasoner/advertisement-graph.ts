@@ -23,6 +23,8 @@ function describeDomain(graph: GraphBuilder, domain: Domain): void {
     'topology:hasURN': domain.aliases.map((alias) => literal(alias)),
     'layer:isLabelProducer': domain.producesLabels,
     'sv:acceptsLabels': domain.acceptsLabels ? undefined : false,
+    'sv:applies': domain.applies?.map((name) => literal(name)),
+    'sv:sharedVlan': describeSharedVlans(graph, id, domain.sharedVlans),
     'sv:labelKey': domain.labelKeys?.map((key) => literal(key)),
     'domain:hasService': `${id}/service`,
     'collections:element': `${id}/pop`,
@@ -152,4 +154,10 @@ class Labels {
     if (!this.#ids.has(key)) this.#ids.set(key, describe(`${this.domain}/${key}`));
     return this.#ids.get(key) as string;
   }
+}
+
+export function describeSharedVlans(graph: GraphBuilder, domain: string, vlans: Domain['sharedVlans'] = []): string[] {
+  return vlans.map(({ name, tag }, index) =>
+    graph.describe(`${domain}/shared-vlan/${index}`, { 'topology:hasName': literal(name), 'sv:sharedTag': tag }),
+  );
 }

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import { addTo } from '../../model/collections.ts';
 import type { Assignment, StepRecord } from '../../model/control-plane.ts';
 import { digest } from '../../model/digest.ts';
 import { switchHopsOf } from '../../model/paths.ts';
 import { peerFinder } from '../../model/peers.ts';
 import type { Hop, RoutedLink } from '../../model/plan.ts';
+import type { Setting } from '../../model/request.ts';
 import type { Label, Task, TaskStep } from '../../model/task.ts';
 import type { ConsumedLabel, ProducedLabel, Step } from '../../model/workflow.ts';
 import type { Component } from '../settings.ts';
@@ -16,7 +18,7 @@ export interface DesiredStep {
 }
 
 /** As much of an assignment as says what is desired. */
-type Brief = Pick<Assignment, 'desired' | 'plan' | 'term' | 'boot' | 'incarnations'> & {
+type Brief = Pick<Assignment, 'desired' | 'plan' | 'term' | 'boot' | 'asked' | 'incarnations'> & {
   readonly claim: Pick<Assignment['claim'], 'slice'>;
   readonly domains?: Assignment['domains'];
 };
@@ -60,7 +62,7 @@ export function componentParts(components: readonly Component[], slice: string, 
   });
 }
 
-function taskMaker({ claim, plan, term, boot, domains = [] }: Brief): (step: Step, key: string) => Task {
+function taskMaker({ claim, plan, term, boot, asked, domains = [] }: Brief): (step: Step, key: string) => Task {
   const nodes = new Map(plan.nodes.map((node) => [node.id, node]));
   const links = new Map(plan.links.map((link) => [link.id, link]));
   const devices = new Map(domains.flatMap((domain) => Object.entries(domain.devices ?? {})));
@@ -68,6 +70,19 @@ function taskMaker({ claim, plan, term, boot, domains = [] }: Brief): (step: Ste
   const peers = peersOf(plan.links);
   const stretches = stretchesOf(plan.workflow.steps);
   const targetsOf = peerFinder(plan);
+
+  const settings = new Map<string | undefined, Setting[]>();
+  for (const setting of asked?.settings ?? []) addTo(settings, setting.element, setting);
+
+  /** A link inside a site has no step of its own, so a node is also told the settings of its links. */
+  const settingsOf = ({ kind, element }: TaskStep): Setting[] | undefined => {
+    if (settings.size === 0 || (kind !== 'node' && kind !== 'circuit')) return undefined;
+    const { group = element, interfaces = [] } = nodes.get(element) ?? {};
+    const found = [...new Set([group, ...interfaces.map(({ link }) => link), asked?.id])].flatMap(
+      (id) => settings.get(id) ?? [],
+    );
+    return found.length > 0 ? found : undefined;
+  };
 
   const labelOf = ({ label, ports }: ProducedLabel | ConsumedLabel, link: string): Label => {
     const tag = stretches.get(label)?.tag as number;
@@ -91,6 +106,7 @@ function taskMaker({ claim, plan, term, boot, domains = [] }: Brief): (step: Ste
       ...(node && { node: { ...node, ...boot[node.id], device: devices.get(node.pool) } }),
       ...(node && step.kind !== 'software' && { peers: targetsOf(node.id, step.binding) }),
       ...(link && { bandwidth: link.bandwidth, sends: sendsIn(link, step.domain) }),
+      settings: settingsOf(step),
       produces: produces.map((produced) => ({
         ...labelOf(produced, step.element),
         allowed: produced.allowed,

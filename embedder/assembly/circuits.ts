@@ -35,9 +35,11 @@ export class CircuitWriter {
   add(link: RoutedLink): Map<string, Joint> {
     const joints = new Map<string, Joint>();
     if (link.prebuilt && link.tag !== undefined) {
-      const { label } = this.names.label(link.id, [], link.tag);
-      const consumes = { label, link: link.id, ports: [], planned: link.tag };
-      for (const [hop] of link.paths) if (hop) joints.set(hop.domain, { consumes, after: [] });
+      for (const { domain } of link.paths.flat()) {
+        const planned = link.siteTags?.[domain] ?? link.tag;
+        const { label } = this.names.label(link.id, [], planned);
+        joints.set(domain, { consumes: { label, link: link.id, ports: [], planned }, after: [] });
+      }
       return joints;
     }
     const { places, stretches } = placesOf(this.substrate, link.paths);

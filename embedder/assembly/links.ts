@@ -41,7 +41,12 @@ function linkOf(assembly: Assembly, link: PendingLink): RoutedLink {
   const sites = link.units.flatMap(({ index }) => placements[index] ?? []).map(({ pool }) => pool.site);
   const tag = prebuiltTag(substrate, link, sites[0]);
   if (tag !== undefined) {
-    return { ...asked, paths: [...new Set(sites)].sort((a, b) => a - b).map(insideDomain), tag, prebuilt: true };
+    const used = [...new Set(sites)].sort((a, b) => a - b);
+    const others = used
+      .map((site) => [substrate.domain(site).id, prebuiltTag(substrate, link, site) ?? tag] as const)
+      .filter(([, own]) => own !== tag);
+    const siteTags = others.length > 0 && { siteTags: Object.fromEntries(others) };
+    return { ...asked, paths: used.map(insideDomain), tag, prebuilt: true, ...siteTags };
   }
   const { terminals, keptPaths, legs } = layouts[link.index] as Layout;
   const [main, second] = legs;

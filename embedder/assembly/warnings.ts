@@ -8,6 +8,7 @@ import type { Substrate } from '../substrate.ts';
 import { cutAtBranches, Tree, type Vertex } from '../trees.ts';
 import { hasLostBackup } from '../verify/requested.ts';
 import { oversizeWarnings } from './oversize.ts';
+import { settingWarnings } from './settings.ts';
 
 /** What the plan does that its owner may not expect. */
 export function warningsOf(
@@ -16,7 +17,9 @@ export function warningsOf(
   { nodes, links }: Pick<Plan, 'nodes' | 'links'>,
   previous: Plan | undefined,
 ): Reason[] {
-  const warnings = oversizeWarnings(substrate, request.nodes, nodes);
+  const warnings = oversizeWarnings(substrate, request.nodes, nodes).concat(
+    settingWarnings(substrate, request, { nodes, links }),
+  );
   const sitesOfGroup = new Map<string, Set<string>>();
   for (const { group, domain } of nodes)
     if (group) sitesOfGroup.set(group, (sitesOfGroup.get(group) ?? new Set()).add(domain));

@@ -1,10 +1,11 @@
 import { sortedSet } from '../../model/collections.ts';
 import type { Host } from '../../model/domain.ts';
+import { sharedTagIn } from '../../model/domain.ts';
 import { componentName, hasHardwareType, hostsOf, serves, suits } from '../../model/hardware.ts';
 import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { RequestNode } from '../../model/request.ts';
-import { formatTags, hasTag } from '../../model/tags.ts';
+import { formatTags } from '../../model/tags.ts';
 import { hostName } from '../../model/urn.ts';
 import { POOLED_HOST } from '../../reasoner/applications/hosts.ts';
 import { classWishesOf, membersOf, placesIn } from '../classes.ts';
@@ -14,7 +15,7 @@ import type { IndexedPool, Substrate } from '../substrate.ts';
 /** What a node needs of a site, beyond what it says itself. */
 export interface Needs {
   readonly openflow: boolean;
-  readonly sharedTags: readonly { readonly link: string; readonly tag: number }[];
+  readonly sharedTags: readonly { readonly link: string; readonly tag: number | string }[];
   readonly failed: ReadonlySet<string>;
   /** A set that it is in, and that works on hosts. */
   readonly hostSet: string | undefined;
@@ -96,8 +97,14 @@ export function poolsFor(substrate: Substrate, node: RequestNode, needs: Needs):
     return refuse('resource-not-offered', 'offer OpenFlow');
   }
   for (const { link, tag } of needs.sharedTags) {
-    if (narrow(({ site }) => hasTag(substrate.domain(site).sharedTags, tag))) continue;
-    const free = domain && formatTags(domain.sharedTags);
+    if (narrow(({ site }) => sharedTagIn(substrate.domain(site), tag) !== undefined)) continue;
+    const free =
+      typeof tag === 'number'
+        ? domain && formatTags(domain.sharedTags)
+        : domain?.sharedVlans
+            ?.slice(0, 20)
+            .map(({ name }) => name)
+            .join();
     return refuse('shared-vlan-not-offered', `offer shared VLAN ${tag} for ${localName(link)}`, {
       needed: `${tag}`,
       ...(free && { free }),

@@ -1,5 +1,5 @@
 import { sum } from '../../model/collections.ts';
-import { type Resources, storageTag } from '../../model/domain.ts';
+import { type Resources, sharedTagIn, storageTag } from '../../model/domain.ts';
 import type { Path, RoutedLink } from '../../model/plan.ts';
 import type { Affinity, Disjoint, RequestLink, RequestNode } from '../../model/request.ts';
 import type { Booked } from '../load.ts';
@@ -143,8 +143,11 @@ export const hasVolume = ({ units }: PendingLink): boolean => units.some(({ node
 
 /** The tag of a VLAN that exists already: a shared one, or that of the storage in the link's site. */
 export function prebuiltTag(substrate: Substrate, link: PendingLink, site: number | undefined): number | undefined {
-  const isStorage = site !== undefined && hasVolume(link);
-  return link.requested.sharedTag ?? (isStorage ? storageTag(substrate.domain(site)) : undefined);
+  const { sharedTag } = link.requested;
+  if (typeof sharedTag === 'number') return sharedTag;
+  if (site === undefined) return undefined;
+  if (sharedTag !== undefined) return sharedTagIn(substrate.domain(site), sharedTag);
+  return hasVolume(link) ? storageTag(substrate.domain(site)) : undefined;
 }
 
 export const membersOf = (units: readonly Unit[]): number => sum(units.map(({ pending }) => pending.length));

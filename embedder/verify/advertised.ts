@@ -72,12 +72,13 @@ function nodeLack(substrate: Substrate, node: PlacedNode, asked: RequestNode | u
   return host && asked && !suits(host, pool.advertised, asked) ? `The type and size of ${host.id}` : undefined;
 }
 
-function lackAt(substrate: Substrate, { tag, prebuilt }: RoutedLink, path: Path, position: number): Lack | undefined {
+function lackAt(substrate: Substrate, link: RoutedLink, path: Path, position: number): Lack | undefined {
   const hop = path[position] as Path[number];
   const where = { domain: hop.domain };
   const domain = substrate.domainOf(hop.domain);
   if (!domain) return [`The domain ${hop.domain}`, where];
-  if (tag !== undefined && !hasTag(prebuilt ? prebuiltTags(domain) : domain.localTags, tag))
+  const tag = link.siteTags?.[hop.domain] ?? link.tag;
+  if (tag !== undefined && !hasTag(link.prebuilt ? prebuiltTags(domain) : domain.localTags, tag))
     return [`Tag ${tag} in ${hop.domain}`, where];
   for (const { port, tag } of portsOfHop(hop)) {
     const offered = substrate.portOf(port);

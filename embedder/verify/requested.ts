@@ -1,5 +1,6 @@
 import { sum } from '../../model/collections.ts';
 import type { Component, PoolMeasure } from '../../model/domain.ts';
+import { sharedTagIn } from '../../model/domain.ts';
 import { hasHardwareType, serves } from '../../model/hardware.ts';
 import { localName } from '../../model/names.ts';
 import { bookedPaths, elementsOfPath, portsOfHop, wiresOfPath } from '../../model/paths.ts';
@@ -109,7 +110,12 @@ export function unmetByLink(
   const { route = [], maxLatency } = constraints;
   const { via = [], avoid = [], portTags = [], tags, maxHops = Number.POSITIVE_INFINITY, backup } = constraints;
   if (routed.bandwidth !== bandwidth || `${routed.sends}` !== `${sendsOf(link)}`) return 'bandwidth';
-  if (sharedTag !== undefined && (!routed.prebuilt || routed.tag !== sharedTag)) return 'shared VLAN';
+  const isOnVlan = ({ domain: id }: Path[number]): boolean => {
+    const domain = substrate.domainOf(id);
+    const wanted = typeof sharedTag === 'string' ? domain && sharedTagIn(domain, sharedTag) : sharedTag;
+    return wanted === (routed.siteTags?.[id] ?? routed.tag);
+  };
+  if (sharedTag !== undefined && !(routed.prebuilt && routed.paths.flat().every(isOnVlan))) return 'shared VLAN';
   if (routed.prebuilt) return undefined;
   const idOf = (name: string): string => substrate.findDomain(name)?.id ?? substrate.resolvePort(name)?.id ?? name;
   const idsOf = (name: string): ReadonlySet<string> => membersOf(substrate, name) ?? new Set([idOf(name)]);

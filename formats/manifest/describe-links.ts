@@ -58,11 +58,15 @@ function describePath(
 ): string {
   const hops = path.map((hop, position) => {
     const { hopId, borderId } = partIds(slice, id, position, hop);
+    const ownTag = link.siteTags?.[hop.domain];
     graph.describe(hopId, {
       'rdf:type': term('sv:Hop'),
       'request:inDomain': typedDomain(hop.domain, 'circuit'),
       // A translator has two tags. Borders state theirs, so a stitch port's is the one to give here.
-      'rdfs:label': tagLabel(((position === path.length - 1 ? hop.out : null) ?? hop.in ?? hop.out)?.tag ?? link.tag),
+      'rdfs:label': tagLabel(
+        ((position === path.length - 1 ? hop.out : null) ?? hop.in ?? hop.out)?.tag ?? ownTag ?? link.tag,
+      ),
+      'sv:assignedTag': ownTag,
       'topology:hasInterface': [...new Set([hop.in?.port, hop.out?.port])],
       'sv:position': position,
       ...passageStatements(graph, hopId, hop),

@@ -2,6 +2,7 @@ import type { Path, Plan, RoutedLink } from '../../model/plan.ts';
 import type { Description } from '../../ontology/description.ts';
 import { GraphIndex } from '../../ontology/graph-index.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
+import { withRequestedEnds } from '../../reasoner/requests/orca-manifest.ts';
 import { readWiring } from './application-graph.ts';
 import { readPassage } from './inside-graph.ts';
 import { routesOfItems, SERVES } from './orca-routes.ts';
@@ -15,7 +16,7 @@ import { readWorkflow } from './workflow-graph.ts';
  * The plan that a manifest states. One of ORCA's yields nodes, links and routes; it records no charges and no workflow.
  */
 export function readManifest({ name, graph: triples }: Description): Plan {
-  const graph = new GraphIndex(triples);
+  const graph = new GraphIndex(withRequestedEnds(triples));
   const subjects = graph.subjects();
   const manifest = subjects.find((id) => graph.is(id, 'request:Manifest'));
   if (manifest === undefined) throw new UnreadableError(name, 'it is no manifest: nothing in it is a request:Manifest');
@@ -79,9 +80,18 @@ function readLink(graph: GraphIndex, id: string, isOurs: boolean, serving: reado
     ...(metric !== undefined && { metric }),
     ...(latency !== undefined && { latency }),
     ...(tag !== undefined && { tag }),
-    ...(graph.text(id, 'domain:isAllocatable') === 'false' && { prebuilt: true }),
+    ...(graph.text(id, 'domain:isAllocatable') === 'false' && { prebuilt: true, ...readSiteTags(graph, id) }),
     ...(backup !== undefined && { backup: readPath(graph, backup) }),
   };
+}
+
+function readSiteTags(graph: GraphIndex, link: string): Pick<RoutedLink, 'siteTags'> {
+  const hops = graph.resources(link, 'sv:path').flatMap((path) => graph.resources(path, 'sv:hop'));
+  const tags = hops.flatMap((hop) => {
+    const tag = graph.number(hop, 'sv:assignedTag');
+    return tag === undefined ? [] : [[untypedDomain(graph.resource(hop, 'request:inDomain') ?? ''), tag] as const];
+  });
+  return tags.length > 0 ? { siteTags: Object.fromEntries(tags) } : {};
 }
 
 function readPath(graph: GraphIndex, id: string): Path {

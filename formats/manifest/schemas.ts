@@ -143,6 +143,10 @@ const linkSchema = z
     latency: amount.describe('In ms, one way, between the ends that are furthest apart, where it is known.').optional(),
     paths: list(pathSchema),
     tag: tag.describe('The tag of a link that uses no port.').optional(),
+    siteTags: z
+      .record(z.string(), z.int())
+      .describe('By domain, where a named shared VLAN has another tag.')
+      .optional(),
     prebuilt: z.literal(true).describe('A shared or storage VLAN, which uses up no tag.').optional(),
     backup: pathSchema.optional(),
   })

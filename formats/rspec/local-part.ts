@@ -17,7 +17,13 @@ import { isWildcard, pathsOf } from './request/paths.ts';
 import { endAt, hopsOf, leadingFrom, withoutImpliedEnds } from './request/stitch-ends.ts';
 
 /** What a node or link has to itself. */
-const OWN_PARTS = ['topology:hasInterface', 'ip4:localIPAddress', 'domain:hasService', 'layer:label'] as const;
+const OWN_PARTS = [
+  'topology:hasInterface',
+  'ip4:localIPAddress',
+  'domain:hasService',
+  'layer:label',
+  'sv:setting',
+] as const;
 
 /** What still places a carried element in its document. */
 const PLACING = irisOf('sv:rspecPosition', 'sv:clientId', 'sv:rspecHop');
@@ -78,6 +84,13 @@ export function localPart(description: Description, isLocal: (place: string) => 
       hops.filter((hop) => !here.includes(hop)).map(({ id }) => id),
     );
     part.drop(link, 'topology:hasInterface', away);
+    // Only a link with both of its ends here has two directions to tell apart.
+    for (const end of away.length > 0 ? kept : [])
+      part.drop(
+        end,
+        'sv:sends',
+        stated.objects(end, 'sv:sends').map(({ id }) => id),
+      );
     part.added.describe(link, { 'sv:foreignEnd': away });
 
     const exits = [here.at(-1), here[0]].slice(0, Math.max(0, 2 - kept.length)).filter((hop) => hop !== undefined);
@@ -87,6 +100,8 @@ export function localPart(description: Description, isLocal: (place: string) => 
       part.added.describe(link, { 'rdf:type': iri('topology:BroadcastConnection') });
     }
   }
+  for (const set of elements.filter((id) => stated.is(id, 'sv:Together') || stated.is(id, 'sv:Apart')))
+    part.narrow(set);
   return part.result();
 }
 
@@ -120,6 +135,16 @@ class Part {
       ...this.stated.resources(whole, 'compute:diskImage').filter((image) => image.startsWith(`${whole}/`)),
     ];
     for (const own of reachable([id], partsOf)) this.#carried.add(own);
+  }
+
+  /** Leaves a set only its nodes that are planned here, and drops it if there are none. */
+  narrow(set: string): void {
+    const members = this.stated.resources(set, 'collections:element');
+    const carried = members.filter((id) => this.#carried.has(id));
+    this.drop(set, 'collections:element', carried);
+    if (carried.length === 0 || carried.length < members.length) return;
+    this.drop(this.reservation, 'collections:element', [set]);
+    this.#carried.add(set);
   }
 
   result(): Description {

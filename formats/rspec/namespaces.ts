@@ -4,7 +4,9 @@ export const RSPEC_2 = 'http://www.protogeni.net/resources/rspec/2';
 /** Our own extension, for what NDL-OWL can say and RSpec cannot. */
 export const SELVEDGE = 'urn:selvedge:rspec:1';
 
-export const EMULAB = 'http://www.protogeni.net/resources/rspec/ext/emulab/1';
+export const PROTOGENI = 'http://www.protogeni.net/resources/rspec/ext/';
+export const EMULAB = `${PROTOGENI}emulab/1`;
+export const JACKS = `${PROTOGENI}jacks/1`;
 export const BOOT_SCRIPT = 'http://www.geni.net/resources/rspec/ext/postBootScript/1';
 export const SLIVER_INFO = 'http://groups.geni.net/exogeni/attachment/wiki/RspecExtensions/sliver-info/1';
 export const SLICE_INFO = 'http://groups.geni.net/exogeni/attachment/wiki/RspecExtensions/slice-info/1';

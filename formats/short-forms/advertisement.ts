@@ -68,6 +68,11 @@ export const advertisementSchema = document(
     ),
     tags: tags('The tags for links inside it'),
     sharedTags: tags('Its pre-built VLANs'),
+    sharedVlans: oneOrMore(
+      thing('ShortSharedVlan', 'A pre-built VLAN with a name.', { sharedTag: z.int() }),
+      'Pre-built VLANs that requests may name.',
+    ),
+    applies: texts('The settings that its handler carries out, such as "latency".'),
     multipoint: flag('A link with more than two ends can branch here.'),
     producesLabels: flag('It can pick a tag.'),
     acceptsLabels: flag("False if it takes nobody else's tag."),

@@ -97,7 +97,7 @@ const link = thing('ShortLink', 'A VLAN between two or more ends.', {
   type: term('By default, the number of its ends decides.', 'Link', 'Broadcast'),
   connects,
   bandwidth,
-  sharedTag: whole("Joins the sites' pre-built VLAN with this tag."),
+  sharedTag: z.union([z.int(), z.string()]).describe("Joins the sites' pre-built VLAN with this tag or name."),
   ...constraints,
 });
 

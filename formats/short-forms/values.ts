@@ -49,10 +49,13 @@ export function document(id: string, description: string, shape: z.ZodRawShape, 
     .meta({ id, description, patternProperties: { '[:@]': {} }, examples: [{ '@context': CONTEXT, ...example }] });
 }
 
+const bytes = (unit: string) =>
+  z.union([z.number().min(0), z.string()]).describe(`In ${unit}, or as "2 GB" or "2 GiB".`);
+
 export const size = {
   cores: amount('Processor cores.'),
-  memory: amount('In MB.'),
-  disk: amount('In GB.'),
+  memory: bytes('MB'),
+  disk: bytes('GB'),
 };
 
 export const components = (description: string) => oneOrMore(component, description);

@@ -44,6 +44,7 @@ export async function assignmentOf(journal: Journal, slice: Slice, claim: Claim)
     term: { start: formatTime(start), end: formatTime(end) },
     renewIn: renewal && renewal.due - journal.now(),
     plan: slice.wasUp ? withEndTagsFixed(slice.plan, await journal.reader.get('changes', slice.id)) : slice.plan,
+    asked: { id: slice.request.id, settings: slice.request.settings },
     boot: desired === 'up' ? await bootOf(slice, intent) : {},
     incarnations: intent.incarnations,
     domains: [...new Set(steps.flatMap(({ domain }) => domain ?? []))].map(factsOf),

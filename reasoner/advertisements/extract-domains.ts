@@ -1,10 +1,13 @@
 import { addTo, byId, compact, groupBy, sortedSet } from '../../model/collections.ts';
 import type { Domain, Pool, Port } from '../../model/domain.ts';
 import { localName } from '../../model/names.ts';
+import { readCount } from '../../model/scalars.ts';
+import { ALL_TAGS, hasTag, tagsOfRanges, uniteTags } from '../../model/tags.ts';
 import { HARDWARE_QUERY, type HardwareRecords, queryHardware } from '../hardware.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
 import { booleanIn, type Fields } from '../sparql/fields.ts';
-import type { Finding } from '../validation/findings.ts';
+import { type Finding, violation } from '../validation/findings.ts';
+import { shown } from '../validation/names.ts';
 import { HostReader } from './hosts.ts';
 import { holdsTags, isAllocatable, type LabelSet, labelSetFindings, poolOf, tagsOf } from './label-sets.ts';
 import { Ownership } from './ownership.ts';
@@ -12,7 +15,9 @@ import { extractSockets, outerPorts, type Records } from './ports.ts';
 import { type DeviceRecords, extractInside, type Inside } from './switches.ts';
 import { queryLayers } from './underlays.ts';
 
-type Stated = Fields<'pool' | 'multipoint' | 'producesLabels' | 'acceptsLabels' | 'labelKey' | 'name' | 'urn'>;
+type Stated = Fields<
+  'pool' | 'multipoint' | 'producesLabels' | 'acceptsLabels' | 'labelKey' | 'applies' | 'sharedVlan' | 'name' | 'urn'
+>;
 
 export interface AdvertisedRecords extends Records, DeviceRecords {
   readonly domains: ReadonlyMap<string, Stated>;
@@ -70,6 +75,7 @@ export function extractDomains(
     const stated = records.domains.get(id) ?? {};
     const sets = (stated.pool ?? []).map((pool) => [pool, records.sets.get(pool) ?? {}] as const);
     const tagSets = sets.map(([, set]) => set).filter(holdsTags);
+    const sharedVlans = stated.sharedVlan?.flatMap((text) => namedVlan(id, text, findings));
     const aliases = sortedSet([...(stated.urn ?? []), ...(stated.name ?? []).slice(1)]);
     const pools = sets
       .flatMap(([pool, set]) => poolOf(pool, set) ?? [])
@@ -87,7 +93,12 @@ export function extractDomains(
       multipoint: stated.multipoint !== undefined,
       pools,
       localTags: tagsOf(tagSets.filter(isAllocatable)),
-      sharedTags: tagsOf(tagSets.filter((set) => !isAllocatable(set))),
+      sharedTags: uniteTags(
+        tagsOf(tagSets.filter((set) => !isAllocatable(set))),
+        tagsOfRanges(sharedVlans?.map(({ tag }) => [tag, tag]) ?? []),
+      ),
+      sharedVlans,
+      applies: stated.applies,
       ports: inside ? attachBySwitch(inside, pools) : attachPools(outerPorts(own), pools),
       switches: inside?.switches,
       underlays: inside?.underlays,
@@ -95,6 +106,16 @@ export function extractDomains(
       labelKeys: stated.labelKey,
     });
   });
+}
+
+/** From the tag, a space and the name. */
+function namedVlan(domain: string, text: string, findings: Finding[]): NonNullable<Domain['sharedVlans']> {
+  const [written = '', ...words] = text.trim().split(' ');
+  const [name, tag = 0] = [words.join(' ').trim(), readCount(written)];
+  if (hasTag(ALL_TAGS, tag)) return [{ name, tag }];
+  const message = `The tag of the shared VLAN ${shown(name)} must be a whole number from 1 to 4094, not "${shown(written)}".`;
+  findings.push(violation('bad-tag', domain, message));
+  return [];
 }
 
 /** `ben` for `ben.rdf#ben/Domain`, `…/ben/Domain` and `…/ben.ttl#domain` alike. */

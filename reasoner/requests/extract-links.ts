@@ -1,5 +1,6 @@
 import { addTo, compact, compareText } from '../../model/collections.ts';
 import type { Affinity, LinkConstraints, LinkEnd, RequestLink, StitchPort } from '../../model/request.ts';
+import { readNumber } from '../../model/scalars.ts';
 import { NO_TAGS, parseTags, type TagSet } from '../../model/tags.ts';
 import { iri } from '../../ontology/terms.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
@@ -50,17 +51,20 @@ export function extractLinks(store: FactStore, constraints: Constraints, finding
         id,
         ends: (ends.get(id) ?? []).sort((a, b) => compareText(a.interface, b.interface)),
         bandwidth: Math.ceil(numberIn(bandwidth) ?? 0),
-        sharedTag: numberIn(sharedTag),
+        sharedTag: readNumber(sharedTag?.[0] ?? '') ?? sharedTag?.[0],
         firstEnd: constraints.get(id)?.firstEnd?.find((first) => ends.get(id)?.some((end) => end.interface === first)),
         constraints: constraintsOf(id, constraints, routeOf(id, constraints, cells, findings)),
       }),
     );
 }
 
+/** Course labs write this to keep an aggregate from choosing an address, as for the ports of a bridge. */
+const NO_ADDRESS = /^(0\.0\.0\.0|::|)(\/\d+)?$/;
+
 function endOf(id: string, stated: Fields<EndField>, constraints: Constraints): LinkEnd {
   const sends = numberIn(constraints.get(id)?.sends);
-  const written = stated.address?.[0];
-  const netmask = stated.netmask?.[0]?.trim() || undefined;
+  const written = NO_ADDRESS.test(stated.address?.[0] ?? '') ? undefined : stated.address?.[0];
+  const netmask = (written && stated.netmask?.[0]?.trim()) || undefined;
   const [, dotted, prefix] = /^([\d.]+)\/(\d|[12]\d|3[0-2])$/.exec(written ?? '') ?? [];
   const implied = prefix && formatAddress(maskOfPrefix(Number(prefix)));
   // An address whose prefix contradicts its netmask stays as written, and so is reported.

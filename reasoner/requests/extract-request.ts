@@ -5,6 +5,7 @@ import { booleanIn, type Fields } from '../sparql/fields.ts';
 import type { Finding } from '../validation/findings.ts';
 import { extractAffinities, extractLinks, extractStitchPorts, readConstraints } from './extract-links.ts';
 import { extractNodes, limitInterfaces } from './extract-nodes.ts';
+import { withSettings } from './extract-settings.ts';
 
 type Reservation = Fields<
   | 'domain'
@@ -31,7 +32,7 @@ export function extractRequest(store: FactStore, findings: Finding[]): Request {
     .map((link) => ({ ...link, constraints: avoiding(link.constraints) }))
     .sort(byId);
   limitInterfaces(nodes, links);
-  return {
+  const request = {
     id,
     nodes,
     stitchPorts: extractStitchPorts(store).sort(byId),
@@ -40,6 +41,7 @@ export function extractRequest(store: FactStore, findings: Finding[]): Request {
     term: termOf(reservation),
     openflow: reservation.openflow !== undefined,
   };
+  return withSettings(request, store);
 }
 
 function termOf(stated: Reservation): Term {

@@ -7,9 +7,10 @@ import { readTags } from '../sparql/literals.ts';
 import { nameAdvertisedBlanks } from './blank-names.ts';
 import { expandBandwidths, expandComponentCounts } from './quantities.ts';
 import { partOf, Rewrite } from './rewrite.ts';
+import { expandSizes, SIZE_UNITS } from './sizes.ts';
 
 const ETHERNET = iri('ethernet:EthernetNetworkElement');
-const BANDWIDTH = iri('layer:bandwidth');
+const QUANTITIES = new Set([iri('layer:bandwidth'), ...[...SIZE_UNITS.keys()].map(iri)]);
 const ALREADY_LONG = new Set(
   (['acceptsLabels', 'bindsWire', 'untagged', 'metric', 'latency', 'risk'] as const).map((name) => iri(`sv:${name}`)),
 );
@@ -19,12 +20,13 @@ export function expandAdvertisement(graph: Graph): Graph {
     ({ predicate: { id }, object }) =>
       (id.startsWith(PREFIXES.sv) && !ALREADY_LONG.has(id)) ||
       object.id === iri('sv:Domain') ||
-      (id === BANDWIDTH && Number.isNaN(Number(object.value))),
+      (QUANTITIES.has(id) && Number.isNaN(Number(object.value))),
   );
   if (!isShort) return graph;
   const edit = new Rewrite(nameAdvertisedBlanks(graph));
   expandBandwidths(edit);
   expandComponentCounts(edit);
+  expandSizes(edit);
   const domains = new Set(edit.instancesOf('topology:NetworkDomain'));
   const services = new Map([...domains].map((domain) => [domain, expandDomain(edit, domain)]));
   const domainOfSwitch = new Map(edit.uses('sv:switch').map(({ subject, object }) => [object.id, subject.id]));

@@ -7,6 +7,7 @@ import { nameRequestBlanks } from './blank-names.ts';
 import { expandEnds } from './link-ends.ts';
 import { asResource, expandBandwidths, expandComponentCounts, readDuration } from './quantities.ts';
 import { partOf, Rewrite } from './rewrite.ts';
+import { expandSizes } from './sizes.ts';
 import { expandTaggedPorts } from './tagged-ports.ts';
 
 const NODES = ['compute:ComputeElement', 'storage:NetworkStorage'] as const;
@@ -70,6 +71,7 @@ function expandValues(edit: Rewrite): void {
   expandBandwidths(edit);
   expandComponentCounts(edit);
   expandBandwidths(edit, 'sv:sends');
+  expandSizes(edit);
   expandTerm(edit);
   expandImages(edit);
   for (const property of ['request:inDomain', 'sv:host', 'sv:via', 'sv:avoid', 'sv:port'] as const) {
@@ -135,7 +137,7 @@ function expandTerm(edit: Rewrite): void {
     edit.replace(short, (reservation, { value }) => {
       edit.add(onTerm(reservation, long, name), {
         'rdf:type': iri('time:Instant'),
-        'time:inXSDDateTime': literal(value, 'xsd:dateTime'),
+        'time:inXSDDateTime': literal(value.replace(/^\s*([\d-]{10})\s*$/, '$1T00:00:00'), 'xsd:dateTime'),
       });
       return {};
     });

@@ -57,6 +57,9 @@ function keysFor(name: string): readonly string[] {
 /** A term with its prefix, or a name as a message shows it. What is in quotes or brackets is the writer's already. */
 const WORD = /"[^"]*"|<[^>]*>|[^\s"<>,()]*[^\s"<>,().:;']/g;
 
+/** The names that expansion makes up, such as `node0` or `lan-web`. None of them is a number or a plain word. */
+const MINTED = /#(?:[a-z]+\d+|[^/]+-[^/]+|reservation)(?:\/interface)?$/;
+
 class WrittenTerms {
   readonly #root: Node | undefined;
   readonly #lineStarts: number[];
@@ -67,7 +70,7 @@ class WrittenTerms {
     this.#root = parseTree(origins.text, [], { allowTrailingComma: true });
     this.#lineStarts = Array.from(origins.text.matchAll(/^/gm), ({ index }) => index);
     for (const [id, path] of origins.paths) {
-      if (!id.startsWith('_:') && this.#nameAt(path) === undefined) this.#unnamed.set(localName(id), path);
+      if (MINTED.test(id) && this.#nameAt(path) === undefined) this.#unnamed.set(localName(id), path);
     }
   }
 
@@ -80,7 +83,8 @@ class WrittenTerms {
       if (key !== undefined) named.push(findNodeAtLocation(object as Node, [key]) as Node);
       return key && `"${key}"`;
     };
-    const reword = (word: string): string => {
+    const reword = (word: string, offset: number, text: string): string => {
+      if (word === 'reservation' && /\b(?:the|a|its) $/i.test(text.slice(Math.max(0, offset - 5), offset))) return word;
       // The long form of a key, such as `start`, is a resource that is named after the key.
       if (/^[a-z][a-z\d]*:[a-z]\w*$/i.test(word))
         return keyed([...keysFor(word), ...(word.startsWith('time:') ? rest : [])]) ?? word;

@@ -1,24 +1,18 @@
-import { readBoolean, readCount } from '../../../model/scalars.ts';
-import {
-  NO_TAGS,
-  parseTags,
-  subtractTags,
-  type TagSet,
-  tagRange,
-  tagsOfRanges,
-  uniteTags,
-} from '../../../model/tags.ts';
+import { readBoolean } from '../../../model/scalars.ts';
+import { NO_TAGS, parseTags, subtractTags, type TagSet, tagRange, uniteTags } from '../../../model/tags.ts';
 import { componentOfUrn, domainOfUrn, parseUrn } from '../../../model/urn.ts';
 import { type GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
 import { iri } from '../../../ontology/terms.ts';
+import { describeSharedVlans } from '../../../reasoner/advertisement-graph.ts';
 import { all, type Draft, first, type Name } from '../mapping/draft.ts';
 import type { Rule } from '../mapping/rule.ts';
 import { STITCHING_ROOT, vlanText } from '../mapping/stitching.ts';
-import { SELVEDGE, SHARED_VLAN } from '../namespaces.ts';
+import { SELVEDGE } from '../namespaces.ts';
 import { linksOf, matrixOf } from './aggregates.ts';
 import { describeHosts } from './hosts.ts';
 import { ATTACHED, describePool, poolKindOf } from './pools.ts';
 import { describePorts, type Listing } from './ports.ts';
+import { listedSharedVlans, ownSharedVlans, tagsOfVlans } from './shared-vlans.ts';
 import { describeTagSet } from './tag-sets.ts';
 
 export const DOMAIN: Name = [SELVEDGE, 'domain'];
@@ -38,22 +32,16 @@ export const DOMAINS: Rule = {
       const { component_id: component, component_manager_id: manager } = node.attributes;
       if (component && manager) listingOf(manager).nodes.push(node);
     }
-    const shared = sharedTagsOf(xml);
     for (const [id, listing] of listings) {
       reading.lines.set(id, (listing.aggregates[0] ?? listing.nodes[0])?.line ?? 1);
-      describeDomain(reading, id, listing, shared);
+      describeDomain(reading, id, listing, xml);
     }
     describePorts(reading, xml, listings);
   },
   write() {},
 };
 
-function describeDomain(
-  graph: GraphBuilder,
-  id: string,
-  { manager, nodes, aggregates }: Listing,
-  shared: TagSet,
-): void {
+function describeDomain(graph: GraphBuilder, id: string, { manager, nodes, aggregates }: Listing, rspec: Draft): void {
   const devices = new Map(nodes.map((node) => [componentOfUrn(node.attributes.component_id ?? ''), node]));
   const pools = [...devices].flatMap(([device, node]) => {
     const kind = poolKindOf(node);
@@ -69,10 +57,13 @@ function describeDomain(
   pools.push(...describeHosts(graph, id, nodes));
 
   const links = aggregates.flatMap(linksOf);
-  const stated = nodes.map((node) => first(node, DOMAIN)).find(Boolean)?.attributes;
+  const extension = nodes.map((node) => first(node, DOMAIN)).find(Boolean);
+  const stated = extension?.attributes;
   const onPorts = links.map((link) => parseTags(vlanText(link, 'vlanRangeAvailability') ?? '') ?? NO_TAGS);
-  const localTags = stated ? parseTags(stated.local_tags ?? '') : pools.length > 0 ? spareTags(onPorts) : NO_TAGS;
-  const sharedTags = stated ? parseTags(stated.shared_tags ?? '') : pools.length > 0 ? shared : NO_TAGS;
+  const spare = pools.length > 0 ? spareTags(onPorts) : NO_TAGS;
+  const vlans = extension ? ownSharedVlans(extension) : pools.length > 0 ? listedSharedVlans(rspec, spare) : [];
+  const localTags = stated ? parseTags(stated.local_tags ?? '') : subtractTags(spare, tagsOfVlans(vlans));
+  const sharedTags = parseTags(stated?.shared_tags ?? '');
   const service = graph.describe(`${id}/service`, {
     'rdf:type': iri('domain:NetworkService'),
     'layer:availableLabelSet': pools,
@@ -100,6 +91,8 @@ function describeDomain(
     'topology:hasName': literal(stated?.name ?? parseUrn(manager)?.authority.replace(/^exogeni\.net:/, '')),
     'topology:hasURN': aggregates.length === 0 ? literal(manager) : undefined,
     'domain:hasService': service,
+    'sv:sharedVlan': describeSharedVlans(graph, id, vlans),
+    'sv:applies': stated?.applies?.match(/\S+/g)?.map((name) => literal(name)),
     'collections:element': graph.describe(`${id}/pop`, {
       'rdf:type': iri('collections:Set'),
       'collections:element': [backplane, ...holders, ...devices.keys()],
@@ -113,12 +106,4 @@ function spareTags(onPorts: readonly TagSet[]): TagSet {
   const usable = tagRange(2, 4094);
   const spare = subtractTags(usable, onPorts.reduce(uniteTags, NO_TAGS));
   return spare.length > 0 ? spare : usable;
-}
-
-/** The shared VLANs whose tags are stated. */
-function sharedTagsOf(rspec: Draft): TagSet {
-  const tags = all(first(rspec, [SHARED_VLAN, 'rspec_shared_vlan']), 'available').flatMap(
-    ({ attributes }) => readCount(attributes.localTag ?? attributes.name) ?? [],
-  );
-  return tagsOfRanges(tags.map((tag) => [tag, tag]));
 }

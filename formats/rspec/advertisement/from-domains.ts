@@ -24,6 +24,7 @@ import { DOMAIN } from './domains.ts';
 import { hardwareElements, hostElements } from './hosts.ts';
 import { ATTACHED, NODE_TYPE, POOL, POOL_KINDS, TRANSIT_NODE } from './pools.ts';
 import { PORT } from './ports.ts';
+import { NAMED_VLAN } from './shared-vlans.ts';
 
 export interface AdvertisementOptions {
   /** Where a domain's aggregate manager listens. */
@@ -111,13 +112,15 @@ function nodes(domain: Domain): Draft[] {
     name: domain.name,
     local_tags: formatTags(domain.localTags) || undefined,
     shared_tags: formatTags(domain.sharedTags) || undefined,
+    applies: domain.applies?.join(' '),
     multipoint: domain.multipoint || undefined,
   };
+  const vlans = domain.sharedVlans?.map(({ name, tag }) => create(CORE, NAMED_VLAN, { name, localTag: tag }));
   const transit = [create(CORE, 'hardware_type', { name: TRANSIT_NODE }), create(CORE, 'available', { now: true })];
   return [
     ...pools,
     ...hosts,
-    node(TRANSIT_NODE, true, [...transit, ...[...unlisted].map(interfaceElement), create(CORE, DOMAIN, facts)]),
+    node(TRANSIT_NODE, true, [...transit, ...[...unlisted].map(interfaceElement), create(CORE, DOMAIN, facts, vlans)]),
   ];
 }
 

@@ -9,6 +9,7 @@ import type { Description, Graph } from '../../../ontology/description.ts';
 import { GraphBuilder } from '../../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
 import { iri } from '../../../ontology/terms.ts';
+import { withRequestedEnds } from '../../../reasoner/requests/orca-manifest.ts';
 import { expandBootScripts } from '../../boot-scripts/boot-scripts.ts';
 import { describeMembers } from '../../manifest/describe-nodes.ts';
 import { restated, withoutResults } from '../../manifest/manifest.ts';
@@ -25,6 +26,7 @@ import { setNdlName } from '../request/identity.ts';
 import { SECONDS } from '../request/term.ts';
 import { addManagers, grantPath, managerAt, pathFinder, type StitchHop } from '../stitching/paths.ts';
 import { type Placement, placedGraph } from './placed-graph.ts';
+import { withdrawUnconfirmed } from './unconfirmed.ts';
 
 export interface ManifestOptions {
   readonly slice?: SliceFacts;
@@ -68,7 +70,8 @@ export async function manifestRspec(
 }
 
 /** An NDL-OWL manifest, ours or ORCA's, as an RSpec. */
-export function convertManifest(manifest: Description, options: ManifestOptions = {}): string {
+export function convertManifest({ name, graph: written }: Description, options: ManifestOptions = {}): string {
+  const manifest = { name, graph: withRequestedEnds(written) };
   const plan = readManifest(manifest);
   const stated = new GraphIndex(manifest.graph);
   const scripts = new Map(plan.nodes.map(({ id }) => [id, stated.text(id, 'request:postBootScript')]));
@@ -88,6 +91,7 @@ function writePlacement(name: string, placement: Placement, options: ManifestOpt
   const creator = options.creator ?? writing.text(reservation, 'topology:hasDN');
   const context = { ...options, ...sliceFacts(writing, reservation), creator, graph: writing, slivers: new Map() };
 
+  withdrawUnconfirmed(plan, (id) => (id === reservation ? rspec : elements.get(id)), reservation);
   for (const node of plan.nodes) describeNode(elements.get(node.id) as Draft, node, context);
   const pathOf = pathFinder(rspec);
   for (const link of plan.links) {

@@ -1,4 +1,5 @@
-import { all, create, type Draft, replace, setAttribute } from './draft.ts';
+import { EMULAB } from '../namespaces.ts';
+import { all, create, type Draft, first, type Name, replace, setAttribute } from './draft.ts';
 import { type Fact, fact, type Rule } from './rule.ts';
 import { CAPACITY } from './values.ts';
 
@@ -18,8 +19,13 @@ export function inRisingOrder(texts: readonly (string | undefined)[]): string[] 
   return unreadable ? [unreadable] : stated.sort((a, b) => Number(a) - Number(b));
 }
 
+/** Emulab's `properties` says the same of every direction. */
+const EVERY_WAY: Name = [EMULAB, 'properties'];
+
+const propertiesOf = (link: Draft): Draft[] => [...all(link, 'property'), ...all(link, EVERY_WAY)];
+
 function largestCapacity(link: Draft): string | undefined {
-  return inRisingOrder(all(link, 'property').map(({ attributes }) => attributes.capacity)).at(-1);
+  return inRisingOrder(propertiesOf(link).map(({ attributes }) => attributes.capacity)).at(-1);
 }
 
 /**
@@ -28,14 +34,16 @@ function largestCapacity(link: Draft): string | undefined {
  */
 export function capacities(key: 'client_id' | 'component_id'): Rule {
   return fact<string>({
-    children: ['property', 'interface_ref'],
+    children: ['property', EVERY_WAY, 'interface_ref'],
     get: largestCapacity,
     put(xml, bits) {
+      const text = bits === undefined ? bits : CAPACITY.write(bits);
+      const general = first(xml, EVERY_WAY);
+      if (general?.attributes.capacity !== undefined) setAttribute(general, 'capacity', text);
       const usual = directions(xml, key);
       const present = all(xml, 'property');
       const properties = present.length > 0 ? present : usual;
-      for (const property of properties)
-        setAttribute(property, 'capacity', bits === undefined ? bits : CAPACITY.write(bits));
+      for (const property of properties) setAttribute(property, 'capacity', text);
       const saysNothing =
         bits === undefined &&
         properties.every(({ attributes, children }) => Object.keys(attributes).length + children.length <= 2);

@@ -1,8 +1,9 @@
-import { readBoolean } from '../../../model/scalars.ts';
+import { readBoolean, readNumber } from '../../../model/scalars.ts';
 import { asIri, componentOfUrn, domainOfUrn, interfaceUrn, parseUrn } from '../../../model/urn.ts';
 import { literal, type Stated } from '../../../ontology/graph-builder.ts';
 import type { TermName } from '../../../ontology/terms.ts';
 import { textOf } from '../../../ontology/xml.ts';
+import { readBytes } from '../../../reasoner/short-forms/sizes.ts';
 import { formatCapacity, parseCapacity } from '../capacity.ts';
 import { type Draft, type Name, setAttribute } from './draft.ts';
 import { type Rule, within } from './rule.ts';
@@ -32,6 +33,16 @@ export const BOOLEAN: Codec = {
 export const CAPACITY: Codec = {
   read: (text) => `${parseCapacity(text) ?? text}`,
   write: (value) => (value.trim() !== '' && Number(value) >= 0 ? formatCapacity(Number(value)) : value),
+  term: numberOrText,
+};
+
+/** With a unit in the RSpec, such as `50GB`. */
+export const GIGABYTES: Codec = {
+  read(text) {
+    const bytes = readBytes(text);
+    return bytes === undefined ? text.trim() : `${bytes / 1e9}`;
+  },
+  write: (value) => (readNumber(value) === undefined ? value : `${value}GB`),
   term: numberOrText,
 };
 

@@ -1,9 +1,10 @@
-import { iri, ORCA } from '../../../ontology/terms.ts';
-import { all, first, type Name } from '../mapping/draft.ts';
+import { iri } from '../../../ontology/terms.ts';
+import { STITCHING_DOMAIN } from '../../../reasoner/short-forms/link-ends.ts';
+import { all, type Draft, first, type Name } from '../mapping/draft.ts';
 import { parts, type Shape } from '../mapping/parts.ts';
 import { implied, marked, type Rule, through, within } from '../mapping/rule.ts';
-import { attribute, BOOLEAN, NUMBER } from '../mapping/values.ts';
-import { SELVEDGE } from '../namespaces.ts';
+import { attribute, BOOLEAN, GIGABYTES, NUMBER } from '../mapping/values.ts';
+import { EMULAB, SELVEDGE } from '../namespaces.ts';
 import { BINDING } from './binding.ts';
 import { SERVICES } from './boot-script.ts';
 import { isA } from './classes.ts';
@@ -15,8 +16,6 @@ import { SLIVER } from './sliver.ts';
 
 const GROUP: Name = [SELVEDGE, 'group'];
 const STORAGE: Name = [SELVEDGE, 'storage'];
-
-export const STITCHING_DOMAIN = `${ORCA}orca.rdf#Stitching/Domain`;
 
 const login = within('services', [
   within('login', [
@@ -55,6 +54,26 @@ const storage = marked(STORAGE, [
   attribute('format', 'storage:doFormat', BOOLEAN),
 ]);
 
+const BLOCKSTORE = 'emulab-blockstore';
+
+/** Emulab's volume is a node of its own sliver type, with a link to its machine. */
+export const isRemoteBlockstore = (node: Draft): boolean =>
+  first(node, 'sliver_type')?.attributes.name?.trim() === BLOCKSTORE;
+
+const blockstore = within(
+  [EMULAB, 'blockstore'],
+  [attribute('size', 'storage:storageCapacity', GIGABYTES), attribute('mountpoint', 'storage:hasMntPoint')],
+);
+
+const volume = (details: Rule): Rule[] => [
+  IDENTITY,
+  BINDING,
+  implied('domain:hasResourceType', iri('storage:LUN')),
+  details,
+  INTERFACES,
+  NODE_CONSTRAINTS,
+];
+
 const property = 'collections:element';
 
 const SHAPES: readonly Shape[] = [
@@ -68,16 +87,18 @@ const SHAPES: readonly Shape[] = [
   {
     property,
     type: 'storage:ISCSI',
+    matches: isRemoteBlockstore,
+    accepts: (id, writing) =>
+      isA(id, 'storage:NetworkStorage', writing) &&
+      writing.text(id, 'sv:rspecRemainder')?.includes(BLOCKSTORE) === true,
+    rules: volume(blockstore),
+  },
+  {
+    property,
+    type: 'storage:ISCSI',
     matches: (xml) => first(xml, STORAGE) !== undefined,
     accepts: (id, writing) => isA(id, 'storage:NetworkStorage', writing),
-    rules: [
-      IDENTITY,
-      BINDING,
-      implied('domain:hasResourceType', iri('storage:LUN')),
-      storage,
-      INTERFACES,
-      NODE_CONSTRAINTS,
-    ],
+    rules: volume(storage),
   },
   {
     property,

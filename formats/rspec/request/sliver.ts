@@ -59,25 +59,28 @@ const machine = fact<Machine>({
   },
   state(id, value, reading) {
     reading.describe(id, { 'domain:hasResourceType': value.type, 'compute:specificCE': value.size });
-    if (!value.size?.startsWith(SLIVER_TYPE) || reading.name('size', value.size, id) !== id) return;
+    if (!value.size?.startsWith(SLIVER_TYPE)) return;
     const { resources } = entryFor(value) ?? {};
-    const names = [...sliverTypes().values()].map(({ name }) => name);
-    reading.describe(value.size, {
-      'compute:numCPUCores': resources?.cores,
-      'compute:memoryCapacity': resources?.memory,
-      'storage:storageCapacity': resources?.disk,
-      ...(!resources && {
-        'sv:unknownSliverType': literal(nameOf(value)),
-        'sv:hint': literal(didYouMean(nameOf(value), names)),
-      }),
-    });
+    if (!resources) {
+      const hint = didYouMean(
+        nameOf(value),
+        Array.from(sliverTypes().values(), ({ name }) => name),
+      );
+      reading.describe(id, { 'sv:unknownSliverType': literal(nameOf(value)), 'sv:hint': literal(hint) });
+    } else if (reading.name('size', value.size, id) === id) {
+      reading.describe(value.size, {
+        'compute:numCPUCores': resources.cores,
+        'compute:memoryCapacity': resources.memory,
+        'storage:storageCapacity': resources.disk,
+      });
+    }
   },
   find(id, writing) {
     const unstated = TYPES[writing.is(id, 'compute:BareMetalCE') ? 'bare-metal' : 'vm'];
     const type = writing.takeOne(id, 'domain:hasResourceType')?.id ?? unstated;
     const size = writing.takeOne(id, 'compute:specificCE')?.value;
-    if (size?.startsWith(SLIVER_TYPE) && (entryFor({ type, size }) || writing.text(size, 'sv:unknownSliverType')))
-      writing.takeAbout(size);
+    if (size?.startsWith(SLIVER_TYPE) && entryFor({ type, size })) writing.takeAbout(size);
+    for (const note of ['sv:unknownSliverType', 'sv:hint'] as const) writing.take(id, note);
     return { type, size };
   },
 });

@@ -3,11 +3,11 @@ import { GraphBuilder } from '../../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
 import { iri } from '../../../ontology/terms.ts';
 import { isA } from './classes.ts';
-import { withoutImpliedEnds } from './stitch-ends.ts';
+import { subjectsWith, without, withoutImpliedEnds } from './stitch-ends.ts';
 
 /** An RSpec lists every node, and has no defaults: this states on each node what the request leaves implied. */
 export function spelledOut(stated: Graph, reservation: string): Graph {
-  const graph = withoutImpliedEnds(stated);
+  const graph = without(withoutImpliedEnds(stated), subjectsWith(stated, 'sv:derivedFromRspec'));
   const index = new GraphIndex(graph);
   const added = new GraphBuilder();
   const listed = new Set(index.resources(reservation, 'collections:element'));

@@ -2,9 +2,9 @@ import { aggregateOf, interfaceUrn, managerUrn } from '../../../model/urn.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { type GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../../ontology/graph-index.ts';
-import { iri } from '../../../ontology/terms.ts';
+import { iri, type TermName } from '../../../ontology/terms.ts';
+import { STITCHING_DOMAIN } from '../../../reasoner/short-forms/link-ends.ts';
 import type { Rule } from '../mapping/rule.ts';
-import { STITCHING_DOMAIN } from './node.ts';
 import { isWildcard } from './paths.ts';
 
 export interface RequestedHop {
@@ -54,13 +54,17 @@ export function endAt(graph: GraphBuilder, reservation: string, link: string, { 
 
 /** Everything that `endAt` stated is named after its hop. */
 export function withoutImpliedEnds(graph: Graph): Graph {
-  const implied = new Set(
-    graph.filter(({ predicate }) => predicate.id === iri('sv:impliedBy')).map(({ subject }) => subject.id),
-  );
-  for (const id of [...implied]) implied.add(`${id}/label`);
-  return implied.size === 0
-    ? graph
-    : graph.filter(({ subject, object }) => !implied.has(subject.id) && !implied.has(object.id));
+  const implied = subjectsWith(graph, 'sv:impliedBy');
+  return without(graph, [...implied, ...implied.map((id) => `${id}/label`)]);
+}
+
+export const subjectsWith = (graph: Graph, property: TermName): string[] =>
+  graph.filter(({ predicate }) => predicate.id === iri(property)).map(({ subject }) => subject.id);
+
+/** The graph with no mention of these resources. */
+export function without(graph: Graph, ids: readonly string[]): Graph {
+  const gone = new Set(ids);
+  return gone.size === 0 ? graph : graph.filter(({ subject, object }) => !gone.has(subject.id) && !gone.has(object.id));
 }
 
 /** A link with one end and a path is a circuit to the far end of that path. */

@@ -1,0 +1,286 @@
+import { readFileSync } from 'node:fs';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { blueprintOf } from '../../../controller/slice/blueprint.ts';
+import { IDLE as IDLE_LOAD } from '../../../embedder/load.ts';
+import { Substrate } from '../../../embedder/substrate.ts';
+import { verify } from '../../../embedder/verify/verify.ts';
+import { manifestOf } from '../../../formats/manifest/manifest.ts';
+import { readManifest } from '../../../formats/manifest/read-manifest.ts';
+import { readLocalRspec } from '../../../formats/rspec/local-part.ts';
+import { readRequest } from '../../../reasoner/read-request.ts';
+import { describeFolder } from '../../support/descriptions.js';
+import { describeWithShared, projectFile, sharedFile } from '../../support/requirements.js';
+import { advertisement, link, node, rspec } from '../../support/rspec/documents.js';
+import { find, meaning, parse } from '../../support/rspec/inspect.js';
+import { domainsOf, embedded, read, readFolder, roundTrip } from '../../support/rspec/pipeline.js';
+
+const EMULAB = 'xmlns="http://www.protogeni.net/resources/rspec/ext/emulab/1"';
+const SHARED = 'xmlns="http://www.geni.net/resources/rspec/ext/shared-vlan/1"';
+const site = (id) => `<site xmlns="http://www.protogeni.net/resources/rspec/ext/jacks/1" id="${id}"/>`;
+const xen = (name, inside = '', options = {}) => node(name, { type: 'emulab-xen', inside, ...options });
+const pair = (inside) => rspec(xen('a') + xen('b') + link('net', ['a:0', 'b:0'], { inside }));
+const passedIn = ({ plan }) =>
+  plan.warnings.filter(({ code }) => code === 'passed-to-handler').map(({ needed }) => needed);
+
+let sample;
+beforeAll(async () => {
+  sample = new Substrate(await domainsOf(...(await describeFolder(projectFile('fixtures/federation')))));
+}, 60_000);
+
+function tasksOf({ request, plan }) {
+  const assignment = { claim: { slice: 's' }, desired: 'up', plan, boot: {}, incarnations: {}, asked: request };
+  return [...blueprintOf(assignment, []).parts.values()].map(({ task }) => task);
+}
+
+describe('what only a provider can give', () => {
+  const shaped = pair('<property source_id="a:0" dest_id="b:0" capacity="10000" latency="50" packet_loss="0.01"/>');
+
+  it.each([
+    [['latency', 'packet_loss'], shaped],
+    [['latency'], pair(`<properties ${EMULAB} capacity="1000" latency="20" packet_loss="0.0"/>`)],
+    [['routable_pool'], rspec(`${xen('a')}<routable_pool ${EMULAB} client_id="ips" count="2" type="any"/>`)],
+    [['routable_control_ip'], rspec(xen('a', `<routable_control_ip ${EMULAB}/>`))],
+    [['link_attribute'], pair(`<link_attribute ${EMULAB} key="nomac_learning" value="yep"/>`)],
+    [['link_type'], pair('<link_type name="layer1"/>')],
+    [['program-agent'], rspec(xen('a', `<services><program-agent ${EMULAB} name="p" command="x"/></services>`))],
+    [['component_id'], rspec(xen('a', '<interface client_id="a:1" component_id="eth1"/>'))],
+  ])('is warned of, reaches the handler, and is not shown as granted: %j', async (names, text) => {
+    const result = await embedded(sample, text);
+    expect(passedIn(result)).toEqual(names);
+    expect(tasksOf(result)[0].settings.map(({ name }) => name)).toEqual(names);
+    const manifest = parse(result.manifest);
+    expect(find(manifest, 'unconfirmed').map(({ attributes }) => attributes.name)).toEqual(names);
+    const again = readRequest(await read(result.manifest));
+    expect(again.request.settings).toBeUndefined();
+    expect(meaning(parse(await roundTrip(text)))).toEqual(meaning(parse(text)));
+  });
+
+  it('includes an extension that nobody knows, which the manifest still echoes', async () => {
+    const result = await embedded(
+      sample,
+      rspec(xen('a', '<radio xmlns="urn:example" band="7"><gain>3</gain></radio>')),
+    );
+    expect(tasksOf(result)[0].settings).toEqual([
+      { element: 'selvedge:/request#a', name: 'radio', value: { band: '7', children: [{ gain: { text: '3' } }] } },
+    ]);
+    expect([passedIn(result), find(parse(result.manifest), 'radio').length]).toEqual([['radio'], 1]);
+  });
+
+  it('needs no warning where the domain advertises it', async () => {
+    const able = new Substrate(sample.domains.map((domain) => ({ ...domain, applies: ['latency'] })));
+    const result = await embedded(able, shaped);
+    expect(passedIn(result)).toEqual(['packet_loss']);
+    expect(find(parse(result.manifest), 'property')[0].attributes).toEqual({
+      source_id: 'a:0',
+      dest_id: 'b:0',
+      capacity: '10000',
+      latency: '50',
+    });
+  });
+
+  it("is not an editor's notes", async () => {
+    const notes = `<location xmlns="http://jfed.iminds.be/rspec/ext/jfed/1" x="1" y="2"/>${site('Site 1')}`;
+    expect((await embedded(sample, rspec(xen('a', notes)))).plan.warnings).toEqual([]);
+  });
+});
+
+describe('Jacks sites', () => {
+  const domainsIn = async (...nodes) =>
+    (await embedded(sample, rspec(nodes.join('')))).plan.nodes.map(({ domain }) => domain);
+
+  it('are different domains, each with all of its nodes', async () => {
+    const [a, b, c, d] = await domainsIn(
+      xen('a', site('1')),
+      xen('b', site('2')),
+      xen('c', site('1')),
+      xen('d', site('2')),
+    );
+    expect([a === c, b === d, a === b]).toEqual([true, true, false]);
+  });
+
+  it('give way to bindings', async () => {
+    const at = 'harbor';
+    const [a, b, c, d] = await domainsIn(
+      xen('a', site('1'), { at }),
+      xen('b', site('2'), { at }),
+      xen('c', site('1')),
+      xen('d', site('3')),
+    );
+    expect([a === b, a === c, a === d]).toEqual([true, true, false]);
+  });
+
+  it("do not hold an aggregate to another's nodes", async () => {
+    const content = rspec(xen('a', site('1'), { at: 'far.example' }) + xen('b', site('2')));
+    const { description } = await readLocalRspec({ name: 'rspec', content }, sample);
+    expect((await embedded(sample, description)).plan.nodes).toHaveLength(1);
+  });
+});
+
+describe('a blockstore', () => {
+  const store = (size, kind = 'local') =>
+    `<blockstore ${EMULAB} name="bs" mountpoint="/data" class="${kind}" size="${size}"/>`;
+
+  it("is charged beside its machine's own disk", async () => {
+    const { plan } = await embedded(sample, rspec(xen('a', store('50GB') + store('500MB'))));
+    expect(plan.nodes[0].charge.disk).toBe(60.5);
+    expect((await embedded(sample, rspec(xen('a', store('5000TB'))))).outcome).toBe('infeasible');
+    expect((await embedded(sample, rspec(xen('a', store('big'))))).reasons).toMatchObject([
+      { code: 'unreadable-value' },
+    ]);
+  });
+
+  it('is a volume if it is remote', async () => {
+    const remote = node('fs', { type: 'emulab-blockstore', inside: store('50GB', 'remote') });
+    const text = rspec(xen('a') + remote + link('net', ['a:0', 'fs:0']));
+    const { plan, manifest } = await embedded(sample, text);
+    expect(plan.nodes[1]).toMatchObject({ kind: 'volume', charge: { disk: 50 } });
+    expect(find(parse(manifest), 'blockstore')[0].attributes).toMatchObject({ size: '50GB', mountpoint: '/data' });
+    expect(meaning(parse(await roundTrip(text)))).toEqual(meaning(parse(text)));
+  });
+});
+
+describe('a shared VLAN', () => {
+  const offering = (authority, available) =>
+    advertisement(authority, {}).replace(
+      '</rspec>',
+      `<rspec_shared_vlan ${SHARED}>${available}</rspec_shared_vlan></rspec>`,
+    );
+  const joining = (name, ...sites) =>
+    rspec(
+      sites.map((at, number) => xen(`n${number}`, '', { at })).join('') +
+        link(
+          'lan',
+          sites.map((_, number) => `n${number}:0`),
+          { inside: `<link_shared_vlan ${SHARED} name="${name}"/>` },
+        ),
+    );
+  let substrate;
+  beforeAll(async () => {
+    const domains = await domainsOf(
+      offering('a.example', '<available name="meso" localTag="1750"/>'),
+      offering('b.example', '<available name="meso" localTag="1751"/><available name="lab"/>'),
+    );
+    substrate = new Substrate(domains);
+  });
+
+  it('is found by its advertised name, with the tag that it has in each site', async () => {
+    const text = joining('meso', 'a.example', 'b.example');
+    const result = await embedded(substrate, text);
+    expect(tasksOf(result).map(({ consumes }) => consumes[0].tag)).toEqual([1750, 1751]);
+    expect(verify({ substrate, booked: IDLE_LOAD, failed: new Set() }, result.request, result.plan)).toEqual([]);
+    const graph = await manifestOf(readRequest(await read(text)).graph, result.request, result.plan);
+    expect(readManifest({ name: 'manifest', graph }).links).toEqual(result.plan.links);
+  });
+
+  it('draws an unbound node to the site that has it, and reaches the handler by name', async () => {
+    const result = await embedded(substrate, joining('lab', undefined));
+    expect(result.plan.nodes[0].domain).toContain('b.example');
+    expect(tasksOf(result)[0].settings).toMatchObject([{ value: { name: 'lab' } }]);
+  });
+
+  it('is refused where no site has the name', async () => {
+    const { reasons } = await embedded(substrate, joining('lab', 'a.example'));
+    expect(reasons).toMatchObject([{ code: 'shared-vlan-not-offered', needed: 'lab', free: 'meso' }]);
+  });
+});
+
+describeWithShared('every request in the corpus that embeds', () => {
+  const index = JSON.parse(readFileSync(sharedFile('corpus/rspec/index.json'), 'utf8'));
+  /** Notes for editors, and what an earlier manifest said. */
+  const NOTES = /\/(flack|client|history|jfed)\/1$/;
+  const IDLE = new Set(['icon', 'nomac', 'vnode', 'location', 'component_manager', 'services', 'stitching']);
+  const childrenOf = (xml) => xml.children.filter((child) => typeof child !== 'string');
+  const federations = [];
+  beforeAll(async () => {
+    federations.push(sample, new Substrate(await domainsOf(...(await readFolder('corpus/exogeni/ads')))));
+  }, 60_000);
+
+  /** Whether the plan meets what an element asks. This is written apart from the reader, from the RSpec alone. */
+  function meets({ plan, request, warnings }, root, owner, xml) {
+    const { attributes } = xml;
+    const named = (list, { attributes }) =>
+      list.find(({ id }) => decodeURIComponent(id.split('#')[1].replaceAll('+', ' ')) === attributes.client_id);
+    const [placed, asked, routed] = [plan.nodes, request.nodes, plan.links].map((list) => named(list, owner));
+    if (owner.local === 'link' && !routed) return warnings.some(({ code }) => code === 'tunnel-not-planned');
+    const isOnTunnel = (end) =>
+      childrenOf(root).some(
+        (each) =>
+          each.local === 'link' &&
+          !named(plan.links, each) &&
+          childrenOf(each).some((ref) => ref.attributes.client_id === end.attributes.client_id),
+      );
+    const siteOf = (each) => find(each, 'site')[0]?.attributes.id;
+    const checks = {
+      sliver_type: () => placed.kind === (/raw|m4/i.test(attributes.name) ? 'bare-metal' : 'vm'),
+      disk_image: () => asked.image.url === attributes.name.trim(),
+      xen: () =>
+        ['cores', 'ram', 'disk'].every(
+          (key) => !attributes[key] || asked.size[key === 'ram' ? 'memory' : key] === Number(attributes[key]),
+        ),
+      hardware_type: () => asked.hardwareType === attributes.name || attributes.name === 'pc',
+      execute: () => asked.bootScript.includes(attributes.command.split("'")[0]),
+      install: () => asked.bootScript.includes(attributes.url),
+      interface: () => !attributes.component_id,
+      ip: () =>
+        ['', '0.0.0.0'].includes(attributes.address) ||
+        placed.interfaces.some(({ address }) => address === attributes.address.trim()) ||
+        warnings.some(({ code, message }) => code === 'unlinked-interface' && message.includes(attributes.address)) ||
+        isOnTunnel(childrenOf(owner).find((each) => each.children.includes(xml))),
+      interface_ref: () => true,
+      link_type: () => attributes.name === 'lan',
+      link_shared_vlan: () => routed.prebuilt && `${routed.tag}` === attributes.name,
+      property: () =>
+        routed.bandwidth >= Number(attributes.capacity ?? 0) * 1000 &&
+        !Number(attributes.latency) &&
+        !Number(attributes.packet_loss),
+      site: () =>
+        owner.local === 'link' ||
+        childrenOf(root)
+          .filter((other) => other.local === 'node' && siteOf(other))
+          .every(
+            (other) =>
+              owner.attributes.component_manager_id ||
+              (named(plan.nodes, other).domain === placed.domain) === (siteOf(other) === attributes.id),
+          ),
+    };
+    return checks[xml.local]?.() ?? false;
+  }
+
+  it('has no demand that its plan neither meets nor warns of', async () => {
+    const unmet = [];
+    let checked = 0;
+    for (const { file } of index.filter(({ type }) => type === 'request')) {
+      const bound = readFileSync(sharedFile(`corpus/rspec/${file}`), 'utf8');
+      // Without their bindings, most requests for other testbeds fit the sample.
+      const unbound = bound.replace(/<(\w+:)?node\s[^>]*>/g, (tag) =>
+        tag.replace(/component_(manager_)?id\s*=\s*("[^"]*"|'[^']*')/g, ''),
+      );
+      for (const [substrate, text] of [
+        [federations[1], bound],
+        [sample, unbound],
+      ]) {
+        const result = await embedded(substrate, text, { explain: false });
+        if (!result.plan) continue;
+        checked++;
+        const root = parse(text);
+        const isWarned = (owner, { local, attributes }) =>
+          result.plan.warnings.some(
+            ({ element, needed }) =>
+              (owner === root ||
+                element.endsWith(`#${new URLSearchParams({ '': owner.attributes.client_id }).toString().slice(1)}`)) &&
+              (needed === local || needed in attributes),
+          );
+        const visit = (owner, xml) => {
+          if (NOTES.test(xml.uri) || isWarned(owner, xml) || (IDLE.has(xml.local) && xml.local !== 'services')) return;
+          const isElement = owner === root && ['node', 'link'].includes(xml.local);
+          if (!isElement && !IDLE.has(xml.local) && !meets(result, root, owner, xml))
+            unmet.push(`${file}: ${xml.local}`);
+          for (const child of childrenOf(xml)) visit(isElement ? xml : owner, child);
+        };
+        for (const child of childrenOf(root)) visit(root, child);
+      }
+    }
+    expect([...new Set(unmet)]).toEqual([]);
+    expect(checked).toBeGreaterThan(150);
+  }, 300_000);
+});

@@ -56,7 +56,7 @@ export interface RoutedLink {
   readonly metric?: number;
   /** In ms, one way, between the two ends that are furthest apart; if each of its wires has one. */
   readonly latency?: number;
-  /** One path, or the branches of a star, each from the multipoint domain. A shared VLAN has one hop in each site. */
+  /** One path, or those of a tree, each after the one that leads to it. A shared VLAN has one hop in each site. */
   readonly paths: readonly Path[];
   /** The tag of a link that uses no port. */
   readonly tag?: number;
@@ -99,7 +99,7 @@ export interface PlacedFacet {
 
 export type Path = readonly Hop[];
 
-/** `in` and `out` are null where the path ends at nodes or at the root of a star. At a stitch port they name it. */
+/** `in` and `out` are null where the path ends at nodes or where a tree branches. At a stitch port they name it. */
 export interface Hop {
   readonly domain: string;
   readonly in: TaggedPort | null;

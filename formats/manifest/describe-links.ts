@@ -23,10 +23,10 @@ export function describeLink(
   statements: Statements,
 ): void {
   const { graph, state } = context;
-  const isStar = link.paths.length > 1;
+  const isTree = link.paths.length > 1;
   const items = [...members];
   const paths = link.paths.map((path, position) =>
-    describePath(context, link, path, pathId(link, position), { position, items, isStar }),
+    describePath(context, link, path, pathId(link, position), { position, items, isTree }),
   );
   const site = link.paths.length === 1 && link.paths[0]?.length === 1 ? link.paths[0][0]?.domain : undefined;
   graph.describe(link.id, {
@@ -54,7 +54,7 @@ function describePath(
   link: RoutedLink,
   path: Path,
   id: string,
-  primary?: { readonly position: number; readonly items: string[]; readonly isStar: boolean },
+  primary?: { readonly position: number; readonly items: string[]; readonly isTree: boolean },
 ): string {
   const hops = path.map((hop, position) => {
     const { hopId, borderId } = partIds(slice, id, position, hop);
@@ -72,7 +72,7 @@ function describePath(
       ...passageStatements(graph, hopId, hop),
     });
     if (!primary) return hopId;
-    const role = roleOf(hop, primary.isStar && position === 0);
+    const role = roleOf(hop, primary.isTree && position === 0);
     const serves = { 'layer:bandwidth': link.bandwidth, 'compute:inRequestNetworkConnection': link.id };
     primary.items.push(graph.describe(hopId, { ...role, ...serves, ...state }));
     const next = path[position + 1];

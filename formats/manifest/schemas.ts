@@ -126,7 +126,7 @@ const pathSchema = list(
       .describe('Of a hop that crosses inner wires: each switch, in order.')
       .optional(),
   }),
-).meta({ id: 'Path', description: 'Hops in order. `in` and `out` are null at nodes and at the root of a star.' });
+).meta({ id: 'Path', description: 'Hops in order. `in` and `out` are null at nodes and where a tree branches.' });
 
 const linkSchema = z
   .object({

@@ -11,7 +11,14 @@ const shapes = new WeakMap<Request, string>();
 function shapeOf(request: Request): string {
   let shape = shapes.get(request);
   if (shape === undefined) {
-    const elements = [request, ...request.nodes, ...request.links, ...request.stitchPorts, ...request.affinities];
+    const elements = [
+      request,
+      ...request.nodes,
+      ...request.links,
+      ...request.stitchPorts,
+      ...request.affinities,
+      ...(request.linkSets ?? []),
+    ];
     const numbers = new Map<unknown, number>(elements.map(({ id }, index) => [id, index]));
     shape = JSON.stringify(request, (key, value) => (NO_BEARING.has(key) ? undefined : (numbers.get(value) ?? value)));
     shapes.set(request, shape);

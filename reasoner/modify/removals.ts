@@ -55,7 +55,7 @@ export function removeAndResize(
       if (left <= 0) gone.add(group);
     }
   }
-  // Parts of a star that are removed along with one of its nodes are that node's branch, and the rest stays.
+  // Parts of a tree that are removed along with one of its nodes are that node's branch, and the rest stays.
   for (const link of cut) {
     const ends = slice.interfacesOf(link);
     if (ends.length <= 2 || !ends.some((end) => slice.nodesAt(end).some((node) => gone.has(node)))) gone.add(link);

@@ -1,5 +1,14 @@
-import { addTo, compact, compareText } from '../../model/collections.ts';
-import type { Affinity, LinkConstraints, LinkEnd, RequestLink, StitchPort } from '../../model/request.ts';
+import { addTo, byId, compact, compareText } from '../../model/collections.ts';
+import type {
+  Affinity,
+  Disjoint,
+  LinkConstraints,
+  LinkEnd,
+  LinkSet,
+  Request,
+  RequestLink,
+  StitchPort,
+} from '../../model/request.ts';
 import { readNumber } from '../../model/scalars.ts';
 import { NO_TAGS, parseTags, type TagSet } from '../../model/tags.ts';
 import { iri } from '../../ontology/terms.ts';
@@ -26,7 +35,7 @@ const CONSTRAINTS = [
   'Together',
   'Apart',
 ] as const;
-type Constraint = Lowercase<'Together' | 'Apart'> | 'port' | 'by' | (typeof CONSTRAINTS)[number];
+type Constraint = Lowercase<'Together' | 'Apart'> | 'port' | 'by' | 'disjoint' | (typeof CONSTRAINTS)[number];
 type Constraints = ReadonlyMap<string, Fields<Constraint>>;
 type LinkField = 'link' | 'bandwidth' | 'sharedTag';
 type EndField = 'endOf' | 'element' | 'address' | 'netmask' | 'mac';
@@ -110,7 +119,7 @@ function constraintsOf(link: string, constraints: Constraints, route: string[] |
     maxHops: numberIn(stated.maxHops),
     maxLatency: numberIn(stated.maxLatency),
     minimize: stated.minimize?.[0]?.trim().toLowerCase() === 'latency' ? 'latency' : undefined,
-    backup: stated.backup && (stated.backup[0] === iri('sv:DomainDisjoint') ? 'domains' : 'wires'),
+    backup: stated.backup && disjointIn(stated.backup),
   });
 }
 
@@ -121,7 +130,24 @@ export function extractStitchPorts(store: FactStore): StitchPort[] {
   );
 }
 
-export function extractAffinities(constraints: Constraints): Affinity[] {
+/** An `sv:Apart` set holds either nodes or links. */
+export function extractSets(
+  constraints: Constraints,
+  links: readonly RequestLink[],
+): Pick<Request, 'affinities' | 'linkSets'> {
+  const ids = new Set(links.map(({ id }) => id));
+  const linkSets = [...constraints].flatMap(([id, { apart, disjoint }]): LinkSet | [] =>
+    apart?.some((element) => ids.has(element)) ? { id, links: apart, disjoint: disjointIn(disjoint) } : [],
+  );
+  const affinities = affinitiesIn(constraints).filter(({ id }) => !linkSets.some((set) => set.id === id));
+  return { affinities: affinities.sort(byId), ...(linkSets.length > 0 && { linkSets: linkSets.sort(byId) }) };
+}
+
+function disjointIn([way]: readonly string[] = []): Disjoint {
+  return way === iri('sv:DomainDisjoint') ? 'domains' : way === iri('sv:RiskDisjoint') ? 'risks' : 'wires';
+}
+
+function affinitiesIn(constraints: Constraints): Affinity[] {
   return [...constraints].flatMap(([id, { together, apart, by }]): Affinity | [] => {
     const scope = by?.[0]?.trim().toLowerCase() === 'host' && { by: 'host' as const };
     if (together) return { id, kind: 'together', ...scope, nodes: together };

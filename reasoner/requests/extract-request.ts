@@ -3,7 +3,7 @@ import type { Request, Term } from '../../model/request.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
 import { booleanIn, type Fields } from '../sparql/fields.ts';
 import type { Finding } from '../validation/findings.ts';
-import { extractAffinities, extractLinks, extractStitchPorts, readConstraints } from './extract-links.ts';
+import { extractLinks, extractSets, extractStitchPorts, readConstraints } from './extract-links.ts';
 import { extractNodes, limitInterfaces } from './extract-nodes.ts';
 import { withSettings } from './extract-settings.ts';
 
@@ -37,7 +37,7 @@ export function extractRequest(store: FactStore, findings: Finding[]): Request {
     nodes,
     stitchPorts: extractStitchPorts(store).sort(byId),
     links,
-    affinities: extractAffinities(constraints).sort(byId),
+    ...extractSets(constraints, links),
     term: termOf(reservation),
     openflow: reservation.openflow !== undefined,
   };

@@ -47,7 +47,7 @@ function* placeRemainder(state: SearchState, unit: Unit, advice: Advice, remaind
     }
     const wasInTheWay = failure.acquit(placement.room);
     if (!failure.acquit(placement) && !wasInTheWay) return failure;
-    // Putting fewer here only leaves more for elsewhere, unless that frees room or turns a path into a star.
+    // Putting fewer here only leaves more for elsewhere, unless that frees room or turns a path into a tree.
     if (!wasInTheWay && rest && rest.count > 1) hopeless = pool;
     conflict.absorb(failure, state.budget);
   }

@@ -41,13 +41,14 @@ export function list({ name, attribute, normalise = (text) => text, state, find 
 }
 
 /** A list of other elements of the document, of one kind, by `client_id`. One that does not exist is still named. */
-export function references(name: Name, property: TermName, kind: 'node' | 'interface'): Rule {
+export function references(name: Name, property: TermName, kind: 'node' | 'interface', otherwise?: 'link'): Rule {
   return list({
     name,
     attribute: 'client_id',
     state: (id, clientId, reading) =>
       reading.later(() => {
-        reading.describe(id, { [property]: reading.named(kind, clientId) ?? missing(kind, clientId, id, reading) });
+        const known = reading.named(kind, clientId) ?? (otherwise && reading.named(otherwise, clientId));
+        reading.describe(id, { [property]: known ?? missing(kind, clientId, id, reading) });
       }),
     find: (id, writing) => writing.take(id, property).map((target) => writing.clientId(target.id)),
   });

@@ -10,6 +10,7 @@ import { SELVEDGE } from '../namespaces.ts';
 const BACKUPS = new Map([
   ['wires', iri('sv:WireDisjoint')],
   ['domains', iri('sv:DomainDisjoint')],
+  ['risks', iri('sv:RiskDisjoint')],
 ]);
 
 const BACKUP: Codec = {
@@ -96,7 +97,11 @@ function affinities(local: string, type: TermName): Rule {
         property: 'collections:element',
         type,
         accepts: (id, writing) => writing.is(id, type),
-        rules: [attribute('by', 'sv:by'), references('member', 'collections:element', 'node')],
+        rules: [
+          attribute('by', 'sv:by'),
+          attribute('disjoint', 'sv:disjoint', BACKUP),
+          references('member', 'collections:element', 'node', 'link'),
+        ],
       },
     ],
   });

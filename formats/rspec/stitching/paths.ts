@@ -59,7 +59,7 @@ function hopElement(
   return create(path, 'hop', {}, [link]);
 }
 
-/** Makes these the path's hops, numbering those that have no id. Each branch of a star is a chain of its own. */
+/** Makes these the path's hops, numbering those that have no id. Each path of a tree is a chain of its own. */
 function setChains(path: Draft, chains: readonly Draft[][]): void {
   const hops = chains.flat();
   const used = new Set(hops.map(({ attributes }) => attributes.id));

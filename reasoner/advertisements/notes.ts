@@ -1,12 +1,14 @@
 import type { Quad } from 'n3';
 import { addTo, reachable } from '../../model/collections.ts';
 import { iri, irisOf, PREFIXES } from '../../ontology/terms.ts';
-import { isAxiom, isOwnTerm } from '../inference/schema.ts';
+import { isDefinedTerm } from '../../ontology/vocabulary.ts';
+import { isAxiom, isOwnTerm, schemaOf } from '../inference/schema.ts';
 import { isDeclaration } from '../sparql/facts.ts';
 import { ATTACHES, type Document } from './document.ts';
 
 const TYPE = iri('rdf:type');
 const INTERFACE_OF = iri('topology:interfaceOf');
+const DOMAIN = irisOf('topology:NetworkDomain', 'sv:Domain');
 const FAR_END = irisOf('topology:linkTo', 'topology:connectedTo');
 
 /** Whether a statement is in a user's own terms, and so changes nothing but what is in which class. */
@@ -25,9 +27,14 @@ export function isNotes({ description: { graph } }: Document): boolean {
     (quad) => !isAxiom(quad) && !isDeclaration(quad) && !quad.predicate.id.startsWith(PREFIXES.rdfs),
   );
   const introduces = (quad: Quad): boolean => quad.predicate.id === TYPE && !isLabel(quad);
-  const isImported = graph.some(({ predicate }) => predicate.id === iri('owl:imports'));
+  // With an axiom that puts an own term below one of ours, what looks like a label may be a part of a network.
+  const isNetwork = graph.some(
+    (quad) =>
+      quad.predicate.id === iri('owl:imports') ||
+      (isAxiom(quad) && isDefinedTerm(quad.object.id) && !DOMAIN.has(quad.object.id)),
+  );
   return (
-    !isImported &&
+    !isNetwork &&
     !statements.some(introduces) &&
     statements.some((quad) => isLabel(quad) || quad.predicate.id.startsWith(PREFIXES.sv))
   );
@@ -63,13 +70,16 @@ export class Notes {
         return quad;
       });
     const stated = members.flatMap(({ graph }) => graph);
+    const schema = schemaOf(stated);
+    const isOurs = (quad: Quad): boolean =>
+      !isLabel(quad) || schema.entailedBy(quad.predicate)?.forward.some(({ id }) => isDefinedTerm(id)) === true;
     const ownThingsIn = (quad: Quad): string[] =>
-      isLabel(quad) || FAR_END.has(quad.predicate.id) ? [quad.subject.id] : [quad.subject.id, quad.object.id];
+      !isOurs(quad) || FAR_END.has(quad.predicate.id) ? [quad.subject.id] : [quad.subject.id, quad.object.id];
 
     // A label may lead to another domain, as in `ex:peersWith`. So only NDL-OWL's own properties lead to more things.
     const things = reachable(stated.flatMap(ownThingsIn), (id) =>
       [
-        ...take(this.#about.get(id), (quad) => !isLabel(quad)),
+        ...take(this.#about.get(id), isOurs),
         ...take(this.#pointingAt.get(id), ({ predicate }) => predicate.id === INTERFACE_OF),
       ].flatMap(ownThingsIn),
     );

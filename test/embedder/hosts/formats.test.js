@@ -85,6 +85,20 @@ describe('a server', () => {
     expect(pools[0]).toMatchObject({ booked: { cores: 10 }, hosts: [{}, {}, { components: [{ booked: 1 }] }] });
   });
 
+  it("does not let a modify make a link faster than its pool's fastest port", async () => {
+    const { call } = await running({ ads: [projectFile('fixtures/federation/mesa.ttl')] });
+    const links = { id: '#lan', connects: ['#a', '#b'], bandwidth: '1 Gbit/s' };
+    const { id } = (await call('POST', '/v1/slices', shortForm({ nodes: [{ id: '#a' }, { id: '#b' }], links }))).json;
+    const change = (bandwidth) =>
+      call(
+        'PATCH',
+        `/v1/slices/${id}`,
+        shortForm({ image: undefined, type: 'Modify', changes: { subject: '#lan', bandwidth } }),
+      );
+    expect((await change('2 Gbit/s')).status).toBe(200);
+    expect((await change('900 Tbit/s')).json.reasons[0].code).toBe('insufficient-bandwidth');
+  });
+
   it('holds an owner to a quota of components, under every name that they have', async () => {
     const { call } = await serving();
     await call('PUT', '/v1/quotas/*', JSON.stringify({ components: { nic: 1 } }));

@@ -1,3 +1,4 @@
+import type { Addressed } from './addresses.ts';
 import type { Component, NodeKind, Resources } from './domain.ts';
 import type { Reason } from './reason.ts';
 import type { Workflow } from './workflow.ts';
@@ -38,13 +39,11 @@ export interface PlacedNode {
   readonly interfaces: readonly PlacedInterface[];
 }
 
-export interface PlacedInterface {
+export interface PlacedInterface extends Addressed {
   /** The request's interface; for a group's member `n`, `<interface IRI>/<n>`. */
   readonly id: string;
   readonly link: string;
   readonly mac: string;
-  readonly address?: string;
-  readonly netmask?: string;
 }
 
 export interface RoutedLink {

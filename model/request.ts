@@ -1,3 +1,4 @@
+import type { Address, Addressed } from './addresses.ts';
 import type { Application } from './application.ts';
 import type { Component, NodeKind, Resources } from './domain.ts';
 import type { TagSet } from './tags.ts';
@@ -79,15 +80,16 @@ export interface RequestLink {
   readonly constraints: LinkConstraints;
 }
 
-export interface LinkEnd {
+/** On a group the address is member 0's, and member `n` has the `n`th after it. */
+export interface EndAddress extends Address {
+  /** By member number, the addresses of those members for which the run has no room. See `memberAddress`. */
+  readonly moved?: Readonly<Record<number, string>>;
+}
+
+export interface LinkEnd extends Addressed<EndAddress> {
   readonly interface: string;
   /** The node, group or stitch port that has the interface. */
   readonly element: string;
-  /** Dotted, never in CIDR form. On a group it is member 0's, and member `n` has the `n`th after it. */
-  readonly address?: string;
-  /** By member number, the addresses of those members for which the run has no room. See `memberAddress`. */
-  readonly moved?: Readonly<Record<number, string>>;
-  readonly netmask?: string;
   readonly mac?: string;
   /** `sv:sends`: the bit/s booked away from this end of a two-ended link, in place of the link's bandwidth. */
   readonly sends?: number;

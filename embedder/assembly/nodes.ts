@@ -1,6 +1,15 @@
+import { addressed, addressesOf } from '../../model/addresses.ts';
+import { compact } from '../../model/collections.ts';
 import { type Host, measuresOf, type PoolMeasure, type Resources } from '../../model/domain.ts';
 import type { PlacedInterface, PlacedNode } from '../../model/plan.ts';
-import { type LinkEnd, memberId, memberIds, type Request, type RequestNode } from '../../model/request.ts';
+import {
+  type EndAddress,
+  type LinkEnd,
+  memberId,
+  memberIds,
+  type Request,
+  type RequestNode,
+} from '../../model/request.ts';
 import { memberAddress } from '../../reasoner/requests/addresses.ts';
 import type { Kept } from '../formulation/kept.ts';
 import type { Assignment } from '../search/answer.ts';
@@ -65,8 +74,8 @@ function resourcesOf({ unit: { node }, pool: { advertised } }: Placement, host?:
 function interfaceOf({ group }: RequestNode, index: number, link: string, end: LinkEnd): PlacedInterface {
   const member = group?.members[index] ?? 0;
   const placed = { id: group ? memberId(end.interface, member) : end.interface, link, mac: macOf(end, member) };
-  if (end.address === undefined) return placed;
-  return { ...placed, address: memberAddress(end, member), ...(end.netmask && { netmask: end.netmask }) };
+  const own = (one: EndAddress) => compact({ address: memberAddress(one, member), netmask: one.netmask });
+  return end.address === undefined ? placed : { ...placed, ...addressed(addressesOf(end).map(own)) };
 }
 
 /** The first octet of a locally administered unicast address. */

@@ -1,5 +1,7 @@
 import { nodeName } from '../../embedder/assembly/names.ts';
+import { type Address, addressesOf } from '../../model/addresses.ts';
 import { localName } from '../../model/names.ts';
+import { isIpv6 } from '../../reasoner/requests/ip.ts';
 import type { Meter } from './meter.ts';
 import { LoopValue, NodeValue, textOf, type Value } from './values.ts';
 
@@ -20,6 +22,9 @@ function prefixOf(netmask: string): string {
   return `/${bits.length > 1 ? bits.reduce((a, b) => a + b) : netmask}`;
 }
 
+const ipv6Of = ({ interfaces }: NodeValue, link: string): Address | undefined =>
+  addressesOf(interfaces.get(link) ?? {}).find(({ address }) => isIpv6(address));
+
 const NODE: Methods<NodeValue> = {
   'Name()': ({ node }) => nodeName(node),
   'Group()': (value) => groupName(value) ?? 'Not in Group',
@@ -29,6 +34,11 @@ const NODE: Methods<NodeValue> = {
   'MAC(t)': ({ interfaces }, link: string) => interfaces.get(link)?.mac,
   'Netmask(t)': ({ interfaces }, link: string) => {
     const netmask = interfaces.get(link)?.netmask;
+    return netmask && prefixOf(netmask);
+  },
+  'IP6(t)': (value, link: string) => ipv6Of(value, link)?.address,
+  'Netmask6(t)': (value, link: string) => {
+    const netmask = ipv6Of(value, link)?.netmask;
     return netmask && prefixOf(netmask);
   },
   'DottedNetmask(t)': ({ interfaces }, link: string) => interfaces.get(link)?.netmask,

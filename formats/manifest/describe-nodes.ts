@@ -1,12 +1,13 @@
 import { DataFactory, type Quad_Subject, termFromId } from 'n3';
 import type { PlacedNode } from '../../model/plan.ts';
-import type { LinkEnd, RequestNode } from '../../model/request.ts';
+import type { RequestNode } from '../../model/request.ts';
 import { type GraphBuilder, literal, type Statements } from '../../ontology/graph-builder.ts';
 import type { GraphIndex } from '../../ontology/graph-index.ts';
 import { iri, term } from '../../ontology/terms.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import { describeComponents } from '../../reasoner/hardware.ts';
 import { RESOURCE_TYPES } from '../../reasoner/resource-types.ts';
+import { describeAddresses } from './addresses.ts';
 import { typedDomain } from './typed-domain.ts';
 
 export interface NodeContext {
@@ -95,7 +96,7 @@ export function describeNode(context: NodeContext, node: PlacedNode, wanted: Req
         'rdf:type': term('topology:Interface'),
         'sv:interfaceNumber': position,
         'ethernet:macAddress': literal(end.mac),
-        'ip4:localIPAddress': describeAddress(context, end.id, end),
+        'ip4:localIPAddress': describeAddresses(graph, asked, end.id, end),
       }),
     ),
   });
@@ -106,18 +107,4 @@ function defaultImage({ asked, reservation }: NodeContext, { id, image }: Reques
   return image && !asked.resource(id, 'compute:diskImage')
     ? asked.resource(reservation, 'compute:diskImage')
     : undefined;
-}
-
-/** Restates an interface's address in plain dotted form, however the request wrote it. */
-export function describeAddress(
-  { graph, asked }: Pick<NodeContext, 'graph' | 'asked'>,
-  id: string,
-  { address, netmask }: Pick<LinkEnd, 'address' | 'netmask'>,
-): string | undefined {
-  if (address === undefined) return undefined;
-  return graph.describe(asked.resource(id, 'ip4:localIPAddress') ?? `${id}/address`, {
-    'rdf:type': term('ip4:IPAddress'),
-    'layer:label_ID': literal(address),
-    'ip4:netmask': literal(netmask),
-  });
 }

@@ -6,9 +6,10 @@ import { GraphBuilder } from '../../ontology/graph-builder.ts';
 import { GraphIndex } from '../../ontology/graph-index.ts';
 import { iri, term } from '../../ontology/terms.ts';
 import { expandBootScripts } from '../boot-scripts/boot-scripts.ts';
+import { describeAddresses } from './addresses.ts';
 import { describeWiring } from './application-graph.ts';
 import { describeLink } from './describe-links.ts';
-import { CHARGES, describeAddress, describeMembers, describeNode } from './describe-nodes.ts';
+import { CHARGES, describeMembers, describeNode } from './describe-nodes.ts';
 import { describeSlice, reservationState, type SliceFacts } from './slice-facts.ts';
 import { describeWarnings } from './warnings-graph.ts';
 import { workflowGraph } from './workflow-graph.ts';
@@ -80,7 +81,7 @@ export async function manifestOf(
     for (const end of ends) {
       const node = wanted.get(end.element);
       if (!node) joined.get(link)?.members.add(end.element);
-      if (node?.group) describeAddress(context, end.interface, end);
+      if (node?.group) describeAddresses(context.graph, context.asked, end.interface, end);
     }
   }
   for (const [position, link] of plan.links.entries()) {

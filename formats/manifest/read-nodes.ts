@@ -1,3 +1,4 @@
+import { addressed } from '../../model/addresses.ts';
 import { compact, sortedSet, unlessEmpty } from '../../model/collections.ts';
 import { type Component, type NodeKind, POOL_MEASURES } from '../../model/domain.ts';
 import { byModel } from '../../model/hardware.ts';
@@ -5,6 +6,7 @@ import type { PlacedInterface, PlacedNode } from '../../model/plan.ts';
 import type { GraphIndex } from '../../ontology/graph-index.ts';
 import { iri } from '../../ontology/terms.ts';
 import { RESOURCE_TYPES } from '../../reasoner/resource-types.ts';
+import { holderOf } from './addresses.ts';
 import { CHARGES } from './describe-nodes.ts';
 import { inOrder } from './ordered.ts';
 import { typedDomain, untypedDomain } from './typed-domain.ts';
@@ -29,15 +31,22 @@ export function readNodes(
     return stated.flatMap((id) => {
       const link = linkOf.get(requested(id));
       if (link === undefined || (requested(id) !== id && own.has(requested(id)))) return [];
-      const holder = [id, requested(id)]
-        .map((name) => graph.resource(name, 'ip4:localIPAddress'))
-        .find((candidate) => graph.text(candidate, 'layer:label_ID'));
+      const holders = [false, true].flatMap(
+        (ipv6) => holderOf(graph, id, ipv6) ?? holderOf(graph, requested(id), ipv6) ?? [],
+      );
       // Each member of a group has its own address only on its stand-in.
       const ofMember = requested(id) === id ? undefined : graph.text(id, 'layer:label_ID');
-      const address = (ofMember ?? graph.text(holder, 'layer:label_ID'))?.replace(/\/\d+$/, '');
-      const netmask = graph.text(holder, 'ip4:netmask');
-      const mac = graph.text(id, 'ethernet:macAddress') ?? graph.text(holder, 'ethernet:macAddress') ?? '';
-      return { id, link, mac, ...(address !== undefined && { address }), ...(netmask !== undefined && { netmask }) };
+      const addresses = (holders.length === 0 && ofMember ? [id] : holders).map((holder, index) =>
+        compact({
+          address: ((index === 0 && ofMember) || (graph.text(holder, 'layer:label_ID') as string)).replace(
+            /\/\d+$/,
+            '',
+          ),
+          netmask: graph.text(holder, 'ip4:netmask'),
+        }),
+      );
+      const mac = graph.text(id, 'ethernet:macAddress') ?? graph.text(holders[0], 'ethernet:macAddress') ?? '';
+      return { id, link, mac, ...addressed(addresses) };
     });
   }
 

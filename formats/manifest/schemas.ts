@@ -109,7 +109,17 @@ const nodeSchema = z
     components: list(componentSchema).optional(),
     group: iri.optional(),
     interfaces: list(
-      z.object({ id: iri, link: iri, mac: z.string(), address: z.string().optional(), netmask: z.string().optional() }),
+      z.object({
+        id: iri,
+        link: iri,
+        mac: z.string(),
+        address: z.string().optional(),
+        netmask: z.string().optional().describe('Dotted, or the prefix length of an IPv6 address.'),
+        ipv6: z
+          .object({ address: z.string(), netmask: z.string().optional() })
+          .optional()
+          .describe('Its IPv6 address, if it has an IPv4 one too.'),
+      }),
     ),
   })
   .meta({ id: 'PlacedNode', description: 'A machine or volume. Member n of a group is <group IRI>/<n>.' });

@@ -68,8 +68,8 @@ const endKeys = {
 
 const end = thing('ShortEnd', 'An end of a link: at a node, or at a port.', {
   ...endKeys,
-  address: text('An IPv4 address, such as 10.0.0.1/24.'),
-  netmask: text('In dotted form.'),
+  address: texts('An address, such as 10.0.0.1/24 or 2001:db8::1/64, or one of each version.'),
+  netmask: text('In dotted form, or the prefix length of an IPv6 address.'),
   mac: text('Its MAC address.'),
   tags: tags('The VLAN tag at the port, or a choice'),
 });

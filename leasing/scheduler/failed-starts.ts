@@ -3,7 +3,7 @@ import { type Lease, remainingOf } from '../lease.ts';
 import type { Scheduler } from './scheduler.ts';
 
 /** Fields of a request that have no bearing on whether it fits. */
-const NO_BEARING = new Set(['term', 'interface', 'address', 'netmask', 'mac', 'bootScript', 'image']);
+const NO_BEARING = new Set(['term', 'interface', 'address', 'netmask', 'ipv6', 'mac', 'bootScript', 'image']);
 
 const shapes = new WeakMap<Request, string>();
 

@@ -1,5 +1,6 @@
+import { addressesOf } from '../../model/addresses.ts';
 import type { Reason } from '../../model/reason.ts';
-import { type LinkEnd, memberId, type Request } from '../../model/request.ts';
+import { memberId, type Request } from '../../model/request.ts';
 import type { Description, Graph } from '../../ontology/description.ts';
 import { checkFacetChanges } from '../applications/modify-parts.ts';
 import { kindOf } from '../kind.ts';
@@ -91,21 +92,27 @@ function checkAddresses(before: Graph, after: Graph, findings: Finding[]): void 
     const result = readRequest({ name: 'slice', graph });
     return result.outcome === 'valid' ? memberAddresses(result.request) : undefined;
   });
-  for (const [key, { end, numbers }] of held ?? []) {
+  for (const [key, { end, stated, numbers }] of held ?? []) {
     const now = wanted?.get(key);
     const staying = new Set(now?.numbers);
-    const moved = now && numbers.find((n) => staying.has(n) && memberAddress(now.end, n) !== memberAddress(end, n));
+    const moved =
+      now && numbers.find((n) => staying.has(n) && memberAddress(now.stated, n) !== memberAddress(stated, n));
     if (moved === undefined) continue;
-    const message = `${shown(memberId(end.element, moved))} has the address ${memberAddress(end, moved)}, which the change would take from it.`;
+    const message = `${shown(memberId(end.element, moved))} has the address ${memberAddress(stated, moved)}, which the change would take from it.`;
     findings.push(violation('duplicate-address', end.interface, message));
   }
 }
 
-/** Each end, with the numbers of its group's members. An end that is given another address counts as a new one. */
-function memberAddresses({ nodes, links }: Request): Map<string, { end: LinkEnd; numbers: readonly number[] }> {
+/** Each address of each end, with the numbers of its group's members. */
+function memberAddresses({ nodes, links }: Request) {
   const groups = new Map(nodes.map(({ id, group }) => [id, group?.members]));
   const ends = links.flatMap((link) => link.ends);
   return new Map(
-    ends.map((end) => [`${end.interface} ${end.address}`, { end, numbers: groups.get(end.element) ?? [] }]),
+    ends.flatMap((end) => {
+      const numbers = groups.get(end.element) ?? [];
+      return addressesOf(end).map(
+        (stated) => [`${end.interface} ${stated.address}`, { end, stated, numbers }] as const,
+      );
+    }),
   );
 }

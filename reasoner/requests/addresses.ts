@@ -1,24 +1,27 @@
+import { addressed, addressesOf } from '../../model/addresses.ts';
 import { addTo } from '../../model/collections.ts';
-import type { LinkEnd, Request, RequestLink } from '../../model/request.ts';
+import type { EndAddress, LinkEnd, Request, RequestLink } from '../../model/request.ts';
 import { caution, type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
-import { formatAddress, hostRange, parseAddress, subnetSize } from './ipv4.ts';
+import { hostRange, type IpVersion, prefixOf, versionOf } from './ip.ts';
 
-/** The addresses of one end: `first` plus the number of each member. */
+/** The addresses that one stated address stands for: `first` plus the number of each member. */
 interface Run {
   readonly end: LinkEnd;
-  readonly first: number;
+  readonly stated: EndAddress;
+  readonly version: IpVersion;
+  readonly first: bigint;
   readonly members: readonly number[];
 }
 
-/** Where no netmask says, members that must move stay within the same /24. */
-const USUAL_SUBNET = 256;
+type Moves = Map<EndAddress, EndAddress['moved']>;
+
 const SINGLE = [0];
 
-/** The address that member `n` of a group has at this end; a plain node is member 0. */
-export function memberAddress({ address, moved }: LinkEnd, n: number): string | undefined {
-  const first = parseAddress(address ?? '');
-  return first === undefined ? undefined : (moved?.[n] ?? formatAddress(first + n));
+/** The address that member `n` of a group has at an end of a valid request; a plain node is member 0. */
+export function memberAddress({ address, moved }: EndAddress, n: number): string {
+  const version = versionOf(address);
+  return moved?.[n] ?? version.format((version.parse(address) as bigint) + BigInt(n));
 }
 
 /** Checks the addresses on each link, and sees to it that no two machines on one get the same. */
@@ -28,35 +31,46 @@ export function assignAddresses(request: Request): { request: Request; findings:
   const findings: Finding[] = [];
   const links = request.links.map((link) => {
     checkMacs(link, membersOf, findings);
-    const runs = link.ends.flatMap((end) => {
-      const fault = end.address === undefined ? undefined : faultOf(end, end.address, membersOf(end).at(-1) ?? 0);
-      if (fault) findings.push(fault);
-      const first = parseAddress(end.address ?? '');
-      return first === undefined ? [] : { end, first, members: membersOf(end) };
-    });
-    const moves = separate(link, runs, findings);
-    return moves.size === 0 ? link : { ...link, ends: link.ends.map((end) => moves.get(end) ?? end) };
+    const runs = new Map<IpVersion, Run[]>();
+    for (const end of link.ends) {
+      for (const stated of addressesOf(end)) {
+        const fault = faultOf(end.interface, stated, membersOf(end).at(-1) ?? 0);
+        if (fault) findings.push(fault);
+        const version = versionOf(stated.address);
+        const first = version.parse(stated.address);
+        if (first !== undefined) addTo(runs, version, { end, stated, version, first, members: membersOf(end) });
+      }
+    }
+    const moves: Moves = new Map([...runs.values()].flatMap((alike) => [...separate(link, alike, findings)]));
+    return moves.size === 0 ? link : { ...link, ends: link.ends.map((end) => withMoves(end, moves)) };
   });
   return { request: { ...request, links }, findings };
 }
 
-function faultOf({ interface: id, netmask }: LinkEnd, address: string, lastMember: number): Finding | undefined {
-  const first = parseAddress(address);
+function withMoves(end: LinkEnd, moves: Moves): LinkEnd {
+  const own = addressesOf(end).map((one) => (moves.has(one) ? { ...one, moved: moves.get(one) } : one));
+  return { ...end, ...addressed(own) };
+}
+
+function faultOf(id: string, { address, netmask }: EndAddress, lastMember: number): Finding | undefined {
+  const version = versionOf(address);
+  const first = version.parse(address);
   if (first === undefined) {
-    const expected = address.includes('/') && netmask ? `agree with its netmask ${shown(netmask)}` : 'be dotted IPv4';
+    const expected =
+      address.includes('/') && netmask ? `agree with its netmask ${shown(netmask)}` : 'be dotted IPv4, or IPv6';
     return violation('bad-address', id, `The address of ${shown(id)} must ${expected}, but is "${shown(address)}".`);
   }
-  const size = netmask === undefined ? 2 ** 32 : subnetSize(netmask);
-  if (size === undefined)
+  const prefix = netmask === undefined ? 0 : prefixOf(netmask, version);
+  if (prefix === undefined)
     return violation('bad-address', id, `"${shown(netmask ?? '')}" of ${shown(id)} is not a netmask.`);
-  const [lowest, highest] = hostRange(first, size);
-  if (lastMember === 0 || first + lastMember <= highest) {
+  const [lowest, highest] = hostRange(first, prefix, version);
+  if (lastMember === 0 || first + BigInt(lastMember) <= highest) {
     // Real requests have these, and ORCA builds them.
     const message = `${address} of ${shown(id)} is the network or broadcast address of its subnet.`;
     return first < lowest || first > highest ? caution('reserved-address', id, message) : undefined;
   }
-  const [needed, free] = [lastMember + 1, highest - first + 1];
-  const message = `${shown(id)} needs ${needed} addresses from ${address}, but its subnet has ${free}, up to ${formatAddress(highest)}.`;
+  const [needed, free] = [lastMember + 1, Number(highest - first) + 1];
+  const message = `${shown(id)} needs ${needed} addresses from ${address}, but its subnet has ${free}, up to ${version.format(highest)}.`;
   return { ...violation('address-overflow', id, message), needed, free };
 }
 
@@ -69,35 +83,37 @@ function duplicate(link: RequestLink, one: LinkEnd, other: LinkEnd, address: str
  * Stating an address twice is an error. But real requests have groups that outgrew the gap before the next stated
  * address, so members that would collide take free addresses from the top of the subnet instead.
  */
-function separate(link: RequestLink, runs: readonly Run[], findings: Finding[]): Map<LinkEnd, LinkEnd> {
-  const holders = new Map<number, LinkEnd>();
+function separate(link: RequestLink, runs: readonly Run[], findings: Finding[]): Moves {
+  const holders = new Map<bigint, Run>();
   const displaced = new Map<Run, number[]>();
   // From the highest down, so that each run meets the stated addresses above it already taken.
-  for (const run of runs.toSorted((a, b) => b.first - a.first)) {
+  for (const run of runs.toSorted((a, b) => Number(b.first - a.first))) {
     for (const n of run.members) {
-      const holder = holders.get(run.first + n);
-      if (!holder) holders.set(run.first + n, run.end);
-      else if (holder.address !== run.end.address) addTo(displaced, run, n);
+      const address = run.first + BigInt(n);
+      const holder = holders.get(address);
+      if (!holder) holders.set(address, run);
+      else if (holder.first !== run.first) addTo(displaced, run, n);
       else {
-        findings.push(duplicate(link, holder, run.end, formatAddress(run.first + n)));
+        findings.push(duplicate(link, holder.end, run.end, run.version.format(address)));
         break;
       }
     }
   }
-  const moves = new Map<LinkEnd, LinkEnd>();
-  const cursors = new Map<number, number>();
-  for (const [{ end, first }, members] of displaced) {
-    const [lowest, highest] = hostRange(first, subnetSize(end.netmask ?? '') ?? USUAL_SUBNET);
+  const moves: Moves = new Map();
+  const cursors = new Map<bigint, bigint>();
+  for (const [run, members] of displaced) {
+    const { end, stated, version, first } = run;
+    const [lowest, highest] = hostRange(first, prefixOf(stated.netmask ?? '', version) ?? version.usualPrefix, version);
     const moved: Record<number, string> = {};
     let next = cursors.get(highest) ?? highest;
     for (const n of members) {
       while (holders.has(next)) next--;
       if (next < lowest) break;
-      holders.set(next, end);
-      moved[n] = formatAddress(next);
+      holders.set(next, run);
+      moved[n] = version.format(next);
     }
     cursors.set(highest, next);
-    const overlap = `The addresses of ${shown(end.interface)} run into others on ${shown(link.id)} at ${formatAddress(first + (members[0] ?? 0))}`;
+    const overlap = `The addresses of ${shown(end.interface)} run into others on ${shown(link.id)} at ${version.format(first + BigInt(members[0] ?? 0))}`;
     findings.push(
       next < lowest
         ? violation('address-overflow', end.interface, `${overlap}, and its subnet has too few left.`)
@@ -107,7 +123,7 @@ function separate(link: RequestLink, runs: readonly Run[], findings: Finding[]):
             `${overlap}, so ${members.length} of its members take addresses from the top of the subnet.`,
           ),
     );
-    moves.set(end, { ...end, moved });
+    moves.set(stated, moved);
   }
   return moves;
 }

@@ -1,3 +1,4 @@
+import { addressed } from '../../model/addresses.ts';
 import { addTo, byId, compact, compareText } from '../../model/collections.ts';
 import type {
   Affinity,
@@ -18,7 +19,7 @@ import { type Fields, numberIn } from '../sparql/fields.ts';
 import { type Cells, itemsOf } from '../sparql/lists.ts';
 import { type Finding, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
-import { formatAddress, maskOfPrefix } from './ipv4.ts';
+import { isIpv6, withNetmask } from './ip.ts';
 
 const CONSTRAINTS = [
   'via',
@@ -38,7 +39,8 @@ const CONSTRAINTS = [
 type Constraint = Lowercase<'Together' | 'Apart'> | 'port' | 'by' | 'disjoint' | (typeof CONSTRAINTS)[number];
 type Constraints = ReadonlyMap<string, Fields<Constraint>>;
 type LinkField = 'link' | 'bandwidth' | 'sharedTag';
-type EndField = 'endOf' | 'element' | 'address' | 'netmask' | 'mac';
+type EndField = 'endOf' | 'element' | 'ip' | 'mac';
+type AddressField = 'address' | 'netmask';
 
 const tagsIn = (lists: readonly string[] | undefined): TagSet | undefined => lists && parseTags(lists.join());
 
@@ -48,10 +50,10 @@ export function readConstraints(store: FactStore): Constraints {
 }
 
 export function extractLinks(store: FactStore, constraints: Constraints, findings: Finding[]): RequestLink[] {
-  const records = store.records<LinkField | EndField>('request/links');
+  const records = store.records<LinkField | EndField | AddressField>('request/links');
   const ends = new Map<string, LinkEnd[]>();
   for (const [id, stated] of records)
-    for (const link of stated.endOf ?? []) addTo(ends, link, endOf(id, stated, constraints));
+    for (const link of stated.endOf ?? []) addTo(ends, link, endOf(id, stated, records, constraints));
   const cells: Cells = store.terms.has(iri('sv:route')) ? store.records('request/routes') : new Map();
   return [...records]
     .filter(([, { link }]) => link)
@@ -70,19 +72,21 @@ export function extractLinks(store: FactStore, constraints: Constraints, finding
 /** Course labs write this to keep an aggregate from choosing an address, as for the ports of a bridge. */
 const NO_ADDRESS = /^(0\.0\.0\.0|::|)(\/\d+)?$/;
 
-function endOf(id: string, stated: Fields<EndField>, constraints: Constraints): LinkEnd {
+function endOf(
+  id: string,
+  stated: Fields<EndField>,
+  holders: ReadonlyMap<string, Fields<AddressField>>,
+  constraints: Constraints,
+): LinkEnd {
   const sends = numberIn(constraints.get(id)?.sends);
-  const written = NO_ADDRESS.test(stated.address?.[0] ?? '') ? undefined : stated.address?.[0];
-  const netmask = (written && stated.netmask?.[0]?.trim()) || undefined;
-  const [, dotted, prefix] = /^([\d.]+)\/(\d|[12]\d|3[0-2])$/.exec(written ?? '') ?? [];
-  const implied = prefix && formatAddress(maskOfPrefix(Number(prefix)));
-  // An address whose prefix contradicts its netmask stays as written, and so is reported.
-  const agrees = implied !== undefined && (netmask ?? implied) === implied;
+  const addresses = (stated.ip ?? []).flatMap((holder) => {
+    const { address: [written = ''] = [], netmask: [netmask] = [] } = holders.get(holder) ?? {};
+    return NO_ADDRESS.test(written) ? [] : withNetmask(written, netmask?.trim() || undefined);
+  });
   return compact({
     interface: id,
     element: stated.element?.[0] as string,
-    address: agrees ? dotted : written,
-    netmask: netmask ?? implied,
+    ...addressed([false, true].flatMap((ipv6) => addresses.find(({ address }) => isIpv6(address) === ipv6) ?? [])),
     mac: stated.mac?.[0],
     sends: sends && Math.ceil(sends),
   });

@@ -2,7 +2,7 @@ import type { Graph } from '../../ontology/description.ts';
 import { literal } from '../../ontology/graph-builder.ts';
 import { iri, type TermName } from '../../ontology/terms.ts';
 import { APPLICATION_LISTS, expandComponents } from '../applications/short-forms.ts';
-import { formatAddress, maskOfPrefix } from '../requests/ipv4.ts';
+import { isIpv6, withNetmask } from '../requests/ip.ts';
 import { nameRequestBlanks } from './blank-names.ts';
 import { expandEnds } from './link-ends.ts';
 import { asResource, expandBandwidths, expandComponentCounts, readDuration } from './quantities.ts';
@@ -81,12 +81,13 @@ function expandValues(edit: Rewrite): void {
     'layer:label': edit.add(edit.fresh(partOf(link, 'tag')), { 'rdf:type': iri('layer:Label'), 'layer:label_ID': tag }),
   }));
   edit.replace('sv:address', (end, { value }) => {
-    const [, address = value, prefix] = /^\s*([\d.]+)\/(\d|[12]\d|3[0-2])\s*$/.exec(value) ?? [];
+    const { address, netmask } = withNetmask(value);
+    const isSecond = isIpv6(address) && edit.objects(end, 'sv:address').length > 1;
     return {
-      'ip4:localIPAddress': edit.add(edit.fresh(partOf(end, 'address')), {
+      'ip4:localIPAddress': edit.add(edit.fresh(partOf(end, isSecond ? 'ipv6' : 'address')), {
         'rdf:type': iri('ip4:IPAddress'),
         'layer:label_ID': literal(address),
-        'ip4:netmask': literal(prefix && formatAddress(maskOfPrefix(Number(prefix)))),
+        'ip4:netmask': literal(netmask),
       }),
     };
   });

@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
 import { counted } from '../../../embedder/refusal/wording.ts';
+import { addressesOf } from '../../../model/addresses.ts';
 import { groupBy } from '../../../model/collections.ts';
 import { componentName } from '../../../model/hardware.ts';
 import type { Path, PlacedNode, Plan, RoutedLink } from '../../../model/plan.ts';
@@ -42,9 +43,10 @@ function nodeRow(members: readonly [PlacedNode, ...PlacedNode[]], nameOf: Domain
     charge.disk && `${charge.disk} GB disk`,
     ...components.map((one) => printable(`${one.count} × ${componentName(one)}`)),
   ];
-  const addresses = interfaces.flatMap(({ address }, i) => {
-    const last = members.at(-1)?.interfaces[i]?.address;
-    return address === undefined ? [] : last === address ? address : `${address} … ${last}`;
+  const lasts = (members.at(-1)?.interfaces ?? []).flatMap(addressesOf);
+  const addresses = interfaces.flatMap(addressesOf).map(({ address }, i) => {
+    const last = lasts[i]?.address;
+    return last === address ? address : `${address} … ${last}`;
   });
   return [
     group ? `${shortName(group)} ×${members.length}` : shortName(id),

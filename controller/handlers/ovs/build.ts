@@ -73,8 +73,8 @@ async function plugIn(ovs: Switch, namespace: string, accesses: readonly Access[
   );
   await ip(namespace, [
     'link set lo up',
-    ...accesses.flatMap(({ innerDevice, address }) => [
-      ...(address ? [`address add ${address} dev ${innerDevice}`] : []),
+    ...accesses.flatMap(({ innerDevice, addresses }) => [
+      ...addresses.map((address) => `address add ${address} dev ${innerDevice}`),
       `link set ${innerDevice} up`,
     ]),
   ]);

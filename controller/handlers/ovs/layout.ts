@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import { addressesOf } from '../../../model/addresses.ts';
 import { digest } from '../../../model/digest.ts';
 import type { Label, Task } from '../../../model/task.ts';
 import { HandlerError } from '../handler.ts';
@@ -33,7 +34,7 @@ export interface Access {
   readonly innerDevice: string;
   readonly mac: string;
   /** In CIDR form. */
-  readonly address?: string;
+  readonly addresses: readonly string[];
   readonly network: string;
 }
 
@@ -59,13 +60,13 @@ export function layoutOf({ key, slice, step, node, produces, consumes }: Task, p
       };
     }),
   );
-  const accesses = (node?.interfaces ?? []).map(({ id, link, mac, address, netmask }) => ({
+  const accesses = (node?.interfaces ?? []).map(({ id, link, mac, address, netmask, ipv6 }) => ({
     id,
     // An interface that changes in any way is another device.
-    device: `n${digest([key, id, mac, address, netmask], 14)}`,
+    device: `n${digest([key, id, mac, address, netmask, ...(ipv6 ? [ipv6.address, ipv6.netmask] : [])], 14)}`,
     innerDevice: `eth-${digest([id], 8)}`,
     mac: checkedMac(mac),
-    address: address === undefined ? undefined : cidr(address, netmask),
+    addresses: addressesOf({ address, netmask, ipv6 }).map((one) => cidr(one.address, one.netmask)),
     network: digest([key, link], 16),
   }));
   const joins = node

@@ -6,6 +6,7 @@ import { GraphIndex } from '../../../ontology/graph-index.ts';
 import { iri, type TermName } from '../../../ontology/terms.ts';
 import { describeComponents } from '../../../reasoner/hardware.ts';
 import { RESOURCE_TYPES } from '../../../reasoner/resource-types.ts';
+import { heldAddresses } from '../../manifest/addresses.ts';
 
 /** A plan, and what its request said of the things that it places. */
 export interface Placement {
@@ -48,13 +49,13 @@ export function placedGraph({ plan, graph: asked, scripts }: Placement, reservat
       ...(node.group !== undefined && { 'sv:clientId': undefined }),
     });
     graph.describe(node.id, { 'topology:hasInterface': node.interfaces.map(({ id }) => id) });
-    for (const { id, link, mac, address, netmask } of node.interfaces) {
+    for (const end of node.interfaces) {
+      const { id, link, mac } = end;
       addTo(ends, link, id);
       if (mac) restate(id, { 'ethernet:macAddress': literal(mac) });
-      if (address === undefined) continue;
-      const holder = stated.resource(id, 'ip4:localIPAddress') ?? `${id}/address`;
-      restate(holder, { 'layer:label_ID': literal(address), 'ip4:netmask': literal(netmask) });
-      restate(id, { 'ip4:localIPAddress': holder });
+      const held = heldAddresses(stated, id, end);
+      for (const { holder, facts } of held) restate(holder, facts);
+      if (held.length > 0) restate(id, { 'ip4:localIPAddress': held.map(({ holder }) => holder) });
     }
   }
   for (const { id, bandwidth } of plan.links) {

@@ -1,3 +1,4 @@
+import { isIpv6 } from '../../../reasoner/requests/ip.ts';
 import { type Name, setAttribute } from '../mapping/draft.ts';
 import { parts } from '../mapping/parts.ts';
 import { fact, marked, type Rule, through } from '../mapping/rule.ts';
@@ -7,14 +8,23 @@ import { IDENTITY, identify } from './identity.ts';
 
 export const STITCH_PORT: Name = [SELVEDGE, 'stitch_port'];
 
+/** An `ip` with no type is taken for IPv4, so the other version must say what it is. */
+const IP_TYPE: Rule = {
+  read(xml) {
+    if (xml.attributes.type === 'ipv6' && isIpv6(xml.attributes.address ?? '')) setAttribute(xml, 'type', undefined);
+  },
+  write(xml) {
+    if (isIpv6(xml.attributes.address ?? '')) setAttribute(xml, 'type', xml.attributes.type ?? 'ipv6');
+  },
+};
+
 const address = parts({
   name: 'ip',
   shapes: [
     {
       property: 'ip4:localIPAddress',
       type: 'ip4:IPAddress',
-      matches: ({ attributes }) => !attributes.address?.includes(':'),
-      rules: [attribute('address', 'layer:label_ID'), attribute('netmask', 'ip4:netmask')],
+      rules: [IP_TYPE, attribute('address', 'layer:label_ID'), attribute('netmask', 'ip4:netmask')],
     },
   ],
 });

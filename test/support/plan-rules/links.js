@@ -1,3 +1,4 @@
+import ipaddr from 'ipaddr.js';
 import { checkBackup, checkCircuit, checkPath, checkStretches } from './paths.js';
 import { hasTag } from './tags.js';
 import { checkTree } from './trees.js';
@@ -78,7 +79,7 @@ function attaches(atlas, port, pools, openflow) {
 }
 
 function checkInterfaces({ request, members, must }, link) {
-  const number = (address) => address.split('.').reduce((sum, octet) => sum * 256 + +octet, 0);
+  const number = (address) => BigInt(`0x${Buffer.from(ipaddr.parse(address).toByteArray()).toString('hex')}`);
   const macs = [];
   for (const end of link.ends) {
     const { group } = request.nodes.find(({ id }) => id === end.element) ?? {};
@@ -86,12 +87,15 @@ function checkInterfaces({ request, members, must }, link) {
       const n = group ? +member.id.split('/').at(-1) : 0;
       const found = member.interfaces.filter(({ id }) => id === (group ? `${end.interface}/${n}` : end.interface));
       must(found.length === 1 && found[0].link === link.id, `${member.id}: no single interface on ${link.id}`);
-      must(
-        !end.address ||
-          number(found[0]?.address ?? '') === (end.moved?.[n] ? number(end.moved[n]) : number(end.address) + n),
-        `${member.id}: wrong address`,
-      );
-      must(found[0]?.netmask === (end.address && end.netmask), `${member.id}: wrong netmask`);
+      for (const [asked, given] of [
+        [end, found[0]],
+        [end.ipv6, found[0]?.ipv6],
+      ]) {
+        const wanted =
+          asked?.address && (asked.moved?.[n] ? number(asked.moved[n]) : number(asked.address) + BigInt(n));
+        must(wanted === (given?.address && number(given.address)), `${member.id}: wrong address`);
+        must(given?.netmask === (asked?.address && asked.netmask), `${member.id}: wrong netmask`);
+      }
       macs.push(found[0]?.mac);
     }
   }

@@ -1,4 +1,4 @@
-// Requests of 1,000 nodes on the real federation, through the command; and one built to be hard, beside other callers.
+// Requests of up to 1,000 nodes on the real federation, through the command; and one built to be hard, beside other callers.
 import { fileURLToPath } from 'node:url';
 import { selvedge, startServer } from '../test/support/server.js';
 import { quantile, seededChance, timedAsync, wallTime } from './measure.js';
@@ -25,6 +25,14 @@ const shapes = {
   'a ring': requestOf(
     machines,
     upTo(1000).map((n) => [n, (n + 1) % 1000]),
+  ),
+  'a grid of 400': requestOf(
+    machines.slice(0, 400),
+    upTo(400).flatMap((n) => [...(n % 20 < 19 ? [[n, n + 1]] : []), ...(n < 380 ? [[n, n + 20]] : [])]),
+  ),
+  'a star of 300': requestOf(
+    machines.slice(0, 300),
+    upTo(299).map((n) => [0, n + 1]),
   ),
   'a random tree': requestOf(
     machines,

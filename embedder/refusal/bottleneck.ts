@@ -2,7 +2,7 @@ import { sortedSet } from '../../model/collections.ts';
 import { listed, localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import { formatBandwidth } from '../../model/units.ts';
-import type { Bottleneck } from '../search/answer.ts';
+import type { Bottleneck, Hub } from '../search/answer.ts';
 import type { Substrate } from '../substrate.ts';
 import { counted, located, portName } from './wording.ts';
 
@@ -38,4 +38,13 @@ export function overfullCut(substrate: Substrate, { inside, arcs, links, gauge, 
     needed: needed * scale,
     free: free * scale,
   };
+}
+
+export function overfullHub(substrate: Substrate, { unit, spokes, pool, inside, outside }: Hub): Reason {
+  const { id: element } = unit.node;
+  const { id: domain, name } = substrate.domain(pool.site);
+  const [needed, free] = [spokes.length, inside + outside];
+  const best = `At best, in ${name}, there is room for ${inside} inside the site and for circuits to ${outside} elsewhere.`;
+  const message = `${localName(element)} has links to ${needed} nodes, and no site lets it reach more than ${free}. ${best}`;
+  return { code: 'too-many-neighbours', message, element, domain, needed, free };
 }

@@ -7,7 +7,7 @@ import type { Cause, DeadEnd } from '../search/answer.ts';
 import { Budget } from '../search/budget.ts';
 import { isFree, type Problem } from '../search/problem.ts';
 import { type Circumstances, type Failure, solve } from '../solve.ts';
-import { overfullCut } from './bottleneck.ts';
+import { overfullCut, overfullHub } from './bottleneck.ts';
 import { unplaced } from './capacity.ts';
 import { changed as changedRequest } from './follow.ts';
 import { unpacked } from './hosts.ts';
@@ -110,6 +110,8 @@ function reasonFor(problem: Problem, deadEnd: DeadEnd, budget: Budget): Reason {
       return noTree(deadEnd);
     case 'apart':
       return notApart(problem, deadEnd.legs, budget);
+    case 'hub':
+      return overfullHub(problem.substrate, deadEnd.hub);
     case 'cut':
       return overfullCut(problem.substrate, deadEnd.bottleneck);
   }

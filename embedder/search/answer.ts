@@ -1,4 +1,5 @@
 import type { TagSet } from '../../model/tags.ts';
+import type { IndexedPool } from '../substrate.ts';
 import type { Hosting } from './packing/packing.ts';
 import type { Shortfall } from './placing/room.ts';
 import type { Layout, Leg, PendingLink, Placement, Unit } from './problem.ts';
@@ -37,6 +38,7 @@ export type DeadEnd =
   | { readonly kind: 'hosts'; readonly unit: Unit }
   | { readonly kind: 'link'; readonly link: PendingLink; readonly cause: 'no-branch' | 'protected' | 'limits' }
   | { readonly kind: 'apart'; readonly legs: readonly Leg[] }
+  | { readonly kind: 'hub'; readonly hub: Hub }
   | { readonly kind: 'cut'; readonly bottleneck: Bottleneck }
   | {
       readonly kind: 'leg';
@@ -65,4 +67,15 @@ export interface Bottleneck {
   readonly gauge: Gauge;
   readonly needed: number;
   readonly free: number;
+}
+
+/** The best that the busiest node of a request can do. */
+export interface Hub {
+  readonly unit: Unit;
+  /** One for each neighbour. */
+  readonly spokes: readonly PendingLink[];
+  /** The pool from which the most neighbours can be reached: `inside` its site, and `outside`. */
+  readonly pool: IndexedPool;
+  readonly inside: number;
+  readonly outside: number;
 }

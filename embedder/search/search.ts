@@ -4,6 +4,7 @@ import type { Budget } from './budget.ts';
 import { negotiate } from './bundles/negotiate.ts';
 import { packOverall } from './packing/overall.ts';
 import type { Advice } from './placing/choices.ts';
+import { busiestHub, isOverfull } from './placing/hubs.ts';
 import { placeUnit } from './placing/place.ts';
 import { sketchPlacement } from './placing/sketch.ts';
 import { isFree, membersOf, type Problem } from './problem.ts';
@@ -27,7 +28,8 @@ function ordinarySteps({ units, links, substrate }: Problem): number {
  * An early choice of site can doom a long search. So an attempt that takes too long starts again with twice the steps,
  * and tries last the sites that gave trouble.
  *
- * Links that crowd each other can doom it too, so after the first such attempt they negotiate for the wires.
+ * Links that crowd each other can doom it too, so after the first such attempt they negotiate for the wires, and
+ * the node with the most links moves to where it can reach the most neighbours.
  *
  * The first attempt leaves each member on the first host that it gets, which is quick and nearly always enough. Later
  * ones rearrange hosts, with ever more effort. A failure is a proof only if no rearrangement was cut short.
@@ -54,6 +56,9 @@ export function search(problem: Problem, budget: Budget): Assignment | Cause {
     state.tags.clear();
     const bottleneck = mayNegotiate && negotiate(state);
     if (bottleneck) return { outcome: 'infeasible', deadEnds: [{ kind: 'cut', bottleneck }] };
+    const hub = mayNegotiate && gainsByRestarts ? budget.attempt(steps, () => busiestHub(state)) : undefined;
+    if (hub && isOverfull(hub)) return { outcome: 'infeasible', deadEnds: [{ kind: 'hub', hub }] };
+    if (hub) sketch.hints.set(hub.unit, hub.pool);
     mayNegotiate = false;
     if (!room.isInDoubt) continue;
     const stuck = state.deadEnds.find((end) => end.kind === 'unit')?.unit ?? sketch.order.at(-1)!;

@@ -99,6 +99,16 @@ describeWithChromium('the federation page', () => {
     );
   });
 
+  it("shows a site's hosts and their components, and where a plan puts its nodes", async () => {
+    const server = await serveFixtures();
+    const page = await openConsole(server, '#/plan');
+    await page.getByLabel('Sample').selectOption('gpus');
+    await textOf(region(page, 'Links and nodes')).toMatch(/trainer VM mesa on gpu1 .* 2 GPU \(A100\)/);
+    await server.call('POST', '/v1/slices', sample('gpus'));
+    await page.getByRole('link', { name: 'mesa' }).first().click();
+    await textOf(region(page, 'mesa')).toMatch(/3 hosts gpu1 .* 0 of 2 GPU \(A100\) free/);
+  });
+
   it('says so when a link leads to a domain that is not there', async () => {
     const page = await openConsole(await serveFixtures(), federationAt('urn:gone'));
     await textOf(page.getByRole('alert')).toContain('Nobody advertises urn:gone.');

@@ -18,8 +18,12 @@ export const bandwidthLoad = ({ booked, bandwidth }: PortView): number => shareO
 
 export const tagLoad = ({ circuits, free }: PortView): number => shareOf(circuits - free.circuits, circuits);
 
+/** One circuit takes its tag from every port of a switch, so a few taken tags do not mean that this port is in use. */
+const LEAST_TAG_LOAD = 0.1;
+
 /** A port is as full when its tags are gone as when its bandwidth is. */
-export const portLoad = (port: PortView): number => Math.max(bandwidthLoad(port), tagLoad(port));
+export const portLoad = (port: PortView): number =>
+  Math.max(bandwidthLoad(port), tagLoad(port) < LEAST_TAG_LOAD ? 0 : tagLoad(port));
 
 export function stocksOf({ capacity, booked, components = [] }: PoolView | HostView, kind: PoolView['kind']): Stock[] {
   const stock = (taken: number, total: number, whole: string, per = 1): Stock => ({

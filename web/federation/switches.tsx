@@ -3,7 +3,8 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { DomainView } from '../api/types.ts';
 import { Canvas } from '../graph/canvas.tsx';
-import { firstOf, shortName } from '../text/names.ts';
+import { Service } from '../outages/service.tsx';
+import { shortName } from '../text/names.ts';
 import { type Bundle, drawnName, type Federation, pairId, sketchOf } from './federation.ts';
 import { marginFor, wireElement } from './map-elements.ts';
 import { mapStyle } from './map-style.ts';
@@ -18,11 +19,12 @@ export function Switches({ domain, federation }: Props): JSX.Element {
   const { switches = [], underlays = [] } = domain;
   const { sketch, elements } = useMemo(() => {
     const bundles = innerBundles(domain, federation);
-    const boxes = switches.map(({ id, translates }): ElementDefinition => {
+    const boxes = switches.map((each): ElementDefinition => {
+      const { id, translates } = each;
       const title = shortName(id);
       return {
         data: { id, title, label: drawnName(title) },
-        classes: `domain magnified ${translates ? 'exchange' : 'transit'}`,
+        classes: `domain magnified ${translates ? 'exchange' : 'transit'} ${federation.troubleAmong([each]) ?? ''}`,
       };
     });
     const named = switches.map(({ id }) => ({ id, name: shortName(id) }));
@@ -37,10 +39,7 @@ export function Switches({ domain, federation }: Props): JSX.Element {
       <h3>Switches</h3>
       <div class="inside">
         <Canvas
-          label={`Switches of ${domain.name}: ${firstOf(
-            switches.map(({ id }) => shortName(id)),
-            20,
-          )}`}
+          label={`Switches of ${domain.name}`}
           style={mapStyle}
           focus={[]}
           margin={{ ...marginFor(elements), y: 34 }}
@@ -49,6 +48,14 @@ export function Switches({ domain, federation }: Props): JSX.Element {
         />
       </div>
       <ul>
+        {switches.map((each) => (
+          <li key={each.id} class="port">
+            <span title={each.id}>
+              {shortName(each.id)} <Service of={each} federation={federation} />
+            </span>
+            <span class="note">{each.translates ? 'translates tags' : 'keeps tags'}</span>
+          </li>
+        ))}
         {underlays.map(({ ends, devices }) => (
           <li key={ends[0]} class="port">
             <span class="wide">{ends.map(switchOf).join(' – ')}</span>

@@ -67,7 +67,7 @@ const domainSchema = z.object({
   pools: z.array(poolSchema),
   ports: z.array(portSchema),
   switches: z
-    .array(z.object({ id: z.string(), translates: z.boolean(), pools: names }))
+    .array(z.object({ id: z.string(), translates: z.boolean(), pools: names, failed }))
     .readonly()
     .optional(),
   underlays: z
@@ -120,7 +120,7 @@ export function federationView(federation: Federation, moment: Moment): z.infer<
       booked: { tags: formatTags(held.reduce((all, some) => uniteTags(all, some))) },
       pools: pools.map((pool) => poolView(pool, moment)),
       ports: substrate.portsAt(index).map((port) => portView(substrate, port, moment)),
-      switches,
+      switches: switches?.map((each) => ({ ...each, failed: moment.failed.has(each.id) || undefined })),
       underlays: domain.underlays?.map(({ ends, through }) => ({ ends, devices: through.map(({ device }) => device) })),
       failed: moment.failed.has(id) || undefined,
     };

@@ -12,7 +12,7 @@ const PANELS = ['north-panel', 'west-panel'];
 
 /** Through the fibre switches of the sample domain, unless it avoids them. */
 async function circuit(constraints) {
-  const links = { id: '#feed', connects: [{ port: 'lakes:to-highland' }, { port: 'lakes-institute' }], ...constraints };
+  const links = { id: '#feed', connects: [{ port: 'lakes:to-exchange' }, { port: 'lakes-institute' }], ...constraints };
   return readRequest(await describeText(request({ image: undefined, links }))).request;
 }
 
@@ -58,7 +58,7 @@ describe('a patch that circuits share', () => {
     expect(ports.sort()).toEqual([
       'institute north - 800',
       'north-west north west-north 800',
-      'to-highland west - 1000',
+      'to-exchange west - 900',
       'west-north west north-west 800',
     ]);
   });

@@ -18,7 +18,7 @@ it('splits a domain of several switches, and merges it back', () => {
 });
 
 it('leaves a remainder that plans as the whole does beside its bookings', async () => {
-  const links = { bandwidth: '6G', connects: [{ port: 'lakes-institute' }, { port: 'lakes:to-highland' }] };
+  const links = { bandwidth: '6G', connects: [{ port: 'lakes-institute' }, { port: 'lakes:to-exchange' }] };
   const wanted = async (bandwidth) =>
     readRequest(
       await describeText(JSON.stringify({ '@context': 'urn:selvedge:context', links: { ...links, bandwidth } })),

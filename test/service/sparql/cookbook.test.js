@@ -43,7 +43,7 @@ describe('the cookbook on the sample federation', () => {
   };
 
   const CASES = [
-    ['translators', {}, ['exchange exchange 6', 'lakes lakes 9']],
+    ['translators', {}, ['exchange exchange 7', 'lakes lakes 9']],
     [
       'domains',
       {},
@@ -82,7 +82,7 @@ describe('the cookbook on the sample federation', () => {
         'birch ash',
         'delta exchange',
         'harbor harbor-rack',
-        'lakes highland',
+        'lakes exchange',
         'mesa exchange',
         'prairie prairie-rack',
         'summit summit-rack',

@@ -6,7 +6,7 @@ import { warningsOf } from './assembly/warnings.ts';
 import { workflowOf } from './assembly/workflow.ts';
 import { type Booked, IDLE } from './load.ts';
 import { explain } from './refusal/explain.ts';
-import { resizedInPlace, withEndTags } from './revise.ts';
+import { resizedInPlace, withEndTags, withoutBackups } from './revise.ts';
 import { Budget } from './search/budget.ts';
 import { reclaimScratch } from './search/scratch.ts';
 import { solve } from './solve.ts';
@@ -43,7 +43,13 @@ export function embed(substrate: Substrate, request: Request, options: EmbedOpti
   const resized = resizedInPlace(substrate, booked, request, keep);
   const inPlace = resized && embedAround(substrate, pinned, { ...options, keep: resized });
   // A link that grows in place may leave no room for the rest of the change. It is then routed again too.
-  return inPlace && inPlace.outcome !== 'infeasible' ? inPlace : embedAround(substrate, pinned, { ...options, keep });
+  if (inPlace && inPlace.outcome !== 'infeasible') return inPlace;
+  const whole = embedAround(substrate, pinned, { ...options, keep });
+  const bare = whole.outcome === 'infeasible' ? withoutBackups(pinned, old, options.failed) : undefined;
+  if (!bare) return whole;
+  const restored = embedAround(substrate, bare.request, { ...options, keep, explain: false });
+  if (restored.outcome !== 'embedded') return whole;
+  return { ...restored, warnings: [...restored.warnings, ...bare.warnings] };
 }
 
 function embedAround(substrate: Substrate, request: Request, options: EmbedOptions): Embedding {

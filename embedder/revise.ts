@@ -1,4 +1,7 @@
-import type { Plan, RoutedLink, TaggedPort } from '../model/plan.ts';
+import { localName } from '../model/names.ts';
+import { bookedPaths, elementsOfPath } from '../model/paths.ts';
+import type { Path, Plan, RoutedLink, TaggedPort } from '../model/plan.ts';
+import type { Reason } from '../model/reason.ts';
 import type { Request, RequestLink, StitchPort } from '../model/request.ts';
 import { sendsOf } from '../model/request.ts';
 import { countTags, hasTag, tagRange } from '../model/tags.ts';
@@ -6,6 +9,7 @@ import { claimsOf, overdrawn } from './claims.ts';
 import { speedLimitOf, speedOf } from './link-speed.ts';
 import { type Booked, claimsBeyond, combined, Load } from './load.ts';
 import type { Substrate } from './substrate.ts';
+import { hasLostBackup } from './verify/requested.ts';
 
 /**
  * The request with each stitch port pinned to the tag that the plan gives it, unless the request now rules that tag out.
@@ -82,4 +86,33 @@ function resized({ sends: old, ...link }: RoutedLink, asked: RequestLink): Route
   return link.bandwidth === bandwidth && `${old}` === `${sends}`
     ? undefined
     : { ...link, bandwidth, ...(sends && { sends }) };
+}
+
+/**
+ * The request without the backups of the links that failures have cut, and a warning for each. A circuit that runs
+ * unprotected is better than one that stays down for want of two disjoint paths. Undefined if there is no such link.
+ */
+export function withoutBackups(
+  request: Request,
+  plan: Plan,
+  failed?: ReadonlySet<string>,
+): { request: Request; warnings: Reason[] } | undefined {
+  const isCut = (path: Path): boolean => elementsOfPath(path).some((element) => failed?.has(element));
+  const cut = new Set(
+    plan.links.flatMap((link) =>
+      (link.backup || hasLostBackup(plan, link.id)) && bookedPaths(link).every(isCut) ? link.id : [],
+    ),
+  );
+  const warnings: Reason[] = [];
+  const links = request.links.map((link) => {
+    const { backup, ...constraints } = link.constraints;
+    if (!backup || !cut.has(link.id)) return link;
+    warnings.push({
+      code: 'backup-lost',
+      message: `${localName(link.id)} has lost its backup to a failure.`,
+      element: link.id,
+    });
+    return { ...link, constraints };
+  });
+  return warnings.length > 0 ? { request: { ...request, links }, warnings } : undefined;
 }

@@ -43,8 +43,10 @@ export class Keeper {
       const { signal } = this.#outdated;
       let arrival: Arrival = 'short';
       let isOver = false;
+      let renewalDue = Infinity;
       try {
         const assignment = await this.claim();
+        renewalDue = Date.now() + (assignment?.renewIn ?? Infinity);
         if (assignment)
           arrival = await this.#serve(new Pass(this.around, assignment, this.#outdated, this.#abandoned.signal));
         isOver = !assignment || (assignment.desired === 'down' && arrival === 'reached');
@@ -54,7 +56,9 @@ export class Keeper {
       }
       if (isOver && !signal.aborted) return;
       setbacks = arrival === 'reached' || signal.aborted ? 0 : setbacks + 1;
-      if (setbacks > 0) await pause(backoff(settings, setbacks), signal);
+      // Only a pass renews the lease, so waiting out a provider's fault must not let it expire.
+      const untilRenewal = renewalDue > Date.now() ? renewalDue - Date.now() : Infinity;
+      if (setbacks > 0) await pause(Math.min(backoff(settings, setbacks), untilRenewal), signal);
     }
   }
 

@@ -1,5 +1,6 @@
 import { claimsOf } from '../../embedder/claims.ts';
 import type { Claim } from '../../embedder/load.ts';
+import { withEndTags } from '../../embedder/revise.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Request } from '../../model/request.ts';
 import type { Interval, Lease } from '../lease.ts';
@@ -41,11 +42,7 @@ export function rearrange<L extends Lease>(
   try {
     for (const { run, lease } of items.toSorted((a, b) => a.run.start - b.run.start)) {
       const stays = lease && stillFits(scheduler, lease, run);
-      const plan = stays
-        ? lease.plan
-        : lease
-          ? windowPlanner(scheduler, { request: lease.request })(run)
-          : planFor(run);
+      const plan = stays ? lease.plan : lease ? planElsewhere(scheduler, lease, run) : planFor(run);
       if (!plan || (lease && !stays && grows(lease, plan))) return undefined;
       if (!lease) found = plan;
       else if (!stays) moves.push({ lease, plan });
@@ -58,6 +55,15 @@ export function rearrange<L extends Lease>(
     for (const [run, claims] of held) calendar.release(run, claims);
     for (const { run, lease } of items) if (lease) calendar.hold(run, lease.claims);
   }
+}
+
+/** Its owner may have set up the far side of its stitch ports already, so their tags stay. */
+function planElsewhere<L extends Lease>(
+  scheduler: Scheduler<L>,
+  { request, plan }: L,
+  run: Interval,
+): Plan | undefined {
+  return windowPlanner(scheduler, { request: withEndTags(scheduler.world.substrate, request, plan) })(run);
 }
 
 export function applyMoves<L extends Lease>(scheduler: Scheduler<L>, moves: readonly Move<L>[] = []): void {

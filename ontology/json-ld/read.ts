@@ -10,6 +10,7 @@ import { packageFile } from '../package-file.ts';
 import { iri, PREFIXES } from '../terms.ts';
 import type { Text } from '../text.ts';
 import { UnreadableError } from '../unreadable.ts';
+import { spellOutCleared } from './cleared.ts';
 import { indexObjects } from './origins.ts';
 import { type Expanded, triplesOf } from './triples.ts';
 
@@ -49,6 +50,7 @@ function allowSpacesInIds({ event, next }: { event: Event; next(): void }): void
 export async function readJsonLd(document: Text, collector: Collector): Promise<Origins | undefined> {
   const json = parseJson(document);
   const isShortForm = Object(json.value)['@context'] === CONTEXT_IRI && document.text.split('@context', 3).length === 2;
+  if (isShortForm) spellOutCleared(json, document.name);
   const indexed = isShortForm ? indexObjects(json.value) : [];
   // It tells an editor how to complete the document, and means nothing here.
   if (!Array.isArray(json.value)) delete (json.value as { $schema?: unknown }).$schema;

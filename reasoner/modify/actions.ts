@@ -75,9 +75,7 @@ export function readActions(modify: Rewrite, findings: Finding[]): Actions {
   const terms = [...own].flatMap((id) => modify.resources(id, 'request:hasTerm'));
   for (const id of listed) {
     if (changes.has(id) || modify.isA(id, ...ELEMENTS)) continue;
-    findings.push(
-      violation('bad-change', id, `The change ${shown(id)} adds, extends, removes, resizes and sets nothing.`),
-    );
+    findings.push(violation('bad-change', id, 'A change adds, extends, removes, resizes and sets nothing.'));
   }
   const resized = new Map<string, number>();
   for (const [action, sign] of [

@@ -40,7 +40,8 @@ export function addElements(slice: Slice, modify: Rewrite, actions: Actions, fin
     } else slice.add(slice.reservation, { 'collections:element': id });
   }
   const times = reachable(actions.terms, (id) => modify.about(id).map(({ object }) => object.id));
-  for (const id of modify.subjects()) {
+  const setters = new Set(actions.settings.map(({ change }) => change));
+  for (const id of modify.subjects().filter((id) => !setters.has(id))) {
     if (actions.own.has(id) || times.has(id)) applyDefaults(slice, modify, id, actions, findings);
     else if (actions.added.has(id) || !actions.removed.has(id)) copyDescription(slice, modify, id, actions, findings);
   }

@@ -47,6 +47,12 @@ export function setValues(slice: Slice, modify: Rewrite, { settings, terms }: Ac
     }
     claimed.add(key);
   }
+  for (const { subject: change } of modify.uses('request:hasTerm')) {
+    const subject = modify.resources(change.id, 'modify:modifySubject').find((id) => slice.elements.has(id));
+    if (subject === undefined) continue;
+    const message = `${shown(subject)} has no term of its own. Give the times with no subject, to move the slice.`;
+    findings.push(violation('bad-change', subject, message));
+  }
   const [term, other] = terms;
   if (other) findings.push(violation('bad-change', other, 'The term is changed twice.'));
   return new Slice(term ? withTimesOf(term, slice, modify, replaced) : slice.without(replaced));

@@ -1,6 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { LOCAL_OPERATOR as ME } from '../../service/caller.ts';
 import { Service } from '../../service/service.ts';
+import { projectFile } from '../support/requirements.js';
 
 const port = (urn, reservableBw = 1000) => ({ urn, reservableBw, reservableVlans: [{ floor: 2, ceiling: 99 }] });
 /** Two routers with a customer port each, joined by two wires. */
@@ -54,6 +55,15 @@ describe('the tags at stitch ports', () => {
     const { slice, modify } = await second();
     const links = { id: '#c', avoid: 'a:1', connects: [{ port: 'a:edge' }, { port: 'b:edge' }] };
     expect(routeOf(await modify(slice, { remove: '#c', links }))).toEqual({ wire: 2, tags: [3, 3] });
+  });
+
+  it('survive a switch to the backup', async () => {
+    const { service, book, read } = await open();
+    await book({ tags: 2 });
+    const slice = await book({ backup: 'WireDisjoint' });
+    const { wire, tags } = routeOf(slice);
+    await service.provisioning.markFailed(ME, { element: `a:${wire}` });
+    expect(routeOf(await read(slice))).toEqual({ wire: 3 - wire, tags });
   });
 
   it('change where that is asked for, and only there', async () => {
@@ -119,6 +129,12 @@ describe('a constraint', () => {
     expect(changed.document).not.toContain('b:2');
   });
 
+  it('is cleared by an empty list, and a null is refused as ambiguous', async () => {
+    const { set } = await second({ avoid: 'a:2' });
+    await expect(set({ bandwidth: 5, avoid: null })).rejects.toThrow('"avoid" is null in a change');
+    expect((await set({ bandwidth: 5, avoid: [] })).request.links[0].constraints).toEqual({});
+  });
+
   it('is validated as in a request', async () => {
     const { set } = await second();
     expect(codesOf(await set({ maxHops: 0 }))).toEqual(['out-of-range']);
@@ -150,10 +166,35 @@ describe('the start of a reservation', () => {
     expect(runOf(await read(slice))).toEqual([5, 6]);
   });
 
+  it('is not that of one link', async () => {
+    const { set } = await second({}, { start: at(2), duration: '1h' });
+    expect(codesOf(await set({ start: at(3) }))).toEqual(['bad-change']);
+  });
+
   it('begins the slice if it is now, and cannot move after that', async () => {
     const { book, modify } = await open();
     const slice = await book({}, { start: at(2), duration: '1h' });
     expect((await modify(slice, { start: '2020-01-01T00:00:00Z' })).state).toBe('active');
     expect(codesOf(await modify(slice, { start: at(2) }))).toEqual(['cannot-change']);
   });
+});
+
+it('takes an undone modification out of the document, and leaves what a later one uses', async () => {
+  const service = await Service.open({ ads: [projectFile('fixtures/federation')], workers: false });
+  onTestFinished(() => service.close());
+  const { id } = await service.slices.book(ME, source({ image: 'SiteDefaultImage', nodes: { id: '#a' } }));
+  const { plane } = service.provisioning;
+  await plane.claim('one', id);
+  const image = 'https://images.example/new.xml';
+  const add = (name) => service.slices.modify(ME, id, source({ type: 'Modify', nodes: { id: name, image } }));
+  const { plan } = await add('#b');
+  await add('#c');
+  const { claim, revision } = await plane.claim('one', id);
+  await plane.fail(claim, revision, { code: 'provisioning-failed', message: 'No.', element: plan.nodes[1].id });
+  const { nodes } = (await add('#d')).request;
+  expect(nodes.map((node) => [node.id.at(-1), node.image?.url])).toEqual([
+    ['a', undefined],
+    ['c', image],
+    ['d', image],
+  ]);
 });

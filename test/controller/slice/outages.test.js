@@ -39,6 +39,15 @@ describe('during an outage of a provider', () => {
     expect((await broker.get(id)).run.end).toBe(before.run.end + 1000);
   });
 
+  it('a lease that renews itself does not expire while the controller waits to try again', async () => {
+    const { book, control, broker } = await openStage();
+    const provider = memoryProvider({ before: (action) => action !== 'setup' && Promise.reject(new Error('503')) });
+    const id = await book(request({ a }, [], { term: { duration: 1500, autoRenew: true } }));
+    control(provider.handler, { backoffSeconds: 60, maxBackoffSeconds: 60 });
+    await eventually(async () => (await broker.history(id)).map(({ event }) => event).slice(3, 5)).toHaveLength(2);
+    expect((await broker.history(id)).map(({ event }) => event).slice(3, 5)).toEqual(['renew', 'renew']);
+  });
+
   it('an added node is undone, the rest stays up, and the owner is told', async () => {
     const { id, broker, provider, outage, modify, reaches, read, before } = await running();
     outage.hits = ({ step }) => step.domain === 'urn:north';

@@ -1,11 +1,12 @@
 import { describe, expect, it } from 'vitest';
+import { federation, request } from '../../support/builders.js';
 import { circuit, codesOf, HOUR, iri, MINUTE, openWorld, requestFor, T0, twoSites, vm } from '../support/world.js';
 
 const oneTag = { domains: twoSites({ tags: [100, 100] }) };
 const tagOf = ({ plan }) => plan.links[0].paths[0][0].out.tag;
 
-async function provisioned(world, request = circuit()) {
-  const slice = await world.book(request);
+async function provisioned(world, wanted = circuit()) {
+  const slice = await world.book(wanted);
   const { provisioning } = world.broker;
   const { plane } = provisioning;
   const { claim, revision } = await plane.claim('one', slice.id);
@@ -105,4 +106,24 @@ describe('a slice that no controller has touched', () => {
     await goTo(HOUR);
     expect(await stateOf(next)).toBe('active');
   });
+});
+
+it('restores a protected circuit without a backup when only one route is left, and says so', async () => {
+  const router = { translates: true, edges: [{ tags: '1-99' }] };
+  const wires = ['p', 'q', 'r'].flatMap((transit) => [
+    ['x', transit],
+    [transit, 'y'],
+  ]);
+  const { book, broker } = await openWorld({
+    domains: federation({ x: router, y: router, p: {}, q: {}, r: {} }, wires),
+  });
+  const ends = { s: { port: 'urn:x#p0' }, t: { port: 'urn:y#p0' } };
+  const { id } = await book(request(ends, [[['s', 't'], { backup: 'wires' }]]));
+  const failRoute = async () => {
+    const [link] = (await broker.get(id)).plan.links;
+    return (await broker.provisioning.markFailed(link.paths[0][1].domain, 'Down.')).repaired;
+  };
+  expect([await failRoute(), await failRoute()]).toEqual([[id], [id]]);
+  expect((await broker.get(id)).plan.warnings.map(({ code }) => code)).toEqual(['link-rerouted', 'backup-lost']);
+  expect(await failRoute()).toEqual([]);
 });

@@ -12,7 +12,7 @@ import { QueryEngine } from '../test/support/comunica.js';
 const SIZES = process.argv[2] ? [Number(process.argv[2])] : [1, 20];
 const SLICES_PER_COPY = 10;
 const HOUR = 3_600_000;
-const ROUNDS = 7;
+const ROUNDS = 25;
 /** A query is not run again once it has taken this many milliseconds. */
 const PATIENCE = 2000;
 
@@ -96,7 +96,8 @@ for (const copies of SIZES) {
   console.log(`\n${domains} domains, ${copies * SLICES_PER_COPY} slices, ${store.size} triples`);
   row('', 'rows', 'Selvedge', 'Comunica', 'ratio');
   const times = [];
-  for (const { name, query } of cookbook()) {
+  // Comunica cannot answer the entries that ask for paths.
+  for (const { name, query } of cookbook().filter(({ query }) => !query.includes('SERVICE'))) {
     const [ours, { length }] = await best(ROUNDS, () => select(service, query));
     const ask = async () => (await engine.queryBindings(prologue.join('') + query, { sources: [store] })).toArray();
     const [theirs, rows] = await best(ROUNDS, ask);

@@ -7,7 +7,7 @@ import { unlessEmpty } from '../../model/collections.ts';
 import type { Assignment, Claim, DomainFacts, StepRecord } from '../../model/control-plane.ts';
 import type { Domain } from '../../model/domain.ts';
 import { elementsOf } from '../../model/paths.ts';
-import type { Plan } from '../../model/plan.ts';
+import type { Hop, Plan } from '../../model/plan.ts';
 import { formatTime } from '../../model/units.ts';
 import type { ProducedLabel } from '../../model/workflow.ts';
 import type { Journal } from '../broker/journal.ts';
@@ -67,10 +67,12 @@ function untaggedIn(substrate: Substrate, domain: string): string[] {
 function devicesOf({ switches, ports }: Domain, plan: Plan): DomainFacts['devices'] {
   if (!switches) return undefined;
   const used = new Set(elementsOf(plan));
-  return Object.fromEntries([
-    ...ports.filter(({ id }) => used.has(id)).map(({ id, device }) => [id, device]),
-    ...switches.flatMap(({ id, pools }) => pools.map((pool) => [pool, id])),
-  ]);
+  const ofPorts = new Map(ports.flatMap(({ id, device }) => (device && used.has(id) ? [[id, device]] : [])));
+  // A plan that was made while the domain was one switch has no wire between its switches, and must stay as it was built.
+  const skipsWires = ({ in: entry, out, inside }: Hop): boolean =>
+    !inside && entry !== null && out !== null && ofPorts.get(entry.port) !== ofPorts.get(out.port);
+  if (plan.links.some(({ paths }) => paths.flat().some(skipsWires))) return undefined;
+  return Object.fromEntries([...ofPorts, ...switches.flatMap(({ id, pools }) => pools.map((pool) => [pool, id]))]);
 }
 
 async function bootOf({ id, name, owner, request, plan }: Slice, { logins }: Intent): Promise<Assignment['boot']> {

@@ -90,9 +90,9 @@ export function extractInside(
     if (device === undefined || (lowerDevices.has(device) && port.linkTo.length > 0))
       warn('unowned-port', port.id, 'is on none of the switches of its domain, so it is not used.');
   }
+  const wiredSwitches = new Set([...farEnds.keys()].map((port) => byId.get(port)?.device));
   for (const id of ids) {
-    if (!ports.some((port) => port.device === id && farEnds.has(port.id)))
-      warn('isolated-switch', id, 'has no wire to another switch of its domain.');
+    if (!wiredSwitches.has(id)) warn('isolated-switch', id, 'has no wire to another switch of its domain.');
   }
   return { switches: switchesOf(ids, pools, records, warn), ports, underlays: unlessEmpty(underlays) };
 }

@@ -97,10 +97,10 @@ function Drawing(props: Props & { readonly layout: Layout }): JSX.Element {
       pending = requestAnimationFrame(() => declutter(graph, layout));
     };
     tidy();
-    graph.on('zoom resize', tidy);
+    graph.on('viewport resize', tidy);
     return () => {
       cancelAnimationFrame(pending);
-      graph.off('zoom resize', tidy);
+      graph.off('viewport resize', tidy);
     };
   }, [graph, elements, layout]);
 

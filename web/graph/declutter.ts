@@ -46,5 +46,11 @@ export function declutter(graph: Core, layout: Layout): void {
     labels.forEach(claim);
   }
   graph.edges('.route').forEach(claim);
-  graph.nodes('.aside').forEach(claim);
+  // Half a name at the edge of the view says less than none.
+  const isInView = ({ left, right, top, bottom }: Rectangle): boolean =>
+    left > 0 && top > 0 && right < graph.width() && bottom < graph.height();
+  for (const other of graph.nodes('.aside').toArray()) {
+    if (isInView(boxOf(other, 'label'))) claim(other);
+    else other.addClass('crowded');
+  }
 }

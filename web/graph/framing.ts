@@ -19,6 +19,8 @@ interface Extent {
 
 /** Text that is zoomed out no further than this is as good as its full size. */
 const FULL_SIZE = 0.9;
+/** Down to this zoom names can still be made out, so seeing the whole graph is worth more than closing in. */
+const LEAST_ZOOM_FOR_NAMES = 0.55;
 
 /** Fills the view by moving nodes apart, so that text keeps its size. Only a graph that does not fit is zoomed out. */
 export function frame(graph: Core, layout: Layout, { focus, margin, spread, leastZoom = 0 }: Framing): void {
@@ -32,7 +34,11 @@ export function frame(graph: Core, layout: Layout, { focus, margin, spread, leas
   const whole = viewOf([...layout.values()]);
   const focused = focus.flatMap((id) => layout.get(id) ?? []);
   const near = focused.length > 0 ? viewOf(focused) : whole;
-  const { across, down, zoom: fitting } = whole.zoom >= near.zoom * FULL_SIZE ? whole : near;
+  const {
+    across,
+    down,
+    zoom: fitting,
+  } = whole.zoom >= Math.min(near.zoom * FULL_SIZE, LEAST_ZOOM_FOR_NAMES) ? whole : near;
   const zoom = Math.max(fitting, leastZoom);
   const filling = (room: number, { length }: Extent): number => Math.max(1, Math.min(spread, room / zoom / length));
   const [scaleX, scaleY] = [filling(roomAcross, across), filling(roomDown, down)];
@@ -55,8 +61,6 @@ function extentOf(points: readonly Position[], axis: 'x' | 'y'): Extent {
 
 export const LEGIBLE_ZOOM = 0.75;
 
-/** Names can just be made out at this zoom, which is worth less than seeing the whole graph. */
-const LEAST_ZOOM_FOR_NAMES = 0.55;
 const EDGE_PIXELS = 20;
 
 /** Leaves the view alone if the node can already be read in it. Otherwise centres it, as far as the graph extends. */

@@ -2,6 +2,7 @@ import { compact, unlessEmpty } from '../../model/collections.ts';
 import type { NodeKind } from '../../model/domain.ts';
 import { type Group, memberId, type RequestLink, type RequestNode } from '../../model/request.ts';
 import { countTags, eachTag, parseTags, tagRange } from '../../model/tags.ts';
+import { iri } from '../../ontology/terms.ts';
 import { componentsOf, hardwareName, queryHardware } from '../hardware.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
 import { booleanIn, type Fields, numberIn, resourcesOf } from '../sparql/fields.ts';
@@ -49,6 +50,7 @@ export function extractNodes(
   defaults: Fields<'domain' | 'image'>,
   findings: Finding[],
 ): RequestNode[] {
+  if (!store.terms.has(iri('compute:ComputeElement')) && !store.terms.has(iri('storage:NetworkStorage'))) return [];
   const details = store.records<Detail>('request/details');
   const stated = store.records<NodeField | HostField | GroupField>('request/nodes');
   const hardware = queryHardware(store);

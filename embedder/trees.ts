@@ -114,10 +114,15 @@ export class Tree {
       oldRoot !== undefined && forks(oldRoot) ? oldRoot : ([...this.reachedFrom(first)].find(forks) ?? first);
     const paths: Path[] = [];
     const left = new Set(this.paths);
+    // A new tree shows the way to its first end first.
+    const leading = root === oldRoot ? [] : this.between([root, first]);
+    const rank = ({ path }: { path: Path }): number => (leading.includes(path) ? 0 : 1);
     const growing: [Vertex, Passage[]][] = [[root, []]];
     for (let next = growing.shift(); next; next = growing.shift()) {
       const [near, before] = next;
-      const onward = (this.#pathsAt.get(near) ?? []).filter(({ path }) => left.delete(path));
+      const onward = (this.#pathsAt.get(near) ?? [])
+        .filter(({ path }) => left.delete(path))
+        .sort((a, b) => rank(a) - rank(b));
       const ways = onward.map(({ path, far, isForward }) => ({
         far,
         passages: oriented(passagesOf(this.substrate, path), isForward),

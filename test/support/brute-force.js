@@ -172,21 +172,28 @@ function layoutsOf(atlas, link, terminals) {
   const ends = [from.domain.id, to.domain.id];
   return pairs
     .filter(([main, backup]) => areDisjoint(atlas, [main], [backup], link.constraints.backup, ends))
-    .map(([main, backup]) => [main, besideItsPath(backup)]);
+    .map(([main, backup]) => sharingEnds(main, backup));
 }
 
-/** A backup shares its stitch ports with the path, and its tag too where the switch translates or only one tag is asked for. */
-function besideItsPath(backup) {
-  const ends = [backup.from, backup.to].filter(({ port }) => port);
-  const isOwn = (_, index) => !ends.some(({ port }) => port === backup.ports[index]);
-  const shared = ends
-    .filter(({ port, tags }) => port.at.translates || listTags(tags).length === 1)
-    .map(({ port }) => scopeOf(port));
-  const stretches = backup.stretches.map((one) => ({
-    ...one,
-    scopes: one.scopes.filter((scope) => !shared.includes(scope)),
-  }));
-  return { ...backup, ports: backup.ports.filter(isOwn), leaving: backup.leaving.filter(isOwn), stretches };
+/** A backup shares its stitch ports with the path, and its tag there too. */
+function sharingEnds(main, backup) {
+  const ports = [main.from.port, main.to.port].filter(Boolean);
+  let stretches = [...main.stretches, ...backup.stretches];
+  for (const port of ports) {
+    const [one, other] = stretches.filter(({ on }) => on.includes(port));
+    if (!other) continue;
+    const collides = one.scopes.some(
+      (scope) => other.scopes.includes(scope) && !ports.some((end) => scopeOf(end) === scope),
+    );
+    const tags = collides ? [] : one.tags.filter((tag) => other.tags.includes(tag));
+    const joined = { tags, on: [...one.on, ...other.on], scopes: [...new Set([...one.scopes, ...other.scopes])] };
+    stretches = [...stretches.filter((stretch) => stretch !== one && stretch !== other), joined];
+  }
+  const isOwn = (_, index) => !ports.includes(backup.ports[index]);
+  return [
+    { ...main, stretches },
+    { ...backup, ports: backup.ports.filter(isOwn), leaving: backup.leaving.filter(isOwn), stretches: [] },
+  ];
 }
 
 function hasTags(stretches, taken) {

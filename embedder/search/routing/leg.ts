@@ -1,5 +1,4 @@
 import { addTo } from '../../../model/collections.ts';
-import { countTags } from '../../../model/tags.ts';
 import type { Crowding } from '../answer.ts';
 import { type Obstacle, obstaclesTo } from '../apart/exposure.ts';
 import { Conflict, type Decision, type Holding } from '../backjump.ts';
@@ -71,7 +70,10 @@ export function* routeLeg(state: SearchState, leg: Leg): Decision {
   // Sharing a branch's tag is a last resort, whose failure would only hide the first cause.
   const isLastResort = leg.from.branch?.tag !== undefined || leg.to.branch?.tag !== undefined;
   if (!isLastResort)
-    state.noteDeadEnd(() => ({ kind: 'leg', leg, crowded, clash: firstClash, routed: routed() }), domains);
+    state.noteDeadEnd(
+      () => ({ kind: 'leg', leg: asAsked(leg), crowded, clash: firstClash, routed: routed() }),
+      domains,
+    );
   // Whether a domain may be shared depends on where the other link ends.
   const isExposed = leg.link.apart.some(({ disjoint }) => disjoint === 'domains');
   const others = isExposed ? [leg, ...obstacles.flatMap(({ rivals }) => rivals)].map(({ link }) => link) : [];
@@ -101,7 +103,7 @@ export function queryOf(
 ): RouteQuery {
   const limits = bans.length === 0 ? leg.limits : { ...leg.limits, bans: [...leg.limits.bans, ...bans] };
   return leg.protects
-    ? new RouteQuery(available, sharing(state, leg.from), sharing(state, leg.to), limits)
+    ? new RouteQuery(available, sharing(leg.from), sharing(leg.to), limits)
     : new RouteQuery(available, leg.from, leg.to, limits);
 }
 
@@ -167,17 +169,8 @@ export function misfitOf(state: SearchState, legs: readonly Leg[]): Misfit | und
   }
 }
 
-/** The tags that legs of the routed trees share at their branches. */
-export function branchTagsIn({ routed }: SearchState): number[] {
-  return routed.flatMap(({ from }) => from.branch?.tag ?? []);
-}
-
-/** A backup ends at the same stitch port, and on the same tag wherever the domain makes that possible. */
-function sharing({ substrate }: SearchState, end: Terminal): Terminal {
-  if (!end.stitch) return end;
-  const sameTag = substrate.switch(end.switch).translates || (end.stitch.tags && countTags(end.stitch.tags) === 1);
-  return { ...end, stitch: { ...end.stitch, shared: sameTag ? 'tag' : 'port' } };
-}
+/** A backup ends at the same stitch port as its path, and with the same tag. */
+const sharing = (end: Terminal): Terminal => (end.stitch ? { ...end, stitch: { ...end.stitch, isShared: true } } : end);
 
 /**
  * Drops each obstacle without which there would still be no route, had the request's other links taken nothing else.
@@ -233,3 +226,6 @@ function crowdingOf({ routed, budget }: SearchState, full: ReadonlySet<number>):
   }
   return [...rivals].map(([port, legs]) => ({ port, rivals: legs }));
 }
+
+/** Without the tags that the search itself chose for its ends, which a refusal must not put down to the request. */
+const asAsked = (leg: Leg): Leg => ({ ...leg, limits: { ...leg.limits, portTags: leg.link.limits.portTags } });

@@ -1,5 +1,8 @@
+import { sum } from '../../../model/collections.ts';
 import { adopt, endOf } from '../../verify/ends.ts';
+import type { Advice } from '../advice.ts';
 import { adviseApart, waitingMates } from '../apart/advise.ts';
+import { withEndTags } from '../apart/end-tags.ts';
 import { backjump, Conflict, type Decision, type Task } from '../backjump.ts';
 import { type Leg, type PendingLink, type Placement, prebuiltTag } from '../problem.ts';
 import type { SearchState } from '../state.ts';
@@ -42,28 +45,48 @@ function* routeLink(state: SearchState, link: PendingLink): Decision {
 }
 
 function* routePath(state: SearchState, link: PendingLink, terminals: readonly Grounded[]): Decision {
+  const choice = {};
   // With any member elsewhere, the link might have another shape.
-  const legs = pathLegs(link, terminals, placementsOf(state, link));
-  let advice = state.advice.get(link);
-  if (!advice) {
-    const party = [...legs, ...waitingMates(state, link)];
-    const found = party.length > 1 ? adviseApart(state, party) : undefined;
-    // A pair that fails is left to its legs, which find out what stands in the way.
-    if (found === 'none' && party.length > legs.length) {
+  const members = placementsOf(state, link);
+  const mates = waitingMates(state, link);
+  const options = withEndTags(state, pathLeg(link, terminals, [choice, ...members])).map((main) => {
+    const legs = legsBetween(main);
+    const party = [...legs, ...mates];
+    return {
+      legs,
+      party,
+      advice: state.advice.get(link) ?? (party.length > 1 ? adviseApart(state, party) : undefined),
+    };
+  });
+  const conflict = new Conflict();
+  for (const { legs, party, advice } of options.sort(
+    (a, b) => costOf(state, a.party, a.advice) - costOf(state, b.party, b.advice),
+  )) {
+    // A pair that has no advice is left to its legs, which find out what stands in the way.
+    if (advice === 'none' && mates.length > 0) {
       state.noteDeadEnd(() => ({ kind: 'apart', legs: party }));
-      return new Conflict().blameAll([...state.routed, ...party.flatMap((leg) => placementsOf(state, leg.link))]);
+      conflict.blameAll([...state.routed, ...party.flatMap((leg) => placementsOf(state, leg.link))]);
+      continue;
     }
-    advice = found === 'none' ? undefined : found;
+    if (advice !== 'none') for (const [index, leg] of legs.entries()) leg.advised = advice?.[index]?.arcs;
+    state.layouts[link.index] = { terminals, keptPaths: [], legs };
+    const failure = yield legs.map((leg) => () => routeLeg(state, leg));
+    if (!failure.acquit(choice) || options.length === 1) return failure;
+    conflict.absorb(failure, state.budget);
   }
-  for (const [index, leg] of legs.entries()) leg.advised = advice?.[index]?.arcs;
-  state.layouts[link.index] = { terminals, keptPaths: [], legs };
-  return yield legs.map((leg) => () => routeLeg(state, leg));
+  return conflict;
 }
 
-function pathLegs(link: PendingLink, terminals: readonly Grounded[], grounds: readonly object[]): Leg[] {
+function costOf({ substrate }: SearchState, legs: readonly Leg[], advice: Advice | 'none' | undefined): number {
+  if (!advice || advice === 'none') return Number.MAX_VALUE;
+  return sum(
+    advice.flatMap(({ arcs }, index) => arcs.map((arc) => (legs[index]?.limits.costs ?? substrate.arcCost)[arc]!)),
+  );
+}
+
+function pathLeg(link: PendingLink, terminals: readonly Grounded[], grounds: readonly object[]): Leg {
   const from = terminals[0]!;
-  const to = terminals[1] ?? { domain: from.domain, switch: from.switch };
-  return legsBetween({ link, from, to, limits: link.limits, grounds });
+  return { link, from, to: terminals[1] ?? { domain: from.domain, switch: from.switch }, limits: link.limits, grounds };
 }
 
 function shapeless(state: SearchState, link: PendingLink, cause: 'protected' | 'limits'): Conflict {
@@ -86,7 +109,7 @@ export function probeLink(state: SearchState, link: PendingLink, placement: Plac
   ];
   const terminals = [...earlier.slice(0, 2), terminalAt(state, link, placement.pool.switch)];
   const grounds = terminals.flatMap((terminal) => terminal.grounds);
-  const asPath = pathLegs(link, terminals, grounds).map(
+  const asPath = legsBetween(pathLeg(link, terminals, grounds)).map(
     (leg): Task =>
       () =>
         routeLeg(state, leg),

@@ -73,10 +73,10 @@ export function finishPrefix(query: RouteQuery, prefix: RoutePrefix, arcs: reado
   if (!last) return undefined;
   const stretches = last.port ? stretchesOf(query, last) : [{ allowed: query.localTags, ports: [], scopes: [at] }];
   if (stretches.some(({ allowed }) => allowed.length === 0)) return undefined;
-  const shared = [query.from.stitch, stitch].map((end) => end?.shared && end.port);
+  const shared = [query.from.stitch, stitch].map((end) => end?.isShared && end.port);
   const ports: number[] = [];
   for (const stretch of stretches) for (const port of stretch.ports) if (!shared.includes(port)) ports.push(port.index);
-  const beginsAtPort = query.from.stitch !== undefined && !query.from.stitch.shared;
+  const beginsAtPort = query.from.stitch !== undefined && !query.from.stitch.isShared;
   return { arcs, cost: arcs.reduce((sum, arc) => sum + query.costs[arc]!, 0), stretches, ports, beginsAtPort };
 }
 
@@ -112,7 +112,7 @@ function pinned(prefix: RoutePrefix | undefined, stitch: Stitch): RoutePrefix | 
 
 function stretchesOf({ from, to }: RouteQuery, last: RoutePrefix): Stretch[] {
   const sharedScopes = [from, to].map(({ switch: at, stitch, branch }) =>
-    branch?.isHeld && branch.tag !== undefined ? at : stitch?.shared === 'tag' && stitch.port.scope,
+    branch?.isHeld && branch.tag !== undefined ? at : stitch?.isShared && stitch.port.scope,
   );
   const stretches: Stretch[] = [];
   let stretch: { allowed: TagSet; ports: IndexedPort[]; scopes: number[] } | undefined;

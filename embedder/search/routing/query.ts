@@ -31,8 +31,8 @@ export interface Stitch {
   readonly id: string;
   readonly port: IndexedPort;
   readonly tags: TagSet | undefined;
-  /** On a backup: the path that it protects has booked the port, and perhaps the very tag. */
-  readonly shared?: 'port' | 'tag';
+  /** On a backup: the path that it protects has booked the port and the tag. */
+  readonly isShared?: true;
 }
 
 /**
@@ -67,7 +67,7 @@ export class RouteQuery {
   get allowsEnds(): boolean {
     return [this.from, this.to].every(
       ({ domain, stitch }) =>
-        !this.#bannedDomains.has(domain) && !(stitch && !stitch.shared && this.#bannedPorts.has(stitch.port.index)),
+        !this.#bannedDomains.has(domain) && !(stitch && !stitch.isShared && this.#bannedPorts.has(stitch.port.index)),
     );
   }
 
@@ -75,7 +75,7 @@ export class RouteQuery {
   endsHaveRoom(full: Set<number>): boolean {
     const { available, limits } = this;
     const [forward, back] = limits.sends ?? [limits.bandwidth, limits.bandwidth];
-    const [first, last] = [this.from, this.to].map(({ stitch }) => (stitch?.shared ? undefined : stitch?.port.index));
+    const [first, last] = [this.from, this.to].map(({ stitch }) => (stitch?.isShared ? undefined : stitch?.port.index));
     const hasRoom = (port: number | undefined, outbound: number, inbound: number, circuits = 1): boolean =>
       port === undefined || available.hasRoom(port, outbound, inbound, circuits) || !full.add(port);
     return first === last

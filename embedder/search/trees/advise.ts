@@ -5,12 +5,13 @@ import { routesOf } from '../routing/leg.ts';
 import type { Limits } from '../routing/limits.ts';
 import { NOWHERE, RouteQuery } from '../routing/query.ts';
 import type { SearchState } from '../state.ts';
+import { tagClassesOf } from '../tag-classes.ts';
+import { treeByWayOf } from './by-way-of.ts';
 import { CheapestTree } from './cheapest-tree.ts';
 import { goodTree } from './good-tree.ts';
 import { ANY_TAG, TreeGraph } from './graph.ts';
 import type { Shape } from './shape.ts';
 import { stepsForTable } from './table.ts';
-import { tagClassesOf } from './tag-classes.ts';
 
 /** A tree over this many bound ends is exact however large the federation. Over more, only if that is quick. */
 const EXACT_ENDS = 10;
@@ -57,6 +58,10 @@ export function adviseTree(state: SearchState, shape: Shape, untagged: TreeGraph
   };
 
   const plain = bans.length === 0 ? untagged : graphFor(state, limits);
+  if (link.limits.vias.length > 0) {
+    const around = budget.attempt(effort.search, () => treeByWayOf(state, shape, plain, bans));
+    if (around) return around === 'none' ? around : (cheapestIn(plain, effort.improve / 2) ?? around);
+  }
   const canHeedTags = isBound && plain.switchOf.some((at) => plain.keepsTag(at));
   const quick = cheapestIn(plain, canHeedTags ? effort.untagged : effort.search);
   if (quick) return quick;

@@ -8,10 +8,10 @@ import { misfitOf, routesOf } from '../routing/leg.ts';
 import type { Terminal } from '../routing/query.ts';
 import type { Route } from '../routing/route.ts';
 import type { SearchState } from '../state.ts';
+import { tagsToShare } from '../tag-classes.ts';
 import type { TreeGraph } from './graph.ts';
 import type { Reach, Shape } from './shape.ts';
 import { treeCosts } from './table.ts';
-import { tagsToShare } from './tag-classes.ts';
 
 /** A set of ends and vias, as in the table, that has yet to be reached from a branch. */
 interface Want {

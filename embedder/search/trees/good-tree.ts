@@ -33,7 +33,6 @@ export function goodTree(
   if (root === undefined) return undefined;
   const chance = seededChance();
   const pick = <T>(items: readonly T[]): T => items[Math.floor(chance() * items.length)]!;
-  const costOf = (limbs: readonly Limb[]): number => sum(limbs.map(({ cost }) => cost));
   let best = pruned(grown(graph, ends, [], root));
   const last = budget.spent + steps;
   for (let round = 0; round < ROUNDS_PER_END * ends.length && budget.spent < last; round++) {
@@ -54,6 +53,40 @@ export function goodTree(
     if (costOf(tree) <= costOf(best)) best = tree;
   }
   return adviceFrom(graph, straightened(graph, best));
+}
+
+const costOf = (limbs: readonly Limb[]): number => sum(limbs.map(({ cost }) => cost));
+
+/** A tree that has this path from the first end to another, in a graph that ignores tags. Undefined if it has no branch. */
+export function treeAround(
+  graph: TreeGraph,
+  terminals: readonly Terminal[],
+  end: number,
+  arcs: readonly number[],
+): { advice: Advice; cost: number } | undefined {
+  const { substrate } = graph;
+  const stops = [terminals[0]!.switch, ...arcs.map((arc) => substrate.arcHead[arc]!)];
+  const cuts = [...stops.keys()].filter((position) => substrate.canBranch(stops[position]!));
+  const [first, last] = [cuts[0], cuts.at(-1)];
+  if (first === undefined || last === undefined) return undefined;
+  const limb = (from: number, to: number, part: number[]): Limb => ({
+    from,
+    to,
+    arcs: part,
+    cost: sum(part.map((arc) => graph.costs[arc]!)),
+  });
+  const stump = [
+    turned(graph, limb(~0, stops[first]!, arcs.slice(0, first)), stops[first]!),
+    ...cuts.slice(1).map((cut, index) => limb(stops[cuts[index]!]!, stops[cut]!, arcs.slice(cuts[index], cut))),
+    limb(stops[last]!, ~end, arcs.slice(last)),
+  ];
+  const limbs = grown(
+    graph,
+    terminals.map((terminal) => graph.verticesOf(terminal)),
+    stump,
+    stops[first]!,
+  );
+  return { advice: adviceFrom(graph, straightened(graph, limbs)), cost: costOf(limbs) };
 }
 
 /** The branch nearest to the first end, of those from which all can be reached. */

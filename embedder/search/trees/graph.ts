@@ -23,6 +23,7 @@ export interface Spread {
  */
 export class TreeGraph {
   readonly substrate: Substrate;
+  readonly costs: Float64Array;
   readonly size: number;
   readonly switchOf: number[] = [];
   /** The vertices at which a tree may branch. */
@@ -43,6 +44,7 @@ export class TreeGraph {
   ) {
     const { substrate } = query.available;
     this.substrate = substrate;
+    this.costs = query.costs;
     for (const at of substrate.switches.keys()) {
       if (substrate.canBranch(at)) this.branching.push(this.switchOf.length);
       for (let count = this.keepsTag(at) ? classes.length : 1; count > 0; count--) this.switchOf.push(at);
@@ -77,7 +79,7 @@ export class TreeGraph {
 
   /** Dijkstra's algorithm. It lowers `distances` in place, starting from those of `sources` that are finite. */
   spread(distances: Float64Array, sources: readonly number[], options: Spread = {}): Float64Array {
-    const { reachedBy, visit, lengths = this.query.costs } = options;
+    const { reachedBy, visit, lengths = this.costs } = options;
     const { firstEdge, edgeHead, edgeArc } = this;
     const queue = this.#queue;
     let steps = sources.length + this.size / 16;

@@ -7,9 +7,9 @@ import type { Stop } from '../routing/limits.ts';
 import type { Terminal } from '../routing/query.ts';
 import { type Grounded, placementsOf } from '../routing/terminals.ts';
 import type { SearchState } from '../state.ts';
+import { tagsToShare } from '../tag-classes.ts';
 import type { TreeGraph } from './graph.ts';
 import type { Shape } from './shape.ts';
-import { tagsToShare } from './tag-classes.ts';
 
 /**
  * Grows a tree as decisions of the search, so that every tree is tried in the end.

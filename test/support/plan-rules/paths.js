@@ -87,7 +87,7 @@ export function checkBackup(context, link, { paths: [path], backup }, pinned) {
   if (!backup) return;
   checkPath(context, link, backup);
   checkStretches(context, link, [backup], pinned);
-  const outline = (hops) => `${hops[0].domain} ${hops[0].in?.port} ${hops.at(-1).domain} ${hops.at(-1).out?.port}`;
+  const outline = (hops) => JSON.stringify([hops[0].domain, hops[0].in, hops.at(-1).domain, hops.at(-1).out]);
   must(outline(path) === outline(backup), `${link.id}: its backup has other ends`);
   const ends = [path[0].domain, path.at(-1).domain];
   const parts = (hops) => partsOf(context.atlas, [hops], link.constraints.backup);

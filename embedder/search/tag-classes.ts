@@ -1,12 +1,11 @@
-import { ALL_TAGS, hasTag, intersectTags, subtractTags, type TagSet, tagsOfRanges } from '../../../model/tags.ts';
-import { branchTagsIn } from '../routing/leg.ts';
-import type { Limits } from '../routing/limits.ts';
-import type { SearchState } from '../state.ts';
+import { ALL_TAGS, hasTag, intersectTags, subtractTags, type TagSet, tagsOfRanges } from '../../model/tags.ts';
+import type { Limits } from './routing/limits.ts';
+import type { SearchState } from './state.ts';
 
 const known = new WeakMap<SearchState, TagSet[]>();
 
 /**
- * Sorts the tags into classes whose members no port, booking or link tells apart. Where the legs of a branch share a tag,
+ * Sorts the tags into classes whose members no port, booking or link tells apart. Where several legs must share a tag,
  * the search must name it, and trying one of each class is as good as trying all 4,094.
  */
 export function tagClassesOf(state: SearchState): readonly TagSet[] {
@@ -15,16 +14,19 @@ export function tagClassesOf(state: SearchState): readonly TagSet[] {
   return classes;
 }
 
-/** The tags that a branch's legs might share: those that branches have taken already, and from each class one that none has. */
+/** The tags that earlier choices have named, and from each class one that none has. */
+export function tagsWorthTrying(state: SearchState, named: readonly number[]): number[] {
+  const taken = tagsOfRanges(named.map((tag) => [tag, tag]));
+  return [...new Set(named), ...tagClassesOf(state).flatMap((alike) => subtractTags(alike, taken).slice(0, 1))];
+}
+
+/** The tags that the legs of a branch might share. `own` are those that the tree's other branches have. */
 export function tagsToShare(state: SearchState, at: number, { tags: asked }: Limits, own: readonly number[]): number[] {
-  const taken = [...new Set([...own, ...branchTagsIn(state)])];
-  const takenSet = tagsOfRanges(taken.map((tag) => [tag, tag]));
-  const ports = state.substrate.portsAt(state.substrate.switch(at).domain).filter((port) => port.switch === at);
+  const { substrate, available, routed } = state;
+  const ports = substrate.portsAt(substrate.switch(at).domain).filter((port) => port.switch === at);
   const isShareable = (tag: number): boolean =>
-    hasTag(asked, tag) && ports.filter((port) => hasTag(state.available.freeTags(port), tag)).length > 1;
-  return taken
-    .concat(tagClassesOf(state).flatMap((alike) => subtractTags(alike, takenSet).slice(0, 1)))
-    .filter(isShareable);
+    hasTag(asked, tag) && ports.filter((port) => hasTag(available.freeTags(port), tag)).length > 1;
+  return tagsWorthTrying(state, [...own, ...routed.flatMap(({ from }) => from.branch?.tag ?? [])]).filter(isShareable);
 }
 
 function setsIn({ substrate, available, problem }: SearchState): TagSet[] {

@@ -17,6 +17,7 @@ export type Interface = Fields<
   | 'bandwidth'
   | 'fixedTag'
   | 'bindsWire'
+  | 'inner'
   | 'untagged'
   | 'metric'
   | 'latency'
@@ -76,7 +77,7 @@ export function extractSockets(
     const chain = chainOf(id);
     const own = stated(id);
     // An interface that is a part of another, or that only carries sub-interfaces, is no place for a circuit to end.
-    const isInner = own.carrier ?? own.trunk ?? parts.get(id)?.whole?.some((whole) => stated(whole).typed);
+    const isInner = own.inner ?? own.carrier ?? own.trunk ?? parts.get(id)?.whole?.some((whole) => stated(whole).typed);
     const isEdge =
       !isInner &&
       chain.every((member) => !stated(member).linkTo) &&

@@ -99,6 +99,12 @@ describe('a fault in short JSON', () => {
     );
   });
 
+  it("leaves a message's own numbers and words alone", async () => {
+    const [fault] = await faultsOf(`{ "@context": "urn:selvedge:context", "links": { "id": "#copy",
+      "connects": [{ "port": "harbor-rack:lab", "tags": 7 }, { "port": "summit-observatory" }] } }`);
+    expect(fault).toMatch(/^2 copy asks for tag 7 at port lab/);
+  });
+
   it('has them too when only the federation shows it', async () => {
     const faults = await faultsOf(`{ "@context": "urn:selvedge:context",
       "links": { "id": "#circuit",

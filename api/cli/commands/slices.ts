@@ -1,8 +1,10 @@
 import { type Command, Option } from 'commander';
 import { LEASE_STATES } from '../../../leasing/states.ts';
+import { RefusedError } from '../../../service/errors.ts';
 import { MANIFEST_FORMATS, type ManifestFormat } from '../../../service/formats.ts';
 import type { EventView, SliceSummary, SliceView } from '../../http/views/slice.ts';
 import { Client, type ServerOptions } from '../client.ts';
+import { reportRefusal } from '../failure.ts';
 import { print, printAs, UsageError } from '../io.ts';
 import { clientCommand, duration, formatOption } from '../options.ts';
 import { listText, sliceText, statusText } from '../text/slice.ts';
@@ -59,8 +61,18 @@ async function sendDocument(
 ): Promise<void> {
   const source = await (await import('../../../service/files.ts')).readSource(file);
   const headers = key === undefined ? undefined : { 'idempotency-key': key };
-  const slice = await new Client(server).json<SliceView>(method, path, { source, query: { ticket, dryRun }, headers });
-  printAs({ format }, slice, await sliceText(slice));
+  try {
+    const slice = await new Client(server).json<SliceView>(method, path, {
+      source,
+      query: { ticket, dryRun },
+      headers,
+    });
+    printAs({ format }, slice, await sliceText(slice));
+  } catch (error) {
+    if (!(error instanceof RefusedError)) throw error;
+    // The server knows the lines, and only the command knows the file.
+    reportRefusal(error.refusal, format, source.name);
+  }
 }
 
 async function change(method: string, path: readonly string[], options: Options, body?: string): Promise<void> {

@@ -45,14 +45,23 @@ export function describePorts(graph: GraphBuilder, rspec: Draft, listings: Reado
   }
   // An interface may be on several links, and so have several capacities.
   const limits = new Map<string, string[]>();
+  // RSpec does not say which nodes switch, nor with what tags, so the cables inside a domain are not wires.
+  const [inner, outer] = [new Set<string>(), new Set<string>()];
   for (const link of all(rspec, 'link')) {
     const ends = endsOf(link, owners);
+    const isInner = new Set(ends.map((end) => owners.get(end))).size === 1;
     for (const [index, near] of ends.entries()) {
       if (!owners.has(near) || stitched.has(near)) continue;
+      if (isInner) {
+        inner.add(near);
+        continue;
+      }
       graph.describe(near, { 'topology:linkTo': ends[1 - index] });
+      outer.add(near);
       for (const { attributes } of all(link, 'property')) addTo(limits, near, attributes.capacity ?? '');
     }
   }
+  for (const id of inner) if (!outer.has(id)) graph.describe(id, { 'sv:innerPort': true });
   for (const [id, capacities] of limits) {
     const [least] = inRisingOrder(capacities);
     graph.describe(id, { 'layer:bandwidth': least && CAPACITY.term(least) });

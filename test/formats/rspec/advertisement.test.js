@@ -81,10 +81,13 @@ describeWithShared('real advertisement RSpecs', () => {
 
 describeWithShared('NDL-OWL advertisements as an RSpec', () => {
   const offerOf = (substrate) => {
+    // An RSpec shows each domain as one switch.
+    const ownerOf = (name) => substrate.findPort(name)?.domain;
+    const isOuter = ({ id, linkTo }) => linkTo.length === 0 || linkTo.some((far) => ownerOf(far) !== ownerOf(id));
     const wires = substrate.wires.map(({ a, b, bandwidth }) =>
-      [[a, b].map((id) => substrate.findPort(id).domain.name).sort(), bandwidth].join(),
+      [[a, b].map((id) => ownerOf(id).name).sort(), bandwidth].join(),
     );
-    const domains = substrate.domains.map(({ id, aliases, pools, ports, ...traits }) => {
+    const domains = substrate.domains.map(({ id, aliases, pools, ports, switches, underlays, ...traits }) => {
       const kindOf = (pool) => pools.find((other) => other.id === pool).kind;
       const portOf = (port) =>
         JSON.stringify([
@@ -96,7 +99,10 @@ describeWithShared('NDL-OWL advertisements as an RSpec', () => {
           port.pools.map(kindOf).sort(),
         ]);
       const poolOf = ({ id, ...pool }) => JSON.stringify(pool);
-      return [traits.name, { ...traits, pools: pools.map(poolOf).sort(), ports: ports.map(portOf).sort() }];
+      return [
+        traits.name,
+        { ...traits, pools: pools.map(poolOf).sort(), ports: ports.filter(isOuter).map(portOf).sort() },
+      ];
     });
     return { wires: wires.sort(), domains: Object.fromEntries(domains) };
   };

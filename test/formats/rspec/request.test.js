@@ -170,12 +170,12 @@ describe('what is wrong with a request RSpec', () => {
     ['an end that no node has', pair + link('ab', ['a:0', 'c:0']), /c:0/, 4],
     ['a repeated client_id', node('a', { interfaces: 0 }).repeat(2), /client_id "a"/, 3],
     [
-      'a shared VLAN with no tag',
+      'a shared VLAN whose tag is out of range',
       node('a') +
         link('lan', ['a:0'], {
-          inside: '<link_shared_vlan xmlns="http://www.geni.net/resources/rspec/ext/shared-vlan/1" name="mesoscale"/>',
+          inside: '<link_shared_vlan xmlns="http://www.geni.net/resources/rspec/ext/shared-vlan/1" name="5000"/>',
         }),
-      /lan.*mesoscale/,
+      /lan.*5000/,
       3,
     ],
   ])('names the client_id and line of %s', async (_, body, message, line) => {

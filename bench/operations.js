@@ -1,5 +1,5 @@
 // Impact, availability and maintenance on ESnet with 2,000 circuits, and how long another caller waits meanwhile.
-// node bench/operations.js [CIRCUITS]
+// node bench/operations.js [CIRCUITS] [singles]. With `singles` it also tries every single failure, which is slow.
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { startServer } from '../test/support/server.js';
@@ -60,7 +60,8 @@ try {
     periods,
   );
   const singles = () => server.call('GET', '/v1/single-failures');
-  await report('All single failures', one, singles, ({ json }) => `${json.failures.length} elements`);
+  if (process.argv[3] === 'singles')
+    await report('All single failures', one, singles, ({ json }) => `${json.failures.length} elements`);
   await report(
     'Maintenance of the busiest router, now',
     one,

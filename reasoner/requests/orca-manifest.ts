@@ -81,4 +81,7 @@ function restorePort(edit: Rewrite, reservation: string, renamed: string): void 
   swap(edit, port, 'request:inDomain', renamed, [STITCHING_DOMAIN]);
   if (edit.objects(port, 'topology:hasInterface').length === 0)
     edit.add(port, { 'topology:hasInterface': edit.objects(renamed, 'topology:hasInterface') });
+  for (const quad of edit.about(renamed)) edit.drop(quad);
+  for (const property of ['topology:interfaceOf', 'collections:item'] as const)
+    for (const quad of edit.uses(property)) if (quad.object.id === renamed) edit.drop(quad);
 }

@@ -50,7 +50,8 @@ describe("a manifest of ORCA's", () => {
       <orca.rdf#1234/Stitching/Domain> a topology:Device ; request:inDomain <orca.rdf#1234/Stitching/Domain> ;
         compute:inRequestNetworkConnection <#link> ; topology:hasInterface <#far/intf> .
       <#far> a topology:Device ; request:inDomain <orca.rdf#1234/Stitching/Domain> .
-      <#far/intf> a topology:Interface ; layer:label <#tag> . <#tag> a layer:Label ; layer:label_ID "3739" .
+      <#far/intf> a topology:Interface ; layer:label <#tag> ; topology:interfaceOf <orca.rdf#1234/Stitching/Domain> .
+      <#tag> a layer:Label ; layer:label_ID "3739" .
       <net.rdf#port> a topology:Interface ; layer:label <#tag> .
       <#link> a topology:NetworkConnection ; topology:hasInterface <#vm-if>, <net.rdf#port> ; collections:item <#border>, <#vm> .
       <#border> a topology:LinkConnection ; topology:hasInterface <net.rdf#port>, <#far/intf> .

@@ -2,7 +2,9 @@
 // bidirectional Dijkstra. Then the index after one domain changes.
 import Graph from 'graphology';
 import { bidirectional } from 'graphology-shortest-path/dijkstra.js';
+import { claimsOf } from '../dist/embedder/claims.js';
 import { embed } from '../dist/embedder/embed.js';
+import { Load } from '../dist/embedder/load.js';
 import { Substrate } from '../dist/embedder/substrate.js';
 import { sum } from '../dist/model/collections.js';
 import { federation, request } from '../test/support/builders.js';
@@ -31,7 +33,8 @@ while (wires.length < WIRES) {
   if (a !== b) wires.push([a, b, { aTags: anyRange(), bTags: anyRange(), bandwidth: chance() < 0.1 ? 1e8 : 1e10 }]);
 }
 
-function compare(title, metricOf) {
+/** With a `booked` load, each plan is booked, so that the later ones are searched beside it. */
+function compare(title, metricOf, booked) {
   const weighted = wires.map(([a, b, wire]) => [a, b, { ...wire, metric: metricOf() }]);
   const domains = federation(Object.fromEntries(specs), weighted);
   const graph = new Graph({ type: 'undirected', multi: true });
@@ -45,10 +48,11 @@ function compare(title, metricOf) {
   for (let pair = -PAIRS / 3; pair < PAIRS; pair++) {
     const [from, to] = [anyDomain(), anyDomain()];
     const asked = request({ a: { in: from }, b: { in: to } }, [[['a', 'b'], { bandwidth: 1e9 }]]);
-    const [plan, ours] = timed(() => embed(substrate, asked, { explain: false }));
+    const [plan, ours] = timed(() => embed(substrate, asked, { booked, explain: false }));
     const [blind, theirs] = timed(() => bidirectional(graph, from, to));
     if (plan.outcome !== 'infeasible' && checkPlan(domains, asked, plan).length > 0)
       throw new Error(`${from} to ${to}: ${plan.outcome}`);
+    if (plan.links) booked?.add(claimsOf(substrate, plan));
     const [link] = plan.links ?? [];
     const isDearer = link && (link.metric ?? link.paths[0].length - 1) > weightOf(blind);
     if (pair >= 0) rows.push({ ours, theirs, isDearer, isRefused: !link });
@@ -75,6 +79,7 @@ function compare(title, metricOf) {
 
 let [substrate, indexing] = compare('No metrics', () => undefined);
 compare('Metrics from 1 to 1,000', () => 1 + below(1000));
+compare('The same, beside bookings', () => 1 + below(1000), new Load());
 
 const again = Array.from({ length: 21 }, () => {
   const position = below(DOMAINS);

@@ -19,7 +19,7 @@ const vlans = z
     z.object({ floor: tag, ceiling: tag }).refine(({ floor, ceiling }) => floor <= ceiling, 'floor is above ceiling'),
   )
   .nullish();
-const metric = z.preprocess(unquoted, z.int().min(0)).nullish();
+const metric = z.preprocess(unquoted, z.number().min(0).transform(Math.ceil)).nullish();
 const end = z.object({ port: urn });
 
 const portSchema = z.object({

@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { claimsOf } from '../../embedder/claims.ts';
 import { embed } from '../../embedder/embed.ts';
-import { busiestWay } from '../../embedder/load.ts';
+import { busiestWay, IDLE } from '../../embedder/load.ts';
 import { retag } from '../../embedder/retag.ts';
 import { Substrate } from '../../embedder/substrate.ts';
+import { verify } from '../../embedder/verify/verify.ts';
 import { Calendar } from '../../leasing/calendar/calendar.ts';
 import { advertisementGraph } from '../../reasoner/advertisement-graph.ts';
 import { readRequest } from '../../reasoner/read-request.ts';
@@ -128,6 +129,26 @@ describe('a domain of several switches', () => {
     expect(switchesOf(first)).toBe('xz');
     expect(switchesOf(planFor(domains, asked, { beside: [first] }))).toBe('xyz');
     expect(switchesOf(planFor(domains, asked, { keep: first, failed: new Set(['urn:ring#p1']) }))).toBe('xyz');
+  });
+
+  it('joins nodes on two switches of one site over the inner wire, and keeps a local VLAN on its own switch', () => {
+    const [site] = federation({ site: { cores: 8, machines: 4, local: '5', switches: { x: {}, y: {} } } }, [
+      ['site.x', 'site.y'],
+    ]);
+    const domains = [
+      { ...site, switches: site.switches.map((at, index) => ({ ...at, pools: [site.pools[index].id] })) },
+    ];
+    const substrate = new Substrate(domains);
+    const nodes = { a: {}, b: {}, c: { kind: 'bare-metal' }, d: { kind: 'bare-metal' } };
+    const asked = request(nodes, [[['a', 'c']], [['a', 'b']], [['c', 'd']]]);
+    const plan = embed(substrate, asked);
+    expect(plan.links.map(({ tag, paths }) => [tag, paths[0][0].inside?.map(({ device }) => device)])).toEqual([
+      [undefined, ['urn:site.x', 'urn:site.y']],
+      [5, undefined],
+      [5, ['urn:site.y']],
+    ]);
+    expect(verify({ substrate, booked: IDLE }, asked, plan)).toEqual([]);
+    expect(embed(substrate, asked, { keep: plan })).toEqual(plan);
   });
 
   it('changes the tag on inner wires too when a producer picks another', () => {

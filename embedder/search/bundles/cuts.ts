@@ -10,23 +10,23 @@ const MOST_SIZES = 8;
 const CUTS_TO_IMPROVE = 4;
 
 /**
- * Looks for an overfull cut among the wires that have a surcharge.
+ * Looks for an overfull cut among the wires that have been overfull.
  *
- * Switches joined by wires with none form a region. Regions are merged over the lowest surcharges first, and each union
+ * Switches that other wires join form a region. Regions are merged over the least troubled wires first, and each union
  * on the way is a candidate. The tightest few are then improved, by moving one region at a time across the cut.
  */
 export function bottleneckOf(
   state: SearchState,
   demands: readonly Demand[],
   traffic: Traffic,
-  surcharges: Float64Array,
+  trouble: Float64Array,
 ): Bottleneck | undefined {
   const sizes = [...new Set(demands.flatMap(({ link }) => ratesOf(link)))]
     .filter((rate) => rate > 0)
     .sort((a, b) => b - a);
   const gauges: Gauge[] = ['bandwidth', 'tags', ...sizes.slice(0, MOST_SIZES).map((each) => ({ each }))];
   for (const gauge of gauges) {
-    const found = new Cuts(state, demands, traffic, surcharges, gauge).overfull();
+    const found = new Cuts(state, demands, traffic, trouble, gauge).overfull();
     if (found) return found;
   }
   return undefined;
@@ -43,7 +43,7 @@ class Cuts {
     private readonly state: SearchState,
     demands: readonly Demand[],
     traffic: Traffic,
-    private readonly surcharges: Float64Array,
+    private readonly trouble: Float64Array,
     private readonly gauge: Gauge,
   ) {
     const { switches, firstArc, arcTail, arcHead } = state.substrate;
@@ -59,7 +59,7 @@ class Cuts {
     const idleFrom = (at: number): number[] =>
       [...arcHead.subarray(firstArc[at], firstArc[at + 1])].filter(
         (_, offset) =>
-          surcharges[firstArc[at]! + offset] === 0 &&
+          trouble[firstArc[at]! + offset] === 0 &&
           roomOn(firstArc[at]! + offset) > 0 &&
           roomOn(state.substrate.arcReverse[firstArc[at]! + offset]!) > 0,
       );
@@ -96,7 +96,7 @@ class Cuts {
     for (const { tail } of wired)
       unionOf.set(tail, unionOf.get(tail) ?? Uint8Array.from(all, (region) => Number(region === tail)));
     const unions = [...unionOf.values()];
-    for (const { tail, head } of wired.sort((a, b) => this.surcharges[a.arc]! - this.surcharges[b.arc]!)) {
+    for (const { tail, head } of wired.sort((a, b) => this.trouble[a.arc]! - this.trouble[b.arc]!)) {
       const [near, far] = [unionOf.get(tail)!, unionOf.get(head)];
       if (!far || near === far) continue;
       const union = near.map((is, region) => is | far[region]!);

@@ -15,19 +15,24 @@ import { Traffic } from './traffic.ts';
 /** Links that must stay apart are routed together. Any other link is a party of its own. */
 type Party = readonly Demand[];
 
-/** These were chosen on random bundles that nearly fill ESnet. Prices are whole numbers, and an idle wire's is 64 to 128. */
+/** These were chosen on random bundles that fill some cut of ESnet to the brim. An idle wire costs 64 to 128. */
 const IDLE_PRICE = 64;
-const SURCHARGE_PER_ROUND = 16;
-const PRESSURE = { first: 0.5, growth: 1.15, most: 4 };
+const SURCHARGE = { perRound: 64, lasting: 0.96 };
+/** What overfilling a wire costs, as a multiple of its surcharge: at the least, and with the whole circuit too many. */
+const PENALTY = { least: 0.3, most: 3 };
+const NOISE = 32;
+/** The chance that a link moves in a round. One that is not crowded may still make room for one that is. */
+const RESTLESSNESS = { crowded: 0.3, other: 0.05 };
+const FIRST_LOOK_FOR_CUTS = 8;
 const MOST_STEPS = 40_000_000;
 const STEPS_PER_PARTY = 300_000;
 
 /**
  * Routes many links at once, under congestion prices (after McMurchie and Ebeling's PathFinder, 1995).
  *
- * Every link gets a route, even over wires that are full. Then the links on overfull wires are routed again, round after
- * round. A wire costs more while it is full, and gains a surcharge for each round that it has been overfull, so the links
- * with the best alternatives leave it first. If no routing fits, the surcharges pile up on the wires that prove it.
+ * Every link gets a route, even over wires that are full. Then some links on overfull wires are routed again, round after
+ * round. Overfilling a wire has a penalty, and each round that it is overfull adds a surcharge, which slowly fades. So the
+ * links with the best alternatives leave it first. If no routing fits, the wires that prove it are overfull most often.
  *
  * Routes that fit become the search's advice. Only links whose ends are fixed take part.
  */
@@ -43,6 +48,7 @@ class Negotiation {
   readonly #routes = new Map<PendingLink, Advice>();
   readonly #idle: Float64Array;
   readonly #surcharges: Float64Array;
+  readonly #roundsOverfull: Float64Array;
   readonly #prices: Float64Array;
   readonly #chance = seededChance();
 
@@ -58,32 +64,47 @@ class Negotiation {
     const typical = arcCost.toSorted()[arcCost.length >> 1]!;
     this.#idle = arcCost.map((cost) => Math.round(IDLE_PRICE * (1 + cost / (cost + typical))));
     this.#surcharges = new Float64Array(arcCost.length);
+    this.#roundsOverfull = new Float64Array(arcCost.length);
     this.#prices = new Float64Array(arcCost.length);
   }
 
   run(): Bottleneck | undefined {
-    const traffic = this.#traffic;
-    let restless = this.#parties;
-    for (let round = 1, pressure = PRESSURE.first; restless.length > 0; round++) {
-      const priceOf = (arc: number, excess: number): number =>
-        Math.round((this.#idle[arc]! + this.#surcharges[arc]!) * (excess > 0 ? 1 + pressure * (0.5 + excess) : 1));
-      for (const party of restless) {
-        // A link with no route even over full wires is for the search to refuse.
-        if ((round === 1 || this.#isCrowded(party)) && !this.#reroute(party, priceOf) && round === 1) return undefined;
-      }
-      for (const arc of this.#surcharges.keys())
-        if (traffic.isOverfull(arc)) this.#surcharges[arc]! += SURCHARGE_PER_ROUND;
-      restless = this.#shuffled(this.#parties.filter((party) => this.#isCrowded(party)));
-      pressure = Math.min(PRESSURE.most, pressure * PRESSURE.growth);
-      const isTimeToLook = restless.length > 0 && round >= 4 && Number.isInteger(Math.log2(round));
-      const bottleneck = isTimeToLook && bottleneckOf(this.state, this.demands, traffic, this.#surcharges);
+    // A link with no route even over full wires is for the search to refuse.
+    if (!this.#parties.every((party) => this.#reroute(party, this.#priceOf))) return undefined;
+    for (let round = 1; this.#chargeOverfull(); round++) {
+      const isTimeToLook = round >= FIRST_LOOK_FOR_CUTS && Number.isInteger(Math.log2(round));
+      const bottleneck = isTimeToLook && bottleneckOf(this.state, this.demands, this.#traffic, this.#roundsOverfull);
       if (bottleneck) return bottleneck;
+      const moving = this.#parties.filter(
+        (party) => this.#chance() < RESTLESSNESS[this.#isCrowded(party) ? 'crowded' : 'other'],
+      );
+      for (const party of this.#shuffled(moving)) this.#reroute(party, this.#priceOf);
     }
     this.#advise();
     // Now that all fit, each takes the cheapest route that the others leave room for.
     for (const party of [...this.#parties, ...this.#parties]) this.#settle(party);
     this.#advise();
     return undefined;
+  }
+
+  readonly #priceOf = (arc: number, excess: number): number => {
+    const surcharge = this.#surcharges[arc]!;
+    const penalty = excess > 0 ? (IDLE_PRICE + surcharge) * (PENALTY.least + PENALTY.most * excess) : 0;
+    return Math.round(this.#idle[arc]! + surcharge + penalty + NOISE * this.#chance());
+  };
+
+  /** False if every wire has room for what it carries. */
+  #chargeOverfull(): boolean {
+    let isAny = false;
+    this.state.budget.spend(this.#surcharges.length / 4);
+    for (let arc = 0; arc < this.#surcharges.length; arc++) {
+      this.#surcharges[arc]! *= SURCHARGE.lasting;
+      if (!this.#traffic.isOverfull(arc)) continue;
+      this.#surcharges[arc]! += SURCHARGE.perRound;
+      this.#roundsOverfull[arc]!++;
+      isAny = true;
+    }
+    return isAny;
   }
 
   #advise(): void {

@@ -40,6 +40,17 @@ export function expandTaggedPorts(edit: Rewrite): void {
     const stp = splitStp(value);
     return stp && { 'sv:via': portNamed(stp.port), ...limit(link, stp.port, stp.tags) };
   });
+  for (const { subject: link, object: list } of edit.uses('sv:route')) {
+    const cells = new Set([list.id]);
+    for (const cell of cells) {
+      const stp = splitStp(edit.objects(cell, 'rdf:first')[0]?.value ?? '');
+      if (stp) {
+        edit.set(cell, { 'rdf:first': portNamed(stp.port) });
+        edit.add(link.id, limit(link.id, stp.port, stp.tags));
+      }
+      cells.add(edit.resource(cell, 'rdf:rest') ?? cell);
+    }
+  }
   edit.replace('sv:avoid', (link, { value }) => {
     const stp = splitStp(value);
     const barred = stp && readTags(stp.tags);

@@ -33,6 +33,12 @@ async function request(source) {
   return planned.outcome === 'embedded' ? { request: planned.request, plan: planned.plan.links } : planned;
 }
 
+/** Settings go to handlers as they are spelt. */
+async function profile(source) {
+  const planned = await request(source);
+  return { ...planned, request: { ...planned.request, settings: planned.request?.settings?.map(({ name }) => name) } };
+}
+
 async function advertisement(source) {
   const knowledge = new KnowledgeBase();
   const publication = knowledge.prepare([['sample', await readDescription(source)]]);
@@ -67,6 +73,7 @@ export const READERS = {
   },
   'an RDF/XML request': { text: await requestAs('rdfxml'), read: request },
   'an RSpec request': { text: sample('request.rspec'), read: request },
+  'a CloudLab profile': { text: sample('profile.rspec'), read: profile },
   'an application': { text: fixture('applications/blogs.jsonld'), read: request },
   'a Gush experiment': {
     text: fixture('applications/experiment.xml'),

@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { expandBootScripts } from '../../../formats/boot-scripts/boot-scripts.ts';
+import { mutantsOf, runs } from '../../readers/mutants.js';
 import { at, placed, planOf, requestFor } from './plans.js';
 
 const onLan = (number) => [
@@ -158,6 +159,20 @@ describe('boot scripts', () => {
     expect((await expand('[$x]#set($x = 1)#set($master = 2)$self.Name()', 'Workers')).text).toBe(
       '[$x]Workers/0|[$x]Workers/2',
     );
+  });
+
+  it('are expanded or warned of, however they are damaged', async () => {
+    const template = [
+      '#macro(entry $vm)echo "$vm.IP("lan") $vm.Name()" #end',
+      '#set($ports = {"ssh": 22, "web": [80, 443]})',
+      '#foreach($w in $Workers)#entry($w)#if($foreach.hasNext && $velocityCount < 2), #else .#end#end',
+      '#set($last = $self.IP("lan").split("\\.")[3])',
+      'ip addr add ${self.IP("lan")}$self.Netmask("lan") $last $ports.web[0] $sliceName.substring(1) #* why *#',
+    ].join('\n');
+    const survives = fc.asyncProperty(mutantsOf(template), async (mutant) => {
+      expect((await expand(mutant)).text).not.toMatch(/undefined|\[object /);
+    });
+    await fc.assert(survives, runs(200));
   });
 
   it.each([

@@ -1,10 +1,12 @@
 import { gzipSync } from 'node:zlib';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { embed } from '../../../embedder/embed.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
 import { KnowledgeBase } from '../../../reasoner/knowledge-base.ts';
+import { readRequest } from '../../../reasoner/read-request.ts';
 import { describeFolder, describeText, domainsOf } from '../../support/descriptions.js';
 import { describeWithShared, sharedFile } from '../../support/requirements.js';
-import { circuit, routeOf } from './circuits.js';
+import { circuit, circuitText, routeOf } from './circuits.js';
 
 const NML = 'http://schemas.ogf.org/nml/2013/05/base#';
 const urn = (name) => `urn:ogf:network:${name}`;
@@ -121,6 +123,15 @@ describe('an NML topology', () => {
     );
     const [hop] = (await circuit(substrate, end, 'a:2')).links[0].paths[0];
     expect([hop.in, hop.out]).toContainEqual({ port: urn('a:1'), tag });
+  });
+
+  it('takes a port with its tags in a route', async () => {
+    const substrate = new Substrate(
+      domainsOf([await read('a', port('a:1', labels('5-9')), port('a:2', labels('5-9')))]),
+    );
+    const text = `${circuitText('a:1', 'a:2')} <#circuit> sv:route ("a:1" "${urn('a:2?vlan=8')}") .`;
+    const [hop] = embed(substrate, readRequest(await describeText(text)).request).links[0].paths[0];
+    expect([hop.in.tag, hop.out.tag]).toEqual([8, 8]);
   });
 
   it.each([

@@ -1,52 +1,37 @@
-// Online embedding on the Virne benchmark, beside its published and measured baselines; then on other seeds and loads.
+// Online embedding on the Virne benchmark, beside its published and measured baselines; then reshuffled and overloaded.
+// With `--fitting`, it replays the workloads that constants are fitted on instead.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { COMMAND } from '../test/support/server.js';
-import { seededChance } from './measure.js';
+import { FITTING, reshuffled } from './embedding/workloads.js';
 
 /** See docs/benchmarks.md for where these come from. */
 const BASELINES = {
-  wx100: { record: 781, revenue: 143_177, milliseconds: 3.18 },
-  geant: { record: 604, revenue: 90_574, milliseconds: 1.56 },
-  brain: { record: 589, revenue: 80_205, milliseconds: 3.7 },
+  wx100: { record: 781, revenue: 143_177, milliseconds: 3.18, trial: 864 },
+  geant: { record: 604, revenue: 90_574, milliseconds: 1.56, trial: 737 },
+  brain: { record: 589, revenue: 80_205, milliseconds: 3.7, trial: 804 },
 };
 
-const simulate = (workload) =>
-  JSON.parse(
-    execFileSync(process.execPath, [COMMAND, 'simulate', '-', '--format', 'json'], { input: JSON.stringify(workload) }),
-  );
-
-/** The same requests in another order, arriving `load` times as fast. */
-function varied(workload, seed, load) {
-  const chance = seededChance(seed);
-  const shuffled = workload.requests.map((request) => [chance(), request]).sort(([a], [b]) => a - b);
-  const requests = workload.requests.map(({ id, arrival }, index) => ({
-    ...shuffled[index][1],
-    id,
-    arrival: arrival / load,
-  }));
-  return { ...workload, requests };
-}
-
-const rows = {};
-for (const [name, baseline] of Object.entries(BASELINES)) {
-  const workload = JSON.parse(
-    readFileSync(fileURLToPath(new URL(`../../shared/workloads/embedding/${name}.json`, import.meta.url))),
-  );
-  const row = ({ accepted, revenue, revenueToCost, millisecondsPerRequest }) => ({
-    accepted,
-    revenue,
-    revenueToCost,
-    ms: +millisecondsPerRequest.toFixed(2),
+function simulate(workload, ...options) {
+  const output = execFileSync(process.execPath, [COMMAND, 'simulate', '-', '--format', 'json', ...options], {
+    input: JSON.stringify(workload),
   });
-  rows[name] = {
-    ...row(simulate(workload)),
-    record: baseline.record,
-    'best heuristic revenue': baseline.revenue,
-    'Virne ms': baseline.milliseconds,
-  };
-  rows[`${name}, reordered`] = row(simulate(varied(workload, 1, 1)));
-  rows[`${name}, twice the load`] = row(simulate(varied(workload, 2, 2)));
+  const { accepted, revenue, revenueToCost, millisecondsPerRequest } = JSON.parse(output);
+  return { accepted, revenue, revenueToCost, ms: +millisecondsPerRequest.toFixed(2) };
 }
-console.table(rows);
+
+function* reported() {
+  for (const [name, { record, revenue, milliseconds, trial }] of Object.entries(BASELINES)) {
+    const workload = JSON.parse(
+      readFileSync(new URL(`../../shared/workloads/embedding/${name}.json`, import.meta.url)),
+    );
+    yield [name, { ...simulate(workload), record, 'best heuristic revenue': revenue, 'Virne ms': milliseconds }];
+    yield [`${name}, --accept-all`, simulate(workload, '--accept-all')];
+    for (const seed of [1, 2, 3])
+      yield [`${name}, reshuffled ${seed}`, { ...simulate(reshuffled(workload, seed)), 'greedy trial': trial }];
+    yield [`${name}, reshuffled 1, --accept-all`, simulate(reshuffled(workload, 1), '--accept-all')];
+  }
+}
+
+const fitting = () => Object.entries(FITTING).map(([name, workload]) => [name, simulate(workload)]);
+console.table(Object.fromEntries(process.argv.includes('--fitting') ? fitting() : reported()));

@@ -70,7 +70,7 @@ export function substrateOf({ nodes, links }: Network): Substrate {
         producesLabels: false,
         acceptsLabels: true,
         multipoint: false,
-        pools: [{ id: `${hostId(id)}#cpu`, kind: 'vm', types: [], capacity: { cores: cpu } }],
+        pools: [{ id: `${hostId(id)}#cpu`, kind: 'vm', types: [], capacity: { cores: cpu }, unit: { cores: cpu } }],
         localTags: ALL_TAGS,
         sharedTags: NO_TAGS,
         ports: ports.get(hostId(id)) ?? [],

@@ -1,12 +1,10 @@
 import type { Text } from '../ontology/text.ts';
 import { plotScores } from './embedding-plot.ts';
-import { type Answer, replayEmbeddings } from './embedding-replay.ts';
+import { type Answer, type ReplayOptions, replayEmbeddings } from './embedding-replay.ts';
 import { NO_SCORE, type Score, scoresOf } from './embedding-score.ts';
 import { readEmbeddingWorkload } from './embedding-workload.ts';
 
-export interface EmbeddingSimulationOptions {
-  /** Search steps for each request. */
-  readonly budget?: number;
+export interface EmbeddingSimulationOptions extends ReplayOptions {
   readonly onProgress?: (answered: number, total: number) => void;
 }
 
@@ -28,13 +26,13 @@ export interface EmbeddingSimulation {
 /** Replays an online embedding workload through the embedder. */
 export function simulateEmbeddings(
   document: Text,
-  { budget, onProgress }: EmbeddingSimulationOptions = {},
+  { onProgress, ...options }: EmbeddingSimulationOptions = {},
 ): EmbeddingSimulation {
   const workload = readEmbeddingWorkload(document);
   const name = workload.name ?? document.name;
   const answers: Answer[] = [];
   const start = performance.now();
-  for (const answer of replayEmbeddings(workload, budget)) {
+  for (const answer of replayEmbeddings(workload, options)) {
     answers.push(answer);
     onProgress?.(answers.length, workload.requests.length);
   }

@@ -3,6 +3,7 @@ import type { Substrate } from '../substrate.ts';
 // Resources cost more as they run out, so that today's plan leaves room for tomorrow's. Every price is a share of
 // something, so units and scale do not matter. Prices only order the search's choices, and never rule one out.
 // The weights were fitted for acceptance on Virne's three standard workloads, by replaying them with `selvedge simulate`.
+// On the unrelated workloads of `bench/embedding/workloads.js`, no other values were found that do better.
 
 /** Crossing a wire gives a controller one more step, and uses up a share of the wire's tags. */
 const CROSSING = 0.01;

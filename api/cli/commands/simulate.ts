@@ -9,6 +9,7 @@ interface Options {
   readonly trace?: string;
   readonly plot?: string;
   readonly budget?: number;
+  readonly acceptAll?: boolean;
   readonly preemption?: boolean;
   readonly transferRate?: number;
 }
@@ -19,6 +20,7 @@ export function addSimulateCommand(program: Command): void {
     .description('replay embedding requests (JSON) or leases (LWF) on a simulated clock')
     .option('--trace <file>', 'write a line of JSON for each request or lease')
     .option('--plot <file>', 'embedding: draw the running score as SVG')
+    .option('--accept-all', 'embedding: accept whatever fits, even if it would keep several others out')
     .addOption(budgetOption())
     .option('--preemption', 'leases: let reservations suspend preemptible leases')
     .option('--transfer-rate <mbit>', 'leases: book image transfers at this many Mbit/s', positiveNumber)
@@ -46,6 +48,7 @@ async function simulate(document: Text, options: Options): Promise<{ report: obj
   const { simulateEmbeddings } = await import('../../../simulation/embeddings.ts');
   const simulation = simulateEmbeddings(document, {
     budget: options.budget,
+    acceptAll: options.acceptAll,
     onProgress: process.stderr.isTTY ? showProgress : undefined,
   });
   if (options.plot) save(options.plot, simulation.plot());

@@ -77,7 +77,7 @@ describe('a refusal', () => {
   });
 
   it.each([
-    ['a mistyped host', { host: 'urn:east#hh1' }, { code: 'unknown-host', suggestion: { host: 'urn:east#h1' } }],
+    ['a mistyped host', { host: 'urn:eest#h1' }, { code: 'unknown-host', suggestion: { host: 'urn:east#h1' } }],
     ['a host too small', { host: 'h0', cores: 6 }, { host: 'urn:east#h0', suggestion: { host: 'urn:east#h1' } }],
     ['a component that nobody has', { components: GPU }, { code: 'resource-not-offered' }],
     ['a hardware type that nobody has', { hardwareType: 'd430' }, { code: 'resource-not-offered' }],

@@ -32,8 +32,7 @@ export function noTree({ link, cause }: DeadEnd & { kind: 'link' }): Reason {
     (key) => constraints[key] !== undefined,
   );
   const limits = asked.length > 0 ? `, within its ${listed(asked)}` : '';
-  const causes =
-    'A tree needs one tag through each switch that does not translate, and room for every path that crosses a wire.';
+  const causes = 'Each of its paths needs a tag and bandwidth of its own, even where two cross the same wire.';
   return {
     code: 'no-tree',
     message: `No tree joins all the ends of ${localName(element)}${limits}. ${causes}`,

@@ -109,6 +109,47 @@ describeWithOvs('slices on Open vSwitch', () => {
     await lab.expectNothingAfterClosing(slice);
   });
 
+  it('join all the nodes of a tree with a trunk, before and after it loses an end', async () => {
+    const routers = { near: ['a', 'b'], far: ['c', 'd'] };
+    const router = (
+      name,
+      other,
+    ) => `<https://${name}.example/net#${name}> a sv:Domain ; sv:translates true ; sv:multipoint true ;
+      topology:hasInterface ${[other, ...routers[name]].map((end) => `<${portId(`${name}-${end}`)}>`)} .
+      <${portId(`${name}-${other}`)}> topology:linkTo <${portId(`${other}-${name}`)}> .
+      ${routers[name].map((end) => `<${portId(`${name}-${end}`)}> topology:linkTo <${portId(end)}> .`).join(' ')}`;
+    const sites = Object.entries(routers).flatMap(([name, ends]) =>
+      ends.map((end) => [`${end}.ttl`, site(end, `${name}-${end}`)]),
+    );
+    const ads = {
+      ...Object.fromEntries(sites),
+      'near.ttl': turtle(router('near', 'far')),
+      'far.ttl': turtle(router('far', 'near')),
+    };
+    const lab = await openLab({}, ['--ads', folderOf(ads)]);
+    lab.control();
+    const node = (name) => ({ id: `#${name}`, domain: name });
+    const end = (name) => ({ node: `#${name}`, ip: `10.0.3.${' abcd'.indexOf(name)}/24` });
+    const send = (method, path, content) =>
+      lab.call(method, path, {
+        body: JSON.stringify({ '@context': 'urn:selvedge:context', image: 'SiteDefaultImage', ...content }),
+      });
+    const all = ['a', 'b', 'c', 'd'];
+    const { json } = await send('POST', '/v1/slices', {
+      nodes: all.map(node),
+      links: { id: '#lan', connects: all.map(end) },
+    });
+    const slice = await lab.reaches(json.id, 'active up');
+    expect(slice.links[0].paths).toHaveLength(5);
+    for (const host of [2, 3, 4]) expect(await pings(machineOf(slice, 'a'), `10.0.3.${host}`)).toBe(true);
+
+    const shrunk = await send('PATCH', `/v1/slices/${slice.id}`, { type: 'Modify', image: undefined, remove: '#d' });
+    expect(shrunk.json.links?.[0].paths, shrunk.json.detail).toHaveLength(3);
+    await lab.reaches(slice.id, 'active up');
+    await soon(() => pings(machineOf(slice, 'c'), '10.0.3.2')).toBe(true);
+    await lab.expectNothingAfterClosing(slice);
+  });
+
   it('cannot reach each other, although they have the same addresses and wires', async () => {
     const lab = await openLab();
     lab.control();

@@ -126,7 +126,7 @@ function sharingTags(paths, branches) {
 
 /** Ends with undefined if there are too many to list. */
 function* treesOf(atlas, link, terminals) {
-  let patience = 4000;
+  let patience = 1500;
   const { via = [], maxHops = Infinity, maxLatency = Infinity } = link.constraints;
   const branches = atlas.all
     .filter(({ multipoint }) => multipoint)

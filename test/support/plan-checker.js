@@ -1,5 +1,6 @@
 // Checks a plan against the rules in docs/concepts.md. It imports nothing from the embedder, and works on plain
 // sets of numbers, so that a fault in the search cannot hide behind the same fault here.
+import { UNMETERED } from './brute-force.js';
 import { Atlas } from './plan-rules/atlas.js';
 import { checkBooks } from './plan-rules/books.js';
 import { checkLink } from './plan-rules/links.js';
@@ -32,4 +33,13 @@ export function checkPlan(domains, request, plan, otherPlans = []) {
   checkBooks(context, [plan, ...otherPlans]);
   checkWorkflow(context);
   return faults;
+}
+
+/** What all of a plan's paths and backups cost together, as the brute-force search counts it. */
+export function totalCostOf(domains, { links }) {
+  const atlas = atlases.get(domains) ?? new Atlas(domains);
+  const figures = links
+    .flatMap(({ paths, backup }) => (backup ? [...paths, backup] : paths))
+    .map((path) => atlas.figuresOf(path));
+  return figures.reduce((sum, { unmetered, metric }) => sum + unmetered * UNMETERED + metric, 0);
 }

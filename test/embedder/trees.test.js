@@ -1,0 +1,130 @@
+import { describe, expect, it } from 'vitest';
+import { claimsOf } from '../../embedder/claims.ts';
+import { embed } from '../../embedder/embed.ts';
+import { IDLE } from '../../embedder/load.ts';
+import { Substrate } from '../../embedder/substrate.ts';
+import { verify } from '../../embedder/verify/verify.ts';
+import { leastTotalCost } from '../support/brute-force.js';
+import { federation, idOf, request } from '../support/builders.js';
+import { checkPlan, totalCostOf } from '../support/plan-checker.js';
+import { forAll } from '../support/random-cases.js';
+import { randomTrees } from '../support/random-networks.js';
+import { planFor, reasonFor, routesOf, SITE } from './support.js';
+
+const ROUTER = { translates: true, multipoint: true };
+const lan = (sites, limits) =>
+  request(Object.fromEntries(sites.map((name) => [name, { in: name }])), [[sites, { bandwidth: 6, ...limits }]]);
+const bare = (plan) => routesOf(plan).map((route) => route.replace(/ \d+/g, ''));
+
+describe('a tree', () => {
+  const wire = { bandwidth: 10, metric: 1, latency: 1 };
+  const dumbbell = (right = ROUTER) =>
+    federation({ a: SITE, b: SITE, c: SITE, d: SITE, e: SITE, left: ROUTER, mid: ROUTER, right, far: ROUTER }, [
+      ...['a left', 'b left', 'left mid', 'mid right', 'c right', 'd right', 'e mid'].map((ends) => [
+        ...ends.split(' '),
+        wire,
+      ]),
+      ...['left far', 'far right'].map((ends) => [...ends.split(' '), { ...wire, metric: 5 }]),
+    ]);
+  const domains = dumbbell();
+  const four = ['a', 'b', 'c', 'd'];
+
+  it('books its trunk once, and has one step where it branches', () => {
+    const plan = planFor(domains, lan(four));
+    expect(bare(plan)).toEqual(['left a', 'left b', 'left mid right', 'right c', 'right d']);
+    expect(plan.links[0]).toMatchObject({ metric: 6, latency: 4 });
+    const rates = claimsOf(new Substrate(domains), plan).filter(({ measure }) => measure === 'bandwidth');
+    expect(new Set(rates.map(({ amount }) => amount))).toEqual(new Set([6]));
+    expect(plan.workflow.steps.filter(({ domain }) => domain === 'urn:right')).toHaveLength(1);
+  });
+
+  it('crosses a wire twice where nothing beyond can branch, if the wire has the room', () => {
+    const plain = dumbbell({ translates: true });
+    expect(bare(planFor(plain, lan(four, { bandwidth: 5 })))).toEqual(
+      expect.arrayContaining(['mid right c', 'mid right d']),
+    );
+    expect(bare(planFor(plain, lan(four))).join()).toMatch(/left far right/);
+  });
+
+  it('passes a via somewhere, and keeps its limits between any two ends', () => {
+    expect(bare(planFor(domains, lan(four, { via: ['far'] })))).toContain('left far right');
+    expect(reasonFor(domains, lan(four, { maxHops: 4 }))).toMatchObject({ code: 'hop-limit', needed: 5 });
+    expect(reasonFor(domains, lan(four, { maxLatency: 3 })).code).toBe('latency-limit');
+  });
+
+  it('gains an end on the way and loses it again, with the same tags and steps for the rest', () => {
+    const before = planFor(domains, lan(four));
+    const grown = planFor(domains, lan([...four, 'e']), { keep: before });
+    expect([bare(grown).includes('mid e'), grown.warnings]).toEqual([true, []]);
+    expect(grown.workflow.steps).toEqual(
+      expect.arrayContaining(before.workflow.steps.filter(({ domain }) => domain !== 'urn:mid')),
+    );
+    const shrunk = planFor(domains, lan(four), { keep: grown });
+    expect([shrunk.links, shrunk.workflow]).toEqual([before.links, before.workflow]);
+  });
+
+  it('grows out of a path, and shrinks back to it', () => {
+    const path = planFor(domains, lan(['a', 'c']));
+    const tree = planFor(domains, lan(['a', 'c', 'e']), { keep: path });
+    expect([tree.links[0].paths.length, tree.warnings]).toEqual([3, []]);
+    expect(planFor(domains, lan(['a', 'c']), { keep: tree }).links).toEqual(path.links);
+  });
+
+  it('is joined again around a failed trunk', () => {
+    const keep = planFor(domains, lan(four));
+    const repaired = planFor(domains, lan(four), { keep, failed: new Set(['urn:mid']) });
+    expect(bare(repaired)).toContain('left far right');
+    expect(repaired.warnings).toMatchObject([{ code: 'link-rerouted', element: idOf('link0') }]);
+  });
+
+  it('has one tag for all its ends on a switch that does not translate, if they need that', () => {
+    const plain = federation({ x: { multipoint: true, edges: [{}, {}, {}] } });
+    const ends = Object.fromEntries([0, 1, 2].map((n) => [`s${n}`, { port: `urn:x#p${n}`, tags: 300 }]));
+    const plan = planFor(plain, request(ends, [[Object.keys(ends)]]));
+    expect(routesOf(plan)).toEqual(['x 300', 'x 300', 'x 300']);
+    expect(plan.workflow.steps).toMatchObject([{ produces: [{ planned: 300, ports: { length: 3 } }] }]);
+  });
+
+  it('cannot have a backup, which is no shortage', () => {
+    const refusal = embed(new Substrate(domains), lan(four, { backup: 'wires' }));
+    expect(refusal).toMatchObject({ outcome: 'invalid', reasons: [{ code: 'protected-tree' }] });
+  });
+
+  it('over many ends is the spanning tree where every router has one', () => {
+    const names = Array.from({ length: 24 }, (_, n) => `r${n}`);
+    const ring = federation(
+      Object.fromEntries(names.map((name) => [name, { ...ROUTER, cores: 1 }])),
+      names.flatMap((name, n) => [
+        [name, names[(n + 1) % 24], { metric: n === 7 ? 3 : 2 }],
+        [name, names[(n + 5) % 24], { metric: 3 }],
+      ]),
+    );
+    expect(planFor(ring, lan(names)).links[0].metric).toBe(46);
+  });
+});
+
+it('costs the least that brute force finds, and stays right as it gains and loses an end', () => {
+  const seen = { embedded: 0, infeasible: 0 };
+  forAll(700, randomTrees({ size: 4, oneIn: 6 }), ({ domains, request, smaller }) => {
+    const substrate = new Substrate(domains);
+    const attempt = (asked, keep) => {
+      const result = embed(substrate, asked, { keep, explain: false });
+      if (result.outcome !== 'embedded') return result;
+      expect([
+        ...checkPlan(domains, asked, result),
+        ...verify({ substrate, booked: IDLE, keep }, asked, result),
+      ]).toEqual([]);
+      return result;
+    };
+    const least = leastTotalCost(domains, request);
+    if (least === 'too large') return;
+    const plan = attempt(request);
+    expect(plan.outcome).toBe(least === undefined ? 'infeasible' : 'embedded');
+    seen[plan.outcome]++;
+    if (least === undefined) return;
+    expect(totalCostOf(domains, plan)).toBe(least);
+    const shrunk = attempt(smaller, plan);
+    if (shrunk.outcome === 'embedded') attempt(request, shrunk);
+  });
+  expect(Math.min(...Object.values(seen))).toBeGreaterThan(150);
+}, 120_000);

@@ -83,7 +83,7 @@ describeWithChromium('the circuit page', () => {
     expect((await requestOf(page)).links.avoid).toBe('delta');
 
     await field(page, 'To').fill('nowhere');
-    await textOf(region(page, 'Verdict')).toMatch(/^invalid .*nowhere/);
+    await textOf(region(page, 'Verdict')).toMatch(/nowhere.*unknown-port/);
     await paste(page, 'Circuit text', sample('dumbbell'));
     await textOf(region(page, 'Circuit')).toContain('The form is back once');
     await button(page, 'Start over').click();

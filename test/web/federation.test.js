@@ -38,7 +38,7 @@ describeWithChromium('the federation page', () => {
     const server = await serveFixtures();
     const page = await openConsole(server);
     const first = await drawnDomains(page, SAMPLE_DOMAINS);
-    await labelsOf(page, MAP, '.site').toEqual(['delta', 'harbor', 'prairie', 'summit']);
+    await labelsOf(page, MAP, '.site').toEqual(['delta', 'harbor', 'mesa', 'prairie', 'summit']);
 
     const { x, y } = first.find(({ label }) => label === 'delta');
     await page.getByRole('img', { name: MAP }).click({ position: { x, y } });

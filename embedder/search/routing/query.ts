@@ -129,15 +129,22 @@ export class RouteQuery {
     );
   };
 
+  /** Whether a route could cross the arc if nothing were booked. */
+  isOpen(arc: number, reversed = false): boolean {
+    const { available, limits } = this;
+    const { arcTagCount, arcLatency, arcBandwidth, arcReverse } = available.substrate;
+    if (arcTagCount[arc] === 0 || arcBandwidth[arc]! < limits.bandwidth || !this.allows(arc, reversed)) return false;
+    if (limits.maxLatency !== Number.POSITIVE_INFINITY && arcLatency[arc]! > limits.maxLatency) return false;
+    return limits.costs?.[reversed ? arcReverse[arc]! : arc] !== Number.POSITIVE_INFINITY;
+  }
+
   /** Whether a route may cross the arc, as far as the arc alone can tell. A port that lacks the bandwidth joins `full`. */
   isUsable(arc: number, full?: Set<number>, reversed = false): boolean {
     const { available, limits } = this;
-    const { arcTagCount, arcLatency, arcBandwidth, arcExit, arcEntry, arcReverse } = available.substrate;
-    if (arcTagCount[arc] === 0 || arcBandwidth[arc]! < limits.bandwidth || !this.allows(arc, reversed)) return false;
-    if (limits.maxLatency !== Number.POSITIVE_INFINITY && arcLatency[arc]! > limits.maxLatency) return false;
-    const crossed = reversed ? arcReverse[arc]! : arc;
-    if (limits.costs?.[crossed] === Number.POSITIVE_INFINITY) return false;
+    if (!this.isOpen(arc, reversed)) return false;
     if (!limits.sends && available.spareOn(arc) >= limits.bandwidth) return true;
+    const { arcExit, arcEntry, arcReverse } = available.substrate;
+    const crossed = reversed ? arcReverse[arc]! : arc;
     const [forward, back] = limits.sends ?? [limits.bandwidth, limits.bandwidth];
     if (!available.hasRoom(arcExit[crossed]!, forward, back)) full?.add(arcExit[crossed]!);
     else if (!available.hasRoom(arcEntry[crossed]!, back, forward)) full?.add(arcEntry[crossed]!);

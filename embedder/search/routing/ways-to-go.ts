@@ -57,13 +57,14 @@ export class WaysToGo implements CostsAhead {
         let low = Math.max(way.low, arcLowTag[outward]!);
         let high = Math.min(way.high, arcHighTag[outward]!);
         const at = arcHead[outward]!;
-        if (low > high || at === way.next || !this.isUsable(outward, true)) continue;
+        if (low > high || at === way.next) continue;
+        // Reading what is booked costs more than all the rest. Among metrics it would only price ties, which are rare.
+        if (!(hasFigures ? this.query.isOpen(outward, true) : this.isUsable(outward, true))) continue;
         if (switchTranslates[at]) {
           low = LOWEST;
           high = HIGHEST;
         }
         const cost = way.cost + costs[costs === arcCost ? outward : arcReverse[outward]!]!;
-        // Among metrics, ways of equal cost are too rare to be worth pricing so far ahead.
         const price = hasFigures ? 0 : way.price + available.priceOf(outward, limits.bandwidth);
         const longer = { at, next: way.at, low, high, cost, price, other: this.#latestAt(at) };
         if (!isNeedless(longer)) this.#add(longer);

@@ -101,11 +101,11 @@ export class CheapestRoute {
   #cheapestWalk(root: Walk, except: readonly number[], barred: ReadonlySet<number>): Found | undefined {
     const { query, budget } = this;
     const arrivals = new Arrivals(query.available.substrate, budget);
-    let queue = new TinyQueue<Walk>([], byPromise);
+    let queue = new TinyQueue<Walk>([], this.#order);
     this.#goOn(root, queue, except);
     for (let walk = queue.pop(); walk; walk = queue.pop()) {
       budget.spend(STEPS_PER_WALK);
-      if (!this.#passGuards(walk, barred)) continue;
+      if (!this.#isUsable(walk.arc) || !this.#passGuards(walk, barred)) continue;
       walk.prefix = crossArc(query, walk.before!.prefix!, walk.arc);
       if (!walk.prefix) continue;
       if (walk.at === query.to.switch) {
@@ -134,7 +134,7 @@ export class CheapestRoute {
       const high = Math.min(tags.at(-1)!, arcHighTag[arc]!);
       if (at === before.before?.at || except?.includes(arc) || low > high) continue;
       const stage = before.stage.across(arc);
-      if (!stage || !this.#isUsable(arc)) continue;
+      if (!stage || !this.query.isOpen(arc)) continue;
       const toGo = this.#cost.in(stage);
       const cost = before.cost + costs[arc]!;
       const estimate = cost + toGo.from(at, before.at, low, high);
@@ -143,7 +143,6 @@ export class CheapestRoute {
       if (!Number.isFinite(estimate)) continue;
       if (this.#wires && wires + this.#wires.in(stage).from(at) > limits.maxWires) continue;
       if (this.#latency && latency + this.#latency.in(stage).from(at) > limits.maxLatency) continue;
-      const price = this.preferred.includes(arc) ? 0 : available.priceOf(arc, limits.bandwidth) + toGo.priceFrom(at);
       const { length, guarded } = before;
       queue.push({
         before,
@@ -154,7 +153,7 @@ export class CheapestRoute {
         wires,
         latency,
         stage,
-        price,
+        price: undefined,
         estimate,
         low,
         high,
@@ -173,9 +172,18 @@ export class CheapestRoute {
     for (const walk of queue.data) walk.estimate = walk.cost + toGo.from(walk.at, walk.before!.at, walk.low, walk.high);
     return new TinyQueue(
       queue.data.filter(({ estimate }) => Number.isFinite(estimate)),
-      byPromise,
+      this.#order,
     );
   }
+
+  readonly #order = (a: Walk, b: Walk): number => byPromise(a, b, this.#priceOf);
+
+  readonly #priceOf = ({ arc, at, stage }: Walk): number => {
+    const { available, limits } = this.query;
+    return this.preferred.includes(arc)
+      ? 0
+      : available.priceOf(arc, limits.bandwidth) + this.#cost.in(stage).priceFrom(at);
+  };
 
   #narrow(): void {
     if (!this.#isNarrowed) this.#isUsable = onTheWay(this.query, this.#isUsable, this.budget);

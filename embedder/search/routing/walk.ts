@@ -19,8 +19,8 @@ export interface Walk {
   /** The tag on its last arc is in this range. */
   readonly low: number;
   readonly high: number;
-  /** Orders the walks that go on from `before`. */
-  readonly price: number;
+  /** Orders the walks that go on from `before`. It is worked out only if there is a tie to break. */
+  price: number | undefined;
   /** Never more than the cost of a route that begins with this walk. */
   estimate: number;
   /** These two are filled in when the search takes the walk up. Most walks never are. */
@@ -61,7 +61,7 @@ export function stepsOf(walk: Walk): Walk[] {
 }
 
 /** The lowest estimate first. Of equals, the one that took the arc of the lower price where the two parted. */
-export function byPromise(a: Walk, b: Walk): number {
+export function byPromise(a: Walk, b: Walk, priceOf: (walk: Walk) => number): number {
   if (a.estimate !== b.estimate) return a.estimate - b.estimate;
   let [left, right] = [a, b];
   while (left.length > right.length) left = left.before!;
@@ -70,5 +70,7 @@ export function byPromise(a: Walk, b: Walk): number {
     left = left.before!;
     right = right.before!;
   }
+  left.price ??= priceOf(left);
+  right.price ??= priceOf(right);
   return left.price - right.price || left.arc - right.arc;
 }

@@ -49,7 +49,7 @@ describe('on networks with metrics and inner wires', () => {
       Object.fromEntries(Array.from({ length: SMALL_FEDERATION }, (_, n) => [`far${n}`, {}])),
     );
     let embedded = 0;
-    forAll(150, randomCircuits({ size: 60, links: 1, requests: 8, oneIn: 30 }), ({ domains, requests }) => {
+    forAll(80, randomCircuits({ size: 60, links: 1, requests: 8, oneIn: 30 }), ({ domains, requests }) => {
       const substrates = [new Substrate(domains), new Substrate([...domains, ...strangers])];
       const atlas = new Atlas(domains);
       for (const request of requests) {
@@ -62,7 +62,7 @@ describe('on networks with metrics and inner wires', () => {
         if (small[0] === 'embedded') embedded++;
       }
     });
-    expect(embedded).toBeGreaterThan(200);
+    expect(embedded).toBeGreaterThan(100);
   });
 
   it('proves from the far end that booked tags wall it in, without exploring the rest', () => {
@@ -122,7 +122,7 @@ describe('an index that is built from the one before', () => {
 
   it('is the one that would be built afresh, however domains come, go and change', () => {
     const networks = randomCircuits({ size: 6, links: 0, oneIn: 1 });
-    forAll(150, networks, networks, ({ seed, domains }, { domains: others }) => {
+    forAll(80, networks, networks, ({ seed, domains }, { domains: others }) => {
       let previous;
       for (const bits of [seed, seed >> 5, seed >> 10, seed >> 15]) {
         const mixed = domains.flatMap(

@@ -7,11 +7,12 @@ import { findSlice } from './broker/change-slice.ts';
 import { type Idempotency, recall } from './broker/idempotency.ts';
 import { Journal, type Listener } from './broker/journal.ts';
 import { close, type Extension, extendTicket, type Renewal, redeem, renew } from './broker/lifecycle.ts';
+import { listSlices, type SliceFilter, type SlicePage } from './broker/listing.ts';
 import { type Modification, modify } from './broker/modify.ts';
 import { withEarliestStart } from './broker/not-now.ts';
 import { Notes } from './broker/notes.ts';
 import type { BrokerOptions } from './broker/options.ts';
-import { forgetFinished, outlineFinished } from './broker/retention.ts';
+import { Retention } from './broker/retention.ts';
 import { Advertisements, Quotas, Tokens } from './broker/settings.ts';
 import type { Denial } from './denial.ts';
 import type { Interval } from './lease.ts';
@@ -20,33 +21,14 @@ import { patiently } from './ledger/ledger-error.ts';
 import { Maintenance } from './maintenance.ts';
 import { type Availability, availability, type Inquiry } from './outlook/availability.ts';
 import { Rehearsal } from './outlook/impact.ts';
-import { pacer } from './pace.ts';
 import { Provisioning } from './provisioning/provisioning.ts';
 import { outOfService } from './scheduler/placement.ts';
 import type { Policy } from './scheduler/policy.ts';
-import { MINUTE } from './scheduler/policy.ts';
 import { propose } from './scheduler/propose.ts';
 import { quickThenLong, type Searcher } from './searcher.ts';
 import type { Slice, SliceEvent } from './slice.ts';
-import { outlineOf, type SliceOutline } from './slice.ts';
-import type { LeaseState } from './states.ts';
 
 const POLL_INTERVAL = 200;
-
-export interface SliceFilter {
-  readonly owner?: string;
-  readonly state?: LeaseState;
-  /** Only those that are unfinished, or not yet torn down. */
-  readonly live?: true;
-  /** The `next` of the page before. */
-  readonly after?: number;
-  readonly limit: number;
-}
-
-export interface SlicePage {
-  readonly slices: readonly SliceOutline[];
-  readonly next?: number;
-}
 
 /**
  * Books slices through time, and never promises one thing twice, however many brokers share the ledger.
@@ -62,14 +44,15 @@ export class Broker {
   readonly notes: Notes;
   readonly #journal: Journal;
   readonly #ledger: Ledger;
+  readonly #retention: Retention;
   #timer?: NodeJS.Timeout;
-  #tidyTimer?: NodeJS.Timeout;
   #stopped?: Promise<void>;
 
   private constructor(options: BrokerOptions) {
     this.#ledger = options.ledger;
     this.#journal = new Journal(options);
     this.advertisements = new Advertisements(this.#journal);
+    this.#retention = new Retention(this.#journal);
     this.tokens = new Tokens(this.#journal);
     this.quotas = new Quotas(this.#journal);
     this.maintenance = new Maintenance(this.#journal);
@@ -94,13 +77,13 @@ export class Broker {
     this.#journal.isPassive = false;
     await this.#journal.review();
     this.#poll();
-    this.#tidy(outlineFinished);
+    this.#retention.start();
   }
 
   /** Finishes the writes under way, and closes the ledger. */
   stop(): Promise<void> {
     clearTimeout(this.#timer);
-    clearTimeout(this.#tidyTimer);
+    this.#retention.stop();
     this.#journal.isClosing = true;
     this.#stopped ??= this.#journal.idle().then(() => this.#ledger.close());
     return this.#stopped;
@@ -218,20 +201,9 @@ export class Broker {
   }
 
   /** Oldest first. */
-  async list({ owner, limit, ...filter }: SliceFilter): Promise<SlicePage> {
+  async list(filter: SliceFilter): Promise<SlicePage> {
     await this.sync();
-    const ids = await this.#ledger.keys('slice', { ...filter, scope: owner, limit: limit + 1 });
-    const shown = ids.slice(0, limit);
-    const stored = new Map((await this.#ledger.outlines(shown)).map((outline) => [outline.id, outline]));
-    const slices: SliceOutline[] = [];
-    const pace = pacer();
-    for (const id of shown) {
-      const slice = stored.has(id) ? undefined : await findSlice(this.#journal, this.#ledger, id);
-      const outline = slice ? outlineOf(slice) : stored.get(id);
-      if (outline) slices.push(outline);
-      await pace();
-    }
-    return ids.length > limit ? { slices, next: slices.at(-1)?.position } : { slices };
+    return listSlices(this.#journal, filter);
   }
 
   liveSlices(): Iterable<Slice> {
@@ -255,21 +227,6 @@ export class Broker {
 
   eventsAfter(seq: number, limit: number): Promise<SliceEvent[]> {
     return this.#ledger.eventsAfter(seq, limit);
-  }
-
-  /** Deletes finished slices, if the policy says so, now and then from now on. */
-  async #tidy(prepare?: (journal: Journal) => Promise<void>): Promise<void> {
-    const journal = this.#journal;
-    const { keepFinished } = journal.policy;
-    if (keepFinished === undefined || this.#stopped) return;
-    try {
-      await prepare?.(journal);
-      await forgetFinished(journal, keepFinished);
-    } catch (error) {
-      if (!this.#stopped) journal.options.onError?.(error);
-    }
-    const wait = Math.max(POLL_INTERVAL, Math.min(keepFinished / 10, MINUTE));
-    this.#tidyTimer = setTimeout(() => this.#tidy(), wait).unref();
   }
 
   /** Only the first fault of a series is reported. */

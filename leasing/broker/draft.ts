@@ -6,8 +6,7 @@ import { startWhatCan } from '../scheduler/clock.ts';
 import type { QueuePass } from '../scheduler/queue.ts';
 import { isLive } from '../scheduler/schedule.ts';
 import { type HistoryNote, Scheduler, type World } from '../scheduler/scheduler.ts';
-import type { Slice, SliceEvent } from '../slice.ts';
-import { outlineOf, type SliceOutline } from '../slice.ts';
+import { outlineOf, type Slice, type SliceEvent, type SliceOutline } from '../slice.ts';
 import { overcommitted, reassess, slicesTouched } from './affected.ts';
 import type { View } from './view.ts';
 
@@ -22,8 +21,8 @@ export class Draft {
   readonly events: SliceEvent[] = [];
   /** The ids of slices to delete, with all that is kept about them. */
   readonly forgotten: string[] = [];
-  #takesUpQueue = false;
   hasServedQueue = false;
+  #takesUpQueue = false;
   readonly #entries = new Map<string, Entry>();
   readonly #before = new Map<string, Slice | undefined>();
 
@@ -91,8 +90,6 @@ export class Draft {
 
   /** Goes on with a pass over the queue that an earlier write left unfinished. */
   takeUp(pass: QueuePass): void {
-    // Another server has written since, so what the pass has learnt may no longer hold.
-    if (!this.queuePass) pass.restart();
     this.queuePass ??= pass;
     this.#takesUpQueue = true;
   }

@@ -179,7 +179,8 @@ export class Journal {
       events.push(...page.filter((event) => event.seq <= version));
       seq = page.at(-1)?.seq ?? version;
     }
-    // Another server may have given room back. It has then served the queue itself.
+    // Another server may have given room back, and has then served the queue itself. A pass under way here goes on
+    // regardless, since starting it again after each such write might never end.
     if (entries.length > 0) this.#queuePass = undefined;
     await this.#absorb(entries, this.#pace);
     this.view.version = version;

@@ -1,12 +1,40 @@
 import type { Reader } from '../ledger/reader.ts';
+import { MINUTE, SECOND } from '../scheduler/policy.ts';
 import { outlineOf, type Slice, type SliceOutline } from '../slice.ts';
 import type { Journal } from './journal.ts';
 
 const SLICES_AT_ONCE = 100;
 const NSI_NAME = 'nsi:';
 
+/** Deletes finished slices now and then, if the policy limits how long they are kept. */
+export class Retention {
+  #timer?: NodeJS.Timeout;
+  #hasOutlines = false;
+
+  constructor(private readonly journal: Journal) {}
+
+  /** Its faults go to `onError`, so it need not be awaited. */
+  async start(): Promise<void> {
+    const { journal } = this;
+    const { keepFinished } = journal.policy;
+    if (keepFinished === undefined || journal.isClosing) return;
+    try {
+      if (!this.#hasOutlines) await outlineFinished(journal);
+      this.#hasOutlines = true;
+      await forgetFinished(journal, keepFinished);
+    } catch (error) {
+      if (!journal.isClosing) journal.options.onError?.(error);
+    }
+    this.#timer = setTimeout(() => this.start(), Math.max(SECOND / 5, Math.min(keepFinished / 10, MINUTE))).unref();
+  }
+
+  stop(): void {
+    clearTimeout(this.#timer);
+  }
+}
+
 /** Deletes the slices that have been over, and torn down, for longer than `keepFinished`. */
-export async function forgetFinished(journal: Journal, keepFinished: number): Promise<void> {
+async function forgetFinished(journal: Journal, keepFinished: number): Promise<void> {
   const due = (reader: Reader) =>
     reader.list('outline', { before: journal.now() - keepFinished, limit: SLICES_AT_ONCE });
   while (!journal.isClosing && (await due(journal.reader)).length > 0) {
@@ -21,7 +49,7 @@ export async function forgetFinished(journal: Journal, keepFinished: number): Pr
 }
 
 /** Gives an outline to each finished slice that an earlier release stored without one. */
-export async function outlineFinished(journal: Journal): Promise<void> {
+async function outlineFinished(journal: Journal): Promise<void> {
   for (const id of await journal.reader.slicesWithoutOutline()) {
     if (journal.isClosing) return;
     await journal.write(

@@ -21,13 +21,9 @@ interface Slot {
 
 /** What a pass over the queue has learnt so far. It holds until room is given back, so a pass can be taken up again. */
 export class QueuePass {
-  failedStarts = new FailedStarts();
+  readonly failedStarts = new FailedStarts();
   slot?: Slot;
   isFinished = false;
-
-  restart(): void {
-    [this.failedStarts, this.slot] = [new FailedStarts(), undefined];
-  }
 }
 
 /**

@@ -1,5 +1,4 @@
-import type { Booked, Claim } from '../../embedder/load.ts';
-import { claimsBeyond } from '../../embedder/load.ts';
+import { type Booked, type Claim, claimsBeyond } from '../../embedder/load.ts';
 import { fits, leftOf, plus } from '../../model/amounts.ts';
 import { POOL_MEASURES } from '../../model/domain.ts';
 import { addedUp, componentMeasure, namesOf } from '../../model/hardware.ts';

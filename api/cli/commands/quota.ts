@@ -1,6 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Quota } from '../../../leasing/scheduler/quota.ts';
-import { formatDuration } from '../../../leasing/scheduler/quota.ts';
+import { formatDuration, type Quota } from '../../../leasing/scheduler/quota.ts';
 import { Client, type ServerOptions } from '../client.ts';
 import { print, printAs } from '../io.ts';
 import { clientCommand, duration, formatOption, wholeNumber } from '../options.ts';

@@ -73,8 +73,8 @@ function nsiRoutes(provider: Provider): Route[] {
         500: { description: 'A SOAP fault with a service exception', mediaTypes: ['text/xml'] },
       },
       async handle({ caller, body, response }) {
-        const { text, code, isFault } = await replyTo(provider, caller.name, body);
-        response.locals.code = code;
+        const { text, forLog, isFault } = await replyTo(provider, caller.name, body);
+        response.locals.code = forLog;
         response
           .status(isFault ? 500 : 200)
           .type('text/xml')
@@ -123,19 +123,19 @@ async function replyTo(
   provider: Provider,
   owner: string,
   source: Source,
-): Promise<{ text: string; code: string; isFault: boolean }> {
+): Promise<{ text: string; forLog: string; isFault: boolean }> {
   const { id, log } = provider.agent;
   let call: Call | undefined;
   try {
     call = readCall(source);
     const text = writeEnvelope(PROVIDER_VERSION, call.header, await provider.answer(owner, call));
-    return { text, code: call.body.local, isFault: false };
+    return { text, forLog: call.body.local, isFault: false };
   } catch (thrown) {
     let error = new NsiError('internal', 'The provider failed; see its log. The same call may be sent again.');
     if (thrown instanceof NsiError) error = thrown;
     else if (thrown instanceof UnreadableError) error = new NsiError('badPayload', thrown.message);
     else log.error({ error: (thrown as Error).stack, path: PATHS.connection }, 'failed');
     const text = writeEnvelope(PROVIDER_VERSION, call?.header, fault(id, error));
-    return { text, code: `${call?.body.local ?? 'unread'} ${error.errorId}`, isFault: true };
+    return { text, forLog: `${call?.body.local ?? 'unread'} ${error.errorId}`, isFault: true };
   }
 }

@@ -42,7 +42,7 @@ describeWithOvs('the Open vSwitch handler', () => {
 });
 
 describe('the layout of a task', () => {
-  const addressOf = (face) => layoutOf(nodeTask(face), 'lab').accesses[0].address;
+  const addressOf = (face) => layoutOf(nodeTask(face), 'lab').accesses[0].addresses[0];
 
   it('reads netmasks', () => {
     expect(addressOf({ netmask: '255.255.240.0' })).toBe('10.0.0.1/20');

@@ -127,3 +127,24 @@ it('restores a protected circuit without a backup when only one route is left, a
   expect((await broker.get(id)).plan.warnings.map(({ code }) => code)).toEqual(['link-rerouted', 'backup-lost']);
   expect(await failRoute()).toEqual([]);
 });
+
+it('keeps the tag at a stitch port of a switch that does not translate, when its backup takes over', async () => {
+  const edge = { edges: [{ tags: '1-99' }] };
+  const wires = [
+    ['x', 'p', '10-19'],
+    ['p', 'y', '10-19'],
+    ['x', 'q', '15-29'],
+    ['q', 'y', '15-29'],
+  ];
+  const domains = federation(
+    { x: edge, y: edge, p: {}, q: {} },
+    wires.map(([a, b, tags]) => [a, b, { tags }]),
+  );
+  const { book, broker } = await openWorld({ domains });
+  const slice = await book(
+    request({ s: { port: 'urn:x#p0' }, t: { port: 'urn:y#p0' } }, [[['s', 't'], { backup: 'wires' }]]),
+  );
+  const [[path]] = slice.plan.links.map(({ paths }) => paths);
+  expect((await broker.provisioning.markFailed(path[1].domain, 'Down.')).repaired).toEqual([slice.id]);
+  expect((await broker.get(slice.id)).plan.links[0].paths[0][0].in).toEqual(path[0].in);
+});

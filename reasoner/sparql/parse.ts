@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import type * as Core from '@traqula/core';
 import type * as Generating from '@traqula/generator-sparql-1-2';
 import type * as Parsing from '@traqula/parser-sparql-1-2';
 import type * as Sparql from '@traqula/rules-sparql-1-2';
@@ -24,6 +25,7 @@ function build() {
   const { lex, completeParseContext }: typeof Sparql = require('@traqula/rules-sparql-1-2');
   const { sparql12ParserBuilder }: typeof Parsing = require('@traqula/parser-sparql-1-2');
   const { Generator }: typeof Generating = require('@traqula/generator-sparql-1-2');
+  const { traqulaIndentation }: typeof Core = require('@traqula/core');
   const parser = sparql12ParserBuilder.build({
     tokenVocabulary: lex.sparql12LexerBuilder.tokenVocabulary,
     errorHandler: ([error]) => {
@@ -34,7 +36,8 @@ function build() {
     lexer: lex.sparql12LexerBuilder.build({ positionTracking: 'onlyOffset', skipValidations: true }),
     // The engine checks what the grammar cannot, such as grouping. The parser's own checks refuse some right queries.
     parse: (text: string) => parser.queryOrUpdate(text, completeParseContext({ skipValidation: true })),
-    generator: new Generator(),
+    // A negative indentation turns line breaks off. Each would copy all that has been written so far.
+    generator: new Generator({ indentInc: 0, [traqulaIndentation]: -1 }),
   };
 }
 
@@ -130,7 +133,30 @@ function depthOf(tokens: readonly Token[]): number {
 }
 
 /** The text states every grouping, since Oxigraph 0.5 reads `10 - 3 - 2` as `10 - (3 - 2)`. */
-export const writeQuery = (query: Sparql.Query): string => grammar().generator.generate(mapTree(query, bracketed));
+export const writeQuery = (query: Sparql.Query): string =>
+  grammar().generator.generate(mapTree(query, (node) => balanced(bracketed(node))));
+
+const lengths = new WeakMap<object, number>();
+
+/**
+ * The generator brackets every operation, so a run of a thousand `||` would nest deeper than the engine can follow.
+ * Grouping does not matter to `||` or `&&`, so neighbours of like length are joined, as carries are in counting.
+ */
+function balanced(node: object): object {
+  const { operator, args } = node as Partial<Sparql.ExpressionOperation>;
+  if (operator !== '||' && operator !== '&&') return node;
+  const lengthOf = (part: object): number =>
+    ('operator' in part && part.operator === operator && lengths.get(part)) || 1;
+  const joined = (left: Sparql.Expression, right: Sparql.Expression): Sparql.Expression => {
+    const [first, last] = lengthOf(left) > 1 ? (left as Sparql.ExpressionOperation).args : [];
+    if (first && last && lengthOf(last) <= lengthOf(right) && lengthOf(first) > lengthOf(last))
+      return joined(first, joined(last, right));
+    const operation = call(operator, left, right);
+    lengths.set(operation, lengthOf(left) + lengthOf(right));
+    return operation;
+  };
+  return joined(...(args as [Sparql.Expression, Sparql.Expression]));
+}
 
 const SIGNS = new Set(['!', 'uminus', 'uplus']);
 const isSigned = (node: object): node is Sparql.ExpressionOperation =>

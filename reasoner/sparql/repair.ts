@@ -63,7 +63,7 @@ const isLabelledBlank = (node: Sparql.Sparql12Nodes): node is Sparql.ExpressionO
 /** The engine's own BNODE, which gives one label the same node in every solution. In capitals, so that it is left alone. */
 export const sharedBlank = (label: Sparql.Expression): Sparql.Expression => call('BNODE', call('md5', label));
 
-const salted = <T>(tree: T, salt: Sparql.Expression): T =>
+const salted = <T extends object>(tree: T, salt: Sparql.Expression): T =>
   mapTree(tree, (node) => (isLabelledBlank(node) ? sharedBlank(call('concat', salt, ...node.args)) : node));
 
 /** BNODE gives one label the same node within a solution, and another in the next. */

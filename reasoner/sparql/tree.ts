@@ -67,7 +67,12 @@ export function select(
   return { type: 'query', subType: 'select', context: [], datasets, solutionModifiers: {}, variables, where, loc };
 }
 
-const childrenOf = (node: object): object[] => Object.values(node).filter((part) => typeof part === 'object' && part);
+/** The rows of a VALUES clause hold only constants, and may be most of a query. So no walk goes into them. */
+const isWalked = (key: string, part: unknown): part is object =>
+  typeof part === 'object' && part !== null && key !== 'loc' && !(key === 'values' && Array.isArray(part));
+
+const childrenOf = (node: object): object[] =>
+  Object.entries(node).flatMap(([key, part]) => (isWalked(key, part) ? [part] : []));
 
 /** The nodes of a tree that have a subtype, such as `variable` or `minus`; or the type `triple`, which has none. */
 export function nodesIn<Kind extends string>(tree: object, kind: Kind): NodeOf<Kind>[] {
@@ -78,10 +83,10 @@ export function nodesIn<Kind extends string>(tree: object, kind: Kind): NodeOf<K
 type NodeOf<Kind> = Kind extends 'triple' ? Sparql.TripleNesting : Extract<Node, { subType: Kind }>;
 
 /** A copy in which `change` has replaced each node, the innermost first. What `change` leaves alone is shared. */
-export function mapTree<T>(tree: T, change: (node: Node) => object): T {
-  if (typeof tree !== 'object' || tree === null) return tree;
+export function mapTree<T extends object>(tree: T, change: (node: Node) => object): T {
   let copy = tree;
   for (const key in tree) {
+    if (!isWalked(key, tree[key])) continue;
     const part = mapTree(tree[key], change);
     if (part === tree[key]) continue;
     if (copy === tree) copy = (Array.isArray(tree) ? [...tree] : { ...tree }) as typeof tree;

@@ -34,6 +34,19 @@ describe('queries that the engine alone would get wrong', () => {
     expect(await select(server, query)).toEqual(rows);
   });
 
+  it('take a table of tens of thousands of rows', async () => {
+    expect(await count(`VALUES ?x { ${[...Array(30_000).keys()].join(' ')} }`)).toBe(30_000);
+  });
+
+  it('follow a run of thousands of alternatives', async () => {
+    const tests = Array.from({ length: 2000 }, (_, n) => `?x = ${3 * n}`).join(' || ');
+    expect(await select(server, `SELECT ?x { VALUES ?x { 0 1 3000 5997 6000 } FILTER (${tests}) }`)).toEqual([
+      ['0'],
+      ['3000'],
+      ['5997'],
+    ]);
+  });
+
   it('give an EXISTS of several patterns the answer of a join', async () => {
     const far = '?peer sv:tagRange [ sv:firstTag ?first ] . ?port sv:wiredTo ?peer FILTER (?first > 200)';
     const joined = await count(`SELECT DISTINCT ?port { ?d sv:hasPort ?port . ${far} }`);

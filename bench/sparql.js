@@ -1,15 +1,16 @@
-// The cookbook on the real federation and on 20 copies of it, beside Comunica over an n3 store of the same graphs.
+// The cookbook on the real federation, or on as many copies of it as the argument says,
+// beside Comunica over an n3 store of the same graphs.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { QueryEngine } from '@comunica/query-sparql';
 import { DataFactory, Parser, Store } from 'n3';
 import { cookbook, isDenial, LOCAL_OPERATOR, readDescription, Service, writeRdf } from '../dist/api/index.js';
 import { QUERY_PREFIXES } from '../dist/reasoner/sparql/prefixes.js';
 import { readSources } from '../dist/service/files.js';
-import { QueryEngine } from '../test/support/comunica.js';
 
-const SIZES = process.argv[2] ? [Number(process.argv[2])] : [1, 20];
+const SIZES = process.argv[2] ? [Number(process.argv[2])] : [1];
 const SLICES_PER_COPY = 10;
 const HOUR = 3_600_000;
 const ROUNDS = 25;

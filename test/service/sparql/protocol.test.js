@@ -1,7 +1,7 @@
+import { QueryEngine } from '@comunica/query-sparql';
 import { describe, expect, it } from 'vitest';
 import { readDescription } from '../../../formats/read-description.ts';
 import { domainId, portId, SITES } from '../../api/support/documents.js';
-import { QueryEngine } from '../../support/comunica.js';
 import { folderOf } from '../../support/folders.js';
 import { call } from '../../support/server.js';
 import { ask, refusalOf, rowsOf, select, suiteServer } from './support.js';

@@ -17,7 +17,7 @@ export class Admission {
 
   /** To be asked once for each request, in order. */
   admits({ nodes, links, lifetime }: EmbeddingWorkload['requests'][number]): boolean {
-    const size = lifetime * (sum(nodes.map(({ cpu }) => cpu)) + sum(links.map(({ bandwidth }) => bandwidth)));
+    const size = lifetime * (sum(nodes.map(({ cpu = 0 }) => cpu)) + sum(links.map(({ bandwidth }) => bandwidth)));
     this.#requests++;
     this.#totalSize += size;
     return DISPLACEMENT * this.#refusalRate * size <= this.#totalSize / this.#requests;

@@ -4,7 +4,7 @@ import type { EmbeddingWorkload } from './embedding-workload.ts';
 export interface Score {
   readonly requests: number;
   readonly accepted: number;
-  /** The CPU plus the bandwidth that was accepted. */
+  /** The CPU, GPUs and bandwidth that were accepted. */
   readonly revenue: number;
   /** Weighs each request by its lifetime, and charges bandwidth on every wire that it crosses. */
   readonly revenueToCost: number;
@@ -18,7 +18,7 @@ export function scoresOf({ requests }: EmbeddingWorkload, answers: readonly Answ
   return requests.map(({ nodes, links, lifetime }, index) => {
     const answer = answers[index];
     if (answer?.accepted) {
-      const cpu = nodes.reduce((sum, node) => sum + node.cpu, 0);
+      const cpu = nodes.reduce((sum, node) => sum + (node.cpu ?? 0) + (node.gpu ?? 0), 0);
       const worth = links.reduce((sum, { bandwidth }) => sum + bandwidth, cpu);
       const cost = links.reduce(
         (sum, { bandwidth }, link) => sum + bandwidth * ((answer.paths[link]?.length ?? 1) - 1),

@@ -34,17 +34,28 @@ export interface LeaseWorkload {
   readonly requests: readonly LeaseRequest[];
 }
 
-/** Reads a trace in Haizea's lease workload format. */
-export function readLeaseWorkload(document: Pick<Text, 'name' | 'text'>): LeaseWorkload {
-  return new LwfReader(document.name).workload(parseXml(document));
+type Document = Pick<Text, 'name' | 'text'>;
+
+/** Reads a trace in Haizea's lease workload format. The hosts are those of `site` if it is given: a site, or another trace. */
+export function readLeaseWorkload(document: Document, site?: Document): LeaseWorkload {
+  return new LwfReader(document.name).workload(
+    parseXml(document),
+    site && new LwfReader(site.name).hosts(parseXml(site)),
+  );
 }
 
 class LwfReader {
   constructor(private readonly file: string) {}
 
-  workload(root: XmlElement): LeaseWorkload {
+  hosts(root: XmlElement): NodeSet[] {
+    if (root.local !== 'site' && childrenOf(root, 'site').length === 0)
+      this.#fail(root, `<${root.local}> has no <site>; --site can name a file that has one`);
+    return this.#nodeSets(root.local === 'site' ? root : this.#child(root, 'site'));
+  }
+
+  workload(root: XmlElement, given?: NodeSet[]): LeaseWorkload {
     if (root.local !== 'lease-workload') this.#fail(root, `the root is <${root.local}>, not <lease-workload>`);
-    const hosts = this.#nodeSets(this.#child(root, 'site'));
+    const hosts = given ?? this.hosts(root);
     const types = new Set(hosts.flatMap(({ amounts }) => [...amounts.keys()]));
     const requests = this.#only(this.#child(root, 'lease-requests'), 'lease-request');
     return {

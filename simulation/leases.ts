@@ -6,6 +6,8 @@ import { siteOf } from './lease-site.ts';
 import { readLeaseWorkload } from './lease-workload.ts';
 
 export interface LeaseSimulationOptions {
+  /** Has the hosts, in place of the trace's own. */
+  readonly site?: Pick<Text, 'name' | 'text'> | undefined;
   readonly preemption?: boolean;
   /** In Mbit/s. Absent means that images need no transfer. */
   readonly transferRate?: number;
@@ -21,9 +23,9 @@ export interface LeaseSimulation {
 /** Replays an LWF trace through the broker's scheduler. */
 export function simulateLeases(
   document: Pick<Text, 'name' | 'text'>,
-  { preemption = false, transferRate }: LeaseSimulationOptions = {},
+  { preemption = false, transferRate, site: hosts }: LeaseSimulationOptions = {},
 ): LeaseSimulation {
-  const workload = readLeaseWorkload(document);
+  const workload = readLeaseWorkload(document, hosts);
   const site = siteOf(workload, document.name);
   const outcomes = replayLeases(site, workload.requests, { ...DEFAULT_POLICY, preemption, transferRate });
   const report = reportOf(workload.name, site.substrate.domains.length, outcomes);

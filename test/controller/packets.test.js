@@ -129,7 +129,7 @@ describeWithOvs('slices on Open vSwitch', () => {
     const lab = await openLab({}, ['--ads', folderOf(ads)]);
     lab.control();
     const node = (name) => ({ id: `#${name}`, domain: name });
-    const end = (name) => ({ node: `#${name}`, ip: `10.0.3.${' abcd'.indexOf(name)}/24` });
+    const end = (name) => ({ node: `#${name}`, address: `10.0.3.${' abcd'.indexOf(name)}/24` });
     const send = (method, path, content) =>
       lab.call(method, path, {
         body: JSON.stringify({ '@context': 'urn:selvedge:context', image: 'SiteDefaultImage', ...content }),

@@ -90,7 +90,7 @@ export const READERS = {
   'a lease trace': { text: sample('trace.lwf'), read: (source) => simulateLeases(readText(source)).trace },
   'an embedding workload': {
     text: sample('workload.json'),
-    read: (source) => simulateEmbeddings(readText(source)).trace,
+    read: async (source) => (await simulateEmbeddings(readText(source))).trace,
   },
   'an XML-RPC call': { text: sample('call.xml'), read: (source) => answerCall(source, { echo: (values) => values }) },
   'a rule': { text: sample('rule.rq'), read: rule },

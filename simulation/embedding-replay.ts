@@ -3,7 +3,6 @@ import { embed } from '../embedder/embed.ts';
 import { type Booked, type Claim, Load } from '../embedder/load.ts';
 import type { Substrate } from '../embedder/substrate.ts';
 import type { Plan } from '../model/plan.ts';
-import { Admission } from './admission.ts';
 import { freeNetwork, type Proposal, planFor, type Solver } from './embedding-solver.ts';
 import { type Id, requestOf, type TestBed, type TimedRequest } from './embedding-workload.ts';
 
@@ -16,8 +15,6 @@ export type Answer = { readonly accepted: false; readonly invalid?: string } | (
 export interface ReplayOptions {
   /** Search steps for each request. */
   readonly budget?: number | undefined;
-  /** Accepts every request for which a plan is found, as a server does, and leaves `Admission` out. */
-  readonly acceptAll?: boolean | undefined;
 }
 
 /** One contestant's network. It is asked about each request in order, and frees what one holds when its lifetime ends. */
@@ -27,19 +24,14 @@ export class Replay {
   readonly #booked = new Load();
   /** The last to leave comes first. */
   readonly #live: { end: number; claims: Claim[] }[] = [];
-  readonly #admission = new Admission();
 
   constructor(private readonly bed: TestBed) {}
 
-  embed(request: TimedRequest, { budget = onlineBudget(this.bed.substrate), acceptAll }: ReplayOptions): void {
+  embed(request: TimedRequest, { budget = onlineBudget(this.bed.substrate) }: ReplayOptions): void {
     const start = performance.now();
     const booked = this.#bookedAt(request.arrival);
-    const isTried = this.#admission.admits(request) || acceptAll || this.#live.length === 0;
-    const plan = isTried
-      ? embed(this.bed.substrate, requestOf(request), { booked, budget, explain: false })
-      : undefined;
-    this.#admission.record(plan?.outcome === 'embedded');
-    this.answers.push(plan?.outcome === 'embedded' ? this.#book(request, plan) : { accepted: false });
+    const plan = embed(this.bed.substrate, requestOf(request), { booked, budget, explain: false });
+    this.answers.push(plan.outcome === 'embedded' ? this.#book(request, plan) : { accepted: false });
     this.milliseconds += performance.now() - start;
   }
 

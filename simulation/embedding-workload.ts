@@ -108,18 +108,16 @@ function substrateOf({ nodes, links }: Network): Substrate {
       [b, a],
     ] as const) {
       const [id, peer] = [`${hostId(near)}#${wire}`, `${hostId(far)}#${wire}`];
-      ports
-        .get(hostId(near))
-        ?.push({
-          id,
-          aliases: [],
-          linkTo: [peer],
-          bandwidth,
-          ...(latency !== undefined && { latency }),
-          bindsWire: false,
-          openflow: false,
-          pools: [],
-        });
+      ports.get(hostId(near))?.push({
+        id,
+        aliases: [],
+        linkTo: [peer],
+        bandwidth,
+        ...(latency !== undefined && { latency }),
+        bindsWire: false,
+        openflow: false,
+        pools: [],
+      });
     }
   }
   return new Substrate(

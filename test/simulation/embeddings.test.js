@@ -53,14 +53,6 @@ describe('simulate', () => {
     expect(readFileSync(plot, 'utf8')).toMatch(/a &lt;line&gt;.*Acceptance: 0.667.*Revenue: 30/s);
   });
 
-  it('declines a request that would keep many others out, unless told to accept whatever fits', async () => {
-    const single = (arrival, cpu, lifetime) => ({ id: arrival, arrival, lifetime, nodes: [{ id: 0, cpu }], links: [] });
-    const crowd = Array.from({ length: 60 }, (_, arrival) => single(arrival, 4, 3));
-    const busy = { ...workload, requests: [...crowd, single(60, 1, 1000)] };
-    const accepted = async (...args) => JSON.parse((await simulate(busy, '--format', 'json', ...args)).stdout).accepted;
-    expect([await accepted(), await accepted('--accept-all')]).toEqual([40, 41]);
-  });
-
   it.each([
     [{ ...workload, requests: [{ ...pair(0, 0), lifetime: -1 }] }, 'requests.0.lifetime'],
     [{ ...workload, requests: [pair(0, 5), pair(1, 4)] }, 'requests.1: it arrives before'],

@@ -40,7 +40,7 @@ describe('a workload', () => {
       pair(2, {}, { latency: 4 }),
       pair(3, {}, { latency: 5 }),
     ];
-    const result = await run({ substrate, requests }, { acceptAll: true });
+    const result = await run({ substrate, requests });
     expect(linesOf(result).map(({ accepted }) => accepted)).toEqual([true, false, false, true]);
     expect(result.report.revenue).toBe(14);
   });

@@ -20,7 +20,6 @@ interface Options {
   readonly load?: number;
   readonly save?: string;
   readonly site?: string;
-  readonly acceptAll?: boolean;
   readonly preemption?: boolean;
   readonly transferRate?: number;
 }
@@ -31,7 +30,6 @@ export function addSimulateCommand(program: Command): void {
     .description('replay embedding requests (JSON) or leases (LWF) on a simulated clock')
     .option('--trace <file>', 'write a line of JSON for each request or lease')
     .option('--plot <file>', 'embedding: draw the running score as SVG')
-    .option('--accept-all', 'embedding: accept whatever fits, even if it would keep several others out')
     .addOption(budgetOption())
     .option('--solver <module>', 'embedding: run your own solver beside Selvedge')
     .addOption(adsOption())
@@ -74,7 +72,7 @@ async function simulate(
   if (document?.syntax === 'turtle')
     throw new UsageError(`${document.name} is no workload: it is neither JSON nor LWF.`);
   if (document?.syntax === 'xml') {
-    refuseAny(options, ['plot', 'solver', 'ads', 'acceptAll'], 'embedding workloads, and this is a lease trace');
+    refuseAny(options, ['plot', 'solver', 'ads'], 'embedding workloads, and this is a lease trace');
     const site = options.site === undefined ? undefined : await read(options.site);
     return (await import('../../../simulation/leases.ts')).simulateLeases(document, { ...options, site });
   }
@@ -86,7 +84,6 @@ async function simulate(
     domains,
     solver: options.solver === undefined ? undefined : await loadSolver(options.solver),
     budget: options.budget,
-    acceptAll: options.acceptAll,
     onProgress: process.stderr.isTTY ? showProgress : undefined,
   });
   if (options.plot) save(options.plot, simulation.plot());

@@ -37,7 +37,8 @@ export function busiestWay(booked: Booked, port: string): number {
 
 /** Claims that are all held at once. */
 export class Load implements Booked {
-  readonly #amounts = new Map<string, Partial<Record<Measure, number>>>();
+  /** By measure first, since the search asks every port about some that nobody holds. */
+  readonly #amounts = new Map<Measure, Map<string, number>>();
   readonly #tags = new Map<string, TagSet>();
 
   constructor(claims: Iterable<Claim> = []) {
@@ -45,7 +46,7 @@ export class Load implements Booked {
   }
 
   amount(measure: Measure, on: string): number {
-    return this.#amounts.get(on)?.[measure] ?? 0;
+    return this.#amounts.get(measure)?.get(on) ?? 0;
   }
 
   tags(on: string): TagSet {
@@ -65,9 +66,9 @@ export class Load implements Booked {
       this.#tags.set(claim.on, (sign > 0 ? uniteTags : subtractTags)(this.tags(claim.on), tagRange(claim.tag)));
       return;
     }
-    const amounts = this.#amounts.get(claim.on) ?? {};
-    amounts[claim.measure] = plus(claim.measure, amounts[claim.measure] ?? 0, sign * claim.amount);
-    this.#amounts.set(claim.on, amounts);
+    const { measure, on, amount } = claim;
+    const amounts = this.#amounts.get(measure) ?? new Map<string, number>();
+    this.#amounts.set(measure, amounts.set(on, plus(measure, amounts.get(on) ?? 0, sign * amount)));
   }
 }
 

@@ -1,5 +1,5 @@
 import { mapPorts } from '../model/paths.ts';
-import type { Plan, RoutedLink, TaggedPort } from '../model/plan.ts';
+import type { Path, Plan, RoutedLink, TaggedPort } from '../model/plan.ts';
 import { hasTag, NO_TAGS, parseTags } from '../model/tags.ts';
 
 /** The plan with the tag that a label's producer really returned; undefined if that tag is not allowed. */
@@ -14,9 +14,11 @@ export function retag(plan: Plan, label: string, tag: number): Plan | undefined 
   const ports = new Set(uses.filter((use) => use.label === label).flatMap((use) => use.ports));
   const change = (end: TaggedPort): TaggedPort =>
     end.tag === produced.planned && ports.has(end.port) ? { ...end, tag } : end;
+  const changePath = (path: Path): Path => path.map((hop) => mapPorts(hop, change));
+  // A backup shares its stitch ports with the path, and must have the same tags there when it takes over.
   const changeLink = (link: RoutedLink): RoutedLink =>
     link.tag === undefined
-      ? { ...link, paths: link.paths.map((path) => path.map((hop) => mapPorts(hop, change))) }
+      ? { ...link, paths: link.paths.map(changePath), ...(link.backup && { backup: changePath(link.backup) }) }
       : { ...link, tag };
   const produces = producer.produces.map((other) => (other === produced ? { ...produced, planned: tag } : other));
   return {

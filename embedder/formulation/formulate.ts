@@ -9,7 +9,7 @@ import type { IndexedPool, IndexedPort, Substrate } from '../substrate.ts';
 import { branchesOf, cutAtBranches } from '../trees.ts';
 import { apartSetsOf } from './apart-sets.ts';
 import { limitsOf, unknownNames } from './bindings.ts';
-import type { Kept } from './kept.ts';
+import { type Kept, unmetInPlace } from './kept.ts';
 import { type Needs, poolsFor } from './pools.ts';
 import { fastEnough } from './speeds.ts';
 import { mergedAffinities, tenantsOf } from './tenants.ts';
@@ -38,6 +38,8 @@ export function formulate(setting: Setting, request: Request, kept: Kept): Probl
   const nodes = units.filter(({ pending }) => pending.length > 0).map(({ node }) => node);
   const unknown = unknownNames(substrate, { nodes, stitchPorts, links: unsettled });
   if (unknown.length > 0) return unknown;
+  const unmet = unmetInPlace(substrate, request, kept);
+  if (unmet.length > 0) return unmet;
 
   const elements = new Map<string, Unit | Terminal>(units.map((unit) => [unit.node.id, unit]));
   for (const { id, port, tags } of stitchPorts) {

@@ -1,11 +1,14 @@
+import { sharedTagIn } from '../../model/domain.ts';
+import { localName } from '../../model/names.ts';
 import { elementsOfPath, placesOf } from '../../model/paths.ts';
 import type { Path, PlacedNode, Plan, RoutedLink } from '../../model/plan.ts';
+import type { Reason } from '../../model/reason.ts';
 import { type LinkSet, memberIds, type Request, type RequestLink } from '../../model/request.ts';
 import { type Exposed, sharedBy } from '../apart.ts';
 import type { Substrate } from '../substrate.ts';
 import { cutAtBranches } from '../trees.ts';
-import { adopt, type Ends, endsOf, exposed, facesRightWay, placedEnds } from '../verify/ends.ts';
-import { hasLostBackup, unmetByLink, unmetByNode } from '../verify/requested.ts';
+import { type Ends, endsOf, exposed, placedEnds } from '../verify/ends.ts';
+import { brokenSets, hasLostBackup, unmetByLink, unmetByNode, usablePart } from '../verify/requested.ts';
 
 /** What a modify or a repair leaves where it is. */
 export interface Kept {
@@ -36,8 +39,7 @@ export function keptOf(substrate: Substrate, request: Request, plan: Plan, faile
   for (const link of request.links) {
     const before = routed.get(link.id);
     const old = before && stillOfUse(substrate, link, before, hasLostBackup(plan, link.id), failed);
-    const kept =
-      old && facesRightWay(link, old, endsByElement) ? refitted(substrate, link, old, endsByElement) : undefined;
+    const kept = old && refitted(substrate, link, old, endsByElement);
     if (!kept) continue;
     const sets = request.linkSets?.filter(({ links }) => links.includes(link.id)) ?? [];
     const own = sets.length > 0 && exposed(substrate, link, kept.link, endsByElement);
@@ -81,9 +83,35 @@ function refitted(
   // A member that has no place yet may come to any of the link's sites, so all its paths may still be needed.
   if (link.ends.some(({ element }) => ends.get(element)?.includes(undefined)))
     return old.prebuilt || old.paths.length === 0 ? undefined : { link: old, isSettled: false };
-  const adopted = adopt(substrate, old, placedEnds(link, ends));
-  if (!adopted) return undefined;
-  const kept = adopted.fitsAsItIs ? old : { ...old, paths: adopted.arranged(old) };
-  const isValid = adopted.fitsAsItIs || !unmetByLink(substrate, link, kept, false);
-  return isValid ? { link: kept, isSettled: adopted.missing.length === 0 } : undefined;
+  const part = usablePart(substrate, link, old, placedEnds(link, ends));
+  return part && { link: part.link, isSettled: part.missing.length === 0 };
+}
+
+/** What the request asks of nodes that stay where they are, and that they could give only by moving. */
+export function unmetInPlace(substrate: Substrate, request: Request, { nodes }: Kept): Reason[] {
+  if (nodes.size === 0) return [];
+  const reasons = brokenSets(request, nodes).map(({ id, kind, by = 'site' }): Reason => {
+    const wish = kind === 'apart' ? `a ${by} for each of its nodes` : `one ${by} for all its nodes`;
+    const message = `${localName(id)} needs ${wish}, but nodes that the slice already has do not move.`;
+    return { code: 'affinity-unmet', message, element: id };
+  });
+  for (const { id, ends, sharedTag } of request.links) {
+    if (sharedTag === undefined) continue;
+    const elements = new Set(ends.map(({ element }) => element));
+    for (const node of nodes.values()) {
+      const isJoining = elements.has(node.group ?? node.id) && !node.interfaces.some(({ link }) => link === id);
+      const domain = isJoining ? substrate.domainOf(node.domain) : undefined;
+      if (!domain || sharedTagIn(domain, sharedTag) !== undefined) continue;
+      const message = `${localName(node.id)} is in ${domain.name}, which does not offer shared VLAN ${sharedTag} for ${localName(id)}.`;
+      reasons.push({
+        code: 'shared-vlan-not-offered',
+        message,
+        element: node.id,
+        domain: domain.id,
+        needed: `${sharedTag}`,
+      });
+      break;
+    }
+  }
+  return reasons;
 }

@@ -5,7 +5,7 @@ import { countTags, hasTag, type TagSet } from '../../model/tags.ts';
 import type { Exposed } from '../apart.ts';
 import type { Terminal } from '../search/routing/query.ts';
 import type { Substrate } from '../substrate.ts';
-import { branchesOf, cutAtBranches, Tree, type Vertex } from '../trees.ts';
+import { branchesOf, cutAtBranches, Tree, type Vertex, verticesOf } from '../trees.ts';
 
 /** An end of a link by its IRIs, which outlive the advertisements that they came from. */
 export type End =
@@ -65,7 +65,7 @@ export interface Adoption {
  * ends. Undefined if nothing of it is of use, or if it lacks some ends and has no switch where it could branch.
  */
 export function adopt(substrate: Substrate, link: RoutedLink, ends: readonly End[]): Adoption | undefined {
-  if (link.tag !== undefined) return adoptVlan(link, ends);
+  if (link.tag !== undefined) return adoptVlan(substrate, link, ends);
   const whole = new Tree(substrate, cutAtBranches(substrate, link.paths));
   const vertices = verticesServing(whole, ends);
   let served: Vertex[] = [];
@@ -86,9 +86,18 @@ export function adopt(substrate: Substrate, link: RoutedLink, ends: readonly End
   return { paths, missing, fitsAsItIs, arranged };
 }
 
-/** A VLAN that uses no port stays in the sites that it has. Only one that was built beforehand has several. */
-function adoptVlan({ paths: all, prebuilt }: RoutedLink, ends: readonly End[]): Adoption | undefined {
-  const isAt = (end: End, [hop]: Path): boolean => 'domain' in end && end.domain === hop?.domain;
+/** A VLAN that uses no port stays on its switch. One that was built beforehand serves whole sites, and may have several. */
+function adoptVlan(
+  substrate: Substrate,
+  { paths: all, prebuilt }: RoutedLink,
+  ends: readonly End[],
+): Adoption | undefined {
+  const isAt = (end: End, [hop]: Path): boolean => {
+    if (!('domain' in end) || end.domain !== hop?.domain) return false;
+    const device = hop.inside?.[0]?.device ?? substrate.switches[substrate.domainIndexOf(hop.domain) ?? -1]?.id;
+    // The end of a node whose pool has been withdrawn knows only its domain.
+    return prebuilt || end.device === device || end.device === end.domain;
+  };
   const paths = all.filter((path) => ends.some((end) => isAt(end, path)));
   const serves =
     paths.length > 0 && (prebuilt || ends.length === 1) && ends.every((end) => paths.some((path) => isAt(end, path)));
@@ -121,12 +130,13 @@ export function exposed(substrate: Substrate, link: RequestLink, routed: RoutedL
 
 /** A `route` and what each end `sends` count from a link's first end, so its path must begin there. */
 export function facesRightWay(
+  substrate: Substrate,
   link: RequestLink,
-  { paths }: RoutedLink,
-  ends: ReadonlyMap<string, readonly (End | undefined)[]>,
+  routed: RoutedLink,
+  [first]: readonly End[],
 ): boolean {
-  if (!link.constraints.route && !sendsOf(link)) return true;
-  const [end] = ends.get(endsInOrder(link)[0]?.element ?? '') ?? [];
-  const hop = paths[0]?.[0];
-  return !end || ('domain' in end ? !hop?.in && hop?.domain === end.domain : hop?.in?.port === end.port);
+  const [path] = routed.paths;
+  if (!first || !path || routed.tag !== undefined || !(link.constraints.route || sendsOf(link))) return true;
+  const [start] = verticesOf(substrate, path);
+  return 'device' in first ? start === first.device : typeof start !== 'string' && start.port === first.port;
 }

@@ -6,14 +6,21 @@ import { localName } from '../../model/names.ts';
 import { bookedPaths, elementsOfPath, portsOfHop, wiresOfPath } from '../../model/paths.ts';
 import type { Path, PlacedNode, Plan, RoutedLink } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
-import { memberIds, type Request, type RequestLink, type RequestNode, sendsOf } from '../../model/request.ts';
+import {
+  type Affinity,
+  memberIds,
+  type Request,
+  type RequestLink,
+  type RequestNode,
+  sendsOf,
+} from '../../model/request.ts';
 import { hasTag } from '../../model/tags.ts';
 import { type Exposed, sharedBy } from '../apart.ts';
 import { classWishesOf, membersOf } from '../classes.ts';
 import { latencyOf } from '../figures.ts';
 import type { Substrate } from '../substrate.ts';
 import { longestWay, spansOf } from '../trees.ts';
-import { adopt, type Ends, endsOf, exposed, facesRightWay, placedEnds } from './ends.ts';
+import { type Adoption, adopt, type End, type Ends, endsOf, exposed, facesRightWay, placedEnds } from './ends.ts';
 
 /** What the request asks for and the plan does not give. */
 export function unmetWishes(substrate: Substrate, request: Request, plan: Plan): Reason[] {
@@ -27,12 +34,7 @@ export function unmetWishes(substrate: Substrate, request: Request, plan: Plan):
   for (const node of request.nodes)
     for (const id of memberIds(node)) note(id, unmetByNode(substrate, node, placed.get(id)));
   const ends = endsOf(substrate, request, placed);
-  const asked = new Map(request.nodes.map((node) => [node.id, memberIds(node)]));
-  for (const { id, kind, by, nodes } of request.affinities) {
-    const places = nodes.flatMap((node) => asked.get(node) ?? []).map((member) => placed.get(member)?.[by ?? 'domain']);
-    const expected = kind === 'apart' ? places.length : Math.min(1, places.length);
-    if (places.includes(undefined) || new Set(places).size !== expected) note(id, by ? 'hosts' : 'sites');
-  }
+  for (const { id, by } of brokenSets(request, placed)) note(id, by ? 'hosts' : 'sites');
   const routed = new Map(plan.links.map((link) => [link.id, link]));
   for (const link of request.links) {
     const given = routed.get(link.id);
@@ -49,12 +51,43 @@ export function unmetWishes(substrate: Substrate, request: Request, plan: Plan):
   return reasons;
 }
 
+/** The sets of nodes that the placed members break. A volume and its node are a set that stays in one site. */
+export function brokenSets({ nodes, links, affinities }: Request, placed: ReadonlyMap<string, PlacedNode>): Affinity[] {
+  const volumes = new Set(nodes.flatMap(({ id, kind }) => (kind === 'volume' ? id : [])));
+  const storage = links
+    .filter(({ ends }) => ends.some(({ element }) => volumes.has(element)))
+    .map(({ id, ends }): Affinity => ({ id, kind: 'together', nodes: ends.map(({ element }) => element) }));
+  const sets = [...affinities, ...storage];
+  const members = new Map(sets.length > 0 ? nodes.map((node) => [node.id, memberIds(node)]) : []);
+  return sets.filter(({ kind, by, nodes }) => {
+    const present = nodes.flatMap((node) => members.get(node) ?? []).flatMap((member) => placed.get(member) ?? []);
+    const places = present.map((member) => member[by ?? 'domain']);
+    const expected = kind === 'apart' ? places.length : Math.min(1, places.length);
+    return places.includes(undefined) || new Set(places).size !== expected;
+  });
+}
+
+/** The part of a routed link that serves these ends, unless that part breaks a constraint that the whole kept. */
+export function usablePart(
+  substrate: Substrate,
+  link: RequestLink,
+  routed: RoutedLink,
+  ends: readonly End[],
+): (Adoption & { readonly link: RoutedLink }) | undefined {
+  const adopted = facesRightWay(substrate, link, routed, ends) ? adopt(substrate, routed, ends) : undefined;
+  if (!adopted) return undefined;
+  const part = adopted.fitsAsItIs ? routed : { ...routed, paths: adopted.arranged(routed) };
+  const lostBackup = adopted.fitsAsItIs && link.constraints.backup !== undefined && !routed.backup;
+  return unmetByLink(substrate, link, part, lostBackup) ? undefined : { ...adopted, link: part };
+}
+
 /** A path that closes a loop counts as left over. */
 function joinsJustItsEnds(substrate: Substrate, link: RequestLink, given: RoutedLink, ends: Ends): boolean {
   const wanted = placedEnds(link, ends);
   const adopted = adopt(substrate, given, wanted);
   return (
-    wanted.length === 0 || (adopted?.missing.length === 0 && adopted.fitsAsItIs && facesRightWay(link, given, ends))
+    wanted.length === 0 ||
+    (adopted?.missing.length === 0 && adopted.fitsAsItIs && facesRightWay(substrate, link, given, wanted))
   );
 }
 

@@ -2,12 +2,13 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { embed } from '../../embedder/embed.ts';
 import { IDLE } from '../../embedder/load.ts';
+import { retag } from '../../embedder/retag.ts';
 import { Substrate } from '../../embedder/substrate.ts';
 import { verify } from '../../embedder/verify/verify.ts';
 import { federation, idOf, request } from '../support/builders.js';
 import { checkPlan } from '../support/plan-checker.js';
 import { forAll, randomFederation, randomRequest } from '../support/random-cases.js';
-import { PAIR, planFor, routesOf, SITE, sitesOf } from './support.js';
+import { PAIR, planFor, reasonFor, routesOf, SITE, sitesOf } from './support.js';
 
 const spokes = ['east', 'west', 'north', 'south'];
 const domains = federation(
@@ -125,5 +126,72 @@ describe('a repair', () => {
       ['east', 'east'],
       ['west', 'west'],
     ]);
+  });
+});
+
+describe('what is left of a link', () => {
+  const hub = federation(
+    { a: SITE, b: SITE, c: SITE, d: SITE, hub: { multipoint: true, translates: true }, guard: {} },
+    [...['c', 'd', 'hub', 'hub'].map((name) => ['guard', name]), ...['a', 'b', 'c', 'd'].map((name) => [name, 'hub'])],
+  );
+  const lan = (...names) =>
+    request(Object.fromEntries(names.map((name) => [name, { in: name }])), [[names, { via: ['guard'] }]]);
+
+  it('is not kept if the part that passed its via has gone or failed', () => {
+    const keep = planFor(hub, lan('a', 'b', 'c'));
+    const failed = new Set(['urn:guard#p2']);
+    expect(routesOf(planFor(hub, lan('a', 'b', 'd'), { keep }))).toContain('hub 1 guard 1 d');
+    expect(routesOf(planFor(hub, lan('a', 'b', 'c'), { keep, failed }))).toContain('hub 1 guard 1 c');
+  });
+
+  it('is not kept if its ends have changed places and send at different rates', () => {
+    const sending = (a, b) => request({ a: { in: a }, b: { in: b } }, [[['a', 'b'], { sends: [3, 1] }]]);
+    const keep = planFor(domains, sending('east', 'west'));
+    expect(routesOf(planFor(domains, sending('west', 'east'), { keep }))[0]).toMatch(/^west .* east$/);
+  });
+
+  it('does not serve nodes that have moved to another switch of the site', () => {
+    const [site] = federation({ site: { cores: 2, machines: 2, switches: { x: {}, y: {} } } }, [['site.x', 'site.y']]);
+    const split = [{ ...site, switches: site.switches.map((at, n) => ({ ...at, pools: [site.pools[n].id] })) }];
+    const pair = (kind) => request({ a: { kind }, b: { kind } }, [[['a', 'b']]]);
+    const after = planFor(split, pair('bare-metal'), { keep: planFor(split, pair('vm')) });
+    expect(after.links[0].paths).toMatchObject([[{ inside: [{ device: 'urn:site.y' }] }]]);
+  });
+});
+
+describe('nodes that stay where they are', () => {
+  const sites = federation({ east: { hosts: [{ cores: 8 }, { cores: 8 }], volumes: 1 }, west: SITE }, [
+    ['east', 'west'],
+  ]);
+  const nodes = { ...PAIR, c: { in: 'east' }, disk: { kind: 'volume' } };
+  const keep = planFor(sites, request(nodes, [[['a', 'disk']]], { oneHost: ['a', 'c'] }));
+
+  it.each([
+    ['join a set in one site', [], { together: ['a', 'b'] }, 'affinity-unmet'],
+    ['join a set with a site each', [], { apart: ['a', 'c'] }, 'affinity-unmet'],
+    ['join a set with a host each', [], { hostEach: ['a', 'c'] }, 'affinity-unmet'],
+    ['mount a volume of another site', [[['b', 'disk']]], {}, 'affinity-unmet'],
+    ['join a shared VLAN that their site lacks', [[['b'], { shared: 5 }]], {}, 'shared-vlan-not-offered'],
+  ])('cannot %s', (_, links, sets, code) => {
+    expect(reasonFor(sites, request(nodes, [[['a', 'disk']], ...links], sets), { keep }).code).toBe(code);
+  });
+});
+
+describe('a tag that a producer returns at a stitch port', () => {
+  it('is the tag of the backup there too', () => {
+    const end = { translates: true, edges: [{ tags: '1-99' }] };
+    const twins = federation({ x: end, y: end }, [
+      ['x', 'y'],
+      ['x', 'y'],
+    ]);
+    const plan = planFor(
+      twins,
+      request({ s: { port: 'urn:x#p0' }, t: { port: 'urn:y#p0' } }, [[['s', 't'], { backup: 'wires' }]]),
+    );
+    const { label } = plan.workflow.steps
+      .flatMap(({ produces }) => produces)
+      .find(({ ports }) => ports[0] === 'urn:x#p0');
+    const [{ paths, backup }] = retag(plan, label, 50).links;
+    expect([paths[0][0].in.tag, backup[0].in.tag]).toEqual([50, 50]);
   });
 });

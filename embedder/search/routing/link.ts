@@ -1,5 +1,6 @@
 import { sum } from '../../../model/collections.ts';
-import { adopt, endOf } from '../../verify/ends.ts';
+import { endOf } from '../../verify/ends.ts';
+import { usablePart } from '../../verify/requested.ts';
 import type { Advice } from '../advice.ts';
 import { adviseApart, waitingMates } from '../apart/advise.ts';
 import { withEndTags } from '../apart/end-tags.ts';
@@ -28,11 +29,8 @@ function* routeLink(state: SearchState, link: PendingLink): Decision {
   if (terminals.length === 0 || prebuiltTag(substrate, link, state.placed.anchorsOf(link)[0]?.pool.site) !== undefined)
     return yield [];
   if (link.kept) {
-    const adopted = adopt(
-      substrate,
-      link.kept,
-      terminals.map((terminal) => endOf(substrate, terminal)),
-    );
+    const ends = terminals.map((terminal) => endOf(substrate, terminal));
+    const adopted = usablePart(substrate, link.requested, link.kept, ends);
     if (!adopted) return shapeless(state, link, 'limits');
     state.layouts[link.index] = { terminals, keptPaths: adopted.paths, legs: [] };
     const missing = adopted.missing.map((index) => terminals[index]!);

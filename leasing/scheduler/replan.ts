@@ -1,8 +1,10 @@
 import { claimsOf, overdrawn } from '../../embedder/claims.ts';
 import { type Claim, claimsBeyond, Load, merged, touches } from '../../embedder/load.ts';
+import type { Substrate } from '../../embedder/substrate.ts';
+import { hasLostBackup, unmetByLink } from '../../embedder/verify/requested.ts';
 import type { Embedding, Plan, Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
-import type { Request } from '../../model/request.ts';
+import type { Request, RequestLink } from '../../model/request.ts';
 import { type Lease, restOf } from '../lease.ts';
 import type { Search } from '../searcher.ts';
 import { aboutToBeSuspended } from './amend.ts';
@@ -48,6 +50,7 @@ export function replan<L extends Lease>(
     const reroute = new Set([
       ...anew,
       ...linksWithNewGoals(lease.request, request),
+      ...linksMissingNewStops(world.substrate, lease, request),
       ...(mustFit ? crowdedLinks(scheduler, keep, mustFit) : []),
     ]);
     const around = (outages: readonly Outage[]): Embedding => {
@@ -79,6 +82,22 @@ export function replan<L extends Lease>(
 function linksWithNewGoals(before: Request, after: Request): string[] {
   const goals = new Map(before.links.map(({ id, constraints }) => [id, constraints.minimize]));
   return after.links.flatMap(({ id, constraints: { minimize } }) => (minimize && minimize !== goals.get(id) ? id : []));
+}
+
+/** A link that has lost its backup is excused from the stops that it had, but not from those that a change gives it. */
+function linksMissingNewStops(substrate: Substrate, { request: before, plan }: Lease, after: Request): string[] {
+  const stopsOf = ({ constraints: { via, route } }: RequestLink): string => JSON.stringify([via, route]);
+  return after.links
+    .filter(({ id }) => hasLostBackup(plan, id))
+    .flatMap((link) => {
+      const [old, routed] = [
+        before.links.find(({ id }) => id === link.id),
+        plan.links.find(({ id }) => id === link.id),
+      ];
+      const { backup: _, ...constraints } = link.constraints;
+      const isChanged = old && routed && stopsOf(old) !== stopsOf(link);
+      return isChanged && unmetByLink(substrate, { ...link, constraints }, routed, false) ? link.id : [];
+    });
 }
 
 function cannotKeep({ id }: Request, claim: Claim): Reason {

@@ -121,6 +121,15 @@ describe('a constraint', () => {
     expect((await set({ unset: 'backup' })).plan.links[0].backup).toBeUndefined();
   });
 
+  it('that names a new stop binds a link that has lost its backup', async () => {
+    const { service, book, modify } = await open();
+    const slice = await book({ backup: 'WireDisjoint' });
+    await service.provisioning.markFailed(ME, { element: 'a:2' });
+    const via = (port) => modify(slice, { changes: { subject: '#c', via: port } });
+    expect(codesOf(await via('b:2'))).not.toEqual([]);
+    expect(routeOf(await via('b:1')).wire).toBe(1);
+  });
+
   it('that is a list is replaced whole', async () => {
     const { set } = await second();
     expect(routeOf(await set({ route: ['a:2', 'b:2'] })).wire).toBe(2);

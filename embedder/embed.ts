@@ -6,7 +6,7 @@ import { warningsOf } from './assembly/warnings.ts';
 import { workflowOf } from './assembly/workflow.ts';
 import { type Booked, IDLE } from './load.ts';
 import { explain } from './refusal/explain.ts';
-import { resizedInPlace, withEndTags, withoutBackups } from './revise.ts';
+import { resizedInPlace, withEndTags, withinAskedTags, withoutBackups } from './revise.ts';
 import { Budget } from './search/budget.ts';
 import { reclaimScratch } from './search/scratch.ts';
 import { solve } from './solve.ts';
@@ -36,8 +36,13 @@ const NO_FAILURES: ReadonlySet<string> = new Set();
 
 /** Places a request's nodes and routes its links, all or nothing. The same inputs always give the same answer. */
 export function embed(substrate: Substrate, request: Request, options: EmbedOptions = {}): Embedding {
-  const { booked = IDLE, keep: old, reroute } = options;
-  if (!old) return embedAround(substrate, request, options);
+  if (!options.keep) return embedAround(substrate, request, options);
+  const revised = embedKeeping(options.keep, substrate, request, options);
+  return revised.outcome === 'embedded' ? withinAskedTags(substrate, request, revised) : revised;
+}
+
+function embedKeeping(old: Plan, substrate: Substrate, request: Request, options: EmbedOptions): Embedding {
+  const { booked = IDLE, reroute } = options;
   const pinned = withEndTags(substrate, request, old);
   const keep = reroute?.size ? { ...old, links: old.links.filter(({ id }) => !reroute.has(id)) } : old;
   const resized = resizedInPlace(substrate, booked, request, keep);

@@ -1,9 +1,11 @@
+import { addTo } from '../model/collections.ts';
 import { localName } from '../model/names.ts';
 import { bookedPaths, elementsOfPath } from '../model/paths.ts';
 import type { Path, Plan, RoutedLink, TaggedPort } from '../model/plan.ts';
 import type { Reason } from '../model/reason.ts';
 import { type Request, type RequestLink, type StitchPort, sendsOf } from '../model/request.ts';
-import { countTags, hasTag, tagRange } from '../model/tags.ts';
+import { countTags, formatTags, hasTag, intersectTags, parseTags, tagRange } from '../model/tags.ts';
+import type { ProducedLabel } from '../model/workflow.ts';
 import { claimsOf, overdrawn } from './claims.ts';
 import { speedLimitOf, speedOf } from './link-speed.ts';
 import { type Booked, claimsBeyond, combined, Load } from './load.ts';
@@ -36,6 +38,33 @@ export function withEndTags(substrate: Substrate, request: Request, plan: Plan):
 
 const choiceOf = ({ tags }: StitchPort): number => (tags ? countTags(tags) : Number.MAX_SAFE_INTEGER);
 const byChoice = (a: StitchPort, b: StitchPort): number => choiceOf(a) - choiceOf(b);
+
+/** A stretch that stays has the choices of its old plan. Its producer may no longer pick one that the request rules out. */
+export function withinAskedTags(substrate: Substrate, request: Request, plan: Plan): Plan {
+  const stitchPorts = new Map(request.stitchPorts.map((stitch) => [stitch.id, stitch]));
+  const links = new Map(request.links.map((link) => [link.id, link]));
+  const portsOf = new Map<string, string[]>();
+  for (const { produces, consumes } of plan.workflow.steps)
+    for (const { label, ports } of [...produces, ...consumes]) for (const port of ports) addTo(portsOf, label, port);
+
+  const narrowed = (produced: ProducedLabel, { ends, constraints }: RequestLink): ProducedLabel => {
+    const atPorts = [...(constraints.portTags ?? []), ...ends.flatMap(({ element }) => stitchPorts.get(element) ?? [])];
+    const onStretch = atPorts.filter(({ port }) =>
+      portsOf.get(produced.label)?.includes(substrate.resolvePort(port)?.id ?? port),
+    );
+    // Where two ends share a port, one's tags say nothing of the other's stretch.
+    const limits = [constraints, ...onStretch].flatMap(({ tags }) =>
+      tags && hasTag(tags, produced.planned) ? [tags] : [],
+    );
+    const allowed = limits.length > 0 && parseTags(produced.allowed);
+    return allowed ? { ...produced, allowed: formatTags(limits.reduce(intersectTags, allowed)) } : produced;
+  };
+  const steps = plan.workflow.steps.map((step) => {
+    const link = links.get(step.element);
+    return link ? { ...step, produces: step.produces.map((produced) => narrowed(produced, link)) } : step;
+  });
+  return { ...plan, workflow: { steps } };
+}
 
 /** The ports at which a link leaves the federation. */
 export function outerPorts(link: RoutedLink | undefined): TaggedPort[] {

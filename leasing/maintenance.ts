@@ -58,6 +58,12 @@ export class Maintenance {
     });
   }
 
+  /** The first start after that time of a window that concerns the slice. Infinite if there is none. */
+  nextStartFor(slice: string, after: number): number {
+    const windows = [...this.journal.view.settings.maintenance.values()];
+    return Math.min(...windows.flatMap(({ start, slices }) => (start > after && slices[slice] ? start : [])));
+  }
+
   /** Resolves once the reservations that it hits have moved, and every owner has been told. */
   async add(outage: Outage & { readonly message?: string }): Promise<MaintenanceWindow> {
     const window = { id: randomUUID(), ...outage, slices: {} };
@@ -149,7 +155,7 @@ function attendTo(draft: Draft, id: string, slice: Slice, search: Search): void 
   }
   if (effect === window.slices[slice.id]) return;
   draft.set('maintenance', id, { ...window, slices: { ...window.slices, [slice.id]: effect } });
-  draft.emit(draft.latest(slice), 'maintenance', noticeOf(window, effect));
+  draft.emit(draft.latest(slice), 'maintenance', noticeOf(window, effect, slice));
 }
 
 /** A volume would come back empty elsewhere. To be down for a while is the lesser harm. */
@@ -191,6 +197,8 @@ const CONSEQUENCES: Readonly<Record<MaintenanceEffect, string>> = {
 };
 
 /** What the owner of a slice is told. */
-export function noticeOf(window: MaintenanceWindow, effect: MaintenanceEffect): string {
-  return `${outageText(window)}${window.message ? ` (${window.message})` : ''}. ${CONSEQUENCES[effect]}`;
+export function noticeOf(window: MaintenanceWindow, effect: MaintenanceEffect, { plan }: Slice): string {
+  const losesDisks = effect === 'will-move' && plan.nodes.some((node) => placesOf(node).includes(window.element));
+  const loss = losesDisks ? ' Its machines there will be made anew, so save what is on their disks.' : '';
+  return `${outageText(window)}${window.message ? ` (${window.message})` : ''}. ${CONSEQUENCES[effect]}${loss}`;
 }

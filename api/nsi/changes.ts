@@ -79,10 +79,11 @@ export async function giveBack(agent: Agent, connection: Connection): Promise<Pa
     await agent.service.broker.close(slice);
     return { held: undefined, slice: undefined };
   }
-  // This asks for less than is held, so it is refused only where the slice is over, or the committed term is.
+  // This asks for less than is held, and can still be refused, as when a port has failed. The end must go back anyway.
   await resize(agent, connection, committed).catch(async (error) => {
     if (!(error instanceof NsiError)) throw error;
-    if (committed.end <= agent.service.broker.now()) await agent.service.broker.close(slice);
+    const { broker } = agent.service;
+    await (committed.end <= broker.now() ? broker.close(slice) : broker.renew(slice, { end: committed.end }));
   });
   return { held: undefined };
 }

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { Callback, Connection } from '../../formats/nsi/connection.ts';
+import type { Callback } from '../../formats/nsi/connection.ts';
 import { NsiError } from '../../formats/nsi/errors.ts';
 import type { Call } from '../../formats/nsi/read-call.ts';
 import { field } from '../../formats/nsi/write-messages.ts';
@@ -10,7 +10,7 @@ import { isSynchronous, takeCall } from './calls.ts';
 import { carryOut } from './changes.ts';
 import { Rounds } from './rounds.ts';
 import { isOpen, Update } from './update.ts';
-import { watch } from './watch.ts';
+import { nextLook, watch } from './watch.ts';
 
 /** How long work may lie untouched before this server takes it that the one that began it has gone. */
 const ADOPT_AFTER = 30_000;
@@ -93,8 +93,10 @@ export class Provider {
     const { broker } = this.agent.service;
     const isTaken = this.#taken.delete(id);
     try {
-      const connection = (await broker.notes.get('nsi-connection', id)) as Connection;
-      const { slice, pending, held, revision } = connection;
+      const connection = await broker.notes.get('nsi-connection', id);
+      // It has been deleted with its finished slice.
+      if (!connection) return undefined;
+      const { slice, pending, revision } = connection;
       if (slice !== undefined) this.#watched.set(slice, id);
       const [call] = pending;
       if (call) {
@@ -105,6 +107,7 @@ export class Provider {
         this.#take(id);
         return undefined;
       }
+      const lookedAt = broker.now();
       const edit = await this.#watching(() => watch(this.agent, connection));
       const trial = new Update(connection, broker.now());
       edit(trial);
@@ -113,8 +116,8 @@ export class Provider {
         return 0;
       }
       if (slice !== undefined && !isOpen(connection)) this.#watched.delete(slice);
-      // The broker lapses a ticket, but knows nothing of a modification that is held.
-      return held && connection.committed ? held.until - broker.now() : undefined;
+      const next = isOpen(connection) ? nextLook(this.agent, connection, lookedAt) : undefined;
+      return next && Math.max(0, next - broker.now());
     } catch (error) {
       if (isTaken) this.#taken.add(id);
       throw error;
@@ -124,7 +127,8 @@ export class Provider {
   async #update(id: string, edit: (update: Update) => unknown): Promise<void> {
     const { broker } = this.agent.service;
     const { slice, isLetGo } = await broker.notes.change(async (notes) => {
-      const connection = (await notes.get('nsi-connection', id)) as Connection;
+      const connection = await notes.get('nsi-connection', id);
+      if (!connection) return { notes: [], slice: undefined, isLetGo: false };
       const update = new Update(connection, broker.now());
       edit(update);
       return { notes: update.notes, slice: connection.slice, isLetGo: update.connection.slice !== connection.slice };

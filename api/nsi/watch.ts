@@ -32,10 +32,12 @@ export async function watch(agent: Agent, connection: Connection): Promise<(upda
   }
 
   const progress = await broker.provisioning.progressOf(slice);
-  const marked = connection.dataPlane ? await broker.provisioning.failures() : [];
-  const broken = marked.map(({ element }) => element).filter((id) => connection.dataPlane?.elements.includes(id));
-  const failed = [...new Set([...broken, ...progress.impairedBy])];
-  const lifecycle = lifecycleOf(connection, slice, broker.now());
+  const now = broker.now();
+  const outOfService = broker.outOfService({ start: now, end: now + 1 });
+  // After a repair, what is set up still uses the old route for a while.
+  const used = new Set([...(connection.dataPlane?.elements ?? []), ...(slice.run ? elementsOf(slice.plan) : [])]);
+  const failed = [...used].filter((element) => outOfService.has(element));
+  const lifecycle = lifecycleOf(connection, slice, now);
   const trouble = troubleOf(connection, lifecycle, slice, progress, failed);
   const dataPlane = failed.length > 0 ? undefined : dataPlaneOf(connection, slice, progress);
 
@@ -54,6 +56,16 @@ export async function watch(agent: Agent, connection: Connection): Promise<(upda
       update.notify('dataPlaneStateChange', dataPlaneStatus(update.connection));
     }
   };
+}
+
+/** The next moment at which `watch` may find a difference that no event of the slice announces. */
+export function nextLook({ service }: Agent, connection: Connection, after: number): number | undefined {
+  const { held, committed, slice } = connection;
+  if (slice === undefined) return undefined;
+  // The broker lapses a ticket, but knows nothing of a modification that is held.
+  const timeOut = held && committed ? held.until : Infinity;
+  const time = Math.min(timeOut, service.broker.maintenance.nextStartFor(slice, after));
+  return time < Infinity ? time : undefined;
 }
 
 const originOf = ({ id }: Agent, connection: Connection): ReturnType<typeof field>[] => [
@@ -90,7 +102,7 @@ function troubleOf(
     const stuck = steps.find(({ state, error }) => state === 'tearing-down' && error);
     return stuck && { event: 'deactivateFailed', text: `${stuck.domain}: ${stuck.error}. It will be tried again.` };
   }
-  if (failed.length > 0) return { event, text: `The circuit uses what has failed: ${failed.join(', ')}.` };
+  if (failed.length > 0) return { event, text: `The circuit uses what is out of service: ${failed.join(', ')}.` };
   const { setback } = slice;
   return setback && { event: setback.code === 'change-undone' ? 'activateFailed' : event, text: setback.message };
 }

@@ -38,14 +38,27 @@ async function forgetFinished(journal: Journal, keepFinished: number): Promise<v
   const due = (reader: Reader) =>
     reader.list('outline', { before: journal.now() - keepFinished, limit: SLICES_AT_ONCE });
   while (!journal.isClosing && (await due(journal.reader)).length > 0) {
-    await journal.write((draft, outlines: SliceOutline[]) => {
-      for (const { id, name } of outlines) {
-        draft.forget(id);
-        // An NSI connection lives as long as its slice, unless it has been given another since.
-        if (name?.startsWith(NSI_NAME) && !draft.view.named(name)) draft.forgotten.push(name.slice(NSI_NAME.length));
-      }
-    }, due);
+    await journal.write(
+      (draft, [outlines, connections]: readonly [SliceOutline[], string[]]) => {
+        for (const { id } of outlines) draft.forget(id);
+        draft.forgotten.push(...connections);
+      },
+      async (reader) => {
+        const outlines = await due(reader);
+        return [outlines, await connectionsEndingWith(reader, outlines)] as const;
+      },
+    );
   }
+}
+
+/** An NSI connection lives as long as its slice, unless it has been given another since, or has asked for one. */
+async function connectionsEndingWith(reader: Reader, slices: readonly SliceOutline[]): Promise<string[]> {
+  const ids: string[] = [];
+  for (const { id, name } of slices) {
+    const connection = name?.startsWith(NSI_NAME) && (await reader.get('nsi-connection', name.slice(NSI_NAME.length)));
+    if (connection && (connection.slice ?? id) === id && connection.pending.length === 0) ids.push(connection.id);
+  }
+  return ids;
 }
 
 /** Gives an outline to each finished slice that an earlier release stored without one. */

@@ -31,7 +31,8 @@ export async function failShared(journal: Journal, element: string, message: str
   const users = [...journal.view.schedule.leases()].filter((slice) => failuresIn(journal, slice).includes(element));
   const repairs = await repairAll(journal, users);
   const stuck = repairs.unrepaired.map(({ slice }) => ({ id: slice }));
-  await tell(journal, stuck, `${element} has failed, and the slice has no way round it. ${message}`);
+  // The message stays with operators, since it may be what a handler said about another owner's slice.
+  await tell(journal, stuck, `${element} has failed, and the slice has no way round it.`);
   return repairs;
 }
 

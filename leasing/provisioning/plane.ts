@@ -60,7 +60,7 @@ export class BrokerPlane implements ControlPlane {
         const fence = (old?.fence ?? 0) + (isOwn ? 0 : 1);
         if (!isOwn) draft.set('claim', id, { holder: controller, fence });
         // An earlier release kept only the revision that was reached.
-        const wasUp = !slice.wasUp && slice.state === 'active' && reached !== undefined;
+        const wasUp = !slice.wasUp && slice.state === 'active' && reached !== undefined && reached !== 'down';
         return { fence, slice: markProvisioned(draft, wasUp ? afterArrival(draft, slice) : slice) };
       },
       async (reader) =>

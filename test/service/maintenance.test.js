@@ -184,6 +184,14 @@ describe('a maintenance window', () => {
     expect((await plan(stored.plan.nodes[0].domain)).slices).toEqual([{ id: stored.id, effect: 'down' }]);
   });
 
+  it('tells the owner of a machine beforehand that its disk will not move', async () => {
+    const { service, book } = await serviceOn(projectFile('fixtures/federation'));
+    const { id, plan } = await book(requestOf(undefined, { image: 'SiteDefaultImage', nodes: { domain: 'mesa' } }));
+    const start = Date.now() + HOUR;
+    await service.maintenance.add(OPERATOR, { element: plan.nodes[0].host, start, end: start + HOUR });
+    expect((await service.slices.history(OPERATOR, id)).at(-1).detail).toContain('save what is on their disks');
+  });
+
   it('holds a queued lease back until it ends or is called off', async () => {
     const { service, plan, book, current, at } = await network();
     const queue = () => book(circuit({ bestEffort: true, duration: '2 hours' }, 'spur'));
@@ -222,4 +230,12 @@ describe('a maintenance window', () => {
     await expect(plan('naer', during(1, 2))).rejects.toMatchObject({ code: 'not-found' });
     await expect(plan('to-z', during(1, 2))).rejects.toThrow(/could mean the port/);
   });
+});
+
+it('keeps the message of a failure mark from the owners of the slices that it hits', async () => {
+  const { service, book } = await network();
+  const { id } = await book(circuit({}, 'spur'));
+  await service.provisioning.markFailed(OPERATOR, { element: 'spur' }, "Could not run ann's script.");
+  const { detail } = (await service.slices.history(OPERATOR, id)).at(-1);
+  expect(detail).toBe(`${routerId('spur')} has failed, and the slice has no way round it.`);
 });

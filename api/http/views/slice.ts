@@ -98,7 +98,9 @@ export async function viewOf({ slices, federation, broker }: Service, slice: Sli
   }));
   const notices = (wanted: MaintenanceEffect): Reason[] =>
     faced.flatMap(({ window, effect }) =>
-      effect === wanted ? { code: 'maintenance', message: noticeOf(window, effect), element: slice.request.id } : [],
+      effect === wanted
+        ? { code: 'maintenance', message: noticeOf(window, effect, slice), element: slice.request.id }
+        : [],
     );
   const summary = summaryOf(outlineOf(slice));
   const provisioning = await broker.provisioning.progressOf(slice);

@@ -20,7 +20,7 @@ export const DOCUMENT_FORMATS = [...ALGEBRA_FORMATS, 'rspec'] as const;
 export type DocumentFormat = (typeof DOCUMENT_FORMATS)[number];
 
 /** An advertisement can also be written as a bare network. */
-export const NETWORK_FORMATS = ['nml', 'graphml'] as const;
+const NETWORK_FORMATS = ['nml', 'graphml'] as const;
 export type NetworkFormat = (typeof NETWORK_FORMATS)[number];
 
 export const CONVERT_FORMATS = [...DOCUMENT_FORMATS, ...NETWORK_FORMATS] as const;

@@ -1,136 +1,122 @@
 import { z } from 'zod';
 import { applicationKeys, endpoint, perInstance } from './application.ts';
-import {
-  amount,
-  components,
-  document,
-  flag,
-  oneOrMore,
-  rate,
-  size,
-  tags,
-  term,
-  text,
-  texts,
-  thing,
-  whole,
-} from './values.ts';
+import * as value from './values.ts';
 
 const DISJOINT = ['WireDisjoint', 'DomainDisjoint', 'RiskDisjoint'] as const;
 
 const image = z
   .union([
-    term('Its URL.', 'SiteDefaultImage'),
-    thing('ShortImage', 'A disk image.', {
-      url: text('Where it is.'),
-      hash: text('Its digest.'),
-      imageSize: amount('In MB.'),
+    value.term('Its URL.', 'SiteDefaultImage'),
+    value.thing('ShortImage', 'A disk image.', {
+      url: value.text('Where it is.'),
+      hash: value.text('Its digest.'),
+      imageSize: value.amount('In MB.'),
     }),
   ])
   .describe('The disk image: a URL, an object, or "SiteDefaultImage".');
 
-const domain = text('The site, by name, URN or IRI; or a class of sites.');
-const dependsOn = texts('Nodes that are provisioned first.');
+const domain = value.text('The site, by name, URN or IRI; or a class of sites.');
+const dependsOn = value.texts('Nodes that are provisioned first.');
 
-const node = thing('ShortNode', 'A machine, or with a count a group of them.', {
-  resourceType: term('What kind of machine.', 'VM', 'BareMetal'),
-  size: term('A size class.', 'XOSmall', 'XOMedium', 'XOLarge', 'XOXlarge'),
-  ...size,
+const node = value.thing('ShortNode', 'A machine, or with a count a group of them.', {
+  resourceType: value.term('What kind of machine.', 'VM', 'BareMetal'),
+  size: value.term('A size class.', 'XOSmall', 'XOMedium', 'XOLarge', 'XOXlarge'),
+  ...value.size,
   domain,
-  avoid: texts('Sites that must not host it.'),
-  host: text('The host, by IRI, URN or name.'),
-  hardwareType: text('A type that its host must have.'),
-  components: components('What it needs in its host.'),
+  avoid: value.texts('Sites that must not host it.'),
+  host: value.text('The host, by IRI, URN or name.'),
+  hardwareType: value.text('A type that its host must have.'),
+  components: value.components('What it needs in its host.'),
   image,
-  bootScript: text('A Velocity template.'),
+  bootScript: value.text('A Velocity template.'),
   dependsOn,
-  count: whole('Makes it a group of this many.'),
-  splittable: flag('Whether a group may span sites. By default, only if no site holds it.'),
-  drawnFrom: texts('The managers or groups of a directory whose hosts will do.'),
-  endpoints: oneOrMore(endpoint, 'Where channels and facets attach.'),
+  count: value.whole('Makes it a group of this many.'),
+  splittable: value.flag('Whether a group may span sites. By default, only if no site holds it.'),
+  drawnFrom: value.texts('The managers or groups of a directory whose hosts will do.'),
+  endpoints: value.oneOrMore(endpoint, 'Where channels and facets attach.'),
   perInstance,
 });
 
-const volume = thing('ShortVolume', 'Storage that is attached over a link.', {
-  disk: size.disk,
+const volume = value.thing('ShortVolume', 'Storage that is attached over a link.', {
+  disk: value.size.disk,
   domain,
-  fileSystem: text('Such as ext4.'),
-  mountPoint: text('Where it is mounted.'),
-  format: flag('Whether it is formatted first.'),
+  fileSystem: value.text('Such as ext4.'),
+  mountPoint: value.text('Where it is mounted.'),
+  format: value.flag('Whether it is formatted first.'),
   dependsOn,
 });
 
 const endKeys = {
-  node: text('A node, group or volume.'),
-  port: text('An advertised port, by name, URN or IRI.'),
-  sends: rate("What this end sends, in place of the link's bandwidth"),
+  node: value.text('A node, group or volume.'),
+  port: value.text('An advertised port, by name, URN or IRI.'),
+  sends: value.rate("What this end sends, in place of the link's bandwidth"),
 };
 
-const end = thing('ShortEnd', 'An end of a link: at a node, or at a port.', {
+const end = value.thing('ShortEnd', 'An end of a link: at a node, or at a port.', {
   ...endKeys,
-  address: texts('An address, such as 10.0.0.1/24 or 2001:db8::1/64, or one of each version.'),
-  netmask: text('In dotted form, or the prefix length of an IPv6 address.'),
-  mac: text('Its MAC address.'),
-  tags: tags('The VLAN tag at the port, or a choice'),
+  address: value.texts('An address, such as 10.0.0.1/24 or 2001:db8::1/64, or one of each version.'),
+  netmask: value.text('In dotted form, or the prefix length of an IPv6 address.'),
+  mac: value.text('Its MAC address.'),
+  tags: value.tags('The VLAN tag at the port, or a choice'),
 });
 
 const connects = z.union([z.string(), end, z.array(z.union([z.string(), end]))]).describe('Its ends.');
 
 const constraints = {
-  via: texts('Domains or ports to pass, in any order.'),
-  route: texts('Domains or ports to pass, in this order.'),
-  avoid: texts('Domains or ports to stay out of.'),
-  tags: tags('What every stretch of the path may carry'),
-  portTags: oneOrMore(
-    thing('ShortPortTags', 'The tags allowed at one port.', { port: endKeys.port, tags: tags('The tags') }),
+  via: value.texts('Domains or ports to pass, in any order.'),
+  route: value.texts('Domains or ports to pass, in this order.'),
+  avoid: value.texts('Domains or ports to stay out of.'),
+  tags: value.tags('What every stretch of the path may carry'),
+  portTags: value.oneOrMore(
+    value.thing('ShortPortTags', 'The tags allowed at one port.', { port: endKeys.port, tags: value.tags('The tags') }),
     'The tags allowed at ports, if the path uses them.',
   ),
-  maxHops: whole('The most domains on a path, its ends included.'),
-  maxLatency: amount('In ms, one way.'),
-  minimize: term('What the route has least of, in place of its cost.', 'latency'),
+  maxHops: value.whole('The most domains on a path, its ends included.'),
+  maxLatency: value.amount('In ms, one way.'),
+  minimize: value.term('What the route has least of, in place of its cost.', 'latency'),
   backup: z.enum(DISJOINT).describe('Books a second path, which shares no wire, domain or risk with the first.'),
 };
 
-const bandwidth = rate('What is booked in each direction');
+const bandwidth = value.rate('What is booked in each direction');
 
-const link = thing('ShortLink', 'A VLAN between two or more ends.', {
-  type: term('By default, the number of its ends decides.', 'Link', 'Broadcast'),
+const link = value.thing('ShortLink', 'A VLAN between two or more ends.', {
+  type: value.term('By default, the number of its ends decides.', 'Link', 'Broadcast'),
   connects,
   bandwidth,
   sharedTag: z.union([z.int(), z.string()]).describe("Joins the sites' pre-built VLAN with this tag or name."),
   ...constraints,
 });
 
-const set = thing('ShortSet', 'Nodes or links to keep together or apart.', {
+const set = value.thing('ShortSet', 'Nodes or links to keep together or apart.', {
   type: z.enum(['Together', 'Apart']),
-  elements: texts('Their ids.'),
-  by: term('Makes the set work on hosts rather than on sites.', 'host'),
+  elements: value.texts('Their ids.'),
+  by: value.term('Makes the set work on hosts rather than on sites.', 'host'),
   disjoint: z.enum(DISJOINT).describe('What the links of an Apart set may not share.'),
 });
 
 const contents = {
-  nodes: oneOrMore(node, 'Machines and groups.'),
-  volumes: oneOrMore(volume, 'Storage.'),
-  links: oneOrMore(link, 'VLANs.'),
-  sets: oneOrMore(set, 'What is kept together or apart.'),
+  nodes: value.oneOrMore(node, 'Machines and groups.'),
+  volumes: value.oneOrMore(volume, 'Storage.'),
+  links: value.oneOrMore(link, 'VLANs.'),
+  sets: value.oneOrMore(set, 'What is kept together or apart.'),
   image,
   domain,
-  avoid: texts('Domains, or classes of them, that no node or link may use.'),
-  start: text('When the term begins, such as 2030-01-31T09:00:00Z.'),
-  end: text('When the term ends.'),
-  duration: term('How long the term is.', '2h', '1d 12h', 'PT90M'),
+  avoid: value.texts('Domains, or classes of them, that no node or link may use.'),
+  start: value.text('When the term begins, such as 2030-01-31T09:00:00Z.'),
+  end: value.text('When the term ends.'),
+  duration: value.term('How long the term is.', '2h', '1d 12h', 'PT90M'),
   ...applicationKeys,
 };
 
-export const requestSchema = document(
+export const requestSchema = value.document(
   'ShortRequest',
   'A request for a slice. With no term, it starts now and lasts 24 hours.',
   {
     ...contents,
-    bestEffort: flag('Waits in the queue rather than being refused.'),
-    preemptible: flag('May be suspended for a reservation.'),
-    movable: flag('Until it starts, it may be placed elsewhere to make room.'),
-    autoRenew: flag('Is renewed for as long as its controller runs.'),
+    bestEffort: value.flag('Waits in the queue rather than being refused.'),
+    preemptible: value.flag('May be suspended for a reservation.'),
+    movable: value.flag('Until it starts, it may be placed elsewhere to make room.'),
+    autoRenew: value.flag('Is renewed for as long as its controller runs.'),
   },
   {
     image: 'SiteDefaultImage',
@@ -142,31 +128,31 @@ export const requestSchema = document(
   },
 );
 
-const change = thing('ShortChange', 'A change to a group or a link, in place.', {
-  subject: text('The group or link.'),
-  increaseBy: whole('Members to add.'),
-  decreaseBy: whole('Members to remove, the newest first.'),
+const change = value.thing('ShortChange', 'A change to a group or a link, in place.', {
+  subject: value.text('The group or link.'),
+  increaseBy: value.whole('Members to add.'),
+  decreaseBy: value.whole('Members to remove, the newest first.'),
   bandwidth,
   ...endKeys,
   ...constraints,
-  unset: texts('Constraints to take from the link.'),
+  unset: value.texts('Constraints to take from the link.'),
 });
 
-const extension = thing('ShortExtension', 'More for an element that exists.', {
+const extension = value.thing('ShortExtension', 'More for an element that exists.', {
   connects,
   dependsOn,
-  elements: texts('More members of a set.'),
+  elements: value.texts('More members of a set.'),
 });
 
-export const modifySchema = document(
+export const modifySchema = value.document(
   'ShortModify',
   'A change to a slice. What it does not name stays where it is.',
   {
     type: z.literal('Modify').describe('A modify document must say so.'),
     ...contents,
-    remove: texts('Nodes, links, sets or members to remove.'),
-    extend: oneOrMore(extension, 'Gives elements more ends or dependencies.'),
-    changes: oneOrMore(change, 'Resizes groups, and changes links.'),
+    remove: value.texts('Nodes, links, sets or members to remove.'),
+    extend: value.oneOrMore(extension, 'Gives elements more ends or dependencies.'),
+    changes: value.oneOrMore(change, 'Resizes groups, and changes links.'),
   },
   { type: 'Modify', changes: { subject: '#wire', bandwidth: '200 Mbit/s' } },
 );

@@ -9,12 +9,12 @@ import type { Request, RequestLink, StitchPort } from '../../model/request.ts';
 import { NO_TAGS, subtractTags, type TagSet, uniteTags } from '../../model/tags.ts';
 import type { Journal } from '../broker/journal.ts';
 import type { Interval } from '../lease.ts';
+import { type Pace, pacer, SMALL_SHARE } from '../pace.ts';
 import { bookedIn, outOfService, place, quotaReasons, refuse } from '../scheduler/placement.ts';
 import { overTermQuota } from '../scheduler/quota.ts';
 import { wantedBy } from '../scheduler/terms.ts';
 import { quickThenLong, type Searcher, unexplained } from '../searcher.ts';
 import { tagsAlong } from './free-tags.ts';
-import { type Pause, pacing } from './pace.ts';
 
 /*
  * What can be had is found by asking the embedder, so it follows every rule that a booking does. Each figure that is
@@ -74,13 +74,13 @@ export async function availability(journal: Journal, inquiry: Inquiry): Promise<
   if (obstacles.length > 0) return refuse('infeasible', ...obstacles);
 
   const term = { start: wanted.start, end: wanted.end };
-  const pause = pacing(inquiry.signal);
-  const whole = new Survey(journal, inquiry, term, pause);
+  const pace = pacer(SMALL_SHARE, inquiry.signal);
+  const whole = new Survey(journal, inquiry, term, pace);
   const rooms = await whole.rooms();
   const periods: (Interval & Room)[][] = rooms.map(() => []);
   const pieces = piecesOf(journal, term, Math.ceil(MAX_PIECES / Math.max(1, rooms.length)));
   for (const piece of pieces) {
-    const found = pieces.length === 1 ? rooms : await new Survey(journal, inquiry, piece, pause).rooms();
+    const found = pieces.length === 1 ? rooms : await new Survey(journal, inquiry, piece, pace).rooms();
     for (const [index, room] of found.entries()) extend(periods[index] ?? [], { ...piece, ...room });
   }
   const links = request.links.map(({ id }, index) => ({
@@ -124,7 +124,7 @@ class Survey {
     private readonly journal: Journal,
     private readonly inquiry: Inquiry,
     private readonly window: Interval,
-    private readonly pause: Pause,
+    private readonly pace: Pace,
   ) {}
 
   /** Links that compete gain equally, and then each takes what is left. So all the figures can be booked together. */
@@ -229,7 +229,7 @@ class Survey {
 
   async #embed(request: Request, explain: boolean): Promise<Embedding> {
     const { window } = this;
-    await this.pause();
+    await this.pace();
     return quickThenLong(this.inquiry.searcher, (search) => {
       const { scheduler } = this.journal.draft();
       const failed = outOfService(scheduler, window);

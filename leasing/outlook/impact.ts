@@ -5,12 +5,12 @@ import type { Journal } from '../broker/journal.ts';
 import { repaired } from '../broker/modify.ts';
 import { isDenial } from '../denial.ts';
 import { type Interval, isRunning, overlaps } from '../lease.ts';
+import { type Pace, pacer, SMALL_SHARE } from '../pace.ts';
 import { elementsUsedBy } from '../scheduler/outages.ts';
 import { Schedule } from '../scheduler/schedule.ts';
 import { Scheduler, type World } from '../scheduler/scheduler.ts';
 import { quickThenLong, type Searcher, unexplained } from '../searcher.ts';
 import type { Slice } from '../slice.ts';
-import { type Pause, pacing } from './pace.ts';
 
 export const EFFECTS = ['backup', 'rerouted', 'lost'] as const;
 
@@ -37,19 +37,19 @@ export class Rehearsal {
     private readonly world: World,
     private readonly now: number,
     private readonly searcher: Searcher,
-    private readonly pause: Pause,
+    private readonly pace: Pace,
   ) {}
 
   /** As of every acknowledged write. The copy is made a little at a time, and later writes leave it alone. */
   static async of(journal: Journal, searcher: Searcher, signal?: AbortSignal): Promise<Rehearsal> {
     await journal.sync();
     const { world, now } = journal.draft().scheduler;
-    const rehearsal = new Rehearsal(world, now, searcher, pacing(signal));
+    const rehearsal = new Rehearsal(world, now, searcher, pacer(SMALL_SHARE, signal));
     for (const slice of [...journal.view.schedule.leases()]) {
       rehearsal.#schedule.put(slice.id, slice);
       rehearsal.#order.set(slice, rehearsal.#order.size);
       if (slice.run) for (const element of elementsUsedBy(slice.plan)) addTo(rehearsal.#users, element, slice);
-      await rehearsal.pause();
+      await rehearsal.pace();
     }
     return rehearsal;
   }
@@ -58,7 +58,7 @@ export class Rehearsal {
   async impactOf(elements: readonly string[], window: Interval): Promise<Impact> {
     for (const slice of this.#moved) {
       this.#schedule.put(slice.id, slice);
-      await this.pause();
+      await this.pace();
     }
     const hit = [...new Set(elements.flatMap((element) => this.#users.get(element) ?? []))]
       .filter(({ run }) => run && overlaps(run, window))
@@ -74,7 +74,7 @@ export class Rehearsal {
       const after = await quickThenLong(this.searcher, (search) => repaired({ scheduler }, slice, unexplained(search)));
       if (!carriesTraffic(plan, elements)) backupsHit.push(id);
       else slices.push({ id, owner, effect: isDenial(after) ? 'lost' : effectOf(plan, after.plan) });
-      await this.pause();
+      await this.pace();
     }
     return { slices, backupsHit };
   }

@@ -29,7 +29,7 @@ export interface Context {
 }
 
 /** The jobs whose time grows with their input. They take and give plain data, so they run on any thread. */
-export const TASKS = {
+const TASKS = {
   read: (input: Parameters<typeof read>[0], { rules }: Context) => read(input, rules),
 
   readModified: (input: Parameters<typeof readModified>[0], { rules }: Context) => readModified(input, rules),

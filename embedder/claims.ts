@@ -1,7 +1,7 @@
 import { fits, plus } from '../model/amounts.ts';
 import type { PoolMeasure } from '../model/domain.ts';
 import { componentMeasure, isComponentMeasure, limitsOf } from '../model/hardware.ts';
-import { bookedPaths, portsOfHop, switchHopsOf, wiresOfPath } from '../model/paths.ts';
+import { bookedPaths, bookedRates, portsOfHop, switchHopsOf, wiresOfPath } from '../model/paths.ts';
 import type { Plan, RoutedLink } from '../model/plan.ts';
 import { hasTag } from '../model/tags.ts';
 import {
@@ -41,7 +41,7 @@ export function claimsOf(substrate: Substrate, { nodes, links }: Pick<Plan, 'nod
       charge(componentMeasure(component), host ?? pool, component.count, host !== undefined);
   }
   for (const link of links) {
-    const [forward, back] = link.sends ?? [link.bandwidth, link.bandwidth];
+    const [forward, back] = bookedRates(link);
     for (const { port, leaves } of portsOf(link)) {
       charge('bandwidth', port, Math.min(forward, back));
       charge(leaves === forward > back ? 'outbound' : 'inbound', port, Math.abs(forward - back));

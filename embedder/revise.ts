@@ -3,14 +3,15 @@ import { localName } from '../model/names.ts';
 import { bookedPaths, elementsOfPath } from '../model/paths.ts';
 import type { Path, Plan, RoutedLink, TaggedPort } from '../model/plan.ts';
 import type { Reason } from '../model/reason.ts';
-import { type Request, type RequestLink, type StitchPort, sendsOf } from '../model/request.ts';
-import { countTags, formatTags, hasTag, intersectTags, parseTags, tagRange } from '../model/tags.ts';
+import { type Request, type RequestLink, sendsOf } from '../model/request.ts';
+import { formatTags, hasTag, intersectTags, parseTags, tagRange } from '../model/tags.ts';
 import type { ProducedLabel } from '../model/workflow.ts';
 import { claimsOf, overdrawn } from './claims.ts';
 import { speedLimitOf, speedOf } from './link-speed.ts';
 import { type Booked, claimsBeyond, combined, Load } from './load.ts';
 import type { Substrate } from './substrate.ts';
-import { hasLostBackup } from './verify/requested.ts';
+import { hasLostBackup } from './verify/constraints.ts';
+import { byChoiceOfTags } from './verify/ends.ts';
 
 /**
  * The request with each stitch port pinned to the tag that the plan gives it, unless the request now rules that tag out.
@@ -23,8 +24,7 @@ export function withEndTags(substrate: Substrate, request: Request, plan: Plan):
   const idOf = (port: string): string => substrate.resolvePort(port)?.id ?? port;
   for (const { id, ends, constraints } of request.links) {
     const unmatched = outerPorts(routed.get(id));
-    // Two ends may share a port. The one with less choice goes first, so that the other does not take its tag.
-    for (const stitch of ends.flatMap(({ element }) => stitchPorts.get(element) ?? []).sort(byChoice)) {
+    for (const stitch of ends.flatMap(({ element }) => stitchPorts.get(element) ?? []).sort(byChoiceOfTags)) {
       const port = idOf(stitch.port);
       const atPort = constraints.portTags?.filter((limit) => idOf(limit.port) === port) ?? [];
       const limits = [stitch, constraints, ...atPort].flatMap(({ tags }) => (tags ? [tags] : []));
@@ -35,9 +35,6 @@ export function withEndTags(substrate: Substrate, request: Request, plan: Plan):
   }
   return { ...request, stitchPorts: [...stitchPorts.values()] };
 }
-
-const choiceOf = ({ tags }: StitchPort): number => (tags ? countTags(tags) : Number.MAX_SAFE_INTEGER);
-const byChoice = (a: StitchPort, b: StitchPort): number => choiceOf(a) - choiceOf(b);
 
 /** A stretch that stays has the choices of its old plan. Its producer may no longer pick one that the request rules out. */
 export function withinAskedTags(substrate: Substrate, request: Request, plan: Plan): Plan {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { hasLostBackup } from '../embedder/verify/requested.ts';
+import { hasLostBackup } from '../embedder/verify/constraints.ts';
 import { bookedPaths, elementsOfPath, placesOf } from '../model/paths.ts';
 import { inBatches } from './broker/batches.ts';
 import type { Draft } from './broker/draft.ts';

@@ -5,6 +5,17 @@ export function bookedPaths({ paths, backup }: RoutedLink): readonly Path[] {
   return backup ? [...paths, backup] : paths;
 }
 
+/** The bit/s that a link books along its paths, and against them. */
+export function bookedRates({
+  bandwidth,
+  sends,
+}: {
+  readonly bandwidth: number;
+  readonly sends?: RoutedLink['sends'] | undefined;
+}): readonly [forward: number, back: number] {
+  return sends ?? [bandwidth, bandwidth];
+}
+
 /** A hop's share of one switch. `device` is absent where the hop crosses no inner wire. */
 export type SwitchHop = Pick<Hop, 'in' | 'out'> & { readonly device?: string };
 

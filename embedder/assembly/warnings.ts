@@ -6,7 +6,7 @@ import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import type { Substrate } from '../substrate.ts';
 import { cutAtBranches, Tree, type Vertex } from '../trees.ts';
-import { hasLostBackup } from '../verify/requested.ts';
+import { hasLostBackup } from '../verify/constraints.ts';
 import { oversizeWarnings } from './oversize.ts';
 import { settingWarnings } from './settings.ts';
 

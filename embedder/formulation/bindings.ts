@@ -65,7 +65,7 @@ function unknownHost(substrate: Substrate, { id, host, domain }: RequestNode, ma
 }
 
 /** The domain or port that a `via`, a `route` or an `avoid` names; or those that are in the class that it names. */
-export function placesNamed(substrate: Substrate, name: string): Place[] {
+function placesNamed(substrate: Substrate, name: string): Place[] {
   const members = membersOf(substrate, name);
   return [...(members ?? [name])].flatMap((place) => {
     const domain = members ? substrate.domainIndexOf(place) : substrate.findDomainIndex(place);

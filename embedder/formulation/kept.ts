@@ -7,8 +7,9 @@ import { type LinkSet, memberIds, type Request, type RequestLink } from '../../m
 import { type Exposed, sharedBy } from '../apart.ts';
 import type { Substrate } from '../substrate.ts';
 import { cutAtBranches } from '../trees.ts';
+import { hasLostBackup, unmetByLink, usablePart } from '../verify/constraints.ts';
 import { type Ends, endsOf, exposed, placedEnds } from '../verify/ends.ts';
-import { brokenSets, hasLostBackup, unmetByLink, unmetByNode, usablePart } from '../verify/requested.ts';
+import { brokenSets, unmetByNode } from '../verify/requested.ts';
 
 /** What a modify or a repair leaves where it is. */
 export interface Kept {

@@ -2,6 +2,7 @@ import { allowedTags } from '../../model/allowed-tags.ts';
 import { sum } from '../../model/collections.ts';
 import { milliseconds } from '../../model/metrics.ts';
 import { localName } from '../../model/names.ts';
+import { bookedRates } from '../../model/paths.ts';
 import type { Reason } from '../../model/reason.ts';
 import { ALL_TAGS, countTags, formatTags, intersectTags } from '../../model/tags.ts';
 import { formatBandwidth } from '../../model/units.ts';
@@ -106,7 +107,7 @@ function bottleneck(asked: Query, leg: Leg, anyRoute: Route, budget: Budget): Re
     ...asked,
     limits: { ...limits, bandwidth: Math.min(forward, back), sends: [forward, back] },
   });
-  const [forward, back] = limits.sends ?? [limits.bandwidth, limits.bandwidth];
+  const [forward, back] = bookedRates(limits);
   const wideEnoughBack = limits.sends && firstRoute(sending(0, back), budget);
   const isBack = limits.sends !== undefined && !wideEnoughBack;
   const needing = (width: number): Query => (isBack ? sending(0, width) : sending(width, limits.sends ? back : width));

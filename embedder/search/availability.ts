@@ -1,4 +1,5 @@
 import { prebuiltTags } from '../../model/domain.ts';
+import { bookedRates } from '../../model/paths.ts';
 import { subtractTags, type TagSet } from '../../model/tags.ts';
 import { type Booked, IDLE } from '../load.ts';
 import type { IndexedPort, Substrate } from '../substrate.ts';
@@ -80,8 +81,8 @@ export class Availability {
     );
   }
 
-  carryRoute(route: Route, { bandwidth, sends }: Limits, count: 1 | -1): void {
-    const [forward, back] = sends ?? [bandwidth, bandwidth];
+  carryRoute(route: Route, limits: Limits, count: 1 | -1): void {
+    const [forward, back] = bookedRates(limits);
     for (const [position, port] of route.ports.entries()) {
       if (leavesBy(route, position)) this.carry(port, forward, count, back);
       else this.carry(port, back, count, forward);

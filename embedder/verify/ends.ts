@@ -1,7 +1,7 @@
 import { bookedPaths } from '../../model/paths.ts';
 import type { Path, PlacedNode, RoutedLink } from '../../model/plan.ts';
 import { endsInOrder, memberIds, type Request, type RequestLink, sendsOf } from '../../model/request.ts';
-import { countTags, hasTag, type TagSet } from '../../model/tags.ts';
+import { ALL_TAGS, countTags, hasTag, type TagSet } from '../../model/tags.ts';
 import type { Exposed } from '../apart.ts';
 import type { Terminal } from '../search/routing/query.ts';
 import type { Substrate } from '../substrate.ts';
@@ -9,7 +9,7 @@ import { branchesOf, cutAtBranches, Tree, type Vertex, verticesOf } from '../tre
 
 /** An end of a link by its IRIs, which outlive the advertisements that they came from. */
 export type End =
-  { readonly domain: string; readonly device: string } | { readonly port: string; readonly tags: TagSet | undefined };
+  { readonly domain: string; readonly device: string } | { readonly port: string; readonly tags?: TagSet | undefined };
 
 /** Where each stitch port is, and each member of each node. A member that has no place is undefined. */
 export type Ends = ReadonlyMap<string, readonly (End | undefined)[]>;
@@ -105,11 +105,15 @@ function adoptVlan(
 }
 
 /** Two ends may share a port. The one with less choice of tags goes first, so that the other does not take its tag. */
+export function byChoiceOfTags(a: End, b: End): number {
+  const choiceOf = (end: End): number => countTags(('port' in end && end.tags) || ALL_TAGS);
+  return choiceOf(a) - choiceOf(b);
+}
+
 function verticesServing(tree: Tree, ends: readonly End[]): (Vertex | undefined)[] {
   const free = new Set(tree.vertices);
-  const choiceOf = (end: End): number => ('port' in end && end.tags ? countTags(end.tags) : Number.MAX_SAFE_INTEGER);
   const serving = new Map<End, Vertex | undefined>();
-  for (const end of ends.toSorted((a, b) => choiceOf(a) - choiceOf(b))) {
+  for (const end of ends.toSorted(byChoiceOfTags)) {
     const vertex =
       'device' in end
         ? end.device

@@ -1,7 +1,7 @@
 import { claimsOf, overdrawn } from '../../embedder/claims.ts';
 import { type Claim, claimsBeyond, Load, merged, touches } from '../../embedder/load.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
-import { hasLostBackup, unmetByLink } from '../../embedder/verify/requested.ts';
+import { hasLostBackup, unmetByLink } from '../../embedder/verify/constraints.ts';
 import type { Embedding, Plan, Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request, RequestLink } from '../../model/request.ts';

@@ -1,3 +1,4 @@
+import { bookedRates } from '../../../model/paths.ts';
 import { hasVolume, isUnit, type PendingLink } from '../problem.ts';
 import type { Terminal } from '../routing/query.ts';
 
@@ -25,5 +26,4 @@ export function demandOf(link: PendingLink): Demand | undefined {
 }
 
 /** What a link sends along its route, and against it. */
-export const ratesOf = ({ limits }: PendingLink): readonly [number, number] =>
-  limits.sends ?? [limits.bandwidth, limits.bandwidth];
+export const ratesOf = ({ limits }: PendingLink): readonly [number, number] => bookedRates(limits);

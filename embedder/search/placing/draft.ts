@@ -127,7 +127,7 @@ export class Drafter {
     let price = 0;
     for (let site = from; site !== hub; site = substrate.arcHead[distances.nextArc[site]!]!) {
       const arc = distances.nextArc[site]!;
-      price += available.tariff.price(arc, bandwidth, distances.spareOn(arc));
+      price += available.tariff.price(arc, bandwidth, available.spareOn(arc));
       this.#carry(arc, bandwidth, 1);
       this.#crossings.push({ link, arc });
     }
@@ -138,7 +138,7 @@ export class Drafter {
   #isStillOpen(distances: Distances, from: number, hub: number, bandwidth: number): boolean {
     if (!distances.reaches(from)) return false;
     for (let site = from; site !== hub; site = this.state.substrate.arcHead[distances.nextArc[site]!]!) {
-      if (distances.spareOn(distances.nextArc[site]!) < bandwidth) return false;
+      if (this.state.available.spareOn(distances.nextArc[site]!) < bandwidth) return false;
     }
     return true;
   }

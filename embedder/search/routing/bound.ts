@@ -1,8 +1,7 @@
 import type { Substrate } from '../../substrate.ts';
 import type { Budget } from '../budget.ts';
 import { type CostsAhead, CostsToGo, type Yardstick } from './costs-to-go.ts';
-import type { ArcFilter } from './distances.ts';
-import type { RouteQuery } from './query.ts';
+import type { ArcFilter, RouteQuery } from './query.ts';
 import type { Stage } from './stages.ts';
 import { WaysToGo } from './ways-to-go.ts';
 

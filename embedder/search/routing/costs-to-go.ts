@@ -2,7 +2,7 @@ import FlatQueue from 'flatqueue';
 import type { Availability } from '../availability.ts';
 import type { Budget } from '../budget.ts';
 import { scratchFloats } from '../scratch.ts';
-import type { ArcFilter } from './distances.ts';
+import type { ArcFilter } from './query.ts';
 
 /** What is added up along a way. */
 export interface Yardstick {

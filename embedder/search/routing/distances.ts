@@ -1,22 +1,16 @@
 import type { Availability } from '../availability.ts';
 import type { Budget } from '../budget.ts';
 import { scratchFloats, scratchInts } from '../scratch.ts';
+import type { ArcFilter } from './query.ts';
 
 /** As a bandwidth: follow every wire, even one that is full or whose two ends have no tag in common. */
 export const EVERY_WIRE = -1;
 
 /**
- * Says whether an arc may be used, or with `reversed` its twin in the other direction. A switch's own arcs lie side by
- * side in memory and their twins do not, so in a large federation asking in this way is several times faster.
- */
-export type ArcFilter = (arc: number, reversed?: boolean) => boolean;
-
-/**
  * For each domain, the fewest wires to a goal and the price of the cheapest such way, ignoring tags.
  *
  * This is a breadth-first search from the goal that stops and resumes, so a large federation is explored only as far as
- * needed. It always stops after a whole level. A domain not yet reached is therefore at least one level further away,
- * which makes `wiresFrom` a lower bound everywhere.
+ * needed. It always stops after a whole level, so the price of each domain that it has reached is final.
  */
 export class Distances {
   /** One more than the number of wires, so that 0 is "not reached". */
@@ -33,8 +27,6 @@ export class Distances {
   constructor(
     private readonly available: Availability,
     private readonly budget: Budget,
-    /** Collects the ports that lacked the bandwidth. */
-    private readonly full?: Set<number>,
   ) {
     const domains = available.substrate.switches.length;
     this.price = scratchFloats(domains);
@@ -61,12 +53,6 @@ export class Distances {
     return this;
   }
 
-  /** Adds whole levels, as long as each has at most this many domains to look out from. */
-  spreadWithin(frontier: number, domain: number): this {
-    while (!this.isComplete && this.#reached - this.#expanded <= frontier && !this.reaches(domain)) this.#addLevel();
-    return this;
-  }
-
   get isComplete(): boolean {
     return this.#expanded === this.#reached;
   }
@@ -84,28 +70,9 @@ export class Distances {
     return domain >= 0 && this.#depth[domain]! > 0;
   }
 
-  /** Never more than the number of wires from the domain to the goal, and exactly that for one already reached. */
-  wiresFrom(domain: number): number {
-    const depth = this.#depth[domain]!;
-    if (depth > 0) return depth - 1;
-    return this.isComplete ? Number.POSITIVE_INFINITY : this.#depth[this.#queue[this.#expanded]!]!;
-  }
-
-  /** The bandwidth that both ends of an arc can spare, noting an end that cannot spare enough. */
-  spareOn(arc: number): number {
-    const { available, full } = this;
-    const exit = available.substrate.arcExit[arc]!;
-    const entry = available.substrate.arcEntry[arc]!;
-    const atExit = available.spare(exit);
-    const atEntry = available.spare(entry);
-    if (full && atExit < this.#bandwidth) full.add(exit);
-    else if (full && atEntry < this.#bandwidth) full.add(entry);
-    return Math.min(atExit, atEntry);
-  }
-
   /** The innermost loop of the embedder. A wire's two arcs have the same spare bandwidth and price. */
   #addLevel(): void {
-    const { available, price, nextArc, full } = this;
+    const { available, price, nextArc } = this;
     const { firstArc, arcHead, arcExit, arcEntry, arcReverse, arcTagCount } = available.substrate;
     const { tariff, spares } = available;
     const depths = this.#depth;
@@ -128,10 +95,9 @@ export class Distances {
         if (arcTagCount[outward] === 0 && bandwidth !== EVERY_WIRE) continue;
         if (filter && !filter(outward, true)) continue;
         let spare = Math.min(spares[arcExit[outward]!]!, spares[arcEntry[outward]!]!);
-        if (!(spare >= bandwidth)) {
-          if (full || Number.isNaN(spare)) spare = this.spareOn(arcReverse[outward]!);
-          if (spare < bandwidth) continue;
-        }
+        if (Number.isNaN(spare))
+          spare = Math.min(available.spare(arcExit[outward]!), available.spare(arcEntry[outward]!));
+        if (spare < bandwidth) continue;
         const total = priceSoFar + tariff.price(outward, bandwidth, spare);
         if (known === 0) {
           depths[neighbour] = depth;

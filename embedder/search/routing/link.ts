@@ -1,6 +1,6 @@
 import { sum } from '../../../model/collections.ts';
+import { usablePart } from '../../verify/constraints.ts';
 import { endOf } from '../../verify/ends.ts';
-import { usablePart } from '../../verify/requested.ts';
 import type { Advice } from '../advice.ts';
 import { adviseApart, waitingMates } from '../apart/advise.ts';
 import { withEndTags } from '../apart/end-tags.ts';

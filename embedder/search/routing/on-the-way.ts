@@ -1,6 +1,5 @@
 import type { Budget } from '../budget.ts';
-import type { ArcFilter } from './distances.ts';
-import type { RouteQuery } from './query.ts';
+import type { ArcFilter, RouteQuery } from './query.ts';
 
 /**
  * Narrows `isUsable` to the switches that a route can pass without coming to any twice. A region that hangs from one switch

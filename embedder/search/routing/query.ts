@@ -1,4 +1,5 @@
 import { addTo } from '../../../model/collections.ts';
+import { bookedRates } from '../../../model/paths.ts';
 import { ALL_TAGS, intersectTags, subtractTags, type TagSet, tagRange } from '../../../model/tags.ts';
 import type { IndexedPort } from '../../substrate.ts';
 import { arcsAtRisk } from '../apart/risks.ts';
@@ -34,6 +35,12 @@ export interface Stitch {
   /** On a backup: the path that it protects has booked the port and the tag. */
   readonly isShared?: true;
 }
+
+/**
+ * Says whether an arc may be used, or with `reversed` its twin in the other direction. A switch's own arcs lie side by
+ * side in memory and their twins do not, so in a large federation asking in this way is several times faster.
+ */
+export type ArcFilter = (arc: number, reversed?: boolean) => boolean;
 
 /**
  * What one route may use, given its ends, its limits and what other slices hold. The search and all of its bounds ask
@@ -74,7 +81,7 @@ export class RouteQuery {
   /** Whether the stitch ports have the bandwidth. One that has not is added to `full`. */
   endsHaveRoom(full: Set<number>): boolean {
     const { available, limits } = this;
-    const [forward, back] = limits.sends ?? [limits.bandwidth, limits.bandwidth];
+    const [forward, back] = bookedRates(limits);
     const [first, last] = [this.from, this.to].map(({ stitch }) => (stitch?.isShared ? undefined : stitch?.port.index));
     const hasRoom = (port: number | undefined, outbound: number, inbound: number, circuits = 1): boolean =>
       port === undefined || available.hasRoom(port, outbound, inbound, circuits) || !full.add(port);
@@ -145,7 +152,7 @@ export class RouteQuery {
     if (!limits.sends && available.spareOn(arc) >= limits.bandwidth) return true;
     const { arcExit, arcEntry, arcReverse } = available.substrate;
     const crossed = reversed ? arcReverse[arc]! : arc;
-    const [forward, back] = limits.sends ?? [limits.bandwidth, limits.bandwidth];
+    const [forward, back] = bookedRates(limits);
     if (!available.hasRoom(arcExit[crossed]!, forward, back)) full?.add(arcExit[crossed]!);
     else if (!available.hasRoom(arcEntry[crossed]!, back, forward)) full?.add(arcEntry[crossed]!);
     else return true;

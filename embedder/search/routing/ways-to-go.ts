@@ -3,8 +3,7 @@ import { ALL_TAGS } from '../../../model/tags.ts';
 import type { Budget } from '../budget.ts';
 import { scratchInts } from '../scratch.ts';
 import type { CostsAhead } from './costs-to-go.ts';
-import type { ArcFilter } from './distances.ts';
-import type { RouteQuery } from './query.ts';
+import type { ArcFilter, RouteQuery } from './query.ts';
 
 const [LOWEST, HIGHEST] = ALL_TAGS as [number, number];
 

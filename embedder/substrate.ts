@@ -2,9 +2,9 @@ import { compact } from '../model/collections.ts';
 import type { Domain, NodeKind, Port } from '../model/domain.ts';
 import { wireFigures } from '../model/metrics.ts';
 import { Wiring } from '../model/wiring.ts';
-import { Directory, type NameTable } from './directory.ts';
-import { HostIndex } from './hosts.ts';
 import { Arcs } from './indexing/arcs.ts';
+import { Directory, type NameTable } from './indexing/directory.ts';
+import { HostIndex } from './indexing/hosts.ts';
 import { type IndexedPool, type IndexedPort, type IndexedSwitch, Inventory } from './indexing/inventory.ts';
 
 export type { IndexedPool, IndexedPort, IndexedSwitch };

@@ -1,4 +1,4 @@
-import { ambiguityOf } from '../embedder/directory.ts';
+import { ambiguityOf } from '../embedder/indexing/directory.ts';
 import type { Substrate } from '../embedder/substrate.ts';
 import { deny } from '../leasing/denial.ts';
 import { localName } from '../model/names.ts';

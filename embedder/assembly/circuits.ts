@@ -4,7 +4,7 @@ import { portsOfHop } from '../../model/paths.ts';
 import type { RoutedLink } from '../../model/plan.ts';
 import { formatTags, intersectTags } from '../../model/tags.ts';
 import type { ConsumedLabel, ProducedLabel, Step } from '../../model/workflow.ts';
-import { type Place, placesOf, type Share } from '../places.ts';
+import { type Place, placesOf, type Share } from '../paths/places.ts';
 import type { Substrate } from '../substrate.ts';
 import type { TagChoices } from './links.ts';
 import type { Names } from './names.ts';

@@ -2,13 +2,13 @@ import { mapPorts } from '../../model/paths.ts';
 import type { Path, RoutedLink, TaggedPort } from '../../model/plan.ts';
 import { type Request, sendsOf } from '../../model/request.ts';
 import type { TagSet } from '../../model/tags.ts';
-import { withFigures } from '../figures.ts';
 import type { Kept } from '../formulation/kept.ts';
+import { withFigures } from '../paths/figures.ts';
+import { pathThrough } from '../paths/trees.ts';
 import type { Assignment, ChosenTag } from '../search/answer.ts';
 import { type Layout, type Leg, type PendingLink, type Problem, prebuiltTag } from '../search/problem.ts';
 import type { Route } from '../search/routing/route.ts';
 import type { Substrate } from '../substrate.ts';
-import { pathThrough } from '../trees.ts';
 import { adopt, endOf } from '../verify/ends.ts';
 
 /** For each port of each new stretch, and for each new link inside a domain: the tags that it could have had. */

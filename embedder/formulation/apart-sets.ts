@@ -1,6 +1,6 @@
 import { addTo } from '../../model/collections.ts';
 import type { Request } from '../../model/request.ts';
-import { exposureOf } from '../apart.ts';
+import { exposureOf } from '../paths/apart.ts';
 import type { ApartSet } from '../search/problem.ts';
 import type { Substrate } from '../substrate.ts';
 import type { Kept } from './kept.ts';

@@ -4,8 +4,8 @@ import type { Reason } from '../../model/reason.ts';
 import { type Request, type RequestLink, type RequestNode, sendsOf } from '../../model/request.ts';
 import { ALL_TAGS, intersectTags, type TagSet } from '../../model/tags.ts';
 import { parseUrn } from '../../model/urn.ts';
-import { membersOf, nearestClass } from '../classes.ts';
-import { ambiguityOf } from '../directory.ts';
+import { membersOf, nearestClass } from '../indexing/classes.ts';
+import { ambiguityOf } from '../indexing/directory.ts';
 import type { Limits, Place } from '../search/routing/limits.ts';
 import type { Substrate } from '../substrate.ts';
 

@@ -8,7 +8,7 @@ import type { RequestNode } from '../../model/request.ts';
 import { formatTags } from '../../model/tags.ts';
 import { hostName } from '../../model/urn.ts';
 import { POOLED_HOST } from '../../reasoner/applications/hosts.ts';
-import { classWishesOf, membersOf, placesIn } from '../classes.ts';
+import { classWishesOf, membersOf, placesIn } from '../indexing/classes.ts';
 import { KIND_NAMES } from '../refusal/wording.ts';
 import type { IndexedPool, Substrate } from '../substrate.ts';
 

@@ -2,7 +2,7 @@ import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request, RequestLink } from '../../model/request.ts';
 import { formatBandwidth } from '../../model/units.ts';
-import { fastestPortOf, lowestSpeedLimit, speedLimitOf, speedOf } from '../link-speed.ts';
+import { fastestPortOf, lowestSpeedLimit, speedLimitOf, speedOf } from '../indexing/link-speed.ts';
 import { located, portName } from '../refusal/wording.ts';
 import type { PendingLink, Unit } from '../search/problem.ts';
 import type { IndexedPool, IndexedPort, Substrate } from '../substrate.ts';

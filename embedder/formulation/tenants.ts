@@ -1,6 +1,6 @@
 import { addTo, reachable } from '../../model/collections.ts';
 import { type Affinity, memberIds } from '../../model/request.ts';
-import { classWishesOf, membersOf, placesIn } from '../classes.ts';
+import { classWishesOf, membersOf, placesIn } from '../indexing/classes.ts';
 import type { HostSpread, Tenant, Unit } from '../search/problem.ts';
 import type { IndexedPool, Substrate } from '../substrate.ts';
 import type { Kept } from './kept.ts';

@@ -8,10 +8,10 @@ import type { Request, RequestNode } from '../../model/request.ts';
 import { canJoin } from '../../model/services.ts';
 import { hasTag } from '../../model/tags.ts';
 import { formatBandwidth } from '../../model/units.ts';
-import { fastestPortOf, speedOf } from '../link-speed.ts';
-import { placesOf } from '../places.ts';
+import { fastestPortOf, speedOf } from '../indexing/link-speed.ts';
+import { placesOf } from '../paths/places.ts';
+import { Tree } from '../paths/trees.ts';
 import type { Substrate } from '../substrate.ts';
-import { Tree } from '../trees.ts';
 
 type Lack = readonly [what: string, where: Pick<Reason, 'domain' | 'port' | 'host'>];
 

@@ -3,11 +3,11 @@ import { bookedPaths, elementsOfPath, portsOfHop, wiresOfPath } from '../../mode
 import type { Path, Plan, RoutedLink } from '../../model/plan.ts';
 import { type RequestLink, sendsOf } from '../../model/request.ts';
 import { hasTag } from '../../model/tags.ts';
-import { type Exposed, sharedBy } from '../apart.ts';
-import { membersOf } from '../classes.ts';
-import { latencyOf } from '../figures.ts';
+import { membersOf } from '../indexing/classes.ts';
+import { type Exposed, sharedBy } from '../paths/apart.ts';
+import { latencyOf } from '../paths/figures.ts';
+import { longestWay, spansOf } from '../paths/trees.ts';
 import type { Substrate } from '../substrate.ts';
-import { longestWay, spansOf } from '../trees.ts';
 import { type Adoption, adopt, type End, facesRightWay } from './ends.ts';
 
 /** Only a failure leaves a protected link without its backup, and the plan then warns of it. */

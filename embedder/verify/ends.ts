@@ -2,10 +2,10 @@ import { bookedPaths } from '../../model/paths.ts';
 import type { Path, PlacedNode, RoutedLink } from '../../model/plan.ts';
 import { endsInOrder, memberIds, type Request, type RequestLink, sendsOf } from '../../model/request.ts';
 import { ALL_TAGS, countTags, hasTag, type TagSet } from '../../model/tags.ts';
-import type { Exposed } from '../apart.ts';
+import type { Exposed } from '../paths/apart.ts';
+import { branchesOf, cutAtBranches, Tree, type Vertex, verticesOf } from '../paths/trees.ts';
 import type { Terminal } from '../search/routing/query.ts';
 import type { Substrate } from '../substrate.ts';
-import { branchesOf, cutAtBranches, Tree, type Vertex, verticesOf } from '../trees.ts';
 
 /** An end of a link by its IRIs, which outlive the advertisements that they came from. */
 export type End =

@@ -1,6 +1,6 @@
 import { claimsOf } from '../../embedder/claims.ts';
 import { type Booked, combined, Load } from '../../embedder/load.ts';
-import { stretchesOf } from '../../embedder/stretches.ts';
+import { stretchesOf } from '../../embedder/paths/stretches.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
 import { allowedTags } from '../../model/allowed-tags.ts';
 import { bookedPaths } from '../../model/paths.ts';

@@ -1,6 +1,6 @@
+import { outerPorts } from '../../embedder/changes/revise.ts';
 import { claimsOf } from '../../embedder/claims.ts';
 import { claimsBeyond } from '../../embedder/load.ts';
-import { outerPorts } from '../../embedder/revise.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
 import { expandBootScripts } from '../../formats/boot-scripts/boot-scripts.ts';
 import { unlessEmpty } from '../../model/collections.ts';

@@ -1,4 +1,4 @@
-import { withEndTags } from '../../embedder/revise.ts';
+import { withEndTags } from '../../embedder/changes/revise.ts';
 import type { Plan } from '../../model/plan.ts';
 import { latestEnd } from '../calendar/earliest.ts';
 import { type Interval, type Lease, type Run, remainingOf } from '../lease.ts';

@@ -1,6 +1,6 @@
+import { withEndTags } from '../../embedder/changes/revise.ts';
 import { claimsOf } from '../../embedder/claims.ts';
 import type { Claim } from '../../embedder/load.ts';
-import { withEndTags } from '../../embedder/revise.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Request } from '../../model/request.ts';
 import type { Interval, Lease } from '../lease.ts';

@@ -1,6 +1,6 @@
+import { retag } from '../../embedder/changes/retag.ts';
 import { claimsOf } from '../../embedder/claims.ts';
 import { claimsBeyond, Load, touches } from '../../embedder/load.ts';
-import { retag } from '../../embedder/retag.ts';
 import { shortfalls } from '../../embedder/verify/verify.ts';
 import type { Refusal } from '../../model/plan.ts';
 import { type Lease, restOf } from '../lease.ts';

@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import { namesIn } from '../../embedder/directory.ts';
+import { namesIn } from '../../embedder/indexing/directory.ts';
 import type { Broker } from '../../leasing/broker.ts';
 import { type Denial, deny, isDenial } from '../../leasing/denial.ts';
 import type { AdvertisementChange, DomainOwner, StoredAdvertisement } from '../../leasing/records.ts';

@@ -1,5 +1,5 @@
 import { domainIndexAt } from '../../embedder/claims.ts';
-import { namesIn } from '../../embedder/directory.ts';
+import { namesIn } from '../../embedder/indexing/directory.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
 import { holdersIn } from '../../model/hardware.ts';
 import { localName } from '../../model/names.ts';

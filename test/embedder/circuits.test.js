@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { retag } from '../../embedder/changes/retag.ts';
 import { claimsOf } from '../../embedder/claims.ts';
 import { embed } from '../../embedder/embed.ts';
 import { busiestWay, IDLE } from '../../embedder/load.ts';
-import { retag } from '../../embedder/retag.ts';
 import { Substrate } from '../../embedder/substrate.ts';
 import { verify } from '../../embedder/verify/verify.ts';
 import { Calendar } from '../../leasing/calendar/calendar.ts';

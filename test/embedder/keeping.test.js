@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { retag } from '../../embedder/changes/retag.ts';
 import { embed } from '../../embedder/embed.ts';
 import { IDLE } from '../../embedder/load.ts';
-import { retag } from '../../embedder/retag.ts';
 import { Substrate } from '../../embedder/substrate.ts';
 import { verify } from '../../embedder/verify/verify.ts';
 import { federation, idOf, request } from '../support/builders.js';

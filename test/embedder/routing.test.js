@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { retag } from '../../embedder/retag.ts';
+import { retag } from '../../embedder/changes/retag.ts';
 import { federation, request, sketchOf } from '../support/builders.js';
 import { checkPlan } from '../support/plan-checker.js';
 import { PAIR, planFor, reasonFor, routesOf, SITE } from './support.js';

@@ -1,6 +1,6 @@
 import TinyQueue from 'tinyqueue';
 import { sum } from '../../../model/collections.ts';
-import type { Span } from '../../trees.ts';
+import type { Span } from '../../paths/trees.ts';
 import type { Advice, AdvisedLeg } from '../advice.ts';
 import type { Holding } from '../backjump.ts';
 import type { Leg } from '../problem.ts';

@@ -1,7 +1,7 @@
 import { addTo } from '../../../model/collections.ts';
 import { canJoin } from '../../../model/services.ts';
+import { longestWay, type Span } from '../../paths/trees.ts';
 import type { IndexedPort, Substrate } from '../../substrate.ts';
-import { longestWay, type Span } from '../../trees.ts';
 import type { Leg, PendingLink } from '../problem.ts';
 import type { Limits, Stop } from '../routing/limits.ts';
 import type { Terminal } from '../routing/query.ts';

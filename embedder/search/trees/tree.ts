@@ -1,5 +1,5 @@
 import type { Path } from '../../../model/plan.ts';
-import { branchesOf, spansOf } from '../../trees.ts';
+import { branchesOf, spansOf } from '../../paths/trees.ts';
 import type { Advice } from '../advice.ts';
 import { backjump, Conflict, type Decision } from '../backjump.ts';
 import { isFree, type Leg, type PendingLink } from '../problem.ts';

@@ -1,6 +1,6 @@
 import { limitsOf } from '../../../embedder/formulation/bindings.ts';
 import type { Booked } from '../../../embedder/load.ts';
-import { stretchesOf } from '../../../embedder/stretches.ts';
+import { stretchesOf } from '../../../embedder/paths/stretches.ts';
 import type { IndexedPort, Substrate } from '../../../embedder/substrate.ts';
 import { allowedTags } from '../../../model/allowed-tags.ts';
 import type { Domain } from '../../../model/domain.ts';

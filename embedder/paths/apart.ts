@@ -1,7 +1,7 @@
-import { wiresOfPath } from '../model/paths.ts';
-import type { Path } from '../model/plan.ts';
-import type { Disjoint } from '../model/request.ts';
-import type { Substrate } from './substrate.ts';
+import { wiresOfPath } from '../../model/paths.ts';
+import type { Path } from '../../model/plan.ts';
+import type { Disjoint } from '../../model/request.ts';
+import type { Substrate } from '../substrate.ts';
 
 /** Paths that others must stay apart from, and the domains at which their link ends. */
 export interface Exposed {

@@ -1,7 +1,7 @@
-import { addTo, groupBy, reachable } from '../model/collections.ts';
-import { switchHopsOf, wiresOfPath } from '../model/paths.ts';
-import type { Path, TaggedPort } from '../model/plan.ts';
-import type { Substrate } from './substrate.ts';
+import { addTo, groupBy, reachable } from '../../model/collections.ts';
+import { switchHopsOf, wiresOfPath } from '../../model/paths.ts';
+import type { Path, TaggedPort } from '../../model/plan.ts';
+import type { Substrate } from '../substrate.ts';
 
 /*
  * A link's paths form a tree. A path ends at a stitch port, or else on a switch, where its hop has a null side. Paths

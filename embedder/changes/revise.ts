@@ -1,17 +1,17 @@
-import { addTo } from '../model/collections.ts';
-import { localName } from '../model/names.ts';
-import { bookedPaths, elementsOfPath } from '../model/paths.ts';
-import type { Path, Plan, RoutedLink, TaggedPort } from '../model/plan.ts';
-import type { Reason } from '../model/reason.ts';
-import { type Request, type RequestLink, sendsOf } from '../model/request.ts';
-import { formatTags, hasTag, intersectTags, parseTags, tagRange } from '../model/tags.ts';
-import type { ProducedLabel } from '../model/workflow.ts';
-import { claimsOf, overdrawn } from './claims.ts';
-import { speedLimitOf, speedOf } from './link-speed.ts';
-import { type Booked, claimsBeyond, combined, Load } from './load.ts';
-import type { Substrate } from './substrate.ts';
-import { hasLostBackup } from './verify/constraints.ts';
-import { byChoiceOfTags } from './verify/ends.ts';
+import { addTo } from '../../model/collections.ts';
+import { localName } from '../../model/names.ts';
+import { bookedPaths, elementsOfPath } from '../../model/paths.ts';
+import type { Path, Plan, RoutedLink, TaggedPort } from '../../model/plan.ts';
+import type { Reason } from '../../model/reason.ts';
+import { type Request, type RequestLink, sendsOf } from '../../model/request.ts';
+import { formatTags, hasTag, intersectTags, parseTags, tagRange } from '../../model/tags.ts';
+import type { ProducedLabel } from '../../model/workflow.ts';
+import { claimsOf, overdrawn } from '../claims.ts';
+import { speedLimitOf, speedOf } from '../indexing/link-speed.ts';
+import { type Booked, claimsBeyond, combined, Load } from '../load.ts';
+import type { Substrate } from '../substrate.ts';
+import { hasLostBackup } from '../verify/constraints.ts';
+import { byChoiceOfTags } from '../verify/ends.ts';
 
 /**
  * The request with each stitch port pinned to the tag that the plan gives it, unless the request now rules that tag out.

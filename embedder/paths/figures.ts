@@ -1,8 +1,8 @@
-import { compact, sum } from '../model/collections.ts';
-import { milliseconds, wireFigures } from '../model/metrics.ts';
-import { wiresOfPath } from '../model/paths.ts';
-import type { Path, RoutedLink } from '../model/plan.ts';
-import type { Substrate } from './substrate.ts';
+import { compact, sum } from '../../model/collections.ts';
+import { milliseconds, wireFigures } from '../../model/metrics.ts';
+import { wiresOfPath } from '../../model/paths.ts';
+import type { Path, RoutedLink } from '../../model/plan.ts';
+import type { Substrate } from '../substrate.ts';
 import { longestWay, spansOf } from './trees.ts';
 
 /** In ms, between the two ends of the paths that are furthest apart. Infinite if a wire's is not known. */

@@ -1,6 +1,6 @@
-import type { Domain } from '../model/domain.ts';
-import { type RequestLink, sendsOf } from '../model/request.ts';
-import type { IndexedPool, IndexedPort, Substrate } from './substrate.ts';
+import type { Domain } from '../../model/domain.ts';
+import { type RequestLink, sendsOf } from '../../model/request.ts';
+import type { IndexedPool, IndexedPort, Substrate } from '../substrate.ts';
 
 const fastestPorts = new WeakMap<IndexedPool, IndexedPort | undefined>();
 

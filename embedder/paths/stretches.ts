@@ -1,7 +1,7 @@
-import type { Domain } from '../model/domain.ts';
-import { switchHopsOf } from '../model/paths.ts';
-import type { Path, TaggedPort } from '../model/plan.ts';
-import type { Substrate } from './substrate.ts';
+import type { Domain } from '../../model/domain.ts';
+import { switchHopsOf } from '../../model/paths.ts';
+import type { Path, TaggedPort } from '../../model/plan.ts';
+import type { Substrate } from '../substrate.ts';
 
 /** One domain's share of a stretch. */
 export interface Crossing {

@@ -1,7 +1,7 @@
-import { addTo } from '../model/collections.ts';
-import type { Domain, Port } from '../model/domain.ts';
-import { nearestPlace } from '../model/nearest.ts';
-import { interfaceUrn, managerUrn, portLabel } from '../model/urn.ts';
+import { addTo } from '../../model/collections.ts';
+import type { Domain, Port } from '../../model/domain.ts';
+import { nearestPlace } from '../../model/nearest.ts';
+import { interfaceUrn, managerUrn, portLabel } from '../../model/urn.ts';
 
 /** What a manifest appends to a domain's IRI. */
 const RESOURCE_SUFFIX = /\/(vm|vlan|lun|\w*baremetalce)$/;

@@ -1,6 +1,6 @@
-import { mapPorts } from '../model/paths.ts';
-import type { Path, Plan, RoutedLink, TaggedPort } from '../model/plan.ts';
-import { hasTag, NO_TAGS, parseTags } from '../model/tags.ts';
+import { mapPorts } from '../../model/paths.ts';
+import type { Path, Plan, RoutedLink, TaggedPort } from '../../model/plan.ts';
+import { hasTag, NO_TAGS, parseTags } from '../../model/tags.ts';
 
 /** The plan with the tag that a label's producer really returned; undefined if that tag is not allowed. */
 export function retag(plan: Plan, label: string, tag: number): Plan | undefined {

@@ -1,10 +1,10 @@
-import { addTo } from '../model/collections.ts';
-import { hostsOf } from '../model/hardware.ts';
-import { localName } from '../model/names.ts';
-import { nearest } from '../model/nearest.ts';
-import type { RequestNode } from '../model/request.ts';
+import { addTo } from '../../model/collections.ts';
+import { hostsOf } from '../../model/hardware.ts';
+import { localName } from '../../model/names.ts';
+import { nearest } from '../../model/nearest.ts';
+import type { RequestNode } from '../../model/request.ts';
+import type { IndexedPool, Substrate } from '../substrate.ts';
 import { fold } from './directory.ts';
-import type { IndexedPool, Substrate } from './substrate.ts';
 
 /** The ids of the domains, ports, pools and hosts that are in a class. */
 type Members = ReadonlySet<string>;

@@ -1,8 +1,8 @@
-import { addTo } from '../model/collections.ts';
-import type { Host, Pool } from '../model/domain.ts';
-import { statesHardware } from '../model/hardware.ts';
-import { nearestPlace } from '../model/nearest.ts';
-import { hostName } from '../model/urn.ts';
+import { addTo } from '../../model/collections.ts';
+import type { Host, Pool } from '../../model/domain.ts';
+import { statesHardware } from '../../model/hardware.ts';
+import { nearestPlace } from '../../model/nearest.ts';
+import { hostName } from '../../model/urn.ts';
 import { fold } from './directory.ts';
 
 /** A host and the pool that lists it. */

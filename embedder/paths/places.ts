@@ -1,7 +1,7 @@
-import type { Domain } from '../model/domain.ts';
-import type { Hop, Path, TaggedPort } from '../model/plan.ts';
+import type { Domain } from '../../model/domain.ts';
+import type { Hop, Path, TaggedPort } from '../../model/plan.ts';
+import type { Substrate } from '../substrate.ts';
 import { stretchesOf } from './stretches.ts';
-import type { Substrate } from './substrate.ts';
 import { type Vertex, verticesOf } from './trees.ts';
 
 /** What a domain does for a link in one piece: a hop, or all the hops that meet where a tree branches. */

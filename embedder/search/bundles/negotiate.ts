@@ -24,6 +24,8 @@ const NOISE = 32;
 /** The chance that a link moves in a round. One that is not crowded may still make room for one that is. */
 const RESTLESSNESS = { crowded: 0.3, other: 0.05 };
 const FIRST_LOOK_FOR_CUTS = 8;
+/** A small problem is soon given back to the search, which can prove things that no cut shows. */
+const STEPS_PER_ARC_AND_PAIR = 200;
 const MOST_STEPS = 40_000_000;
 const STEPS_PER_PARTY = 300_000;
 
@@ -39,7 +41,8 @@ const STEPS_PER_PARTY = 300_000;
 export function negotiate(state: SearchState): Bottleneck | undefined {
   const demands = state.problem.links.flatMap((link) => demandOf(link) ?? []);
   if (demands.length < 2) return undefined;
-  return state.budget.attempt(MOST_STEPS, () => new Negotiation(state, demands).run());
+  const steps = STEPS_PER_ARC_AND_PAIR * demands.length ** 2 * state.substrate.arcHead.length;
+  return state.budget.attempt(Math.min(steps, MOST_STEPS), () => new Negotiation(state, demands).run());
 }
 
 class Negotiation {

@@ -12,8 +12,8 @@ const BASELINES = {
   brain: { record: 589, revenue: 80_205, milliseconds: 3.7, trial: 804 },
 };
 
-function simulate(workload, ...options) {
-  const output = execFileSync(process.execPath, [COMMAND, 'simulate', '-', '--format', 'json', ...options], {
+function simulate(workload) {
+  const output = execFileSync(process.execPath, [COMMAND, 'simulate', '-', '--format', 'json'], {
     input: JSON.stringify(workload),
   });
   const { accepted, revenue, revenueToCost, millisecondsPerRequest } = JSON.parse(output);
@@ -26,10 +26,8 @@ function* reported() {
       readFileSync(new URL(`../../shared/workloads/embedding/${name}.json`, import.meta.url)),
     );
     yield [name, { ...simulate(workload), record, 'best heuristic revenue': revenue, 'Virne ms': milliseconds }];
-    yield [`${name}, --accept-all`, simulate(workload, '--accept-all')];
     for (const seed of [1, 2, 3])
       yield [`${name}, reshuffled ${seed}`, { ...simulate(reshuffled(workload, seed)), 'greedy trial': trial }];
-    yield [`${name}, reshuffled 1, --accept-all`, simulate(reshuffled(workload, 1), '--accept-all')];
   }
 }
 

@@ -41,7 +41,6 @@ for (const [name, query] of Object.entries({
   slices: recipe('slices'),
   'routes of one slice': recipe('slice-routes').replace('{ UNDEF }', `{ "${last.id}" }`),
   'routes of every slice': recipe('slice-routes'),
-  'every triple': 'SELECT (COUNT(*) AS ?n) { GRAPH ?g { ?s ?p ?o } }',
 })) {
   const { time, rows } = await first(query);
   console.log(

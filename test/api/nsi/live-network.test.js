@@ -63,6 +63,16 @@ it('leaves a producer no choice but the confirmed VLAN, from the first set-up on
   expect(atEdge.map(({ allowed }) => allowed)).toEqual(['110']);
 });
 
+it('frees what a released connection gives up, although its controller has nothing to tear down', async () => {
+  const { service, requester, sliceOf } = await openProvider();
+  control(service);
+  const id = await requester.commit({ ...ACROSS, capacity: 900 });
+  await soon(async () => (await sliceOf(id)).provisioned).toBe(true);
+  await requester.change('reserve', id, criteria({ capacity: 100, version: 2 }));
+  await requester.change('reserveCommit', id);
+  await soon(async () => (await sliceOf(id)).residue).toEqual([]);
+});
+
 describe('when finished slices are deleted', () => {
   it('a connection goes with its slice', async () => {
     const { requester } = await openProvider({ policy: { keepFinished: 1000 } });

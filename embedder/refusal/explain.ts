@@ -21,6 +21,8 @@ const BASE_STEPS = 1_500_000;
 const STEPS_PER_SEARCH_STEP = 8;
 const STEPS_PER_ELEMENT = 15_000;
 const MOST_STEPS = 30_000_000;
+/** Whether to try again later is worth steps of its own: with more room there is more to rule out. */
+const LEAST_STEPS_WHEN_IDLE = 3_000_000;
 
 const LACK_OF_ROOM = [
   'insufficient-capacity',
@@ -60,8 +62,8 @@ export function explain(circumstances: Circumstances, request: Request, failure:
       : [budget.attempt(steps / 2, () => diagnose(failure.problem, failure, budget)) ?? unexplained];
   // No amount of room would help, so it is no shortage.
   if (found[0]?.code === 'protected-tree') return { outcome: 'invalid', reasons: found, warnings: [] };
-  const trial = (changed: Request, within = circumstances): ReturnType<typeof solve> | undefined =>
-    budget.isSpent ? undefined : budget.attempt(steps / 4, () => solve(within, changed, budget));
+  const trial = (changed: Request): ReturnType<typeof solve> | undefined =>
+    budget.isSpent ? undefined : budget.attempt(steps / 4, () => solve(circumstances, changed, budget));
 
   const slow = LACK_OF_ROOM.includes(found[0]?.code ?? '')
     ? slowPoolsReason(circumstances.substrate, request)
@@ -70,9 +72,9 @@ export function explain(circumstances: Circumstances, request: Request, failure:
   const reasons = slow && slower?.outcome === 'embedded' ? [slow] : found;
 
   const isIdle = circumstances.booked === IDLE && circumstances.failed.size === 0;
-  const whenIdle = isIdle
-    ? 'infeasible'
-    : trial(request, { ...circumstances, booked: IDLE, failed: new Set() })?.outcome;
+  const idle: Circumstances = { ...circumstances, booked: IDLE, failed: new Set() };
+  const own = new Budget(Math.max(steps / 4, LEAST_STEPS_WHEN_IDLE));
+  const whenIdle = isIdle ? 'infeasible' : own.attempt(own.limit, () => solve(idle, request, own))?.outcome;
   const timing = whenIdle && whenIdle !== 'undecided' && { retryable: whenIdle === 'embedded' };
   const adviser = new Adviser(circumstances.substrate, request, (changed) => {
     const result = trial(changed);

@@ -1,10 +1,26 @@
 import { availableParallelism } from 'node:os';
+import { join, relative, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
+const ROOT = fileURLToPath(new URL('.', import.meta.url));
+
+/** Tests name source files, and get what was built from them. That is what users run, and Node loads it faster. */
+const built = {
+  name: 'built',
+  enforce: 'pre',
+  resolveId(name, importer) {
+    const file = name.endsWith('.ts') && importer && relative(ROOT, resolve(importer, '..', name));
+    return file && !file.startsWith('web') ? join(ROOT, 'dist', file.replace(/\.ts$/, '.js')) : undefined;
+  },
+};
+
 export default defineConfig({
+  plugins: [built],
   test: {
     include: ['test/**/*.test.js'],
     globalSetup: 'test/support/build-first.js',
+    server: { deps: { external: [/\/dist\//] } },
     // Many suites wait on servers, so none of the cores needs to be kept back.
     maxWorkers: availableParallelism(),
     testTimeout: 180_000,

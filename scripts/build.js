@@ -1,5 +1,5 @@
 // Brings dist/ up to date with the source. It takes under a second when little has changed, so every test run begins
-// with it: the command, the workers and the console run from dist/, even in a test that imports the source.
+// with it: tests run what is in dist/, even where they name a source file.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';

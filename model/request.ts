@@ -66,6 +66,8 @@ export interface StitchPort {
   readonly port: string;
   /** One tag or a choice of them. Absent means any. */
   readonly tags?: TagSet;
+  /** Set where the request asked for no tag, and `tags` only keeps the one in service. That does not bind its stretch. */
+  readonly isUnasked?: true;
 }
 
 export interface RequestLink {

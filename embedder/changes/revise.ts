@@ -30,7 +30,8 @@ export function withEndTags(substrate: Substrate, request: Request, plan: Plan):
       const limits = [stitch, constraints, ...atPort].flatMap(({ tags }) => (tags ? [tags] : []));
       const index = unmatched.findIndex((end) => end.port === port && limits.every((tags) => hasTag(tags, end.tag)));
       const [end] = index < 0 ? [] : unmatched.splice(index, 1);
-      if (end) stitchPorts.set(stitch.id, { ...stitch, tags: tagRange(end.tag) });
+      if (end)
+        stitchPorts.set(stitch.id, { ...stitch, tags: tagRange(end.tag), ...(!stitch.tags && { isUnasked: true }) });
     }
   }
   return { ...request, stitchPorts: [...stitchPorts.values()] };

@@ -42,9 +42,9 @@ export function formulate(setting: Setting, request: Request, kept: Kept): Probl
   if (unmet.length > 0) return unmet;
 
   const elements = new Map<string, Unit | Terminal>(units.map((unit) => [unit.node.id, unit]));
-  for (const { id, port, tags } of stitchPorts) {
+  for (const { id, port, tags, isUnasked } of stitchPorts) {
     const found = substrate.resolvePort(port) as IndexedPort;
-    elements.set(id, { domain: found.domain, switch: found.switch, stitch: { id, port: found, tags } });
+    elements.set(id, { domain: found.domain, switch: found.switch, stitch: { id, port: found, tags, isUnasked } });
   }
   const apartSets = apartSetsOf(substrate, request, kept);
   const links = unsettled

@@ -115,6 +115,19 @@ describe('a repair', () => {
     ]);
   });
 
+  it('keeps a tag that nobody asked for within the pools of the translators that it passes', () => {
+    const router = { translates: true };
+    const ways = federation({ edge: { edges: [{}] }, p: router, q: router, r: router, site: SITE }, [
+      ['edge', 'p', { bTags: '5', metric: 1 }],
+      ['edge', 'q', { bTags: '6', metric: 2 }],
+      ['edge', 'r', { bTags: '4-5', metric: 3 }],
+      ...['p', 'q', 'r'].map((name) => [name, 'site', { metric: 1 }]),
+    ]);
+    const circuit = request({ s: { port: 'urn:edge#p0' }, a: {} }, [[['s', 'a']]]);
+    const after = planFor(ways, circuit, { keep: planFor(ways, circuit), failed: new Set(['urn:p']) });
+    expect(routesOf(after)).toEqual(['edge 5 r 1 site']);
+  });
+
   it('moves the nodes of a failed site', () => {
     const sites = federation({ east: SITE, west: SITE });
     const before = planFor(sites, request({ a: {}, b: {} }, [[['a', 'b']]]));

@@ -107,7 +107,7 @@ function pass(
 function pinned(prefix: RoutePrefix | undefined, stitch: Stitch): RoutePrefix | undefined {
   if (!prefix || !stitch.tags) return prefix;
   const tags = intersectTags(prefix.tags, stitch.tags);
-  return tags.length === 0 ? undefined : { ...prefix, tags, inner: undefined };
+  return tags.length === 0 ? undefined : { ...prefix, tags, inner: stitch.isUnasked ? prefix.inner : undefined };
 }
 
 function stretchesOf({ from, to }: RouteQuery, last: RoutePrefix): Stretch[] {

@@ -32,6 +32,8 @@ export interface Stitch {
   readonly id: string;
   readonly port: IndexedPort;
   readonly tags: TagSet | undefined;
+  /** As the request's stitch port says. */
+  readonly isUnasked?: true | undefined;
   /** On a backup: the path that it protects has booked the port and the tag. */
   readonly isShared?: true;
 }

@@ -139,6 +139,8 @@ export interface Port {
   readonly fixedTag?: number;
   /** `sv:usedTags`: held by someone else, so they may not pass, whatever the set says. */
   readonly usedTags?: TagSet;
+  /** `sv:usedBandwidth`: what someone else holds besides `bandwidth`. The two together are the port's speed. */
+  readonly usedBandwidth?: number;
   /** `sv:usedCircuits`: how much of a translator's inner pool is held by someone else. */
   readonly usedCircuits?: number;
   /** `sv:untagged`: it carries one circuit, and takes the circuit's tag off on the way out. */

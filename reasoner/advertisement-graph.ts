@@ -105,6 +105,7 @@ function describePort(graph: GraphBuilder, port: Port, labels: Labels): string {
     'sv:latency': port.latency,
     'sv:risk': port.risks?.map((risk) => literal(risk)),
     'sv:usedTags': port.usedTags && literal(formatTags(port.usedTags)),
+    'sv:usedBandwidth': port.usedBandwidth,
     'sv:usedCircuits': port.usedCircuits,
     'openflow:openflowCapable': port.openflow ? term('openflow:OpenFlow-1.0') : undefined,
   });

@@ -19,11 +19,11 @@ export function remainingDomains({ whole, used }: Stock): Domain[] {
     const usedTags = uniteTags(port.usedTags ?? NO_TAGS, intersectTags(tags, used.tags(whole.scopeId(scope))));
     const usedCircuits =
       (port.usedCircuits ?? 0) + (Number.isFinite(circuits) ? Math.min(circuits, used.amount('circuits', port.id)) : 0);
+    const { bandwidth = 0, usedBandwidth = 0 } = port;
+    const taken = Math.min(bandwidth, busiestWay(used, port.id));
     return {
       ...port,
-      ...(port.bandwidth !== undefined && {
-        bandwidth: leftOf('bandwidth', port.bandwidth, busiestWay(used, port.id)),
-      }),
+      ...(taken > 0 && { bandwidth: bandwidth - taken, usedBandwidth: usedBandwidth + taken }),
       ...(port.tags && setBinds(whole.domain(domain), port) && { tags: subtractTags(port.tags, usedTags) }),
       ...(usedTags.length > 0 && { usedTags }),
       ...(usedCircuits > 0 && { usedCircuits }),

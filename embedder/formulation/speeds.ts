@@ -2,7 +2,7 @@ import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request, RequestLink } from '../../model/request.ts';
 import { formatBandwidth } from '../../model/units.ts';
-import { fastestPortOf, lowestSpeedLimit, speedLimitOf, speedOf } from '../indexing/link-speed.ts';
+import { fastestPortOf, lowestSpeedLimit, portSpeed, speedLimitOf, speedOf } from '../indexing/link-speed.ts';
 import { located, portName } from '../refusal/wording.ts';
 import type { PendingLink, Unit } from '../search/problem.ts';
 import type { IndexedPool, IndexedPort, Substrate } from '../substrate.ts';
@@ -51,8 +51,8 @@ export function slowPoolsReason(substrate: Substrate, { links }: Request): Reaso
 function tooFast(substrate: Substrate, link: RequestLink, pools: readonly IndexedPool[], whose: string): Reason {
   const port = pools
     .map((pool) => fastestPortOf(substrate, pool) as IndexedPort)
-    .reduce((a, b) => (b.bandwidth > a.bandwidth ? b : a));
-  const [needed, free] = [speedOf(link), port.bandwidth];
+    .reduce((a, b) => (portSpeed(b) > portSpeed(a) ? b : a));
+  const [needed, free] = [speedOf(link), portSpeed(port)];
   const message = `${localName(link.id)} needs ${formatBandwidth(needed)}, but the fastest port that ${whose} is ${portName(substrate, port)}, with ${formatBandwidth(free)}.`;
   return { code: 'insufficient-bandwidth', message, element: link.id, ...located(substrate, port), needed, free };
 }

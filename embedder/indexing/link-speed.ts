@@ -4,20 +4,25 @@ import type { IndexedPool, IndexedPort, Substrate } from '../substrate.ts';
 
 const fastestPorts = new WeakMap<IndexedPool, IndexedPort | undefined>();
 
+/** What others hold of a port does not make it slower, although a remainder or a share advertises only the rest. */
+export const portSpeed = ({ bandwidth, advertised }: IndexedPort): number =>
+  bandwidth + (advertised.usedBandwidth ?? 0);
+
 /** The fastest port of the device that holds the pool. A device with no port hangs behind the ports that hold none. */
 export function fastestPortOf(substrate: Substrate, pool: IndexedPool): IndexedPort | undefined {
   if (fastestPorts.has(pool)) return fastestPorts.get(pool);
   const ports = substrate.portsAt(pool.site);
   const own = ports.filter(({ advertised }) => advertised.pools.includes(pool.advertised.id));
   const attached = own.length > 0 ? own : ports.filter(({ advertised }) => advertised.pools.length === 0);
-  const fastest = attached.toSorted((a, b) => b.bandwidth - a.bandwidth || 0)[0];
+  const fastest = attached.toSorted((a, b) => portSpeed(b) - portSpeed(a) || 0)[0];
   fastestPorts.set(pool, fastest);
   return fastest;
 }
 
 /** A node's links are no faster than its pool's fastest port, even those that stay inside the site. */
 export function speedLimitOf(substrate: Substrate, pool: IndexedPool): number {
-  return fastestPortOf(substrate, pool)?.bandwidth ?? Number.POSITIVE_INFINITY;
+  const port = fastestPortOf(substrate, pool);
+  return port ? portSpeed(port) : Number.POSITIVE_INFINITY;
 }
 
 /** Also by domain, because most domains outlive a substrate. */

@@ -8,7 +8,7 @@ import type { Request, RequestNode } from '../../model/request.ts';
 import { canJoin } from '../../model/services.ts';
 import { hasTag } from '../../model/tags.ts';
 import { formatBandwidth } from '../../model/units.ts';
-import { fastestPortOf, speedOf } from '../indexing/link-speed.ts';
+import { fastestPortOf, portSpeed, speedOf } from '../indexing/link-speed.ts';
 import { placesOf } from '../paths/places.ts';
 import { Tree } from '../paths/trees.ts';
 import type { Substrate } from '../substrate.ts';
@@ -57,7 +57,7 @@ function speedCheck(
     const port = pool && fastestPortOf(substrate, pool);
     const passes = (link: string): boolean =>
       links.some((one) => one.id === link && one.paths.flatMap(elementsOfPath).includes(port?.id as string));
-    const tooFast = port && interfaces.find(({ link }) => (speeds.get(link) ?? 0) > port.bandwidth && !passes(link));
+    const tooFast = port && interfaces.find(({ link }) => (speeds.get(link) ?? 0) > portSpeed(port) && !passes(link));
     return tooFast && `A port of ${formatBandwidth(speeds.get(tooFast.link) ?? 0)} for the pool ${id}`;
   };
 }

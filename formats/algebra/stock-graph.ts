@@ -24,7 +24,6 @@ const USED: Partial<Record<Measure, TermName>> = {
   cores: 'sv:usedCores',
   memory: 'sv:usedMemory',
   disk: 'sv:usedDisk',
-  bandwidth: 'sv:usedBandwidth',
 };
 
 /** Where the note goes, and its property. Components have resources of their own. */
@@ -64,12 +63,13 @@ export function readStock(domains: readonly Domain[], graph: Graph): Stock {
   const wholeDomain = (domain: Domain): Domain => {
     const usedLocally = parseTags(notes.text(domain.id, 'sv:usedTags') ?? '') ?? NO_TAGS;
     used.holdTags(domain.id, usedLocally);
-    const ports = domain.ports.map(({ usedTags = NO_TAGS, usedCircuits = 0, ...port }) => {
+    const ports = domain.ports.map(({ usedTags = NO_TAGS, usedBandwidth = 0, usedCircuits = 0, ...port }) => {
+      used.hold('bandwidth', port.id, usedBandwidth);
       used.holdTags(scopeOf(port.id), usedTags);
       used.hold('circuits', port.id, usedCircuits);
       return {
         ...port,
-        ...(port.bandwidth !== undefined && { bandwidth: restore(port.bandwidth, 'bandwidth', port.id) }),
+        ...(port.bandwidth !== undefined && { bandwidth: port.bandwidth + usedBandwidth }),
         ...(port.tags && setBinds(domain, port) && { tags: uniteTags(port.tags, usedTags) }),
       };
     });

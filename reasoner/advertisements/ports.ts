@@ -24,6 +24,7 @@ export type Interface = Fields<
   | 'risk'
   | 'service'
   | 'usedTags'
+  | 'usedBandwidth'
   | 'usedCircuits'
   | 'openflow'
   | 'alias'
@@ -132,6 +133,7 @@ function portOf(
     services: members.find(({ service }) => service)?.service,
     fixedTag: numberIn(members.find(({ fixedTag }) => fixedTag)?.fixedTag),
     usedTags: members[0]?.usedTags && labelsOf(members[0].usedTags),
+    usedBandwidth: numberIn(members[0]?.usedBandwidth),
     usedCircuits: numberIn(members[0]?.usedCircuits),
     untagged: members.some(({ untagged }) => booleanIn(untagged)) || undefined,
     metric: numberIn(members.find(({ metric }) => metric)?.metric),

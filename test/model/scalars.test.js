@@ -12,7 +12,11 @@ it.each([
   expect(statesTimeZone(text)).toBe(isZoned);
 });
 
-it.each(['', 'tomorrow', '2030-01-31', '2030-02-30T09:00:00Z', '2030-13-01T09:00:00Z', '2030-01-31T25:00:00Z'])(
+it('takes a date alone for its midnight in UTC, with no zone stated', () => {
+  expect([readTime('2030-01-31'), statesTimeZone('2030-01-31')]).toEqual([new Date('2030-01-31T00:00:00Z'), false]);
+});
+
+it.each(['', 'tomorrow', '2030-01', '2030-02-30T09:00:00Z', '2030-13-01T09:00:00Z', '2030-01-31T25:00:00Z'])(
   'takes "%s" for no time',
   (text) => expect(readTime(text)).toBeUndefined(),
 );

@@ -1,4 +1,4 @@
-import { isIpv6 } from '../../../reasoner/requests/ip.ts';
+import { isIPv6 } from 'node:net';
 import { type Name, setAttribute } from '../mapping/draft.ts';
 import { parts } from '../mapping/parts.ts';
 import { fact, marked, type Rule, through } from '../mapping/rule.ts';
@@ -11,10 +11,10 @@ export const STITCH_PORT: Name = [SELVEDGE, 'stitch_port'];
 /** An `ip` with no type is taken for IPv4, so the other version must say what it is. */
 const IP_TYPE: Rule = {
   read(xml) {
-    if (xml.attributes.type === 'ipv6' && isIpv6(xml.attributes.address ?? '')) setAttribute(xml, 'type', undefined);
+    if (xml.attributes.type === 'ipv6' && isIPv6(xml.attributes.address ?? '')) setAttribute(xml, 'type', undefined);
   },
   write(xml) {
-    if (isIpv6(xml.attributes.address ?? '')) setAttribute(xml, 'type', xml.attributes.type ?? 'ipv6');
+    if (isIPv6(xml.attributes.address ?? '')) setAttribute(xml, 'type', xml.attributes.type ?? 'ipv6');
   },
 };
 

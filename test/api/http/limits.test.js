@@ -13,7 +13,7 @@ describe('a call that changes something', () => {
     const { call, service } = await running();
     const { json: slice } = await call('POST', '/v1/slices', dumbbell());
     const { version } = service.broker;
-    const isSafe = /^\/v1\/(validate|embed|convert|follow|algebra)/;
+    const isSafe = /^\/v1\/(validate|embed|convert|manifest|follow|algebra)/;
     const paths = Object.entries((await call('GET', '/openapi.json')).json.paths);
     for (const [template, methods] of paths.filter(([path]) => path.startsWith('/v1/') && !isSafe.test(path))) {
       for (const method of Object.keys(methods).filter((method) => method !== 'get')) {

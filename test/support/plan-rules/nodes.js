@@ -37,7 +37,9 @@ export function checkNodes({ atlas, request, plan, members, must }) {
 export function fastestPort({ id, domain }) {
   const own = domain.ports.filter(({ pools }) => pools.includes(id));
   const ports = own.length > 0 ? own : domain.ports.filter(({ pools }) => pools.length === 0);
-  return ports.length === 0 ? Infinity : Math.max(...ports.map(({ bandwidth = Infinity }) => bandwidth));
+  return ports.length === 0
+    ? Infinity
+    : Math.max(...ports.map(({ bandwidth = Infinity, usedBandwidth = 0 }) => bandwidth + usedBandwidth));
 }
 
 const isOneOf = (name, names) => names.some((other) => other?.toLowerCase() === name.toLowerCase());

@@ -1,10 +1,10 @@
-import { addTo } from '../../model/collections.ts';
+import { addTo, groupBy } from '../../model/collections.ts';
 import { localName } from '../../model/names.ts';
 import { bookedPaths, elementsOfPath } from '../../model/paths.ts';
 import type { Path, Plan, RoutedLink, TaggedPort } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import { type Request, type RequestLink, sendsOf } from '../../model/request.ts';
-import { formatTags, hasTag, intersectTags, parseTags, tagRange } from '../../model/tags.ts';
+import { ALL_TAGS, formatTags, hasTag, intersectTags, parseTags, tagRange, uniteTags } from '../../model/tags.ts';
 import type { ProducedLabel } from '../../model/workflow.ts';
 import { claimsOf, overdrawn } from '../claims.ts';
 import { speedLimitOf, speedOf } from '../indexing/link-speed.ts';
@@ -46,11 +46,18 @@ export function withinAskedTags(substrate: Substrate, request: Request, plan: Pl
     for (const { label, ports } of [...produces, ...consumes]) for (const port of ports) addTo(portsOf, label, port);
 
   const narrowed = (produced: ProducedLabel, { ends, constraints }: RequestLink): ProducedLabel => {
-    const atPorts = [...(constraints.portTags ?? []), ...ends.flatMap(({ element }) => stitchPorts.get(element) ?? [])];
-    const onStretch = atPorts.filter(({ port }) =>
-      portsOf.get(produced.label)?.includes(substrate.resolvePort(port)?.id ?? port),
+    const idOf = (port: string): string => substrate.resolvePort(port)?.id ?? port;
+    const stitches = ends
+      .flatMap(({ element }) => stitchPorts.get(element) ?? [])
+      .filter(({ tags = ALL_TAGS }) => hasTag(tags, produced.planned));
+    // Where two ends share a port and the planned tag suits both, the stretch may be either's.
+    const atEnds = groupBy(stitches, ({ port }) => idOf(port)).map((sharing) => ({
+      port: sharing[0].port,
+      tags: sharing.map(({ tags = ALL_TAGS }) => tags).reduce(uniteTags),
+    }));
+    const onStretch = [...(constraints.portTags ?? []), ...atEnds].filter(({ port }) =>
+      portsOf.get(produced.label)?.includes(idOf(port)),
     );
-    // Where two ends share a port, one's tags say nothing of the other's stretch.
     const limits = [constraints, ...onStretch].flatMap(({ tags }) =>
       tags && hasTag(tags, produced.planned) ? [tags] : [],
     );

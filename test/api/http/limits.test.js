@@ -17,10 +17,11 @@ describe('a call that changes something', () => {
     const paths = Object.entries((await call('GET', '/openapi.json')).json.paths);
     for (const [template, methods] of paths.filter(([path]) => path.startsWith('/v1/') && !isSafe.test(path))) {
       for (const method of Object.keys(methods).filter((method) => method !== 'get')) {
-        const { json } = await call(method.toUpperCase(), `${template.replace(/\{\w+\}/g, slice.id)}?dryRun=true`);
-        expect([template, json.status, json.detail]).toEqual([template, 400, expect.stringContaining('dryRun')]);
+        const { json } = await call(method.toUpperCase(), `${template.replace(/\{\w+\}/g, slice.id)}?preview=true`);
+        expect([template, json.status, json.detail]).toEqual([template, 400, expect.stringContaining('preview')]);
       }
     }
+    expect((await call('POST', '/v1/failures?dryRun=true', '{"element": "west"}')).status).toBe(400);
     expect((await call('DELETE', `/v1/slices/${slice.id}`, '{"dryRun": true}')).status).toBe(400);
     expect(service.broker.version).toBe(version);
     expect((await call('POST', '/v1/embed?trace=1', dumbbell())).status).toBe(200);

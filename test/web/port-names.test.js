@@ -24,8 +24,12 @@ it("takes each port's shown name in a request, on the sample federation", () =>
   expectShownNamesToWork(projectFile('fixtures/federation')));
 
 describeWithShared("each port's shown name", () => {
-  it.each(['exogeni/ads', 'fabric', 'networks/nml', 'networks/esnet-oscars.json'])(
-    'works in a request, on %s',
-    (path) => expectShownNamesToWork(sharedFile(`corpus/${path}`)),
-  );
+  it.each([
+    'exogeni/ads',
+    'fabric',
+    'networks/nml',
+    'networks/esnet-oscars.json',
+    'networks/zoo/Abilene.graphml',
+    'rspec/advertisement/7cc6de-uchicago-ig.rspec.xml',
+  ])('works in a request, on %s', (path) => expectShownNamesToWork(sharedFile(`corpus/${path}`)));
 });

@@ -27,7 +27,9 @@ export async function remove(pass: Pass, key: string, cause: string): Promise<vo
   const record = pass.journal.records.get(key) as StepRecord;
   const { task } = record;
   if (record.state !== 'tearing-down' || !(await isGone(pass, record))) {
-    pass.journal.set(key, { ...record, state: 'tearing-down' });
+    // An error of the set-up would read as one of the teardown.
+    const error = record.state === 'tearing-down' ? record.error : undefined;
+    pass.journal.set(key, { ...record, state: 'tearing-down', error });
     await pass.journal.durable();
     pass.say('info', 'tearing down', task);
     await pass.call('teardown', await withoutSharedPatches(pass, task), { cause });

@@ -155,12 +155,24 @@ describe('a modification', () => {
 
 describe('the requester is told', () => {
   it('when set-up fails', async () => {
-    const { service, requester } = await openProvider();
-    control(service, { before: (action) => action === 'setup' && Promise.reject(new Error('The line card is out.')) });
+    const { service, requester, sliceOf } = await openProvider();
+    let finishTeardown;
+    const teardown = new Promise((resolve) => (finishTeardown = resolve));
+    const fail = () => Promise.reject(new Error('The line card is out.'));
+    control(service, { before: (action) => (action === 'setup' ? fail() : action === 'teardown' && teardown) });
     const id = await requester.commit(ACROSS);
+    const slice = await sliceOf(id);
     await requester.change('provision', id);
     await soon(requester.notifications).toEqual(['errorEvent activateFailed']);
     expect(requester.callbacks.at(-1).get('text')).toContain('The line card is out.');
+
+    // The set-up's error must not pass for one of the teardown that follows it.
+    const steps = async () => (await service.broker.provisioning.progressOf(await service.broker.get(slice.id))).steps;
+    await soon(steps).toContainEqual(expect.objectContaining({ state: 'tearing-down' }));
+    expect((await steps()).filter(({ state, error }) => state === 'tearing-down' && error)).toEqual([]);
+    finishTeardown();
+    await soon(steps).toEqual([]);
+    expect(requester.notifications()).toEqual(['errorEvent activateFailed']);
   });
 
   it('when an end port fails, and when it works again', async () => {

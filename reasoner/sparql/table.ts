@@ -20,7 +20,10 @@ function* rowsOf(tsv: string, start: number): Generator<(string | undefined)[]> 
 
 function textOf(cell: string): string | undefined {
   if (cell === '') return undefined;
-  const text = cell[0] === '<' ? cell.slice(1, -1) : cell[0] === '"' ? cell.slice(1, cell.lastIndexOf('"')) : cell;
+  return unescaped(cell[0] === '<' ? cell.slice(1, -1) : cell[0] === '"' ? cell.slice(1, cell.lastIndexOf('"')) : cell);
+}
+
+export function unescaped(text: string): string {
   return text.includes('\\') ? text.replace(/\\(.)/g, (_, letter: string) => ESCAPED[letter] ?? letter) : text;
 }
 

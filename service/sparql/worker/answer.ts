@@ -1,9 +1,10 @@
 import { checkRules } from '../../../reasoner/sparql/parse.ts';
-import type { GraphFormat, TableFormat } from '../formats.ts';
+import { type GraphFormat, RESULT_TYPES, type TableFormat } from '../formats.ts';
 import { type Answer, errorOf, type Lack, type Question } from '../messages.ts';
 import { QueryError } from '../query-error.ts';
 import type { Contents } from './contents.ts';
 import { isCrash } from './crash.ts';
+import { jsonOfTsv } from './json-results.ts';
 import { type ReadQuery, readQuery } from './read-query.ts';
 import { checkRows, checkSendable, writeGraph } from './results.ts';
 import { type Scope, withScope } from './scope.ts';
@@ -17,19 +18,21 @@ export async function answer(contents: Contents, question: Question): Promise<An
   const isGraph = form === 'construct' || form === 'describe';
   const format = isGraph ? formats.graph : formats.table;
   if (typeof format !== 'string') throw errorOf(format);
+  const written = isGraph ? 'ntriples' : form === 'select' && format === 'json' ? 'tsv' : format;
   const choice = question.graphs ?? query.graphs;
   const text =
     (choice && contents.slices.lackOfChoice(query.tree, choice)) ??
     (await withScope(contents.quads, choice, (scope) =>
       placingFaults(query, async () => {
         const lack = !choice && contents.slices.lackOf(query.tree, scope);
-        return lack || scope.run(await withServices(query, scope, contents, question), isGraph ? 'nt' : format);
+        return lack || scope.run(await withServices(query, scope, contents, question), RESULT_TYPES[written]);
       }),
     ));
   if (typeof text !== 'string') return text;
-  checkSendable(text, isGraph ? 'ntriples' : format);
-  if (form === 'select') checkRows(text, format as TableFormat, settings.rowLimit);
-  return { format, text: isGraph ? await writeGraph(text, format as GraphFormat) : text };
+  checkSendable(text, written);
+  if (isGraph) return { format, text: await writeGraph(text, format as GraphFormat) };
+  if (form === 'select') checkRows(text, written as Exclude<TableFormat, 'json'>, settings.rowLimit);
+  return { format, text: written === format ? text : jsonOfTsv(text) };
 }
 
 async function withServices(

@@ -13,26 +13,27 @@ function occurrences(text: string, part: string): number {
   return count;
 }
 
-/** JSON is parsed only if it has separators enough to be over the limit. */
-const ROW_COUNTERS: Record<TableFormat, (text: string, limit: number) => number> = {
-  json: (text, limit) => (occurrences(text, '},') < limit ? 0 : JSON.parse(text).results.bindings.length),
-  xml: (text) => occurrences(text, '<result>') + occurrences(text, '<result/>'),
-  csv: (text) => occurrences(text.replace(/"[^"]*"/g, ''), '\n') - 1,
-  tsv: (text) => occurrences(text, '\n') - 1,
+const ROW_COUNTERS = {
+  xml: (text: string) => occurrences(text, '<result>') + occurrences(text, '<result/>'),
+  csv: (text: string) => occurrences(text.replace(/"[^"]*"/g, ''), '\n') - 1,
+  tsv: (text: string) => occurrences(text, '\n') - 1,
 };
 
-export function checkRows(text: string, format: TableFormat, limit: number): void {
-  if (text.length <= limit || ROW_COUNTERS[format](text, limit) <= limit) return;
+export function checkRows(text: string, format: Exclude<TableFormat, 'json'>, limit: number): void {
+  if (text.length <= limit || ROW_COUNTERS[format](text) <= limit) return;
   throw new QueryError('result-too-large', `The result has more than ${limit} rows. Page it with LIMIT and OFFSET.`);
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: XML cannot carry these
 const NOT_IN_XML = /[\u0000-\u0008\u000b\u000c\u000e-\u001f\ufffe\uffff]/;
 
+export function checkSize(bytes: number): void {
+  if (bytes <= MAX_RESULT_BYTES) return;
+  throw new QueryError('result-too-large', `The result is larger than ${MAX_RESULT_BYTES / 2 ** 20} MiB.`);
+}
+
 export function checkSendable(text: string, format: ResultFormat): void {
-  if (Buffer.byteLength(text) > MAX_RESULT_BYTES) {
-    throw new QueryError('result-too-large', `The result is larger than ${MAX_RESULT_BYTES / 2 ** 20} MiB.`);
-  }
+  checkSize(Buffer.byteLength(text));
   if (format === 'xml' && NOT_IN_XML.test(text)) {
     throw new ServiceError('not-acceptable', 'The result holds a control character, which XML cannot carry.');
   }

@@ -1,5 +1,5 @@
 import type * as Sparql from '@traqula/rules-sparql-1-2';
-import { defaultGraph, type NamedNode, namedNode, type Store } from 'oxigraph';
+import { type NamedNode, namedNode, type Store } from 'oxigraph';
 import { writeQuery } from '../../../reasoner/sparql/parse.ts';
 import { QUERY_BASE } from '../../../reasoner/sparql/prefixes.ts';
 import { repaired } from '../../../reasoner/sparql/repair.ts';
@@ -42,7 +42,7 @@ export class Scope {
     return this.store.query(text, {
       base_iri: QUERY_BASE,
       results_format: format,
-      default_graph: this.merged ?? defaultGraph(),
+      default_graph: this.merged,
       named_graphs: this.namedGraphs?.map((name) => namedNode(name)),
     }) as string;
   }

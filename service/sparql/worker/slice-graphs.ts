@@ -30,10 +30,14 @@ export class SliceGraphs {
   /** By the slice's IRI. */
   readonly #known = new Map<string, Known>();
 
+  /** Queries that lack nothing in any slice, which spares looking at each slice again until one changes. */
+  #served = new WeakSet<Sparql.Query>();
+
   constructor(private readonly quads: QuadStore) {}
 
   /** An entry that is undefined is removed. */
   list(entries: readonly (readonly [id: string, entry: Entry | undefined])[]): void {
+    this.#served = new WeakSet();
     for (const [id, entry] of entries) {
       for (const [name] of this.#known.get(sliceIri(id))?.graphs ?? []) this.quads.remove(name);
       if (entry) this.#known.set(sliceIri(id), { entry });
@@ -72,19 +76,23 @@ export class SliceGraphs {
 
   /** What the first pattern that lacks anything must have. The patterns before it may tell which slices it reads. */
   lackOf(query: Sparql.Query, scope: Scope): Lack | undefined {
-    if (this.#known.size === 0) return undefined;
+    if (this.#known.size === 0 || this.#served.has(query)) return undefined;
     const all = [...this.#known.values()];
     if (query.subType === 'describe') return this.#lack(all, 'everything');
     const { inDefault, inGraphs, whole } = readingsOf(query);
     const unusual = all.filter(({ entry }) => entry.statesSummaryTerms);
     const lack = this.#lack(unusual, whole) ?? (inDefault && this.#lack(all, inDefault));
     if (lack) return lack;
+    let isServed = true;
     for (const [clause, needs] of inGraphs) {
       const anywhere = this.#lack(all, needs);
-      const names = anywhere && namesOf(clause, query, scope);
+      if (!anywhere) continue;
+      const names = namesOf(clause, query, scope);
       const lack = names ? this.#lack(this.#among(names), needs) : anywhere;
       if (lack) return lack;
+      isServed = false;
     }
+    if (isServed) this.#served.add(query);
     return undefined;
   }
 

@@ -1,6 +1,7 @@
+import { Store } from 'oxigraph';
 import { describe, expect, it } from 'vitest';
 import { projectFile } from '../../support/requirements.js';
-import { select, suiteServer } from './support.js';
+import { ask, select, suiteServer } from './support.js';
 
 const server = suiteServer(() => ({ ads: [projectFile('fixtures/federation')] }));
 const count = async (pattern) => Number((await select(server, `SELECT (COUNT(*) AS ?rows) { ${pattern} }`))[0][0]);
@@ -55,5 +56,25 @@ describe('queries that the engine alone would get wrong', () => {
     expect(await count(`?d sv:hasPort ?port FILTER NOT EXISTS { GRAPH graph:federation { ${far} } }`)).toBe(
       (await count('?d sv:hasPort ?port')) - joined,
     );
+  });
+});
+
+describe('results in JSON', () => {
+  const XSD = 'http://www.w3.org/2001/XMLSchema#';
+  const terms = String.raw`1 -1.50 1e0 "1"^^<${XSD}decimal> "a"^^<${XSD}integer> true <x:é> "" "<b>" "_:c" UNDEF
+    "a\u0001\t\r\n\"\\n\b'é\U0001F600"@en-GB "b"@ar--rtl <<( <x:a> <x:b> <<( <x:c> <x:d> "e )>> f" )>> )>>`;
+
+  it.each([
+    `SELECT ?none ?é ?x { VALUES ?é { 1 } VALUES ?x { ${terms} } }`,
+    'SELECT * {}',
+    'SELECT * { FILTER (false) }',
+  ])('are what the engine itself would write: %#', async (query) => {
+    const expected = JSON.parse(new Store().query(query, { results_format: 'json' }));
+    expect((await ask(server, query)).json).toEqual(expected);
+  });
+
+  it('give a blank node its label', async () => {
+    const { json } = await ask(server, 'SELECT (BNODE() AS ?b) {}');
+    expect(json.results.bindings).toEqual([{ b: { type: 'bnode', value: expect.stringMatching(/^[\da-f]+$/) } }]);
   });
 });

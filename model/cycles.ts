@@ -3,6 +3,7 @@ import { forEachNodeInTopologicalOrder } from 'graphology-dag';
 
 /** Cycles of things that each wait for the next. They share no member, and there is at least one if any exists. */
 export function cyclesAmong<T>(things: readonly T[], waitsFor: (thing: T) => readonly T[]): [T, ...T[]][] {
+  if (things.every((thing) => waitsFor(thing).length === 0)) return [];
   const stuck = stuckAmong(things, waitsFor);
   const visited = new Set<T>();
   // Whatever is stuck waits for something stuck, so following the waits must come round, or join an earlier walk.

@@ -13,27 +13,6 @@ export function bundledQuery(name: string): string {
   return query;
 }
 
-/** A line such as `UNION { ?id a:b/c:d ?value }`, with the last property of its path. */
-const SIMPLE_BRANCH = /^ *UNION \{ \?\w+ (?:[\w:-]+\??\/)*([\w-]+:[\w-]+) \?\w+ \}\n/;
-
-const linesOfQuery = new Map<string, { text: string; property: string | undefined }[]>();
-
-/**
- * The query without those branches that are one triple, of a property that does not occur. Reading a query takes the
- * engine longer than answering it about a small document, and most documents use few of the properties asked for.
- */
-export function prunedQuery(name: string, occurs: (property: string) => boolean): string {
-  let lines = linesOfQuery.get(name);
-  if (!lines) {
-    const resolve = namesOf(bundledQuery(name));
-    lines = bundledQuery(name)
-      .split(/^/m)
-      .map((text) => ({ text, property: resolve(SIMPLE_BRANCH.exec(text)?.[1] ?? '') }));
-    linesOfQuery.set(name, lines);
-  }
-  return lines.map(({ text, property }) => (!property || occurs(property) ? text : '')).join('');
-}
-
 /** Resolves names such as `layer:label` by a query's prefixes, to undefined if it declares no such prefix. */
 export function namesOf(query: string): (name: string) => string | undefined {
   const namespaces = new Map(

@@ -1,11 +1,12 @@
 import { Parser, type Quad } from 'n3';
 import { sortedSet } from '../../model/collections.ts';
-import { bundledQuery, prunedQuery, termsIn } from './bundled-queries.ts';
+import { bundledQuery, termsIn } from './bundled-queries.ts';
 import { openStore, type Store } from './engine.ts';
 import type { Facts } from './facts.ts';
 import type { Fields } from './fields.ts';
+import { pruned } from './pruning.ts';
 import { readTable, type Table } from './table.ts';
-import { termFacts } from './term-facts.ts';
+import { type TermFacts, termFacts } from './term-facts.ts';
 
 /** One solution: the text of each bound variable. */
 export type Row = Readonly<Record<string, string | undefined>>;
@@ -13,8 +14,8 @@ export type Row = Readonly<Record<string, string | undefined>>;
 /** A short-lived SPARQL store of some facts, and of what the ontology says about the terms they use. */
 export class FactStore {
   readonly terms = new Set<string>();
-  /** The text of what was added to the facts: the ontology's statements, and the queries that derived more. */
-  #added = '';
+  /** The terms of what was added to the facts: the ontology's statements, and what queries derived. */
+  readonly #added = new Set<string>();
 
   private constructor(private readonly store: Store) {}
 
@@ -30,8 +31,13 @@ export class FactStore {
 
   #load(facts: readonly Facts[]): this {
     for (const { terms } of facts) for (const id of terms) this.terms.add(id);
-    this.#added = [...this.terms].map((id) => termFacts(id)?.text).join('');
-    const ontology = Buffer.from(this.#added);
+    let text = '';
+    for (const id of this.terms) {
+      const definition = termFacts(id) as TermFacts;
+      text += definition.text;
+      for (const used of definition.uses) this.#added.add(used);
+    }
+    const ontology = Buffer.from(text);
     for (const chunk of [...facts.flatMap(({ chunks }) => chunks), ontology]) {
       // The bulk loader (`no_transaction`) is no faster, and claims 320 MiB of memory at each call.
       this.store.load(chunk, { format: 'nt', lenient: true });
@@ -39,9 +45,9 @@ export class FactStore {
     return this;
   }
 
-  /** Only the ontology's terms are tracked, so any other may occur. */
-  #mayOccur(id: string): boolean {
-    return this.terms.has(id) || !termFacts(id) || this.#added.includes(id);
+  /** A bundled query, less what cannot match here. Users' terms and derived ones are not tracked, so they may occur. */
+  pruned(query: string): string {
+    return pruned(query, (id) => this.terms.has(id) || this.#added.has(id) || termFacts(id)?.isDerived !== false);
   }
 
   #run(query: string): Table {
@@ -65,7 +71,7 @@ export class FactStore {
 
   /** Runs a bundled query whose solutions each say something of an `?id`. */
   records<Name extends string>(name: string): Map<string, Fields<Name>> {
-    const { variables, rows } = this.#run(prunedQuery(name, (id) => this.#mayOccur(id)));
+    const { variables, rows } = this.#run(this.pruned(bundledQuery(name)));
     const idColumn = variables.indexOf('id');
     const records = new Map<string, Partial<Record<string, string[]>>>();
     for (const row of rows) {
@@ -88,7 +94,8 @@ export class FactStore {
 
   /** Adds what a bundled CONSTRUCT query yields. */
   derive(name: string): void {
-    this.#added += termsIn(bundledQuery(name)).join(' ');
-    this.store.update(bundledQuery(name).replace(/^CONSTRUCT/m, 'INSERT'));
+    const query = bundledQuery(name);
+    for (const id of termsIn(query.slice(0, query.indexOf('WHERE')))) this.#added.add(id);
+    this.store.update(this.pruned(query).replace(/^CONSTRUCT/m, 'INSERT'));
   }
 }

@@ -8,6 +8,10 @@ import { LITERAL_READERS, textLiteral } from './literals.ts';
 export interface TermFacts {
   /** N-Triples: its limits, superclasses and size. */
   readonly text: string;
+  /** The properties of those triples, and the classes that they give. */
+  readonly uses: ReadonlySet<string>;
+  /** Whether validation works it out, so that no document may state it. */
+  readonly isDerived: boolean;
   /** Whether rules find this property through what the ontology says of it, without naming it. */
   readonly isLimited: boolean;
   /** For a property with a range: what its values must be, and how to read one. */
@@ -30,10 +34,12 @@ export function termFacts(id: string): TermFacts | undefined {
       ? (LITERAL_READERS.get(object.datatype.id)?.(object.value) ?? textLiteral(object.value))
       : `<${object.id}>`;
   let text = '';
+  const uses = new Set([iri('rdfs:subClassOf')]);
   for (const { subject, predicate, object } of ontology.about(id)) {
     if (FOR_PEOPLE.has(predicate.id) || object.termType === 'BlankNode') continue;
     if (predicate.equals(term('rdf:type')) && !KINDS_THAT_RULES_USE.has(object.id)) continue;
     text += `<${id}> <${predicate.id}> ${written(object)} .\n`;
+    uses.add(predicate.equals(term('rdf:type')) ? object.id : predicate.id);
     if (object.id !== iri('owl:Class') || subject.termType !== 'NamedNode') continue;
     for (const above of schemaOf([]).classesOf(subject).slice(1)) {
       text += `<${id}> <${iri('rdfs:subClassOf')}> <${above.id}> .\n`;
@@ -41,9 +47,10 @@ export function termFacts(id: string): TermFacts | undefined {
   }
   const range = ontology.resource(id, 'rdfs:range');
   const isLimited = ontology.is(id, 'owl:FunctionalProperty') || LIMITS.some((limit) => ontology.text(id, limit));
+  const common = { text, uses, isLimited, isDerived: ontology.objects(id, 'sv:derived').length > 0 };
   facts = ontology.is(id, 'owl:ObjectProperty')
-    ? { text, isLimited, expects: 'the IRI of a resource' }
-    : { text, isLimited, expects: ontology.text(range, 'sv:expects'), read: LITERAL_READERS.get(range ?? '') };
+    ? { ...common, expects: 'the IRI of a resource' }
+    : { ...common, expects: ontology.text(range, 'sv:expects'), read: LITERAL_READERS.get(range ?? '') };
   cache.set(id, facts);
   return facts;
 }

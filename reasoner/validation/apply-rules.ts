@@ -40,11 +40,11 @@ const isMistyped = (name: string | undefined): name is string =>
 
 /** The store tracks only the ontology's terms, so it cannot rule out an operator's own. */
 const mayApply = ({ when }: Check, store: FactStore): boolean =>
-  when.length === 0 || when.some((id) => store.terms.has(id) || !isDefinedTerm(id));
+  when.every((terms) => terms.some((id) => store.terms.has(id) || !isDefinedTerm(id)));
 
 function solutionsOf(rule: Check, store: FactStore): Row[] {
   try {
-    return store.select(rule.query);
+    return store.select(rule.bundled ? store.pruned(rule.query) : rule.query);
   } catch (error) {
     throw new UnreadableError(rule.file, `the rule failed: ${(error as Error).message}`);
   }

@@ -11,8 +11,8 @@ export interface Check {
   /** `{?name}` stands for the value of a variable. */
   readonly message: string;
   readonly subjects: readonly RuleSubject[];
-  /** If there are any, the rule is skipped on a document that uses none of these terms. */
-  readonly when: readonly string[];
+  /** The rule is skipped unless the document uses a term from each of these lists. */
+  readonly when: readonly (readonly string[])[];
   readonly query: string;
 }
 

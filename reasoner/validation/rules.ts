@@ -74,27 +74,31 @@ function refuse({ name }: Text, problem: string): never {
   throw new UnreadableError(name, problem);
 }
 
-const field = ({ text }: Text, name: string): string | undefined =>
-  new RegExp(`^${GAP}#${GAP}${name}${GAP}:${GAP}(\\S.*)`, 'im').exec(text)?.[1]?.trim();
+const fields = ({ text }: Text, name: string): string[] =>
+  Array.from(text.matchAll(new RegExp(`^${GAP}#${GAP}${name}${GAP}:${GAP}(\\S.*)`, 'gim')), ([, value = '']) =>
+    value.trim(),
+  );
 
-const words = (file: Text, name: string): string[] | undefined => field(file, name)?.split(/[\s,]+/);
+/** The words of each line of a field. */
+const words = (file: Text, name: string): string[][] => fields(file, name).map((line) => line.split(/[\s,]+/));
 
 const subjectsOf = (file: Text): RuleSubject[] | undefined =>
-  words(file, 'for')?.map(
+  words(file, 'for')[0]?.map(
     (word) =>
       SUBJECTS.find((known) => known === word) ?? refuse(file, `a rule is for ${SUBJECTS.join(' or ')}, not "${word}"`),
   );
 
 function checkOf(file: Text, query: string, isBundled: boolean): Check {
-  const required = (name: string): string => field(file, name) ?? refuse(file, `a rule needs a line "# ${name}: ..."`);
+  const required = (name: string): string =>
+    fields(file, name)[0] ?? refuse(file, `a rule needs a line "# ${name}: ..."`);
   const code = required('code');
   if (!/^[a-z\d]+(-[a-z\d]+)*$/.test(code)) refuse(file, `the code "${code}" is not in kebab-case`);
   const severity = required('severity').toLowerCase();
   if (severity !== 'error' && severity !== 'warning')
     refuse(file, `the severity is error or warning, not "${severity}"`);
   const resolve = namesOf(file.text);
-  const when = (words(file, 'when') ?? []).map(
-    (name) => resolve(name) ?? refuse(file, `"${name}" under "when" has no declared prefix`),
+  const when = words(file, 'when').map((names) =>
+    names.map((name) => resolve(name) ?? refuse(file, `"${name}" under "when" has no declared prefix`)),
   );
   const [message, subjects] = [required('message'), subjectsOf(file) ?? ['request' as const]];
   return { form: 'check', file: file.name, bundled: isBundled, code, severity, message, subjects, when, query };

@@ -1,13 +1,14 @@
 import type { Graph } from '../../ontology/description.ts';
 import { iri, ORCA, PREFIXES } from '../../ontology/terms.ts';
 import { isDefinedTerm, vocabularyIndex } from '../../ontology/vocabulary.ts';
+import { termFacts } from '../sparql/term-facts.ts';
 import { MAX_SUGGESTIONS } from './apply-rules.ts';
 import type { RuleSubject } from './check.ts';
 import { caution, type Finding, violation } from './findings.ts';
 import { didYouMean, namespaceOf, shown } from './names.ts';
 
 const TYPE = iri('rdf:type');
-const isDerived = (id: string): boolean => vocabularyIndex().objects(id, 'sv:derived').length > 0;
+const isDerived = (id: string): boolean => termFacts(id)?.isDerived === true;
 const isNdl = (id: string): boolean =>
   id.startsWith(PREFIXES.time) || (id.startsWith(ORCA) && namespaceOf(id).endsWith('.owl#'));
 

@@ -42,9 +42,9 @@ export class Broker {
   readonly provisioning: Provisioning;
   readonly maintenance: Maintenance;
   readonly notes: Notes;
+  readonly retention: Retention;
   readonly #journal: Journal;
   readonly #ledger: Ledger;
-  readonly #retention: Retention;
   #timer?: NodeJS.Timeout;
   #stopped?: Promise<void>;
 
@@ -52,7 +52,7 @@ export class Broker {
     this.#ledger = options.ledger;
     this.#journal = new Journal(options);
     this.advertisements = new Advertisements(this.#journal);
-    this.#retention = new Retention(this.#journal);
+    this.retention = new Retention(this.#journal);
     this.tokens = new Tokens(this.#journal);
     this.quotas = new Quotas(this.#journal);
     this.maintenance = new Maintenance(this.#journal);
@@ -77,13 +77,13 @@ export class Broker {
     this.#journal.isPassive = false;
     await this.#journal.review();
     this.#poll();
-    this.#retention.start();
+    this.retention.start();
   }
 
   /** Finishes the writes under way, and closes the ledger. */
   stop(): Promise<void> {
     clearTimeout(this.#timer);
-    this.#retention.stop();
+    this.retention.stop();
     this.#journal.isClosing = true;
     this.#stopped ??= this.#journal.idle().then(() => this.#ledger.close());
     return this.#stopped;
@@ -158,8 +158,9 @@ export class Broker {
     return book(this.#journal, booking);
   }
 
-  modify(id: string, modification: Modification): Promise<Slice | Denial> {
-    return modify(this.#journal, id, modification);
+  async modify(id: string, modification: Modification): Promise<Slice | Denial> {
+    const result = await modify(this.#journal, id, modification);
+    return modification.dryRun ? result : this.maintenance.afterChange(result);
   }
 
   /** The answer to a modification that was made already, which might not apply a second time. */
@@ -168,12 +169,12 @@ export class Broker {
     return recall(this.#journal, this.#ledger, owner, idempotency);
   }
 
-  redeem(id: string, renewal: Partial<Renewal> = {}): Promise<Slice | Denial> {
-    return redeem(this.#journal, id, renewal);
+  async redeem(id: string, renewal: Partial<Renewal> = {}): Promise<Slice | Denial> {
+    return this.maintenance.afterChange(await redeem(this.#journal, id, renewal));
   }
 
-  renew(id: string, renewal: Renewal | Extension): Promise<Slice | Denial> {
-    return renew(this.#journal, id, renewal);
+  async renew(id: string, renewal: Renewal | Extension): Promise<Slice | Denial> {
+    return this.maintenance.afterChange(await renew(this.#journal, id, renewal));
   }
 
   extendTicket(id: string, redeemBy: number): Promise<Slice | Denial> {

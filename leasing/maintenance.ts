@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { hasLostBackup } from '../embedder/verify/constraints.ts';
 import { bookedPaths, elementsOfPath, placesOf } from '../model/paths.ts';
 import { inBatches } from './broker/batches.ts';
 import type { Draft } from './broker/draft.ts';
 import type { Journal } from './broker/journal.ts';
-import { repaired } from './broker/modify.ts';
-import { isDenial } from './denial.ts';
+import { protectAgain, repaired } from './broker/modify.ts';
+import { type Denial, isDenial } from './denial.ts';
 import { isRunning } from './lease.ts';
 import type { MaintenanceEffect, MaintenanceWindow } from './records.ts';
 import { hits, type Outage, outageText, timeToLeave } from './scheduler/outages.ts';
@@ -45,17 +44,19 @@ export class Maintenance {
   }
 
   /** The windows that the slice has yet to move for, or that will take it down. */
-  async facedBy(slice: Slice): Promise<{ window: MaintenanceWindow; effect: MaintenanceEffect }[]> {
-    const ahead = () =>
-      [...this.journal.view.settings.maintenance.values()].filter(
-        (one) => one.end > this.journal.now() && hits(one, slice),
-      );
-    // A renewal may just have taken it into a window.
-    for (const window of ahead().filter((one) => !effectOn(one, slice))) await this.#attendTo(window, [slice]);
-    return ahead().flatMap((window) => {
+  facedBy(slice: Slice): { window: MaintenanceWindow; effect: MaintenanceEffect }[] {
+    return this.#ahead(slice).flatMap((window) => {
       const effect = effectOn(window, slice);
       return effect ? { window, effect } : [];
     });
+  }
+
+  /** A change may have taken the slice into a window. Gives the slice once it has moved, or its owner has been told. */
+  async afterChange(result: Slice | Denial): Promise<Slice | Denial> {
+    if (isDenial(result)) return result;
+    const windows = this.#ahead(result);
+    for (const window of windows) await this.#attendTo(window, [result]);
+    return (windows.length > 0 && this.journal.view.schedule.get(result.id)) || result;
   }
 
   /** The first start after that time of a window that concerns the slice. Infinite if there is none. */
@@ -90,9 +91,16 @@ export class Maintenance {
     return pass;
   }
 
+  #ahead(slice: Slice): MaintenanceWindow[] {
+    const { settings } = this.journal.view;
+    return [...settings.maintenance.values()].filter(
+      (window) => window.end > this.journal.now() && hits(window, slice),
+    );
+  }
+
   async #afterwards({ slices }: MaintenanceWindow): Promise<void> {
     const moved = Object.keys(slices).flatMap((id) => (slices[id] === 'moved' ? { id } : []));
-    await inBatches(this.journal, moved, protectAgain);
+    await inBatches(this.journal, moved, (draft, slice, search) => protectAgain(draft, slice, search, true));
     await this.journal.review();
   }
 
@@ -149,8 +157,7 @@ function attendTo(draft: Draft, id: string, slice: Slice, search: Search): void 
   } else if (scheduler.now >= timeToLeave(window, slice, scheduler.world.policy)) {
     effect = move(draft, slice, window.element, plainly) ? 'moved' : 'down';
   } else {
-    const failed = new Set([...scheduler.world.failed, window.element]);
-    const wish = { request: slice.request, failed, isRepair: true };
+    const wish = { request: slice.request, leave: [window.element] };
     effect = 'outcome' in replan(scheduler, slice, wish, plainly) ? 'down' : 'will-move';
   }
   if (effect === window.slices[slice.id]) return;
@@ -172,14 +179,6 @@ function move(draft: Draft, slice: Slice, element: string, search: Search): bool
     .map(({ id }) => id);
   const choices = guarded.length > 0 ? [guarded, []] : [[]];
   return choices.some((anew) => !isDenial(repaired(draft, slice, search, [element], anew)));
-}
-
-/** Gives a backup again to the links that had to do without one. */
-function protectAgain(draft: Draft, slice: Slice, search: Search): void {
-  const bare = slice.plan.links
-    .filter(({ id, backup }) => !backup && hasLostBackup(slice.plan, id))
-    .map(({ id }) => id);
-  if (bare.length > 0) repaired(draft, slice, unexplained(search), [], bare);
 }
 
 function close(draft: Draft, window: MaintenanceWindow, how: string): void {

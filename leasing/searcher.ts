@@ -93,15 +93,18 @@ interface Answered {
   readonly answer: Embedding;
 }
 
-/** An answer is void once the advertisements, or what it was to keep or to avoid, have changed. */
+/** An answer is void once the advertisements, the links, or what it was to keep or to avoid, have changed. */
 function reuse(
-  { substrate, keep, failed, reroute, stillFits, mend }: Question,
+  { substrate, request, keep, failed, reroute, stillFits, mend }: Question,
   { asked, answer }: Answered,
   mends: boolean,
 ): Embedding | undefined {
   if (
     substrate !== asked.substrate ||
-    !isDeepStrictEqual([keep, failed, reroute], [asked.keep, asked.failed, asked.reroute])
+    !isDeepStrictEqual(
+      [request.links, keep, failed, reroute],
+      [asked.request.links, asked.keep, asked.failed, asked.reroute],
+    )
   )
     return undefined;
   if (answer.outcome !== 'embedded' || (stillFits?.(answer) ?? true)) return answer;

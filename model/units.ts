@@ -1,3 +1,5 @@
+export const BITS_PER_MEGABIT = 1e6;
+
 const BANDWIDTH_UNITS = ['bit/s', 'kbit/s', 'Mbit/s', 'Gbit/s', 'Tbit/s'];
 
 /** Such as `1.5 Gbit/s`. It rounds down, so that a figure for what is free is never too much to ask for. */

@@ -1,12 +1,10 @@
 import type { Request } from 'express';
 import { ServiceError } from '../../service/errors.ts';
 import type { Service } from '../../service/service.ts';
-import { type Route, route } from '../http/route.ts';
+import { originOf, type Route, route } from '../http/route.ts';
 import { XML_RPC, xmlRpcRoute } from '../http/xmlrpc-route.ts';
 
 export const AGGREGATE_PATH = '/orca/xmlrpc';
-
-export const originOf = ({ protocol, host }: Request): string => `${protocol}://${host}`;
 
 export const STITCHING_ROUTE = {
   id: 'callStitchingService',

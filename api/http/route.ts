@@ -95,6 +95,12 @@ export function route<Params, Query, Headers, Body extends BodyKind = undefined>
   };
 }
 
+/** The server's address as its caller knows it, who may have spoken TLS to a proxy in front of it. */
+export function originOf(request: Request): string {
+  const isSecure = request.secure || request.get('X-Forwarded-Proto') === 'https';
+  return `${isSecure ? 'https' : 'http'}://${request.host}`;
+}
+
 /** Undefined unless `Content-Type` names an encoding that exists: `file --mime`, for one, says `charset=binary`. */
 function charsetOf(request: Request): string | undefined {
   const [, label] = /;\s*charset\s*=\s*"?([^\s";]+)/i.exec(request.get('Content-Type') ?? '') ?? [];

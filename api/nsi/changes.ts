@@ -2,6 +2,7 @@ import { requireSameCourse } from '../../formats/nsi/circuit-request.ts';
 import type { Change, Connection, Criteria, Pending } from '../../formats/nsi/connection.ts';
 import { NsiError } from '../../formats/nsi/errors.ts';
 import { description, exception, field, message, states } from '../../formats/nsi/write-messages.ts';
+import { isFinal } from '../../leasing/states.ts';
 import { formatTime } from '../../model/units.ts';
 import type { Agent } from './agent.ts';
 import { accepted, bookTicket, eitherOf, resize } from './lease.ts';
@@ -61,7 +62,7 @@ const WORK: Readonly<Record<Change, Work>> = {
   },
 
   async release({ service }, { slice }) {
-    accepted(await service.broker.provisioning.setReleased(slice as string, true));
+    if (slice !== undefined) accepted(await service.broker.provisioning.setReleased(slice, true));
     return { provision: 'Released' };
   },
 
@@ -79,12 +80,20 @@ export async function giveBack(agent: Agent, connection: Connection): Promise<Pa
     await agent.service.broker.close(slice);
     return { held: undefined, slice: undefined };
   }
-  // This asks for less than is held, and can still be refused, as when a port has failed. The end must go back anyway.
-  await resize(agent, connection, committed).catch(async (error) => {
-    if (!(error instanceof NsiError)) throw error;
-    const { broker } = agent.service;
-    await (committed.end <= broker.now() ? broker.close(slice) : broker.renew(slice, { end: committed.end }));
-  });
+  const { broker } = agent.service;
+  const { state = 'closed' } = (await broker.get(slice)) ?? {};
+  if (isFinal(state) || committed.end <= broker.now()) await broker.close(slice);
+  // If no server was running when the hold ran out, the slice may have begun early. That cannot be taken back.
+  else
+    await resize(agent, connection, state === 'active' ? { ...committed, start: undefined } : committed).catch(
+      (error) => {
+        if (!(error instanceof NsiError)) throw error;
+        agent.log.warn(
+          { connection: connection.id, problem: error.message },
+          'an NSI connection keeps more than it needs',
+        );
+      },
+    );
   return { held: undefined };
 }
 

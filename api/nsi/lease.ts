@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { circuitRequest, courseAsPlanned } from '../../formats/nsi/circuit-request.ts';
+import { circuitChange, circuitRequest, courseAsPlanned } from '../../formats/nsi/circuit-request.ts';
 import type { Connection, Criteria } from '../../formats/nsi/connection.ts';
 import { errorOf } from '../../formats/nsi/errors.ts';
 import { type Denial, isDenial } from '../../leasing/denial.ts';
@@ -38,10 +38,9 @@ export async function bookTicket(
 }
 
 /** Makes the slice hold just what the criteria say, in place. A refusal changes nothing. */
-export async function resize({ service, names }: Agent, connection: Connection, criteria: Criteria): Promise<void> {
-  const times = { start: criteria.start ?? service.broker.now(), end: criteria.end };
-  const request = circuitRequest(names, criteria);
-  accepted(await service.slices.replace(ownerOf(connection), connection.slice as string, request, times));
+export async function resize({ service }: Agent, connection: Connection, criteria: Criteria): Promise<void> {
+  const change = circuitChange(criteria, service.broker.now());
+  accepted(await service.slices.modify(ownerOf(connection), connection.slice as string, change));
 }
 
 /**

@@ -48,8 +48,16 @@ export class Update {
   get notes(): Note[] {
     if (!this.#isChanged) return [];
     const value = { ...this.connection, revision: this.connection.revision + 1, modifiedAt: this.now };
+    const live = isOpen(value);
     return [
-      { kind: 'nsi-connection', key: value.id, value, scope: value.owner, live: isOpen(value) },
+      {
+        kind: 'nsi-connection',
+        key: value.id,
+        value,
+        scope: value.owner,
+        live,
+        finishedAt: live ? undefined : this.now,
+      },
       ...this.#messages,
     ];
   }

@@ -3,6 +3,7 @@ import { NsiError } from '../../formats/nsi/errors.ts';
 import { dataPlaneStatus, exception, field } from '../../formats/nsi/write-messages.ts';
 import type { Progress } from '../../leasing/provisioning/progress.ts';
 import type { Slice } from '../../leasing/slice.ts';
+import type { LeaseState } from '../../leasing/states.ts';
 import { elementsOf } from '../../model/paths.ts';
 import type { Agent } from './agent.ts';
 import { giveBack } from './changes.ts';
@@ -19,15 +20,16 @@ interface Trouble {
  */
 export async function watch(agent: Agent, connection: Connection): Promise<(update: Update) => void> {
   const { broker } = agent.service;
-  const slice = connection.slice === undefined ? undefined : await broker.get(connection.slice);
-  if (!slice) return (update) => update.connection.slice && update.set({ slice: undefined, dataPlane: undefined });
+  if (connection.slice === undefined) return () => {};
+  const slice = await broker.get(connection.slice);
+  if (!slice) return (update) => update.set(withoutSlice(connection, broker.now()));
   const { held, committed } = connection;
   if (held && (committed ? held.until <= broker.now() : slice.state === 'lapsed')) {
     const freed = await giveBack(agent, connection);
     return (update) => {
       update.set({ ...freed, reservation: 'ReserveTimeout' });
       const seconds = Math.round((held.until - held.since) / 1000);
-      update.notify('reserveTimeout', field('timeoutValue', seconds), ...originOf(agent, connection));
+      update.notify('reserveTimeout', field('timeoutValue', seconds), ...originFields(agent, connection));
     };
   }
 
@@ -37,7 +39,7 @@ export async function watch(agent: Agent, connection: Connection): Promise<(upda
   // After a repair, what is set up still uses the old route for a while.
   const used = new Set([...(connection.dataPlane?.elements ?? []), ...(slice.run ? elementsOf(slice.plan) : [])]);
   const failed = [...used].filter((element) => outOfService.has(element));
-  const lifecycle = lifecycleOf(connection, slice, now);
+  const lifecycle = lifecycleOf(connection, slice.state, now);
   const trouble = troubleOf(connection, lifecycle, slice, progress, failed);
   const dataPlane = failed.length > 0 ? undefined : dataPlaneOf(connection, slice, progress);
 
@@ -47,7 +49,7 @@ export async function watch(agent: Agent, connection: Connection): Promise<(upda
       update.set({ trouble: trouble?.event });
       if (trouble) {
         const why = exception(agent.id, new NsiError('resourceManager', trouble.text), connection.id);
-        update.notify('errorEvent', field('event', trouble.event), ...originOf(agent, connection), why);
+        update.notify('errorEvent', field('event', trouble.event), ...originFields(agent, connection), why);
       }
     }
     if (JSON.stringify(dataPlane) === JSON.stringify(connection.dataPlane)) return;
@@ -68,12 +70,23 @@ export function nextLook({ service }: Agent, connection: Connection, after: numb
   return time < Infinity ? time : undefined;
 }
 
-const originOf = ({ id }: Agent, connection: Connection): ReturnType<typeof field>[] => [
+const originFields = ({ id }: Agent, connection: Connection): ReturnType<typeof field>[] => [
   field('originatingConnectionId', connection.id),
   field('originatingNSA', id),
 ];
 
-function lifecycleOf({ lifecycle, committed }: Connection, { state }: Slice, now: number): Connection['lifecycle'] {
+/** A slice that ended long ago, while no provider was running, may have been deleted before it could be looked at. */
+function withoutSlice(connection: Connection, now: number): Partial<Connection> {
+  return {
+    slice: undefined,
+    dataPlane: undefined,
+    held: undefined,
+    reservation: connection.held ? 'ReserveTimeout' : connection.reservation,
+    lifecycle: connection.committed ? lifecycleOf(connection, 'closed', now) : connection.lifecycle,
+  };
+}
+
+function lifecycleOf({ lifecycle, committed }: Connection, state: LeaseState, now: number): Connection['lifecycle'] {
   if (lifecycle !== 'Created' || (state !== 'expired' && state !== 'closed' && state !== 'failed')) return lifecycle;
   return state === 'expired' || (committed?.end ?? Infinity) <= now ? 'PassedEndTime' : 'Failed';
 }

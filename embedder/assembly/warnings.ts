@@ -54,7 +54,7 @@ function changeOf(
   if (old.backup && link.paths[0] === old.backup)
     return { code: 'backup-in-use', what: 'has switched to its backup, and has no other' };
   if (!stays(substrate, old, link) || old.tag !== link.tag)
-    return { code: 'link-rerouted', what: 'has a new route or tag, because the old one no longer joins its ends' };
+    return { code: 'link-rerouted', what: 'has a new route or tag, because it could not keep the old one' };
   return hadBackup && !link.backup ? { code: 'backup-lost', what: 'has lost its backup to a failure' } : undefined;
 }
 

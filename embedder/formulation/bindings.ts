@@ -12,10 +12,14 @@ import type { Substrate } from '../substrate.ts';
 /** Comparing names is slow in a large federation, and a few examples make the point. */
 const MOST_HINTS = 20;
 
-/** Every domain, port and host that the request names and no advertisement has, or that several have. */
+/**
+ * Every domain, port and host that the request names and no advertisement has, or that several have. `onlyNeeded` leaves
+ * out the places that it merely avoids or limits, which a running slice does not miss once they are withdrawn.
+ */
 export function unknownNames(
   substrate: Substrate,
   { nodes, stitchPorts, links }: Pick<Request, 'nodes' | 'stitchPorts' | 'links'>,
+  onlyNeeded = false,
 ): Reason[] {
   const reasons: Reason[] = [];
   const check = (element: string, name: string, kinds: readonly ('domain' | 'port')[], verb: string): void => {
@@ -36,13 +40,14 @@ export function unknownNames(
   };
   for (const { id, domain, avoid = [] } of nodes) {
     if (domain) check(id, domain, ['domain'], 'is bound to');
-    for (const name of avoid) check(id, name, ['domain'], 'avoids');
+    for (const name of onlyNeeded ? [] : avoid) check(id, name, ['domain'], 'avoids');
   }
   for (const node of nodes) reasons.push(...unknownHost(substrate, node, reasons.length < MOST_HINTS));
   for (const { id, port } of stitchPorts) check(id, port, ['port'], 'stitches at');
   for (const { id, constraints } of links) {
     for (const name of [...(constraints.via ?? []), ...(constraints.route ?? [])])
       check(id, name, ['domain', 'port'], 'must pass');
+    if (onlyNeeded) continue;
     for (const name of constraints.avoid ?? []) check(id, name, ['domain', 'port'], 'avoids');
     for (const { port } of constraints.portTags ?? []) check(id, port, ['port'], 'asks for tags at');
   }

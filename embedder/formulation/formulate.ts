@@ -9,7 +9,7 @@ import type { Terminal } from '../search/routing/query.ts';
 import type { IndexedPool, IndexedPort, Substrate } from '../substrate.ts';
 import { apartSetsOf } from './apart-sets.ts';
 import { limitsOf, unknownNames } from './bindings.ts';
-import { type Kept, unmetInPlace } from './kept.ts';
+import { type Kept, NOTHING_KEPT, unmetInPlace } from './kept.ts';
 import { type Needs, poolsFor } from './pools.ts';
 import { fastEnough } from './speeds.ts';
 import { mergedAffinities, tenantsOf } from './tenants.ts';
@@ -36,7 +36,7 @@ export function formulate(setting: Setting, request: Request, kept: Kept): Probl
   );
   const stitchPorts = request.stitchPorts.filter(({ id }) => linked.has(id));
   const nodes = units.filter(({ pending }) => pending.length > 0).map(({ node }) => node);
-  const unknown = unknownNames(substrate, { nodes, stitchPorts, links: unsettled });
+  const unknown = unknownNames(substrate, { nodes, stitchPorts, links: unsettled }, kept !== NOTHING_KEPT);
   if (unknown.length > 0) return unknown;
   const unmet = unmetInPlace(substrate, request, kept);
   if (unmet.length > 0) return unmet;

@@ -206,7 +206,8 @@ function tagUnavailable({ available, from, to, limits }: Query, leg: Leg, { stre
   }
   const unmet = lacking ?? (demands[0] as (typeof demands)[number]);
   const { stitch, port } = unmet;
-  const [needed, free] = [formatTags(unmet.tags) || 'none', formatTags(unmet.free)];
+  // A translator would take any free tag at a stitch port, but those on offer are its pool's.
+  const [needed, free] = [formatTags(unmet.tags) || 'none', formatTags(unmet.stretch.allowed)];
   const place = port ? `at ${portName(substrate, port)}` : between({ available, from, to, limits });
   const message = `${nameOf(leg)} asks for tag ${needed} ${place}, but the tags that are free there are ${free}.`;
   const where = port ? located(substrate, port) : { domain: substrate.domain(from.domain).id };
@@ -225,7 +226,11 @@ function usedUp(asked: Query, leg: Leg, { stretches }: Route): Reason {
   const { substrate, failed } = available;
   const element = leg.link.requested.id;
   const ports = stretches.flatMap((stretch) => stretch.ports);
-  const broken = ports.find(({ id, domain }) => failed.has(id) || failed.has(substrate.domain(domain).id));
+  // There is never a way round an end, so the ends are blamed first.
+  const ends = [asked.from, asked.to].flatMap(({ stitch }) => stitch?.port ?? []);
+  const broken = [...ends, ...ports].find(
+    ({ id, domain }) => failed.has(id) || failed.has(substrate.domain(domain).id),
+  );
   if (broken) {
     const message = `${nameOf(leg)} has no path ${between(asked)} while ${portName(substrate, broken)} is out of service.`;
     return { code: 'port-failed', message, element, ...located(substrate, broken) };

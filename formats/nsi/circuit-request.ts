@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { portsOfHop } from '../../model/paths.ts';
 import type { Plan } from '../../model/plan.ts';
 import { ALL_TAGS, formatTags, intersectTags, subtractTags, type TagSet } from '../../model/tags.ts';
-import { formatTime } from '../../model/units.ts';
+import { BITS_PER_MEGABIT, formatTime } from '../../model/units.ts';
 import type { Source } from '../../ontology/description.ts';
 import type { NmlNames } from '../nml/names.ts';
 import type { Course, Criteria } from './connection.ts';
@@ -10,7 +10,8 @@ import { NsiError } from './errors.ts';
 import { selectionLimits } from './selections.ts';
 import { findEnd, readStp, type Stp } from './stp.ts';
 
-const BITS_PER_MEGABIT = 1e6;
+const LINK = '#connection';
+const CONTEXT = { '@context': 'urn:selvedge:context' };
 
 /** A connection as a request in the short form, so that it is validated and booked like any other. */
 export function circuitRequest(names: NmlNames, { start, end, capacity, course }: Criteria): Source {
@@ -29,7 +30,7 @@ export function circuitRequest(names: NmlNames, { start, end, capacity, course }
   for (const { port, tags } of barred) allow(port, subtractTags(ALL_TAGS, tags));
 
   const link = {
-    id: '#connection',
+    id: LINK,
     connects: ends.map(({ port, tags }) => ({ port, tags: tags && formatTags(tags) })),
     bandwidth: capacity * BITS_PER_MEGABIT,
     // Some requesters list the ends in the route as well.
@@ -40,7 +41,14 @@ export function circuitRequest(names: NmlNames, { start, end, capacity, course }
     backup: isProtected(course) ? 'RiskDisjoint' : undefined,
   };
   const term = { start: start && formatTime(start), end: formatTime(end) };
-  return { name: 'reserve', content: JSON.stringify({ '@context': 'urn:selvedge:context', ...term, links: link }) };
+  return { name: 'reserve', content: JSON.stringify({ ...CONTEXT, ...term, links: link }) };
+}
+
+/** The modify request that gives a connection another capacity and schedule. */
+export function circuitChange({ start, end, capacity }: Criteria, now: number): Source {
+  const term = { start: formatTime(start ?? now), end: formatTime(end) };
+  const changes = { subject: LINK, bandwidth: capacity * BITS_PER_MEGABIT };
+  return { name: 'reserve', content: JSON.stringify({ ...CONTEXT, type: 'Modify', ...term, changes }) };
 }
 
 function findMember(names: NmlNames, text: string): { place: string; tags: Stp['tags'] } {

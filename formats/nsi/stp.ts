@@ -1,3 +1,4 @@
+import { splitStp } from '../../model/stp.ts';
 import { ALL_TAGS, parseTags, subtractTags, type TagSet } from '../../model/tags.ts';
 import type { NmlNames } from '../nml/names.ts';
 import { NsiError } from './errors.ts';
@@ -9,13 +10,14 @@ export interface Stp {
 }
 
 export function readStp(text: string): Stp {
-  const [, id = text, type, value = ''] = /^([^?]*)\?([^=]*)=?(.*)$/s.exec(text) ?? [];
-  if (type === undefined) return { id, tags: undefined };
+  const stp = splitStp(text);
+  const type = stp ? 'vlan' : /\?([^=]*)/.exec(text)?.[1];
+  if (type === undefined) return { id: text, tags: undefined };
   if (type.toLowerCase() !== 'vlan') {
     throw new NsiError('unknownLabelType', `The label of ${text} must be vlan, not "${type}".`, { stp: text });
   }
-  const tags = parseTags(value);
-  if (tags?.length && subtractTags(tags, ALL_TAGS).length === 0) return { id, tags };
+  const tags = stp && parseTags(stp.tags);
+  if (stp && tags?.length && subtractTags(tags, ALL_TAGS).length === 0) return { id: stp.port, tags };
   const message = `The VLANs of ${text} must be from 1 to 4094, written as 100 or 100-199,300.`;
   throw new NsiError('badLabel', message, { stp: text });
 }

@@ -2,13 +2,12 @@ import { z } from 'zod';
 import type { Domain, Port } from '../../model/domain.ts';
 import { unquoted } from '../../model/scalars.ts';
 import { ALL_TAGS, intersectTags, type TagSet, tagsOfRanges } from '../../model/tags.ts';
+import { BITS_PER_MEGABIT } from '../../model/units.ts';
 import { readJsonAs } from '../../ontology/checked-json.ts';
 import type { Description } from '../../ontology/description.ts';
 import type { Text } from '../../ontology/text.ts';
 import { advertisementGraph } from '../../reasoner/advertisement-graph.ts';
 import { asIri, networkDomain, networkPort, smallest } from '../network.ts';
-
-const BITS_PER_MEGABIT = 1e6;
 
 const urn = z.string().trim().min(1);
 const megabits = z.preprocess(unquoted, z.number().min(0)).nullish();

@@ -4,7 +4,7 @@ import type { Request } from '../../model/request.ts';
 import { type Denial, deny, isDenial } from '../denial.ts';
 import { admit, redeem } from '../scheduler/admit.ts';
 import { propose } from '../scheduler/propose.ts';
-import { quotaReason } from '../scheduler/quota.ts';
+import { overSliceQuota } from '../scheduler/quota.ts';
 import { quickThenLong } from '../searcher.ts';
 import type { Slice } from '../slice.ts';
 import { finished } from './change-slice.ts';
@@ -62,7 +62,6 @@ function objection({ view, scheduler }: Draft, { owner, name, request }: Booking
       element: request.id,
     });
   }
-  const limit = scheduler.world.quotaOf(owner)?.slices ?? Infinity;
-  if (view.schedule.unfinishedOf(owner) < limit) return undefined;
-  return deny('infeasible', quotaReason(owner, 'slices', { needed: 1, free: 0, limit }, request.id));
+  const [reason] = overSliceQuota(scheduler, { owner, request });
+  return reason && deny('infeasible', reason);
 }

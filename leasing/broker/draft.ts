@@ -19,7 +19,7 @@ import type { View } from './view.ts';
 export class Draft {
   readonly scheduler: Scheduler<Slice>;
   readonly events: SliceEvent[] = [];
-  /** The ids of slices to delete, with all that is kept about them. */
+  /** The ids of the slices and NSI connections to delete, with all that is kept about them. */
   readonly forgotten: string[] = [];
   hasServedQueue = false;
   #takesUpQueue = false;
@@ -56,15 +56,16 @@ export class Draft {
     return staged ? (staged.value as Settings[Kind] | undefined) : this.view.settings[kind].get(key);
   }
 
-  /** Writes a record, or deletes it. `scope` is what it is listed under, and a `live` one can be listed apart. */
+  /** Writes a record, or deletes it. It is listed under `scope` and by `position`, and a `live` one can be listed apart. */
   set<Kind extends Exclude<keyof Records, 'slice'>>(
     kind: Kind,
     key: string,
     value: Records[Kind] | undefined,
     scope?: string,
     live = kind in this.view.settings,
+    position?: number,
   ): void {
-    this.#stage({ kind, key, value, scope, live: live && value !== undefined });
+    this.#stage({ kind, key, value, scope, position, live: live && value !== undefined });
   }
 
   emit({ id, owner, state }: Slice, event: SliceEvent['event'], detail?: string, at = this.scheduler.now): void {
@@ -73,12 +74,12 @@ export class Draft {
 
   /** An outline is listed by the time at which its slice was finished. */
   setOutline(outline: SliceOutline, finishedAt: number): void {
-    this.#stage({ kind: 'outline', key: outline.id, value: outline, live: false, position: finishedAt });
+    this.set('outline', outline.id, outline, undefined, false, finishedAt);
   }
 
-  /** The slice's own row stays, empty, so that a server which is far behind still learns that it is over. */
-  forget(id: string): void {
-    this.#stage({ kind: 'slice', key: id, value: undefined, live: false });
+  /** A slice's own row stays, empty, so that a server which is far behind still learns that it is over. */
+  forget(kind: 'slice' | 'nsi-connection', id: string): void {
+    this.#stage({ kind, key: id, value: undefined, live: false });
     this.forgotten.push(id);
   }
 

@@ -1,11 +1,13 @@
+import { hasLostBackup } from '../../embedder/verify/constraints.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import { type Denial, isDenial } from '../denial.ts';
+import type { Lease } from '../lease.ts';
 import { changeBetween, MAX_PENDING_CHANGES } from '../provisioning/changes.ts';
 import type { PendingChange } from '../records.ts';
 import { replan } from '../scheduler/replan.ts';
 import type { Times } from '../scheduler/retime.ts';
-import { quickThenLong, type Search } from '../searcher.ts';
+import { quickThenLong, type Search, unexplained } from '../searcher.ts';
 import type { Slice } from '../slice.ts';
 import { reassess } from './affected.ts';
 import { changeSlice, findSlice, finished, staleSlice, wrongState } from './change-slice.ts';
@@ -55,7 +57,7 @@ function modified(
 ): Slice | Denial {
   if (slice.document !== basedOn) return staleSlice(slice);
   const { scheduler } = draft;
-  const wish = { request: { ...request, term: slice.request.term }, times, failed: scheduler.world.failed };
+  const wish = { request: { ...request, term: slice.request.term }, times };
   const replanned = replan(scheduler, slice, wish, search);
   if ('outcome' in replanned) return replanned;
   const edited = { ...slice, document, warnings, setback: undefined };
@@ -71,28 +73,42 @@ function modified(
 }
 
 /** Plans again whatever has failed, and leaves the rest where it is. */
-export function repair(journal: Journal, id: string, failedNodes?: readonly string[]): Promise<Slice | Denial> {
+export function repair(journal: Journal, id: string): Promise<Slice | Denial> {
   return quickThenLong(journal.options.searcher, (search) =>
-    changeSlice(journal, id, (draft, slice) => finished(draft, repaired(draft, slice, search, failedNodes))),
+    changeSlice(journal, id, (draft, slice) => finished(draft, repaired(draft, slice, search))),
   );
 }
 
+/** Moves the slice off the elements or nodes in `leave`, which by default are all that have failed. */
 export function repaired(
   { scheduler }: Pick<Draft, 'scheduler'>,
   slice: Slice,
   search: Search,
-  failedNodes: readonly string[] = [],
+  leave: readonly string[] = [...scheduler.world.failed],
   anew?: readonly string[],
 ): Slice | Denial {
-  const wish = {
-    request: slice.request,
-    failed: new Set([...scheduler.world.failed, ...failedNodes]),
-    isRepair: true,
-    anew,
-  };
-  const replanned = wrongState(slice, 'repair') ?? replan(scheduler, slice, wish, search);
-  if ('outcome' in replanned) return replanned;
-  const changed = scheduler.apply(slice, 'repair', replanned);
+  const replanned =
+    wrongState(slice, 'repair') ?? replan(scheduler, slice, { request: slice.request, leave, anew }, search);
+  return 'outcome' in replanned ? replanned : applyRepair(scheduler, slice, replanned);
+}
+
+/** The ids of the links that ask for a backup, and have had to do without one. */
+export function unprotectedLinks({ plan }: Pick<Slice, 'plan'>): string[] {
+  return plan.links.filter(({ id, backup }) => !backup && hasLostBackup(plan, id)).map(({ id }) => id);
+}
+
+/** Gives such links a backup again, if there is one beside the paths that they have. With `mayMove`, any pair will do. */
+export function protectAgain({ scheduler }: Draft, slice: Slice, search: Search, mayMove: boolean): void {
+  const bare = unprotectedLinks(slice);
+  if (bare.length === 0 || wrongState(slice, 'repair')) return;
+  const wish = { request: slice.request, leave: [], anew: mayMove ? bare : [] };
+  const replanned = replan(scheduler, slice, wish, unexplained(search));
+  if (!('outcome' in replanned) && unprotectedLinks({ ...slice, ...replanned }).length < bare.length)
+    applyRepair(scheduler, slice, replanned);
+}
+
+function applyRepair(scheduler: Draft['scheduler'], slice: Slice, change: Partial<Lease>): Slice {
+  const changed = scheduler.apply(slice, 'repair', change);
   reassess(scheduler, [slice.id]);
   return changed;
 }

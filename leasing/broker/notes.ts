@@ -12,6 +12,8 @@ export type Note = {
     readonly scope?: string;
     /** Whether it is among the unfinished ones, which can be listed without reading the rest. */
     readonly live?: boolean;
+    /** When it was finished. An NSI connection is kept as long after that as a slice is. */
+    readonly finishedAt?: number;
   };
 }[NoteKind];
 
@@ -37,7 +39,8 @@ export class Notes implements NoteReader {
     decide: (reader: NoteReader) => Promise<Decision>,
   ): Promise<Decision> {
     return this.journal.write((draft, decision: Decision) => {
-      for (const { kind, key, value, scope, live } of decision.notes) draft.set(kind, key, value, scope, live);
+      for (const { kind, key, value, scope, live, finishedAt } of decision.notes)
+        draft.set(kind, key, value, scope, live, finishedAt);
       return decision;
     }, decide);
   }

@@ -77,4 +77,7 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
         .execute();
     },
   },
+  // No table changes. But 0.1.0 would pass over the records and fields that came with this format, such as maintenance
+  // windows and released circuits, and so break promises. A migration that it does not know makes it refuse the ledger.
+  '002-live-networks': { async up(): Promise<void> {} },
 };

@@ -10,10 +10,14 @@ import { NO_TAGS, subtractTags, type TagSet, uniteTags } from '../../model/tags.
 import type { Journal } from '../broker/journal.ts';
 import type { Interval } from '../lease.ts';
 import { type Pace, pacer, SMALL_SHARE } from '../pace.ts';
-import { bookedIn, outOfService, place, quotaReasons, refuse } from '../scheduler/placement.ts';
-import { overTermQuota } from '../scheduler/quota.ts';
+import { elementsUsedBy } from '../scheduler/outages.ts';
+import { bookedIn, outOfService, place, probe, quotaReasons, refuse } from '../scheduler/placement.ts';
+import { windowsInTheWay } from '../scheduler/propose.ts';
+import { overSliceQuota, overTermQuota } from '../scheduler/quota.ts';
+import type { Scheduler } from '../scheduler/scheduler.ts';
 import { wantedBy } from '../scheduler/terms.ts';
 import { quickThenLong, type Searcher, unexplained } from '../searcher.ts';
+import type { Slice } from '../slice.ts';
 import { tagsAlong } from './free-tags.ts';
 
 /*
@@ -69,6 +73,7 @@ export async function availability(journal: Journal, inquiry: Inquiry): Promise<
   }
   const obstacles = [
     ...unknownNames(scheduler.world.substrate, request),
+    ...overSliceQuota(scheduler, inquiry),
     ...overTermQuota(scheduler, inquiry, { start: wanted.start, duration: wanted.end - wanted.start }),
   ];
   if (obstacles.length > 0) return refuse('infeasible', ...obstacles);
@@ -78,7 +83,7 @@ export async function availability(journal: Journal, inquiry: Inquiry): Promise<
   const whole = new Survey(journal, inquiry, term, pace);
   const rooms = await whole.rooms();
   const periods: (Interval & Room)[][] = rooms.map(() => []);
-  const pieces = piecesOf(journal, term, Math.ceil(MAX_PIECES / Math.max(1, rooms.length)));
+  const pieces = piecesOf(journal.draft().scheduler, request, term, Math.ceil(MAX_PIECES / Math.max(1, rooms.length)));
   for (const piece of pieces) {
     const found = pieces.length === 1 ? rooms : await new Survey(journal, inquiry, piece, pace).rooms();
     for (const [index, room] of found.entries()) extend(periods[index] ?? [], { ...piece, ...room });
@@ -95,13 +100,35 @@ export async function availability(journal: Journal, inquiry: Inquiry): Promise<
   };
 }
 
-/** Cuts the term where a booking or a maintenance window begins or ends. */
-function piecesOf({ view }: Journal, term: Interval, most: number): Interval[] {
-  const runs = [...view.schedule.leases()].flatMap(({ run }) => run ?? []);
-  const times = [...runs, ...view.settings.maintenance.values()].flatMap(({ start, end }) => [start, end]);
-  const inside = [...new Set(times.filter((time) => time > term.start && time < term.end))].sort((a, b) => a - b);
-  const step = Math.ceil((inside.length + 1) / most);
-  const starts = [term.start, ...inside].filter((_, index) => index % step === 0);
+/**
+ * Cuts the term where a booking or a maintenance window begins or ends. A busy network has too many such moments. Those
+ * of the ports that the request would take if it were alone are then cut first, since they matter most.
+ */
+function piecesOf(scheduler: Scheduler<Slice>, request: Request, term: Interval, most: number): Interval[] {
+  const { schedule, world } = scheduler;
+  const alone = probe(
+    scheduler,
+    withBandwidths(request, () => 0),
+  );
+  const way = alone.outcome === 'embedded' ? [...elementsUsedBy(alone)] : [];
+  const ports = way.filter((element) => world.substrate.portOf(element));
+  const leases = [...schedule.leases()];
+  const neighbours = leases.filter(({ plan }) => ports.some((port) => elementsUsedBy(plan).has(port)));
+  const runsOf = (some: readonly Slice[]): Interval[] => some.flatMap(({ run }) => run ?? []);
+
+  const cuts = new Set([term.start]);
+  for (const intervals of [
+    world.outages.filter(({ element }) => way.includes(element)),
+    runsOf(neighbours),
+    world.outages,
+    runsOf(leases),
+  ]) {
+    const times = new Set(intervals.flatMap(({ start, end }) => [start, end]));
+    const inside = [...times].filter((time) => time > term.start && time < term.end && !cuts.has(time));
+    const step = Math.ceil((inside.length + 1) / (most - cuts.size + 1));
+    for (const [index, time] of inside.sort((a, b) => a - b).entries()) if ((index + 1) % step === 0) cuts.add(time);
+  }
+  const starts = [...cuts].sort((a, b) => a - b);
   return starts.map((start, index) => ({ start, end: starts[index + 1] ?? term.end }));
 }
 
@@ -150,11 +177,10 @@ class Survey {
   }
 
   async reasons(): Promise<readonly Reason[]> {
-    const embedding = await this.#embed(
-      withBandwidths(this.inquiry.request, () => 0),
-      true,
-    );
-    return embedding.outcome === 'embedded' ? [] : embedding.reasons;
+    const request = withBandwidths(this.inquiry.request, () => 0);
+    const embedding = await this.#embed(request, true);
+    if (embedding.outcome === 'embedded') return [];
+    return [...windowsInTheWay(this.journal.draft().scheduler, request, this.window), ...embedding.reasons];
   }
 
   /** The request as it stands, or with no bandwidth, or else with as many of its links as can be had. */
@@ -209,15 +235,15 @@ class Survey {
     if (!port) return NO_TAGS;
     const offered = end.tags ?? allowedTags([port]);
     let found = NO_TAGS;
-    for (let plan: Plan | undefined = first.plan; plan; ) {
+    for (let trial: Trial | undefined = first; trial; ) {
       const { scheduler } = this.journal.draft();
       const load = { substrate: scheduler.world.substrate, booked: bookedIn(scheduler, this.window) };
-      const more = subtractTags(tagsAlong(load, { request: first.request, plan }, link, port.id), found);
+      const more = subtractTags(tagsAlong(load, first.request, trial, link, end), found);
       found = uniteTags(found, more);
       const tags = subtractTags(offered, found);
       if (more.length === 0 || tags.length === 0) break;
       const stitchPorts = first.request.stitchPorts.map((one) => (one.id === end.id ? { ...one, tags } : one));
-      plan = (await this.#try({ ...first.request, stitchPorts }))?.plan;
+      trial = await this.#try({ ...first.request, stitchPorts });
     }
     return found;
   }

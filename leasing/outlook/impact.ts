@@ -71,7 +71,9 @@ export class Rehearsal {
       // A reservation moves at once, and a running slice when the window begins.
       const now = isRunning(slice) ? Math.max(this.now, window.start) : this.now;
       const scheduler = new Scheduler(this.#schedule, world, now, (changed) => changed);
-      const after = await quickThenLong(this.searcher, (search) => repaired({ scheduler }, slice, unexplained(search)));
+      const after = await quickThenLong(this.searcher, (search) =>
+        repaired({ scheduler }, slice, unexplained(search), elements),
+      );
       if (!carriesTraffic(plan, elements)) backupsHit.push(id);
       else slices.push({ id, owner, effect: isDenial(after) ? 'lost' : effectOf(plan, after.plan) });
       await this.pace();

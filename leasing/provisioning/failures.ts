@@ -2,7 +2,7 @@ import { digest } from '../../model/digest.ts';
 import type { Reason } from '../../model/reason.ts';
 import { inBatches } from '../broker/batches.ts';
 import type { Journal } from '../broker/journal.ts';
-import { repaired } from '../broker/modify.ts';
+import { protectAgain, repaired, unprotectedLinks } from '../broker/modify.ts';
 import { isDenial } from '../denial.ts';
 import type { Reader } from '../ledger/reader.ts';
 import type { Failure, Intent, NodeFailure } from '../records.ts';
@@ -29,7 +29,7 @@ export async function failShared(journal: Journal, element: string, message: str
     draft.set('failure', element, { element, message, since });
   });
   const users = [...journal.view.schedule.leases()].filter((slice) => failuresIn(journal, slice).includes(element));
-  const repairs = await repairAll(journal, users);
+  const repairs = await repairAll(journal, users, [element]);
   const stuck = repairs.unrepaired.map(({ slice }) => ({ id: slice }));
   // The message stays with operators, since it may be what a handler said about another owner's slice.
   await tell(journal, stuck, `${element} has failed, and the slice has no way round it.`);
@@ -54,7 +54,7 @@ export async function failNode(journal: Journal, slice: Slice, element: string, 
   return repairs;
 }
 
-/** Nothing moves back, but slices that had no way round other failures may have one now. */
+/** Nothing moves back. But slices that had no way round other failures may have one now, and links a backup again. */
 export async function clearFailure(journal: Journal, element: string, slice?: string): Promise<Repairs | undefined> {
   const [kind, key] =
     slice === undefined ? ['failure' as const, element] : ['failed-node' as const, keyOf(slice, element)];
@@ -70,7 +70,10 @@ export async function clearFailure(journal: Journal, element: string, slice?: st
   const users = [...journal.view.schedule.leases()].filter(({ run, plan }) => run && elementsUsedBy(plan).has(element));
   await tell(journal, users, `${element} works again.`);
   const impaired = [...journal.view.schedule.leases()].filter((live) => failuresIn(journal, live).length > 0);
-  return repairAll(journal, impaired);
+  const repairs = await repairAll(journal, impaired);
+  const unprotected = [...journal.view.schedule.leases()].filter((live) => unprotectedLinks(live).length > 0);
+  await inBatches(journal, unprotected, (draft, live, search) => protectAgain(draft, live, search, false));
+  return repairs;
 }
 
 /** Leaves out the nodes of slices that are over. */
@@ -91,14 +94,8 @@ async function tell(journal: Journal, slices: readonly Pick<Slice, 'id'>[], news
   await inBatches(journal, slices, (draft, slice) => draft.emit(slice, 'affect', news));
 }
 
-async function repairAll(
-  journal: Journal,
-  slices: readonly Slice[],
-  failedNodes?: readonly string[],
-): Promise<Repairs> {
-  const results = await inBatches(journal, slices, (draft, slice, search) =>
-    repaired(draft, slice, search, failedNodes),
-  );
+async function repairAll(journal: Journal, slices: readonly Slice[], leave?: readonly string[]): Promise<Repairs> {
+  const results = await inBatches(journal, slices, (draft, slice, search) => repaired(draft, slice, search, leave));
   return {
     repaired: [...results].flatMap(([slice, result]) => (isDenial(result) ? [] : slice)),
     unrepaired: [...results].flatMap(([slice, result]) => (isDenial(result) ? { slice, reasons: result.reasons } : [])),

@@ -40,7 +40,7 @@ function undo(
   const changes = changesToUndo(pending, reason.element);
   if (changes.length === 0) return undefined;
   const { request, document, plan: keep } = changes.reduce<Contents>(withoutChange, slice);
-  const replanned = replan(scheduler, slice, { request, keep, failed: scheduler.world.failed }, search);
+  const replanned = replan(scheduler, slice, { request, keep }, search);
   // Others may have booked what the slice gave up. Then the change is all that can be built, and it is tried again.
   if ('outcome' in replanned) return undefined;
   const what = changes.length > 1 ? `${changes.length} modifications were` : 'A modification was';

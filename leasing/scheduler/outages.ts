@@ -1,5 +1,7 @@
 import { elementsOf } from '../../model/paths.ts';
-import type { Plan } from '../../model/plan.ts';
+import type { Embedding, Plan } from '../../model/plan.ts';
+import type { Reason } from '../../model/reason.ts';
+import type { Request } from '../../model/request.ts';
 import { formatSeconds } from '../../model/units.ts';
 import { type Interval, isRunning, type Lease, overlaps } from '../lease.ts';
 import type { Policy } from './policy.ts';
@@ -30,9 +32,30 @@ export const outageText = ({ element, start, end }: Outage): string =>
   `${element} is out of service from ${formatSeconds(start)} to ${formatSeconds(end)}`;
 
 /**
- * What a lease should not move onto: the elements with maintenance in the window. Those that it is on already are left
- * out, since it leaves them in its own time.
+ * What a lease should keep off: the elements with maintenance in the window. A running lease leaves those that it is on in
+ * its own time, and so does a reservation that has had to stay on one.
  */
-export function toAvoid(outages: readonly Outage[], { plan }: Lease, window: Interval | undefined): Outage[] {
-  return outages.filter((outage) => window && overlaps(outage, window) && !elementsUsedBy(plan).has(outage.element));
+export function toAvoid(outages: readonly Outage[], lease: Lease, window: Interval | undefined): Outage[] {
+  const mayStay = (outage: Outage): boolean =>
+    isRunning(lease) ? elementsUsedBy(lease.plan).has(outage.element) : hits(outage, lease);
+  return outages.filter((outage) => window && overlaps(outage, window) && !mayStay(outage));
+}
+
+/** The windows that stand in the way of a refused request, if it would fit but for them. `around` plans it around some. */
+export function maintenanceReasons(
+  request: Request,
+  outages: readonly Outage[],
+  around: (outages: readonly Outage[]) => Embedding,
+): Reason[] {
+  const plan = outages.length > 0 ? around([]) : undefined;
+  if (plan?.outcome !== 'embedded') return [];
+  const onTheWay = outages.filter(({ element }) => elementsUsedBy(plan).has(element));
+  const blocking = onTheWay.filter((outage) => around([outage]).outcome !== 'embedded');
+  const why = blocking.length > 0 ? 'the request has no way round it' : 'every way round it has maintenance too';
+  return (blocking.length > 0 ? blocking : onTheWay).map((outage) => ({
+    code: 'under-maintenance',
+    message: `${outageText(outage)}, and ${why}.`,
+    element: request.id,
+    retryable: true,
+  }));
 }

@@ -3,7 +3,7 @@ import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import { type Interval, type Lease, overlaps } from '../lease.ts';
 import type { Search } from '../searcher.ts';
-import { elementsUsedBy, outageText } from './outages.ts';
+import { maintenanceReasons } from './outages.ts';
 import { outOfService, place, probe, quotaReasons, refuse } from './placement.ts';
 import { makeRoom, type Victim } from './preemption.ts';
 import { overTermQuota } from './quota.ts';
@@ -80,20 +80,19 @@ function find<L extends Lease>(
     rearrange(scheduler, request, windowPlanner(scheduler, { request }), run) ??
     (wanted.kind === 'advance' ? makeRoom(scheduler, request, run) : undefined);
   if (room) return { wanted, run, transfer, ...room };
-  return { ...plan, reasons: [...maintenanceReasons(scheduler, request, run), ...plan.reasons] };
+  return { ...plan, reasons: [...windowsInTheWay(scheduler, request, run), ...plan.reasons] };
 }
 
-/** The windows that stand in the way, if the request would fit but for maintenance. */
-function maintenanceReasons<L extends Lease>(scheduler: Scheduler<L>, request: Request, run: Interval): Reason[] {
-  const { schedule, world, now } = scheduler;
-  const outages = world.outages.filter((outage) => overlaps(outage, run));
-  if (outages.length === 0) return [];
-  const plan = probe(new Scheduler(schedule, { ...world, outages: [] }, now, (lease) => lease), request, run);
-  const inTheWay = outages.filter(({ element }) => plan.outcome === 'embedded' && elementsUsedBy(plan).has(element));
-  return inTheWay.map((outage) => {
-    const message = `${outageText(outage)}, and the request has no way round it.`;
-    return { code: 'under-maintenance', message, element: request.id, retryable: true };
-  });
+/** Why maintenance keeps a new request from running then, if it does. */
+export function windowsInTheWay<L extends Lease>(
+  { schedule, world, now }: Scheduler<L>,
+  request: Request,
+  run: Interval,
+): Reason[] {
+  const during = world.outages.filter((outage) => overlaps(outage, run));
+  return maintenanceReasons(request, during, (outages) =>
+    probe(new Scheduler(schedule, { ...world, outages }, now, (lease) => lease), request, run),
+  );
 }
 
 export function imageLate({ id }: Request, length: number): Reason {

@@ -5,6 +5,7 @@ import { addedUp, componentMeasure, namesOf } from '../../model/hardware.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
+import { formatBandwidth } from '../../model/units.ts';
 import type { Lease } from '../lease.ts';
 import { SECOND } from './policy.ts';
 
@@ -56,20 +57,42 @@ export function overQuota(quota: Quota, accounts: Booked, usage: readonly Usage[
   });
 }
 
-export function quotaReason(
+function quotaReason(
   owner: string,
   measure: string,
   { needed, free, limit }: Readonly<Record<'needed' | 'free' | 'limit', number>>,
   element: string,
 ): Reason {
-  const message = `The quota of ${owner} for ${measure} is ${limit}. This slice needs ${needed}, and the others leave ${free}.`;
+  const unit = measure === 'memory' ? ' MB' : measure === 'disk' ? ' GB' : '';
+  const shown = (amount: number): string => (measure === 'bandwidth' ? formatBandwidth(amount) : amount + unit);
+  const message = `The quota of ${owner} for ${measure} is ${shown(limit)}. This slice needs ${shown(needed)}, and the others leave ${shown(free)}.`;
   return { code: 'quota-exceeded', message, element, needed, free, retryable: fits(measure, needed, limit) };
+}
+
+/** Who asks for what. With no owner, as in a dry run, no quota applies. */
+interface Applicant {
+  readonly owner?: string;
+  readonly request: Request;
+}
+
+interface Quotas {
+  quotaOf(owner: string): Quota | undefined;
+}
+
+/** Why the owner may not have one more slice. */
+export function overSliceQuota(
+  { world, schedule }: { readonly world: Quotas; readonly schedule: { unfinishedOf(owner: string): number } },
+  { owner, request }: Applicant,
+): Reason[] {
+  const limit = owner === undefined ? undefined : world.quotaOf(owner)?.slices;
+  if (owner === undefined || limit === undefined || schedule.unfinishedOf(owner) < limit) return [];
+  return [quotaReason(owner, 'slices', { needed: 1, free: 0, limit }, request.id)];
 }
 
 /** Why the owner may not have a lease that starts then, or runs that long. What is left out is not checked. */
 export function overTermQuota(
-  { world, now }: { readonly world: { quotaOf(owner: string): Quota | undefined }; readonly now: number },
-  { owner, request }: { readonly owner?: string; readonly request: Request },
+  { world, now }: { readonly world: Quotas; readonly now: number },
+  { owner, request }: Applicant,
   { start = now, duration = 0 }: { readonly start?: number; readonly duration?: number },
 ): Reason[] {
   const quota = owner === undefined ? undefined : world.quotaOf(owner);

@@ -1,32 +1,22 @@
 import { claimsOf, overdrawn } from '../../embedder/claims.ts';
 import { type Claim, claimsBeyond, Load, merged, touches } from '../../embedder/load.ts';
-import type { Substrate } from '../../embedder/substrate.ts';
-import { hasLostBackup, unmetByLink } from '../../embedder/verify/constraints.ts';
-import type { Embedding, Plan, Refusal } from '../../model/plan.ts';
+import type { Plan, Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
-import type { Request, RequestLink } from '../../model/request.ts';
+import type { Request } from '../../model/request.ts';
 import { type Lease, restOf } from '../lease.ts';
 import type { Search } from '../searcher.ts';
 import { aboutToBeSuspended } from './amend.ts';
-import { type Outage, timeToLeave, toAvoid } from './outages.ts';
 import { suspendTime } from './overheads.ts';
-import { bookedIn, crowdedLinks, place, quotaReasons, refuse } from './placement.ts';
+import { bookedIn, crowdedLinks, quotaReasons, refuse } from './placement.ts';
 import { grows } from './quota.ts';
 import { TEARDOWN_ALLOWANCE } from './release.ts';
 import { retimed, type Times } from './retime.ts';
+import { type Revision, revised } from './revision.ts';
 import type { Scheduler } from './scheduler.ts';
 
 /** What a lease is to become. */
-export interface Wish {
-  readonly request: Request;
-  readonly failed: ReadonlySet<string>;
+export interface Wish extends Partial<Pick<Revision, 'keep' | 'anew'>>, Pick<Revision, 'request' | 'leave'> {
   readonly times?: Times;
-  /** The plan to stay close to, if that is not the lease's own. */
-  readonly keep?: Plan;
-  /** A way round that has maintenance later is then better than none. */
-  readonly isRepair?: boolean;
-  /** Links to route anew, even where the route that they have would do. */
-  readonly anew?: readonly string[];
 }
 
 /**
@@ -36,7 +26,7 @@ export interface Wish {
 export function replan<L extends Lease>(
   scheduler: Scheduler<L>,
   lease: L,
-  { request, failed, times, keep = lease.plan, isRepair, anew = [] }: Wish,
+  { request, times, keep = lease.plan, leave, anew = [] }: Wish,
   search: Search,
 ): Partial<Lease> | Refusal {
   const { world, now } = scheduler;
@@ -47,20 +37,8 @@ export function replan<L extends Lease>(
   // What the lease holds may stay even if it is overcommitted. Anything else must really fit.
   const mustFit = window && (gainsTime || keep !== lease.plan) ? window : undefined;
   return scheduler.schedule.without(lease, () => {
-    const reroute = new Set([
-      ...anew,
-      ...linksWithNewGoals(lease.request, request),
-      ...linksMissingNewStops(world.substrate, lease, request),
-      ...(mustFit ? crowdedLinks(scheduler, keep, mustFit) : []),
-    ]);
-    const around = (outages: readonly Outage[]): Embedding => {
-      const avoided = new Set([...failed, ...outages.map(({ element }) => element)]);
-      return place(scheduler, search, { request, window, keep: window && keep, reroute, failed: avoided });
-    };
-    const planned = toAvoid(world.outages, lease, window);
-    const imminent = planned.filter((outage) => timeToLeave(outage, lease, world.policy) <= now);
-    let plan = around(planned);
-    if (plan.outcome !== 'embedded' && isRepair && imminent.length < planned.length) plan = around(imminent);
+    const crowded = mustFit ? crowdedLinks(scheduler, keep, mustFit) : [];
+    const plan = revised(scheduler, lease, { request, window, keep, leave, anew: [...anew, ...crowded] }, search);
     if (plan.outcome !== 'embedded') return plan;
     const claims = claimsOf(world.substrate, plan);
     const short = mustFit ? overdrawn(world.substrate, bookedIn(scheduler, mustFit), claims) : [];
@@ -76,28 +54,6 @@ export function replan<L extends Lease>(
     }
     return { ...timing, plan, claims, run, ...residueAfter(scheduler, lease, plan, claims) };
   });
-}
-
-/** Any route meets a wish for the least of something, so a link that states another is always routed again. */
-function linksWithNewGoals(before: Request, after: Request): string[] {
-  const goals = new Map(before.links.map(({ id, constraints }) => [id, constraints.minimize]));
-  return after.links.flatMap(({ id, constraints: { minimize } }) => (minimize && minimize !== goals.get(id) ? id : []));
-}
-
-/** A link that has lost its backup is excused from the stops that it had, but not from those that a change gives it. */
-function linksMissingNewStops(substrate: Substrate, { request: before, plan }: Lease, after: Request): string[] {
-  const stopsOf = ({ constraints: { via, route } }: RequestLink): string => JSON.stringify([via, route]);
-  return after.links
-    .filter(({ id }) => hasLostBackup(plan, id))
-    .flatMap((link) => {
-      const [old, routed] = [
-        before.links.find(({ id }) => id === link.id),
-        plan.links.find(({ id }) => id === link.id),
-      ];
-      const { backup: _, ...constraints } = link.constraints;
-      const isChanged = old && routed && stopsOf(old) !== stopsOf(link);
-      return isChanged && unmetByLink(substrate, { ...link, constraints }, routed, false) ? link.id : [];
-    });
 }
 
 function cannotKeep({ id }: Request, claim: Claim): Reason {

@@ -12,7 +12,7 @@ import { END_OF_TIME, pastLimit } from './terms.ts';
 /** The times that a modification states. Those that it leaves out stay as they are. */
 export type Times = Pick<Term, 'start' | 'end' | 'duration'>;
 
-type Retimed = Pick<Lease, 'request' | 'duration' | 'run' | 'transfer' | 'notBefore'>;
+type Retimed = Pick<Lease, 'request' | 'duration' | 'run' | 'transfer' | 'notBefore' | 'delayed'>;
 
 /**
  * The lease's times once `times` are applied, whether or not there is room then. If only the start is given, a term
@@ -53,7 +53,9 @@ export function retimed<L extends Lease>(scheduler: Scheduler<L>, lease: L, time
   if (!run) return { request: moved, duration, notBefore: start > now ? start : undefined };
   const transfer = transferFor(scheduler, lease, { ...run, start, end });
   if (transfer && 'outcome' in transfer) return transfer;
-  return { request: moved, duration, run: { ...run, start, end }, transfer };
+  // A reservation that was waiting for a teardown starts when that is done, unless it has been put off.
+  const delayed = start > now ? undefined : lease.delayed;
+  return { request: moved, duration, run: { ...run, start, end }, transfer, delayed };
 }
 
 /** Images that would arrive too late are sent earlier. */

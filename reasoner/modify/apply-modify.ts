@@ -2,6 +2,7 @@ import { addressesOf } from '../../model/addresses.ts';
 import type { Reason } from '../../model/reason.ts';
 import { memberId, type Request } from '../../model/request.ts';
 import type { Description, Graph } from '../../ontology/description.ts';
+import { iri } from '../../ontology/terms.ts';
 import { checkFacetChanges } from '../applications/modify-parts.ts';
 import { kindOf } from '../kind.ts';
 import { type Invalid, readRequest } from '../read-request.ts';
@@ -74,7 +75,18 @@ function modified(
   const reduced = new Slice(graph);
   const spent = [...trimmed].filter((id) => isSpent(reduced, id) && (actions.added.has(id) || !isRefilled(id)));
   const changed = setValues(new Slice(removeElements(reduced, new Set(spent)).graph), modify, actions, findings);
-  return [addElements(changed, modify, actions, findings), actions.terms.length > 0];
+  return [withTrees(addElements(changed, modify, actions, findings), actions.extended), actions.terms.length > 0];
+}
+
+/** A point-to-point link that has been given a third end is a broadcast link from now on. */
+function withTrees(graph: Graph, extended: ReadonlySet<string>): Graph {
+  if (extended.size === 0) return graph;
+  const slice = new Slice(graph);
+  for (const id of extended) {
+    if (slice.isA(id, 'topology:NetworkConnection') && slice.interfacesOf(id).length > 2)
+      slice.set(id, { 'rdf:type': iri('topology:BroadcastConnection') });
+  }
+  return slice.graph;
 }
 
 function withOwnBlanks(modify: Graph, slice: Graph): Graph {

@@ -61,9 +61,8 @@ export function setValues(slice: Slice, modify: Rewrite, { settings, terms }: Ac
 /** The one interface of the subject that is at the node or port which the change names. */
 function endMeant(slice: Slice, modify: Rewrite, { change, subject }: Setting): string | undefined {
   const place = modify.text(change, 'sv:at') ?? modify.text(change, 'sv:port');
-  const trunks = new Map(slice.uses('ethernet:Tagged-Ethernet').map((quad) => [quad.object.id, quad.subject.id]));
   const isMeant = (end: string): boolean =>
-    place === undefined || [end, trunks.get(end), slice.text(end, 'sv:port'), ...slice.nodesAt(end)].includes(place);
+    place === undefined || [end, slice.portAt(end), ...slice.nodesAt(end)].includes(place);
   const [end, other] = slice.interfacesOf(subject).filter(isMeant);
   return other === undefined ? end : undefined;
 }

@@ -1,4 +1,5 @@
 import { addTo } from '../../model/collections.ts';
+import { listed } from '../../model/names.ts';
 import { hasTag } from '../../model/tags.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { dependentsIn, isPlaceholder, resizeInstance } from '../applications/modify-parts.ts';
@@ -20,6 +21,22 @@ export function notInSlice(id: string, slice: Slice, findings: Finding[]): void 
   findings.push(violation('not-in-slice', id, `The slice has no ${shown(id)}.${hint}`));
 }
 
+/** A stitch port seldom has an id of its user's choice, so it can also be named by its port. Gives one, or none. */
+function stitchPortAt(name: string, slice: Slice, findings: Finding[]): string[] {
+  // JSON-LD has made a bare name into an IRI under the request's base.
+  const isMeant = (port?: string): boolean => port !== undefined && (name === port || name.endsWith(`/${port}`));
+  const found = [...slice.elements].filter(
+    (id) => slice.isA(id, 'topology:Device') && slice.interfacesOf(id).some((end) => isMeant(slice.portAt(end))),
+  );
+  if (found.length === 1) return found;
+  if (found.length === 0) notInSlice(name, slice, findings);
+  else {
+    const message = `The slice has ${found.length} ends at ${shown(name)}. Remove one by its id: ${listed(found.map((id) => `<${id}>`))}.`;
+    findings.push(violation('bad-change', name, message));
+  }
+  return [];
+}
+
 /** Removes elements and members, and resizes groups. `parts` gives the link of each per-domain part of a circuit. */
 export function removeAndResize(
   slice: Slice,
@@ -37,7 +54,7 @@ export function removeAndResize(
     if (slice.elements.has(id) || slice.nodesAt(id).length > 0) gone.add(id);
     else if (isGroup(group) && hasTag(membersOf(slice, group), Number(number))) addTo(leaving, group, Number(number));
     else if (link !== undefined && slice.elements.has(link)) cut.add(link);
-    else notInSlice(id, slice, findings);
+    else for (const stitch of stitchPortAt(id, slice, findings)) gone.add(stitch);
   }
   for (const group of new Set([...leaving.keys(), ...actions.resized.keys()])) {
     const refuse = (problem: string): number =>

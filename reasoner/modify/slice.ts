@@ -9,6 +9,9 @@ export class Slice extends Rewrite {
   /** Its nodes, links, stitch ports and sets, listed or not. */
   readonly elements: ReadonlySet<string>;
   readonly #holders = new Map<string, string[]>();
+  readonly #trunks = new Map(
+    this.uses('ethernet:Tagged-Ethernet').map(({ subject, object }) => [object.id, subject.id]),
+  );
 
   constructor(request: Graph) {
     super(request);
@@ -35,6 +38,11 @@ export class Slice extends Rewrite {
 
   linksAt(end: string): string[] {
     return this.#holders.get(end)?.filter((id) => this.isLink(id)) ?? [];
+  }
+
+  /** The port at which an interface is stitched, as the request names it. */
+  portAt(end: string): string | undefined {
+    return this.#trunks.get(end) ?? this.text(end, 'sv:port');
   }
 
   /** The request as edited, less some things, every mention of them, and what only they referred to. */

@@ -13,8 +13,20 @@ export const STITCHING_DOMAIN = `${ORCA}orca.rdf#Stitching/Domain`;
 /** The local name as the IRI spells it, since a decoded one may hold what an IRI cannot. */
 const spelledName = (id: string): string => /#(.+)/.exec(id)?.[1] ?? localName(id);
 
-/** Spells out the interfaces that `sv:connects` implies. An end that names no node stays, for a rule to report. */
-export function expandEnds(edit: Rewrite, isNode: (id: string) => boolean, reservation: string | undefined): void {
+/**
+ * Spells out the interfaces that `sv:connects` implies. An end that names no node stays, for a rule to report. A new
+ * stitch port gets no id that is `taken`.
+ */
+export function expandEnds(
+  edit: Rewrite,
+  isNode: (id: string) => boolean,
+  taken: (id: string) => boolean,
+  reservation: string | undefined,
+): void {
+  const stitchId = (link: string): string => {
+    const id = edit.fresh(`${link}-port`);
+    return taken(id) ? stitchId(link) : id;
+  };
   const attach = (link: string, node: string, end?: string): string => {
     const id = end?.startsWith('_:') === false ? end : edit.fresh(`${link}-${spelledName(node)}`);
     edit.add(node, { 'topology:hasInterface': id });
@@ -25,7 +37,7 @@ export function expandEnds(edit: Rewrite, isNode: (id: string) => boolean, reser
     const [stated, ...more] = edit.objects(end, 'sv:tags');
     const tags = stated && more.length === 0 ? readTags(stated.value) : undefined;
     const tag = tags && countTags(tags) === 1 ? tags[0] : undefined;
-    const device = end.startsWith('_:') ? edit.fresh(`${link}-port`) : end;
+    const device = end.startsWith('_:') ? stitchId(link) : end;
     const isIri = port.termType === 'NamedNode';
     const id = tag && isIri ? partOf(port.id, tag) : edit.fresh(partOf(device, 'interface'));
     if (isIri) edit.add(port.id, { 'rdf:type': iri('topology:Interface'), 'ethernet:Tagged-Ethernet': id });

@@ -14,11 +14,12 @@ const NODES = ['compute:ComputeElement', 'storage:NetworkStorage'] as const;
 
 /** The long form of a request, or of a modify request to the slice `existing`. */
 export function expandRequest(graph: Graph, existing?: Rewrite): Graph {
-  const named = nameRequestBlanks(graph, (id) => existing !== undefined && existing.about(id).length > 0);
+  const taken = (id: string): boolean => existing !== undefined && existing.about(id).length > 0;
+  const named = nameRequestBlanks(graph, taken);
   const listed = pass(pass(new Rewrite(named), expandTaggedPorts), expandLists);
   const joined = pass(listed, (edit) => {
     const isNode = (id: string): boolean => edit.isA(id, ...NODES) || existing?.isA(id, ...NODES) === true;
-    expandEnds(edit, isNode, edit.instancesOf('request:Reservation', 'modify:ModifyReservation')[0]);
+    expandEnds(edit, isNode, taken, edit.instancesOf('request:Reservation', 'modify:ModifyReservation')[0]);
   });
   return pass(joined, expandValues).graph;
 }

@@ -1,7 +1,6 @@
 import type { Broker } from '../../leasing/broker.ts';
 import { type Denial, isDenial } from '../../leasing/denial.ts';
 import { termOf } from '../../leasing/lease.ts';
-import type { Times } from '../../leasing/scheduler/retime.ts';
 import type { Slice, SliceEvent } from '../../leasing/slice.ts';
 import type { LeaseState } from '../../leasing/states.ts';
 import type { Plan } from '../../model/plan.ts';
@@ -75,16 +74,16 @@ export class Slices {
     return this.#modify(caller, id, source, { dryRun: true });
   }
 
-  /** As `modify`, but given the whole request as it is to be. Only `times` move the slice. */
-  replace(caller: Caller, id: string, request: Source, times?: Times): Promise<Slice | Denial> {
-    return this.#modify(caller, id, request, { whole: { times } });
+  /** As `modify`, but given the whole request as it is to be. The term stays as it is. */
+  replace(caller: Caller, id: string, request: Source): Promise<Slice | Denial> {
+    return this.#modify(caller, id, request, { isWhole: true });
   }
 
   async #modify(
     caller: Caller,
     id: string,
     source: Source,
-    { idempotencyKey, dryRun, whole }: { idempotencyKey?: string; dryRun?: boolean; whole?: { times?: Times } },
+    { idempotencyKey, dryRun, isWhole }: { idempotencyKey?: string; dryRun?: boolean; isWhole?: boolean },
   ): Promise<Slice | Denial> {
     requireSource(source);
     const idempotency = idempotencyKey ? { key: idempotencyKey, body: `${id}\n${readText(source).text}` } : undefined;
@@ -92,9 +91,9 @@ export class Slices {
       const slice = await this.get(caller, id);
       const replayed = idempotency && (await this.broker.replay(slice.owner, idempotency));
       if (replayed) return replayed;
-      const reading = await (whole ? this.planner.read(source) : this.planner.readModified(source, slice));
+      const reading = await (isWhole ? this.planner.read(source) : this.planner.readModified(source, slice));
       if (reading.outcome === 'invalid') return explained(reading);
-      const times = reading.isRetimed ? reading.request.term : whole?.times;
+      const times = reading.isRetimed ? reading.request.term : undefined;
       const result = await this.broker.modify(id, {
         ...bookingOf(reading),
         times,

@@ -63,6 +63,30 @@ describe('a maintenance window', () => {
     expect(reasons.at(-1).suggestion.start).toBe('2040-01-12T00:00:00.000Z');
   });
 
+  it('is not blamed in a refusal if there is a way round it', async () => {
+    const { plan, tryToBook } = await network();
+    for (const element of ['near', 'spur']) await plan(element, during(10, 11));
+    const { reasons } = await tryToBook(circuit(during(10, 12), 'spur'));
+    expect(reasons.filter(({ code }) => code === 'under-maintenance')).toMatchObject([
+      { message: expect.stringContaining('spur') },
+    ]);
+  });
+
+  it('has moved a reservation that is renewed or put off into it by the time of the answer', async () => {
+    const { service, plan, book } = await network();
+    const [renewed, moved, stuck] = await Promise.all(['z', 'z', 'spur'].map((to) => book(circuit(during(1, 2), to))));
+    for (const element of ['near', 'spur']) await plan(element, during(10, 11));
+    const content = JSON.stringify({
+      '@context': 'urn:selvedge:context',
+      type: 'Modify',
+      end: new Date(NOW + 12 * DAY),
+    });
+    const later = { name: 'modify', content };
+    expect(passes(await service.slices.renew(OPERATOR, renewed.id, NOW + 12 * DAY), 'near')).toBe(false);
+    expect(passes(await service.slices.preview(OPERATOR, moved.id, later), 'near')).toBe(false);
+    expect((await service.slices.modify(OPERATOR, stuck.id, later)).reasons[0].code).toBe('under-maintenance');
+  });
+
   it('moves a reservation at once and a running slice shortly before, with their end tags, and no other', async () => {
     const { plan, book, current, at, notices } = await network();
     const slices = [
@@ -137,7 +161,7 @@ describe('a maintenance window', () => {
     await plan('near', during(10, 11));
     await plan('far1', during(12, 13));
     await service.slices.renew(OPERATOR, slice.id, NOW + 30 * DAY);
-    await expect.poll(() => notices(slice)).toEqual([expect.stringContaining('will move')]);
+    expect(await notices(slice)).toEqual([expect.stringContaining('will move')]);
     const changes = { subject: '#circuit', bandwidth: 2e9 };
     const content = JSON.stringify({ '@context': 'urn:selvedge:context', type: 'Modify', changes });
     expect(passes(await service.slices.modify(OPERATOR, slice.id, { name: 'modify', content }), 'near')).toBe(true);

@@ -125,7 +125,32 @@ describe('availability', () => {
       [3, 0, ''],
       [4, 10e9, '100-199'],
     ]);
-    expect([links[0].available, reasons.length > 0]).toEqual([false, true]);
+    expect([links[0].available, reasons[0].code]).toEqual([false, 'under-maintenance']);
+  });
+
+  it('is cut where its own ports change, however many other bookings there are', async () => {
+    const { service, book } = await serviceOn(networkOf(RING));
+    for (let n = 1; n < 40; n++) await book(requestOf(linkOf('far1', 'far2'), during(n / 8, n / 8 + 0.1)));
+    await book(requestOf(linkOf('z', 'spur', { bandwidth: 4e9 }), during(1.03125, 2.03125)));
+    const { links } = await service.availability(OPERATOR, requestOf(linkOf('z', 'spur'), during(0, 5)));
+    expect(links[0].periods.map(({ start }) => (start - NOW) / DAY)).toEqual([0, 1.03125, 2.03125]);
+  });
+
+  it('gives each of two ends on one port all the tags that it could have', async () => {
+    const { service } = await serviceOn(networkOf(RING));
+    const tagsOf = async (tags) => {
+      const { links } = await service.availability(OPERATOR, requestOf(linkOf('a', 'a', { tags })));
+      return links[0].ends.map((end) => formatTags(end.tags));
+    };
+    expect(await tagsOf([])).toEqual(['100-199', '100-199']);
+    expect(await tagsOf(['101'])).toEqual(['101', '100,102-199']);
+  });
+
+  it('offers nothing to a caller who may have no more slices', async () => {
+    const { service, book } = await serviceOn(networkOf(RING));
+    await service.broker.quotas.set('*', { slices: 1 });
+    await book(requestOf(linkOf('a', 'z')));
+    expect((await service.availability(OPERATOR, requestOf(linkOf('a', 'z')))).reasons[0].code).toBe('quota-exceeded');
   });
 
   it("shares room between a request's links, and keeps within the caller's quota", async () => {

@@ -9,7 +9,7 @@ import type { Service } from '../../../service/service.ts';
 import { RESULT_TYPES } from '../../../service/sparql/formats.ts';
 import { QueryError, type QueryErrorCode } from '../../../service/sparql/query-error.ts';
 import { callProblem } from '../problem.ts';
-import { type Exchange, type Route, route } from '../route.ts';
+import { type Exchange, originOf, type Route, route } from '../route.ts';
 import { acceptedResult, DIRECT, FORM, operationOf } from '../sparql/protocol.ts';
 import { serviceDescription } from '../sparql/service-description.ts';
 
@@ -98,8 +98,7 @@ async function serve(service: Service, { caller, request, response, signal }: Ex
 async function describe(service: Service, request: Request, response: Response): Promise<void> {
   // A client that meant to ask something must not take the description for its answer.
   if (Object.keys(request.query).length > 0) throw new ServiceError('bad-request', 'The query parameter is missing.');
-  const scheme = request.secure || request.get('X-Forwarded-Proto') === 'https' ? 'https' : 'http';
-  const endpoint = URL.parse('/sparql', `${scheme}://${request.get('Host')}`);
+  const endpoint = URL.parse('/sparql', originOf(request));
   if (!endpoint) throw new ServiceError('bad-request', 'The Host header names no host.');
   const format = acceptedResult(request, ['turtle', 'ntriples', 'rdfxml'] as const);
   const graph = serviceDescription(endpoint.href, service.querySettings.services.length > 0);

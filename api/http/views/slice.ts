@@ -90,7 +90,7 @@ export async function viewOf({ slices, federation, broker }: Service, slice: Sli
   const hops = plan.links.flatMap(({ paths, backup = [] }) => [...paths, backup].flat());
   const ids = new Set([...plan.nodes, ...hops].map(({ domain }) => domain));
   const domainNames = Object.fromEntries([...ids].map((id) => [id, federation.nameOf(id)]));
-  const faced = await broker.maintenance.facedBy(slice);
+  const faced = broker.maintenance.facedBy(slice);
   const maintenance = faced.map(({ window: { slices: _, ...window }, effect }) => ({
     ...window,
     ...intervalOf(window),

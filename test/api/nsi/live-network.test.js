@@ -1,6 +1,6 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { LOCAL_OPERATOR as OPERATOR } from '../../../api/index.ts';
-import { criteria, tag } from './support/messages.js';
+import { criteria } from './support/messages.js';
 import { ACROSS, control, openProvider } from './support/network.js';
 import { soon } from './support/requester.js';
 
@@ -35,14 +35,17 @@ describe('a connection under maintenance', () => {
   });
 });
 
-it('ends an aborted modification at the committed time, even while its port has failed', async () => {
+it.each([
+  ['its port has failed', ({ provisioning }) => provisioning.markFailed(OPERATOR, { element: 'b:edge' })],
+  ['its network is withdrawn', ({ advertisements }) => advertisements.withdraw(OPERATOR, 'triangle')],
+])('gives back all of an aborted modification, even while %s', async (_, mishap) => {
   const { service, requester, sliceOf } = await openProvider();
-  const end = Date.now() + HOUR;
-  const id = await requester.commit({ ...ACROSS, end });
-  await requester.change('reserve', id, criteria({ end: end + HOUR, version: 2 }));
-  await service.provisioning.markFailed(OPERATOR, { element: 'b:edge' });
+  const [start, end] = [Date.now() + 2 * HOUR, Date.now() + 3 * HOUR];
+  const id = await requester.commit({ ...ACROSS, start, end });
+  await requester.change('reserve', id, criteria({ capacity: 500, start: start - HOUR, end: end + HOUR, version: 2 }));
+  await mishap(service);
   await requester.change('reserveAbort', id);
-  expect((await sliceOf(id)).run.end).toBe(end);
+  expect(await sliceOf(id)).toMatchObject({ run: { start, end }, plan: { links: [{ bandwidth: 100e6 }] } });
 });
 
 it('does not take a connection that was only released for one that has been up', async () => {
@@ -74,25 +77,37 @@ it('frees what a released connection gives up, although its controller has nothi
 });
 
 describe('when finished slices are deleted', () => {
-  it('a connection goes with its slice', async () => {
-    const { requester } = await openProvider({ policy: { keepFinished: 1000 } });
-    const id = await requester.commit(ACROSS);
-    await requester.change('terminate', id);
-    await soon(async () => (await requester.summary(id)).all('connectionId')).toEqual([]);
+  /** `forget` moves the clock past the time for which they are kept, and deletes what is due. */
+  async function openForgetful() {
+    vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true });
+    onTestFinished(() => vi.useRealTimers());
+    const provider = await openProvider({ policy: { keepFinished: HOUR / 4 } });
+    const { broker } = provider.service;
+    const forget = async () => {
+      vi.setSystemTime(Date.now() + HOUR / 2);
+      await broker.retention.sweep();
+    };
+    return { ...provider, forget };
+  }
+
+  it('a connection goes once it is terminated, or its reserve has failed', async () => {
+    const { requester, forget } = await openForgetful();
+    const [kept, terminated] = [await requester.commit(ACROSS), await requester.commit({ ...ACROSS, to: 'b:edge' })];
+    await requester.change('terminate', terminated);
+    expect((await requester.ask('reserve', criteria({ ...ACROSS, capacity: 5000 }))).name).toBe('reserveFailed');
+    await forget();
+    expect((await requester.summary()).all('connectionId')).toEqual([kept]);
   });
 
-  it('a connection outlives an aborted ticket while its later circuit is still up', async () => {
-    const { service, requester, sliceOf } = await openProvider({ policy: { keepFinished: 3000 } });
-    control(service, { before: (action) => action === 'teardown' && Promise.reject(new Error('Busy')) });
+  it('a connection outlives an aborted ticket while its later circuit is booked', async () => {
+    const { service, requester, sliceOf, forget } = await openForgetful();
     const id = (await requester.change('reserve', undefined, criteria(ACROSS))).get('connectionId');
     const ticket = await sliceOf(id);
     await requester.change('reserveAbort', id);
     await requester.change('reserve', id, criteria(ACROSS));
     await requester.change('reserveCommit', id);
-    await requester.change('provision', id);
-    await soon(requester.notifications).toHaveLength(1);
-    await requester.ask('terminate', tag('connectionId', id));
-    await soon(() => service.broker.get(ticket.id)).toBeUndefined();
-    expect(await requester.states(id)).toBe('ReserveStart Provisioned Terminated true');
+    await forget();
+    expect(await service.broker.get(ticket.id)).toBeUndefined();
+    expect(await requester.states(id)).toBe('ReserveStart Released Created false');
   });
 });

@@ -98,7 +98,7 @@ describeOnEachDatabase('the ledger', (newLocation) => {
     await attempt(lines.slice(0, -1)).toThrow('backup:1202: the export is incomplete');
     await attempt(lines.with(900, '{"record":1}')).toThrow('backup:901: this line is damaged');
     await attempt(['hello']).toThrow('backup:1: it is not an export');
-    await attempt([lines[0].replace('"schema":1', '"schema":99')]).toThrow('newer Selvedge');
+    await attempt([lines[0].replace(/"schema":\d+/, '"schema":99')]).toThrow('newer Selvedge');
     expect(await ledger.list('note', {})).toEqual([]);
   });
 });

@@ -35,6 +35,9 @@ describeWithShared('format 1', () => {
   it('opens as a SQLite file, and gives the answers that it gave when it was written', async () => {
     const data = folderOf({ 'ledger.db': readFileSync(released('ledger.db')) });
     await expectReleasedAnswers({ data });
+    // From now on 0.1.0, which knows only format 1, refuses it.
+    const [header] = (await selvedge(['export', '--data', data])).stdout.split('\n');
+    expect(JSON.parse(header).schema).toBe(2);
   });
 
   describeOnEachDatabase('as a backup', (newLocation) => {

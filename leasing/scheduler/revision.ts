@@ -1,0 +1,135 @@
+import { embed, QUICK_BUDGET } from '../../embedder/embed.ts';
+import { unknownNames } from '../../embedder/formulation/bindings.ts';
+import type { Substrate } from '../../embedder/substrate.ts';
+import { hasLostBackup, unmetByLink } from '../../embedder/verify/constraints.ts';
+import { unmetWishes } from '../../embedder/verify/requested.ts';
+import { elementsOf, elementsOfPath, portsOfHop } from '../../model/paths.ts';
+import type { Embedding, Plan } from '../../model/plan.ts';
+import type { Reason } from '../../model/reason.ts';
+import type { Request, RequestLink } from '../../model/request.ts';
+import { tagRange } from '../../model/tags.ts';
+import type { Interval, Lease } from '../lease.ts';
+import { type Search, unexplained } from '../searcher.ts';
+import { elementsUsedBy, maintenanceReasons, type Outage, timeToLeave, toAvoid } from './outages.ts';
+import { place, refuse } from './placement.ts';
+import type { Scheduler } from './scheduler.ts';
+
+/** What a lease that has a plan needs of its next one. */
+export interface Revision {
+  readonly request: Request;
+  /** What is left of its term. Absent while it waits in the queue. */
+  readonly window: Interval | undefined;
+  /** The plan to stay close to. */
+  readonly keep: Plan;
+  /** In a repair, the elements and nodes that it must get off. */
+  readonly leave?: readonly string[];
+  /** Links to route anew, even where the paths that they have would do. */
+  readonly anew: readonly string[];
+}
+
+/**
+ * Finds the next plan of a lease. At best it avoids every failure and all maintenance in its term. Failing that, it gives
+ * way in two things. A repair takes a way round that has maintenance later, since that is better than none. And what is
+ * down already may stay where it is, so that one failure with no way round does not block every other change.
+ */
+export function revised<L extends Lease>(
+  scheduler: Scheduler<L>,
+  lease: L,
+  revision: Revision,
+  search: Search,
+): Embedding {
+  const { world, now } = scheduler;
+  const { request, window, keep, leave } = revision;
+  const unknown = newUnknownNames(world.substrate, lease.request, request);
+  if (unknown.length > 0) return refuse('infeasible', ...unknown);
+
+  const around = (outages: readonly Outage[], staying: readonly string[], how = search): Embedding => {
+    const failed = new Set([...world.failed, ...(leave ?? []), ...outages.map(({ element }) => element)]);
+    for (const element of staying) failed.delete(element);
+    return planAround(scheduler, lease, revision, failed, how);
+  };
+  const planned = toAvoid(world.outages, lease, window);
+  const imminent = planned.filter((outage) => timeToLeave(outage, lease, world.policy) <= now);
+  const down = [...world.failed].filter((element) => elementsUsedBy(keep).has(element) && !leave?.includes(element));
+  const usesOfDown = (plan: Plan): number => elementsOf(plan).filter((element) => down.includes(element)).length;
+
+  let refusal = refuse('infeasible');
+  for (const staying of down.length > 0 ? [[], down] : [[]]) {
+    for (const outages of leave && imminent.length < planned.length ? [planned, imminent] : [planned]) {
+      const plan = around(outages, staying);
+      if (plan.outcome !== 'embedded') refusal = plan;
+      else if (staying.length === 0 || usesOfDown(plan) <= usesOfDown(keep)) return plan;
+    }
+  }
+  if (leave) return refusal;
+  const windows = maintenanceReasons(request, planned, (outages) => around(outages, down, quickly));
+  return { ...refusal, reasons: [...windows, ...refusal.reasons] };
+}
+
+/** An explanation is not worth a long search. */
+const quickly: Search = ({ substrate, request, ...options }) =>
+  embed(substrate, request, { ...options, budget: QUICK_BUDGET, explain: false });
+
+/** A link that keeps its route is not searched for, so a mistyped name in its constraints would go unnoticed. */
+function newUnknownNames(substrate: Substrate, before: Request, after: Request): Reason[] {
+  if (after === before) return [];
+  const known = new Set(unknownNames(substrate, before).map(({ message }) => message));
+  return unknownNames(substrate, after).filter(({ message }) => !known.has(message));
+}
+
+/** A link that needs a backup first looks for one beside the path that it has, so that its traffic need not move. */
+function planAround<L extends Lease>(
+  scheduler: Scheduler<L>,
+  lease: L,
+  { request, window, keep, anew }: Revision,
+  failed: ReadonlySet<string>,
+  search: Search,
+): Embedding {
+  const { substrate } = scheduler.world;
+  const before = new Map(lease.request.links.map((link) => [link.id, link]));
+  const mustMove = request.links.filter((link) => hasNewGoal(before.get(link.id), link)).map(({ id }) => id);
+  const unexcused = request.links.filter((link) => isNoLongerExcused(substrate, lease.plan, before.get(link.id), link));
+  const reroute = new Set([...anew, ...mustMove, ...unexcused.map(({ id }) => id)]);
+  const question = { request, window, keep: window && keep, reroute, failed };
+
+  const needsBackup = ({ id, constraints: { backup } }: RequestLink): boolean =>
+    backup !== undefined &&
+    (anew.includes(id) || hasLostBackup(keep, id) || backup !== before.get(id)?.constraints.backup);
+  const links = request.links.map(
+    (link) => (window && needsBackup(link) && !mustMove.includes(link.id) && onItsPath(link, keep, failed)) || link,
+  );
+  const held = links.filter((link, index) => link !== request.links[index]).map(({ id }) => id);
+  if (held.length > 0) {
+    const inPlace = { ...question, request: { ...request, links }, reroute: new Set([...reroute, ...held]) };
+    const plan = place(scheduler, unexplained(search), inPlace);
+    if (plan.outcome === 'embedded' && unmetWishes(substrate, request, plan).length === 0) return plan;
+  }
+  return place(scheduler, search, question);
+}
+
+/** The link, bound to the ports and tags that its path has. Undefined unless it has one path, and that works. */
+function onItsPath(link: RequestLink, plan: Plan, failed: ReadonlySet<string>): RequestLink | undefined {
+  const [path, other] = plan.links.find(({ id }) => id === link.id)?.paths ?? [];
+  if (!path || other || elementsOfPath(path).some((element) => failed.has(element))) return undefined;
+  const ports = path.flatMap(portsOfHop);
+  const tags = ports.map(({ port, tag }) => ({ port, tags: tagRange(tag) }));
+  const portTags = [...(link.constraints.portTags ?? []), ...tags];
+  return { ...link, constraints: { ...link.constraints, route: ports.map(({ port }) => port), portTags } };
+}
+
+/** Any route meets a wish for the least of something, so a link that states another is always routed again. */
+function hasNewGoal(old: RequestLink | undefined, { constraints: { minimize } }: RequestLink): boolean {
+  return minimize !== undefined && minimize !== old?.constraints.minimize;
+}
+
+/** A link that has lost its backup is excused from the backup and the stops that it had, but not from new ones. */
+function isNoLongerExcused(substrate: Substrate, plan: Plan, old: RequestLink | undefined, link: RequestLink): boolean {
+  const routed = old && hasLostBackup(plan, link.id) && plan.links.find(({ id }) => id === link.id);
+  if (!routed) return false;
+  const { backup, ...constraints } = link.constraints;
+  if (backup && backup !== old.constraints.backup) return true;
+  const stopsOf = ({ constraints: { via, route } }: RequestLink): string => JSON.stringify([via, route]);
+  return (
+    stopsOf(old) !== stopsOf(link) && unmetByLink(substrate, { ...link, constraints }, routed, false) !== undefined
+  );
+}

@@ -126,6 +126,8 @@ export class Renderer {
 
   /** A reference is true unless it is null or false. Text, numbers and sums that are written in place are false. */
   #holds(expression: Expression): boolean {
+    // A sum is not even worked out, so the calls in it are not made.
+    if (expression.kind === 'operation' && '+-*/%'.includes(expression.operator)) return false;
     const value = this.#value(expression);
     return expression.kind === 'reference' ? value !== undefined && value !== false : value === true;
   }

@@ -33,10 +33,16 @@ export type Piece = string | (Directive & Place);
 
 type Token = Piece | (Place & { readonly kind: 'elseif' | 'else' | 'end'; readonly test?: Expression });
 
-const START = /#\[\[|#\*|##|(?<!\\)(\\*)(?:\$!?\{?([A-Za-z_][\w-]*)|#(?:\{(\w+)\}|(\w+)))|\$\\*!/g;
+/** A reference or a directive, with the backslashes before it. */
+const MARKUP = /(?<!\\)(\\*)(?:\$!?\{?([A-Za-z_][\w-]*)|#(?:\{(\w+)\}|(\w+)))/;
+/** The `!` of a lone `$!`, and a `$` or `#` that runs into other marks. */
+const LOST_MARK = /\$\\*!|[$#](?=\\[\\$#]|#\[\[|\$\.)|\$#(?=\$)/;
+const START = new RegExp(String.raw`#\[\[|#\*|##|${MARKUP.source}|${LOST_MARK.source}`, 'g');
 const WITH_ARGUMENTS = new Set(['set', 'if', 'elseif', 'foreach']);
 const BARE = new Set(['else', 'end', 'break', 'stop']);
 const UNSUPPORTED = new Set(['macro', 'define', 'parse', 'include', 'evaluate', 'eval', 'literal']);
+/** Velocity loses a lone `$` or `#` before a directive. Before `#set`, it also loses blanks that follow a near miss. */
+const LOST_BEFORE_SET = /[$#][ \t]*$|(?:\\|#\w+(?:\(.*\)\r?\n?)?)[ \t]+$/;
 const REST_OF_LINE = /[ \t]*(?:\r\n?|\n)/y;
 
 /** Parses a script. What cannot be used as Velocity stays as text, and is reported if it was meant as Velocity. */
@@ -93,6 +99,8 @@ class Scanner extends ExpressionParser {
   /** Everything before this offset is in the tokens, and it lies on this line. */
   #done = 0;
   #line = 1;
+  /** Where the last reference, directive, comment or literal block ended. */
+  #markupEnd = 0;
 
   constructor(
     script: string,
@@ -130,12 +138,14 @@ class Scanner extends ExpressionParser {
   /** Ends the text before `start`, and gives what lies from there to the present position. */
   #place(start: number): Place {
     this.#tokens.push(this.#pass(start));
+    this.#markupEnd = this.at;
     return { line: this.#line, text: this.#pass(this.at) };
   }
 
   #keep(start: number, problem: Problem): void {
     const place = this.#place(start);
     this.#tokens.push(place.text);
+    this.#markupEnd = -1;
     this.report(problem, place);
   }
 
@@ -150,7 +160,7 @@ class Scanner extends ExpressionParser {
   }
 
   /**
-   * Velocity drops `##` and the rest of its line, and the `!` of a lone `$!`. Both mean something to the shell.
+   * Velocity drops `##` and the rest of its line, and any `LOST_MARK`. Both mean something to the shell.
    * A line that is all comment is one for the shell too, and nothing in it is evaluated.
    */
   #keepMark(start: number): void {
@@ -178,6 +188,9 @@ class Scanner extends ExpressionParser {
     }
     const place = this.#place(start);
     if (stem !== undefined) this.report('hyphen', { ...place, text: `$${name}` });
+    // Velocity reads `$foreach.index$(date)` as one call of a method.
+    if (/\.[\w-]+$/.test(place.text) && this.isKnown(name) && this.text.startsWith('$(', this.at))
+      this.report('kept', { ...place, text: `${place.text}$(` });
     this.#tokens.push({ kind: 'print', reference, backslashes, ...place });
   }
 
@@ -208,10 +221,9 @@ class Scanner extends ExpressionParser {
     // A directive takes its line break with it, and `#set` also takes blanks that follow other Velocity.
     this.take(REST_OF_LINE);
     const before = this.text.slice(Math.max(this.#done, hash - 200), hash);
-    const takesBlanks = word === 'set' && typeof this.#tokens.at(-1) !== 'string' && /^[ \t]*$/.test(before);
+    const takesBlanks = word === 'set' && this.#done === this.#markupEnd && /^[ \t]*$/.test(before);
     const place = this.#place(takesBlanks ? hash - before.length : hash);
-    // Velocity loses a lone `$` or `#` that a directive follows.
-    const lost = (word === 'set' ? /[$#][ \t]*$/ : /\$$/).exec(before)?.[0];
+    const lost = word === 'set' ? !takesBlanks && LOST_BEFORE_SET.exec(before)?.[0] : /\$$/.exec(before)?.[0];
     if (lost) this.report('kept', { ...place, text: lost });
     this.#tokens.push(directive(place));
   }

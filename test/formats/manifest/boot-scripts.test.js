@@ -68,6 +68,8 @@ describe('boot scripts', () => {
     ['$self.IP("lan").split("\\.")[3] #set($q = "a""b")$q', '10a"b'],
     ['#if(true)\n  #set($a = 1)\n  $a\n#end\n', '  1\n'],
     ['#set($a = 1)\\$a \\\\$a \\$none \\#if $!none.', '$a \\1 \\$none #if .'],
+    ['#* why *# #set($a = 1)$a #[[x]]#  #set($a = 2)$a', '1 x2'],
+    ['#set($l = [])#if($l.add(1) + 1)#end$l', '[]'],
     ['a #* not\n$self.Name() *# b #stop c', 'a  b '],
   ])('expand %j as Velocity does', async (template, text) => {
     expect(await expand(template)).toMatchObject({ text, codes: [] });
@@ -76,6 +78,9 @@ describe('boot scripts', () => {
   it.each([
     ['## #set($a = 1)\n$a', '## #set($a = 1)\n$a'],
     ['echo "## $self.Name() ##"', 'echo "## master ##"'],
+    ['#note #set($a = 1)$a', '#note 1'],
+    ['$#[[x]]#', '$x'],
+    ['#foreach($i in [7])$foreach.index$(date)#end', '0$(date)'],
     ['kill $! now', 'kill $! now'],
     ['$sliceName-x', 'demo-x'],
     ['ping $master', 'ping $master'],

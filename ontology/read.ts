@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { Parser, type Quad } from 'n3';
 import { Collector } from './collector.ts';
 import type { Description } from './description.ts';
+import { countMatches, MAX_ESCAPES, tooManyEscapes } from './escapes.ts';
 import { MAX_NESTING, type Text } from './text.ts';
 import { UnreadableError } from './unreadable.ts';
 
@@ -30,14 +31,18 @@ const DEPTH_CHANGES = new Map(
   Object.entries({ '[': 1, '(': 1, '<<': 1, '<<(': 1, ']': -1, ')': -1, '>>': -1, ')>>': -1 }),
 );
 
+const CHUNK = 2 ** 17;
+
 /** Fed as a stream, since the parser would otherwise hold every token of the document at once. */
 export function readTurtle({ name, text, base }: Text): Description {
   const collector = new Collector(name);
   const input = new EventEmitter();
   let line = 1;
   let depth = 0;
+  let tokens = 0;
   (new Parser({ format: 'text/turtle', baseIRI: base }) as unknown as ObservedParser).parse(input, {
     onToken(token) {
+      tokens++;
       line = token.line;
       depth += DEPTH_CHANGES.get(token.type) ?? 0;
       if (depth > MAX_NESTING) throw new UnreadableError(name, `it nests more than ${MAX_NESTING} deep`, line);
@@ -48,7 +53,13 @@ export function readTurtle({ name, text, base }: Text): Description {
     },
   });
   try {
-    input.emit('data', text);
+    for (let from = 0, breaks = 0; from < text.length; from += CHUNK) {
+      const [chunk, tokensBefore] = [text.slice(from, from + CHUNK), tokens];
+      input.emit('data', chunk);
+      // With no token in it, the whole chunk is part of one value, which the parser is going to cut into lines.
+      breaks = tokens === tokensBefore ? breaks + countMatches(chunk, /[\n\r]/g) : 0;
+      if (breaks > MAX_ESCAPES) throw tooManyEscapes(name, line);
+    }
     input.emit('end');
     return { name, graph: collector.graph, lines: collector.lines };
   } catch (error) {

@@ -22,7 +22,9 @@ export function walkXml({ name, text }: Pick<Text, 'name' | 'text'>, listener: X
   const body = text.trimStart();
   const skippedLines = text.slice(0, text.length - body.length).split('\n').length - 1;
   const parser = new RoomyParser({ xmlns: true });
-  let depth = 0;
+  /** The line of each element that is open, and the element that was closed last. */
+  const open: number[] = [];
+  let [closedName, closedLine] = ['', 0];
   let tags = 0;
   let tagLine = 0;
   let attributes = 0;
@@ -31,7 +33,7 @@ export function walkXml({ name, text }: Pick<Text, 'name' | 'text'>, listener: X
     run += piece;
   };
   const flush = (): void => {
-    if (run !== '' && depth > 0) listener.text(run);
+    if (run !== '' && open.length > 0) listener.text(run);
     run = '';
   };
   parser.on('doctype', (doctype) => Object.assign(parser.ENTITIES, internalEntities(name, doctype, body)));
@@ -48,12 +50,13 @@ export function walkXml({ name, text }: Pick<Text, 'name' | 'text'>, listener: X
     tags++;
     attributes = 0;
     flush();
-    if (++depth > MAX_NESTING) throw new Error(`elements nest more than ${MAX_NESTING} deep`);
+    if (open.push(tagLine) > MAX_NESTING) throw new Error(`elements nest more than ${MAX_NESTING} deep`);
     listener.open(tag, tagLine);
   });
-  parser.on('closetag', () => {
+  parser.on('closetag', ({ name }) => {
     flush();
-    depth--;
+    closedName = name;
+    closedLine = open.pop() ?? 0;
     listener.close();
   });
   try {
@@ -71,8 +74,19 @@ export function walkXml({ name, text }: Pick<Text, 'name' | 'text'>, listener: X
     if (bare !== undefined && bare < parser.position)
       throw new UnreadableError(name, 'an & must be written as &amp;', lineAt(body, bare) + skippedLines);
     const problem = (error as Error).message.replace(/^\d+:\d+: /, '').replace(/\.$/, '');
-    throw new UnreadableError(name, problem, parser.line + skippedLines);
+    const plainly = inPlainWords(problem, body.slice(0, parser.position), `<${closedName}> of line ${closedLine}`);
+    throw new UnreadableError(name, plainly, parser.line + skippedLines);
   }
+}
+
+/** The parser's words for the commonest slips do not say what to mend. `read` is the text up to the fault. */
+function inPlainWords(problem: string, read: string, unclosed: string): string {
+  if (problem === 'unexpected close tag')
+    return `the ${unclosed} is not closed before ${read.slice(read.lastIndexOf('</')).slice(0, 80)}`;
+  if (problem === 'unquoted attribute value') return 'the value of an attribute must be in straight quotes';
+  if (!problem.startsWith('disallowed character')) return problem;
+  if (read.at(-2) === '<') return 'a < must be written as &lt;';
+  return read.at(-1) === '<' ? 'a < must be written as &lt;, or else a quote or a > is missing before it' : problem;
 }
 
 const LONGEST_ENTITY_NAME = 1000;

@@ -20,6 +20,7 @@ describe('with a heap of 256 MiB', { timeout: 120_000 }, () => {
     ['devices.0.urn: it is missing', 2, () => `{"devices": [${'{},'.repeat(490_000)}]}`],
     ['more than 50000 attributes', 2, () => `<rspec ${many(1e6, (n) => `a${n}=""`).join(' ')}/>`],
     [':2: it nests more than 200 deep', 2, () => `<urn:a> <urn:b> ${'[], (), '.repeat(300)}\n${'('.repeat(1e7)}`],
+    [':1: one value has more than', 2, () => `<urn:a> <urn:b> '''${'\n'.repeat(3e7)}''' .`],
     ['entities expand past 32 MiB', 2, () => `<!DOCTYPE a [<!ENTITY e0 "ha">${laughs}]><a>&e12;</a>`],
     [
       'more than 500000 interfaces',

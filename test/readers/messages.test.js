@@ -24,6 +24,26 @@ describe('a bare ampersand in XML', () => {
   });
 });
 
+describe('a slip in XML', () => {
+  it.each([
+    ['<rspec>\n<node>\n<node/>\n</rspec>', 'the <node> of line 2 is not closed before </rspec>', 4],
+    [
+      '<rspec>\n<a command="sort < in"/></rspec>',
+      'a < must be written as &lt;, or else a quote or a > is missing before it',
+      2,
+    ],
+    ['<rspec>\n<a>1 < 2</a></rspec>', 'a < must be written as &lt;', 2],
+    ['<rspec>\n<node client_id=“a”/></rspec>', 'the value of an attribute must be in straight quotes', 2],
+  ])('says what to mend (%#)', async (text, problem, line) => {
+    await expect(describeText(text)).rejects.toMatchObject({ problem, line });
+  });
+});
+
+it('tells a CloudLab profile from the RSpec that it prints', async () => {
+  const content = '"""Two nodes."""\n\nimport geni.portal as portal\n';
+  await expect(service.embed({ name: 'profile.py', content })).rejects.toThrow(/geni-lib script.*Run it with Python/);
+});
+
 describe('the nearest place', () => {
   const NAMES = [
     ...['ps', 'edge', 'manlan'].map((port) => `urn:ogf:network:lab.example:2020:topology:${port}`),

@@ -54,7 +54,7 @@ const prefixIn = (text: string, { bits }: IpVersion): number | undefined =>
 /** The prefix length of a netmask, unless its ones are not contiguous. IPv6 may give the length itself. */
 export function prefixOf(netmask: string, version: IpVersion): number | undefined {
   const mask = version.parse(netmask);
-  if (mask === undefined) return version === IPV6 ? prefixIn(netmask, version) : undefined;
+  if (mask === undefined) return prefixIn(netmask, version);
   const [, ones] = /^(1*)0*$/.exec(mask.toString(2).padStart(version.bits, '0')) ?? [];
   return ones?.length;
 }

@@ -55,15 +55,17 @@ export class Vertex {
     return this.data.StitchNode?.toLowerCase() === 'true';
   }
 
-  neighbours(ofClass: string): Vertex[] {
+  neighbours(...classes: string[]): Vertex[] {
     return this.graph
-      .filterNeighbors(this.key, (_, { data }) => data.Class === ofClass)
+      .filterNeighbors(this.key, (_, { data }) => classes.includes(data.Class ?? ''))
       .map((key) => new Vertex(this.graph, key, this.file));
   }
 
-  /** The ports of a switch, a facility or a component. */
+  /** The ports of a switch, a facility or a component. Early files call a switch's service its fabric. */
   get ports(): Vertex[] {
-    const ports = this.neighbours('NetworkService').flatMap((service) => service.neighbours('ConnectionPoint'));
+    const ports = this.neighbours('NetworkService', 'SwitchFabric').flatMap((service) =>
+      service.neighbours('ConnectionPoint'),
+    );
     return [...new Map(ports.map((port) => [port.key, port])).values()];
   }
 

@@ -24,7 +24,7 @@ export function readFabric(graph: GraphmlGraph, file: string): Description {
   if (domains.length === 0)
     throw new UnreadableError(
       file,
-      'it is a FABRIC graph, but advertises no server or switch. It may describe a slice',
+      'it is a FABRIC graph, but advertises no server or switch. It may describe a slice, or only the totals of sites',
     );
   const known = new Set(ofType('Server', 'NAS', 'Switch', 'Facility'));
   for (const { name, data, line } of nodes.filter((node) => !known.has(node)))

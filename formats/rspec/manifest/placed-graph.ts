@@ -1,4 +1,4 @@
-import { addTo } from '../../../model/collections.ts';
+import { addTo, sum } from '../../../model/collections.ts';
 import type { PlacedNode, Plan } from '../../../model/plan.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphBuilder, literal, type Statements } from '../../../ontology/graph-builder.ts';
@@ -37,6 +37,7 @@ export function placedGraph({ plan, graph: asked, scripts }: Placement, reservat
   const stitched = new Set(stitchPorts.flatMap((port) => stated.resources(port, 'topology:hasInterface')));
   const defaultImage = stated.resource(reservation, 'compute:diskImage') ?? iri('sv:SiteDefaultImage');
 
+  const awaited = awaitedMembers(stated, plan.nodes);
   for (const [index, node] of plan.nodes.entries()) {
     restate(node.id, {
       'rdf:type': iri(node.kind === 'volume' ? 'storage:ISCSI' : 'compute:ComputeElement'),
@@ -46,6 +47,7 @@ export function placedGraph({ plan, graph: asked, scripts }: Placement, reservat
       'compute:diskImage': stated.resource(node.id, 'compute:diskImage') ?? defaultImage,
       'request:postBootScript': literal(commandsOf(stated, node) ?? scripts.get(node.id)),
       'sv:rspecPosition': stated.number(node.group ?? node.id, 'sv:rspecPosition') ?? index,
+      ...(awaited && { 'request:dependOn': awaited(node).flat() }),
       ...(node.group !== undefined && { 'sv:clientId': undefined }),
     });
     graph.describe(node.id, { 'topology:hasInterface': node.interfaces.map(({ id }) => id) });
@@ -60,8 +62,11 @@ export function placedGraph({ plan, graph: asked, scripts }: Placement, reservat
   }
   for (const { id, bandwidth } of plan.links) {
     const ports = stated.resources(id, 'topology:hasInterface').filter((end) => stitched.has(end));
+    const joined = [...(ends.get(id) ?? []), ...ports];
     restate(id, {
-      'topology:hasInterface': [...(ends.get(id) ?? []), ...ports],
+      // A point-to-point link to a group has an end for each member.
+      ...(joined.length !== 2 && { 'rdf:type': iri('topology:BroadcastConnection') }),
+      'topology:hasInterface': joined,
       'layer:bandwidth': bandwidth || undefined,
     });
   }
@@ -69,6 +74,17 @@ export function placedGraph({ plan, graph: asked, scripts }: Placement, reservat
     'collections:element': [...plan.nodes, ...plan.links].map(({ id }) => id).concat(stitchPorts),
   });
   return asked.filter(({ subject, predicate }) => !replaced.has(`${subject.id} ${predicate.id}`)).concat(graph.quads);
+}
+
+const MOST_DEPENDENCIES = 100_000;
+
+/** For each thing that a node waits for, the placed nodes. Undefined if large groups wait for each other. */
+function awaitedMembers(stated: GraphIndex, nodes: readonly PlacedNode[]) {
+  const members = new Map<string, string[]>();
+  for (const { id, group = id } of nodes) addTo(members, group, id);
+  const awaited = ({ id }: PlacedNode): string[][] =>
+    stated.resources(id, 'request:dependOn').map((other) => members.get(other) ?? [other]);
+  return sum(nodes.flatMap(awaited).map(({ length }) => length)) <= MOST_DEPENDENCIES ? awaited : undefined;
 }
 
 /** A script that stands for `install` and `execute` elements is left as it was, so that they come back. */

@@ -94,12 +94,15 @@ function writePlacement(name: string, placement: Placement, options: ManifestOpt
   withdrawUnconfirmed(plan, (id) => (id === reservation ? rspec : elements.get(id)), reservation);
   for (const node of plan.nodes) describeNode(elements.get(node.id) as Draft, node, context);
   const pathOf = pathFinder(rspec);
+  // A path would limit the link if this were read as a request, and the link to a volume takes no limits.
+  const volumes = plan.nodes.filter(({ kind }) => kind === 'volume');
+  const toVolumes = new Set(volumes.flatMap(({ interfaces }) => interfaces.map(({ link }) => link)));
   for (const link of plan.links) {
     const xml = elements.get(link.id) as Draft;
     describeLink(xml, link, context);
     const branches = link.paths.map((path) => hopsOf(path, context)).filter((hops) => hops.length > 0);
     const resolve = (port: string): string => options.substrate?.findPort(port)?.port.id ?? port;
-    if (branches.length > 0 && !link.prebuilt)
+    if (branches.length > 0 && !link.prebuilt && !toVolumes.has(link.id))
       grantPath(pathOf(xml.attributes.client_id ?? ''), branches, link.bandwidth, resolve);
   }
   for (const link of all(rspec, 'link')) link.attributes.vlantag ??= 'unknown';

@@ -1,25 +1,13 @@
 import { readBoolean, readNumber } from '../../../model/scalars.ts';
-import { PREFIXES } from '../../../ontology/terms.ts';
 import { textOf } from '../../../ontology/xml.ts';
 import { all, type Draft, first, remove, setAttribute } from '../mapping/draft.ts';
-import {
-  BOOT_SCRIPT,
-  EMULAB,
-  JACKS,
-  PROTOGENI,
-  RSPEC,
-  SCHEMA_INSTANCE,
-  SELVEDGE,
-  SHARED_VLAN,
-  SLICE_INFO,
-  SLIVER_INFO,
-  STITCHING,
-} from '../namespaces.ts';
+import { PROTOGENI, RSPEC, SELVEDGE, SHARED_VLAN } from '../namespaces.ts';
 import { sliverTypes } from '../sliver-types.ts';
+import { isSurplus, KNOWN_CONTENTS, KNOWN_NAMESPACES, nameOf } from './known-elements.ts';
 
 /*
  * Everything in a request is planned, or has no effect, or is a demand that only a provider can meet. The first two are
- * listed here, and all else is the third. So an extension that nobody has seen before is never dropped in silence.
+ * listed, and all else is the third. So an extension that nobody has seen before is never dropped in silence.
  */
 
 /** Something that an RSpec asks for and that no plan decides. */
@@ -31,80 +19,44 @@ export interface Demand {
   withdraw?(): void;
 }
 
-/** What editors and portals note for themselves, and what is read elsewhere in full. */
-const SETTLED_NAMESPACES = new Set([
-  SELVEDGE,
-  ...STITCHING,
-  BOOT_SCRIPT,
-  SLIVER_INFO,
-  SLICE_INFO,
-  SCHEMA_INSTANCE,
-  JACKS,
-  PREFIXES.rdf,
-  'http://www.w3.org/XML/1998/namespace',
-  ...['flack', 'client', 'history', 'apt-tour', 'site-info', 'profile-parameters'].map(
-    (name) => `${PROTOGENI}${name}/1`,
-  ),
-  ...['jfed', 'jfed-command'].map((name) => `http://jfed.iminds.be/rspec/ext/${name}/1`),
-]);
-
-/** By the name of a core element: its attributes, and after the bar its children, that need no provider. */
-const SETTLED = new Map(
-  Object.entries({
-    rspec: 'type generated generated_by expires valid_until | node link emulab:portal',
-    node: `client_id component_id component_manager_id component_name sliver_id exclusive colocate
-      | sliver_type hardware_type interface services location host emulab:vnode emulab:console`,
-    sliver_type: 'name | disk_image emulab:xen',
-    services: '| install execute login emulab:console',
-    interface: 'client_id sliver_id mac_address | ip host',
-    link: 'client_id sliver_id | interface_ref property link_type component_manager emulab:properties',
-  }).map(([name, lists]) => [name, lists.split('|').map((list) => new Set(list.trim().split(/\s+/)))]),
-);
-
 const ETHERNET = /^(|lan|vlan|ethernet|ipv4|e?gre-tunnel)$/i;
-
-const nameOf = ({ uri, local }: Draft): string => (uri === RSPEC ? local : uri === EMULAB ? `emulab:${local}` : '');
 
 /** The demands of the RSpec as a whole, or of one node or link with all that is inside it. */
 export function demandsOf(xml: Draft): Demand[] {
-  const [attributes, children] = SETTLED.get(xml.local) ?? [];
-  const demands = Object.entries(xml.attributes).flatMap(([name, value]) => {
-    const [, namespace = ''] = /^\{(.*)\}/.exec(name) ?? [];
-    const isSettled = attributes?.has(name) || SETTLED_NAMESPACES.has(namespace);
-    return isSettled || value.trim() === '' || isResult(xml, name) ? [] : ofAttribute(xml, name);
-  });
+  const known = KNOWN_CONTENTS.get(nameOf(xml));
+  if (!known) return [];
+  const demands = Object.keys(xml.attributes)
+    .filter((key) => !known.attributes.has(key) && !asksNothing(xml, key))
+    .map((key) => ofAttribute(xml, key));
   for (const child of xml.children) {
-    if (typeof child === 'string' || SETTLED_NAMESPACES.has(child.uri)) continue;
-    if (!children?.has(nameOf(child))) demands.push(...ofElement(child, xml));
-    else if (xml.local !== 'rspec') demands.push(...inSettled(child, xml));
+    if (typeof child === 'string' || child.uri === SELVEDGE || KNOWN_NAMESPACES.has(child.uri)) continue;
+    const isOtherLayer = child.local === 'link_type' && !ETHERNET.test(child.attributes.name?.trim() ?? '');
+    const isPlanned = known.children.has(nameOf(child)) && !isSurplus(child, xml) && !isOtherLayer;
+    if (!isPlanned) demands.push(...ofElement(child, xml));
+    else if (xml.local !== 'rspec') demands.push(...demandsOf(child));
   }
   return isDedicatedVm(xml) ? [...demands, ofAttribute(xml, 'exclusive')] : demands;
 }
 
-/** A link's `vlantag` is what some aggregate once granted, if the link has a sliver or the tag is no number. */
-const isResult = ({ attributes }: Draft, name: string): boolean =>
-  name === 'vlantag' && (attributes.sliver_id !== undefined || readNumber(attributes.vlantag ?? '') === undefined);
+function asksNothing({ local, attributes }: Draft, key: string): boolean {
+  const value = attributes[key] ?? '';
+  if (value.trim() === '' || KNOWN_NAMESPACES.has(/^\{(.*)\}/.exec(key)?.[1] ?? '')) return true;
+  // Editors write a latency and a loss of 0 for a link that is not shaped.
+  if (local === 'property' || local === 'properties') return readNumber(value) === 0;
+  // A link's tag is what some aggregate once granted, if the link has a sliver or the tag is no number.
+  return key === 'vlantag' && (attributes.sliver_id !== undefined || readNumber(value) === undefined);
+}
 
 function isDedicatedVm(xml: Draft): boolean {
-  const type = first(xml, 'sliver_type')?.attributes.name?.trim().toLowerCase();
-  return readBoolean(xml.attributes.exclusive) === true && sliverTypes().get(type ?? '')?.kind === 'vm';
+  const sliver = first(xml, 'sliver_type');
+  if (!sliver || !readBoolean(xml.attributes.exclusive)) return false;
+  const { name } = sliver.attributes;
+  return name === undefined || sliverTypes().get(name.trim().toLowerCase())?.kind === 'vm';
 }
 
-function inSettled(child: Draft, parent: Draft): Demand[] {
-  const name = nameOf(child);
-  if (SETTLED.has(name)) return demandsOf(child);
-  if (name === 'link_type') return ETHERNET.test(child.attributes.name?.trim() ?? '') ? [] : ofElement(child, parent);
-  // A second image is an alternative, which is the provider's to choose.
-  if (name === 'disk_image') return child === first(parent, name) ? [] : ofElement(child, parent);
-  if (name !== 'property' && name !== 'emulab:properties') return [];
-  const shaped = Object.entries(child.attributes).filter(
-    ([key, value]) => !['source_id', 'dest_id', 'capacity'].includes(key) && value.trim() && readNumber(value) !== 0,
-  );
-  return shaped.map(([key]) => ofAttribute(child, key));
-}
-
+/** An attribute's demand also has those beside it that tell which direction, address or interface it is about. */
 function ofAttribute(holder: Draft, key: string): Demand {
-  const names = [key, 'source_id', 'dest_id', ...(holder.local === 'interface' ? ['client_id'] : [])];
+  const names = [key, 'source_id', 'dest_id', 'address', ...(holder.local === 'interface' ? ['client_id'] : [])];
   const attributes = Object.fromEntries(Object.entries(holder.attributes).filter(([name]) => names.includes(name)));
   return {
     name: key.replace(/^\{.*\}/, ''),

@@ -8,6 +8,7 @@ import { EMULAB, JACKS, SELVEDGE } from '../namespaces.ts';
 import { bindingOf } from './binding.ts';
 import { demandsOf, elementsOf, plainValueOf } from './demands.ts';
 import { isRemoteBlockstore } from './node.ts';
+import { slipsIn } from './slips.ts';
 
 /** What is noted of a node before other rules take its element apart. */
 interface Listed {
@@ -21,11 +22,15 @@ interface Listed {
 }
 
 /**
- * What follows from the XML that no other rule takes: settings for the handlers, and which nodes go together or apart.
- * The XML stays in the remainder and is what is written again, so these resources are marked and never written.
+ * What follows from the XML that no other rule takes: slips, settings for the handlers, and which nodes go together or
+ * apart. The XML stays in the remainder and is what is written again, so these resources are marked and never written.
  */
 export const DERIVED: Rule = {
   read(xml, reservation, reading) {
+    for (const { xml: at, message } of slipsIn(xml)) {
+      const slip = derive(reading, `${reservation}/${at.local}`, { 'sv:rspecSlip': literal(message) });
+      reading.lines.set(slip, at.line ?? 1);
+    }
     const settings = [xml, ...elementsOf(xml)].map((element) => ({
       kind: element.local,
       clientId: element.attributes.client_id ?? '',

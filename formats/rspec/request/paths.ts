@@ -1,3 +1,4 @@
+import { addTo } from '../../../model/collections.ts';
 import { ALL_TAGS, formatTags, parseTags } from '../../../model/tags.ts';
 import { domainOfUrn, interfaceUrn } from '../../../model/urn.ts';
 import { literal } from '../../../ontology/graph-builder.ts';
@@ -52,11 +53,22 @@ export const PATHS: Rule = {
       const stated = reading.quads.length;
       hops.read(path, link, reading);
       const read = new GraphIndex(reading.quads.slice(stated));
+      const crossings = new Map<string, string[]>();
       for (const hop of read.resources(link, 'sv:rspecHop')) {
         const port = read.resource(hop, 'sv:port');
-        if (!port) continue;
-        const hasTags = !isWildcard(port) && read.text(hop, 'sv:tags') !== undefined;
-        reading.describe(link, { 'sv:via': placeOf(port), 'sv:portTags': hasTags ? hop : undefined });
+        if (port) addTo(crossings, port, hop);
+      }
+      for (const [port, through] of crossings) {
+        const asked = isWildcard(port) ? [] : through.flatMap((hop) => read.text(hop, 'sv:tags') ?? []);
+        // The branches of a tree may cross one port, each with a tag of its own, so the port must allow them all.
+        const united = (): string =>
+          reading.describe(`${through[0]}/branches`, {
+            'sv:port': port,
+            'sv:tags': literal(asked.join()),
+            'sv:derivedFromRspec': true,
+          });
+        const limit = asked.length > 1 ? united() : through.find((hop) => asked[0] && read.text(hop, 'sv:tags'));
+        reading.describe(link, { 'sv:via': placeOf(port), 'sv:portTags': limit });
       }
     }
   },

@@ -1,4 +1,5 @@
 import { unescape as percentDecoded } from 'node:querystring';
+import { readBoolean } from '../../../model/scalars.ts';
 import { asIri } from '../../../model/urn.ts';
 import { literal } from '../../../ontology/graph-builder.ts';
 import { iri } from '../../../ontology/terms.ts';
@@ -46,7 +47,7 @@ const machine = fact<Machine>({
     const name = sliver?.attributes.name;
     // So that a sliver type which was made to hold an image is given a name.
     if (sliver && name === undefined) return undefined;
-    const isExclusive = ['true', '1'].includes(xml.attributes.exclusive?.trim() ?? '');
+    const isExclusive = readBoolean(xml.attributes.exclusive);
     const { type, size } =
       name === undefined ? { type: TYPES[isExclusive ? 'bare-metal' : 'vm'], size: undefined } : machineNamed(name);
     const exact = ndlName(xml, 'type');

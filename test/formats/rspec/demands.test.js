@@ -10,7 +10,7 @@ import { readLocalRspec } from '../../../formats/rspec/local-part.ts';
 import { readRequest } from '../../../reasoner/read-request.ts';
 import { describeFolder } from '../../support/descriptions.js';
 import { describeWithShared, projectFile, sharedFile } from '../../support/requirements.js';
-import { advertisement, link, node, rspec } from '../../support/rspec/documents.js';
+import { advertisement, link, node, OURS, path, port, rspec } from '../../support/rspec/documents.js';
 import { find, meaning, parse } from '../../support/rspec/inspect.js';
 import { domainsOf, embedded, read, readFolder, roundTrip } from '../../support/rspec/pipeline.js';
 
@@ -43,6 +43,14 @@ describe('what only a provider can give', () => {
     [['link_attribute'], pair(`<link_attribute ${EMULAB} key="nomac_learning" value="yep"/>`)],
     [['link_type'], pair('<link_type name="layer1"/>')],
     [['program-agent'], rspec(xen('a', `<services><program-agent ${EMULAB} name="p" command="x"/></services>`))],
+    [['sliver_type'], rspec(xen('a', '<sliver_type name="raw-pc"/>'))],
+    [
+      ['gpus'],
+      rspec(`<node client_id="a"><sliver_type name="emulab-xen"><xen ${EMULAB} gpus="2"/></sliver_type></node>`),
+    ],
+    [['user'], rspec(xen('a', '<services><execute shell="sh" command="id" user="ann"/></services>'))],
+    [['gateway'], rspec(xen('a', '<interface client_id="a:1"><ip address="0.0.0.0" gateway="10.0.0.9"/></interface>'))],
+    [['queue'], pair(`<property source_id="a:0" dest_id="b:0"><queue ${EMULAB} size="5"/></property>`)],
     [['component_id'], rspec(xen('a', '<interface client_id="a:1" component_id="eth1"/>'))],
   ])('is warned of, reaches the handler, and is not shown as granted: %j', async (names, text) => {
     const result = await embedded(sample, text);
@@ -81,6 +89,35 @@ describe('what only a provider can give', () => {
   it("is not an editor's notes", async () => {
     const notes = `<location xmlns="http://jfed.iminds.be/rspec/ext/jfed/1" x="1" y="2"/>${site('Site 1')}`;
     expect((await embedded(sample, rspec(xen('a', notes)))).plan.warnings).toEqual([]);
+  });
+});
+
+describe('what was meant for the planner and cannot be used', () => {
+  it.each([
+    [
+      '<node> cannot hold <sv:componet>. Did you mean sv:component?',
+      rspec(xen('a', `\n<componet ${OURS} kind="GPU"/>`)),
+    ],
+    ['<sv:group> has no attribute sise. Did you mean size?', rspec(xen('a', `\n<group ${OURS} sise="3"/>`))],
+    ['<rspec> cannot hold <sv:avoid>.', rspec(`${xen('a')}<avoid ${OURS} name="harbor"/>`)],
+    ['<rspec> may have only one <sv:term>.', rspec(`${xen('a')}<term ${OURS} days="1"/><term ${OURS} hours="2"/>`)],
+    ['The stitching path "wan" has the id of no link.', rspec(xen('a') + path('wan', [['1', port('hub', 'p'), '7']]))],
+  ])('is refused at its line: %s', async (message, text) => {
+    expect((await embedded(sample, text)).reasons).toMatchObject([{ code: 'bad-rspec-element', message, line: 3 }]);
+    expect(meaning(parse(await roundTrip(text)))).toEqual(meaning(parse(text)));
+  });
+});
+
+describe('a spelling that people type', () => {
+  it('of exclusive asks for a whole machine', async () => {
+    const { plan } = await embedded(sample, rspec('<node client_id="a" exclusive="True"/>'));
+    expect(plan.nodes[0].kind).toBe('bare-metal');
+  });
+
+  it('of a netmask is its length', async () => {
+    const end = '<interface client_id="a:1"><ip address="10.0.0.1" netmask="24"/></interface>';
+    const { plan } = await embedded(sample, rspec(xen('a', end) + link('net', ['a:1'])));
+    expect(plan.nodes[0].interfaces[0].netmask).toBe('255.255.255.0');
   });
 });
 

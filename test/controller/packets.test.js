@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { portId, site, turtle } from '../api/support/documents.js';
+import { portId, request, site, turtle } from '../api/support/documents.js';
 import { folderOf } from '../support/folders.js';
 import { deploy, soon, startController, writeConfig } from './support/deployment.js';
 import { describeWithOvs, pings, run, scratchLab } from './support/machine.js';
@@ -95,6 +95,25 @@ describeWithOvs('slices on Open vSwitch', () => {
     expect(await pings(machineOf(slice, 'right'), '10.0.0.1')).toBe(true);
     await run('ip', ['-netns', namespace, 'link', 'set', ports[inside[1].out.port], 'down']);
     expect(await pings(machineOf(slice, 'left'), '10.0.0.2', 1)).toBe(false);
+    await lab.expectNothingAfterClosing(slice);
+  });
+
+  it("carry IPv6 beside IPv4, out to a customer's untagged port", async () => {
+    const east = `${site('east', 'west')} :east topology:hasInterface :desk . :desk sv:untagged true .`;
+    const lab = await openLab({}, ['--ads', folderOf({ 'east.ttl': east, 'west.ttl': site('west', 'east') })]);
+    lab.control();
+    const desk = 'https://east.example/net#desk';
+    const connects = [{ node: '#pair', address: ['10.0.4.1/24', '2001:db8::1/64'] }, { port: desk }];
+    const body = request({ nodes: { id: '#pair', count: 2, domain: 'west' }, links: { id: '#lan', connects } });
+    const slice = await lab.reaches((await lab.call('POST', '/v1/slices', { body })).json.id, 'active up');
+    const machine = machineOf(slice, 'pair/0');
+    for (const address of ['10.0.4.2', '2001:db8::2']) expect(await pings(machine, address)).toBe(true);
+
+    // The far end of the port's wire stands for the customer, who knows of no VLAN.
+    const { switch: namespace, ports } = outputOf(slice, 'lan@east');
+    const customer = ports[desk].replace(/.$/, (end) => (end === 'a' ? 'b' : 'a'));
+    await run('ip', ['-netns', namespace, 'address', 'add', '2001:db8::9/64', 'dev', customer, 'nodad']);
+    expect(await pings(machine, '2001:db8::9')).toBe(true);
     await lab.expectNothingAfterClosing(slice);
   });
 

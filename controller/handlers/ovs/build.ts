@@ -74,7 +74,10 @@ async function plugIn(ovs: Switch, namespace: string, accesses: readonly Access[
   await ip(namespace, [
     'link set lo up',
     ...accesses.flatMap(({ innerDevice, addresses }) => [
-      ...addresses.map((address) => `address add ${address} dev ${innerDevice}`),
+      // An IPv6 address could not be used until Linux had looked for a duplicate, which validation has ruled out.
+      ...addresses.map(
+        (address) => `address add ${address} dev ${innerDevice}${address.includes(':') ? ' nodad' : ''}`,
+      ),
       `link set ${innerDevice} up`,
     ]),
   ]);

@@ -3,16 +3,19 @@ import { backjump, Conflict, type Task } from './backjump.ts';
 import type { Budget } from './budget.ts';
 import { negotiate } from './bundles/negotiate.ts';
 import { packOverall } from './packing/overall.ts';
-import type { Advice } from './placing/choices.ts';
+import type { Steering } from './placing/choices.ts';
 import { busiestHub, isOverfull } from './placing/hubs.ts';
 import { placeUnit } from './placing/place.ts';
-import { sketchPlacement } from './placing/sketch.ts';
-import { isFree, membersOf, type Problem } from './problem.ts';
-import { routeReadyLinks } from './routing/link.ts';
+import { type Sketch, sketchPlacement } from './placing/sketch.ts';
+import { isFree, membersOf, type PendingLink, type Problem } from './problem.ts';
+import { routeLink, routeReadyLinks } from './routing/link.ts';
 import { SearchState } from './state.ts';
 
 /** So that one hard pool cannot use up an attempt. */
 const REARRANGEMENTS_PER_ATTEMPT = 4;
+
+/** With no more ways than this to place the nodes, the time goes into routes. Chosen by hand. */
+const FEW_PLACEMENTS = 1000;
 
 /** Enough for an attempt that meets no trouble. The figures are rough, and decide only when to start again. */
 function ordinarySteps({ units, links, substrate }: Problem): number {
@@ -25,8 +28,9 @@ function ordinarySteps({ units, links, substrate }: Problem): number {
  * something cannot be done, it goes back to the choice that caused it. Every possibility is tried or ruled out in the
  * end, so `infeasible` is a proof.
  *
- * An early choice of site can doom a long search. So an attempt that takes too long starts again with twice the steps,
- * and tries last the sites that gave trouble.
+ * An early choice can doom a long search. So an attempt that takes too long starts again with more steps, and tries
+ * last the sites that gave trouble. Where there are few ways to place the nodes, it places them all, and then routes
+ * first the links that failed most. If those cannot be had together, no other link needs to be tried.
  *
  * Links that crowd each other can doom it too, so after the first such attempt they negotiate for the wires, and
  * the node with the most links moves to where it can reach the most neighbours.
@@ -38,18 +42,12 @@ export function search(problem: Problem, budget: Budget): Assignment | Cause {
   const state = new SearchState(problem, budget);
   const { room } = state.placed;
   const sketch = budget.attempt(Number.POSITIVE_INFINITY, () => sketchPlacement(state));
-  const ready = routeReadyLinks(state, problem.links);
   const gainsByRestarts = problem.units.some((unit) => isFree(unit) || unit.tenant);
   let mayNegotiate = problem.links.length > 1;
   let steps = gainsByRestarts || mayNegotiate ? ordinarySteps(problem) : Number.POSITIVE_INFINITY;
-  for (; sketch && !budget.isSpent; steps *= gainsByRestarts ? 2 : Number.POSITIVE_INFINITY) {
-    const advice: Advice = { hints: sketch.hints, penalties: penaltiesFor(state.trouble) };
-    const placements = sketch.order.map(
-      (unit): Task =>
-        () =>
-          placeUnit(state, unit, advice),
-    );
-    const result = budget.attempt(steps, () => backjump([...ready, ...placements], budget, () => state.assignment()));
+  for (let attempt = 0; sketch && !budget.isSpent; attempt++, steps *= gainsByRestarts ? 2 : 4) {
+    const tasks = tasksFor(state, sketch, attempt);
+    const result = budget.attempt(steps, () => backjump(tasks, budget, () => state.assignment()));
     if (result && !(result instanceof Conflict)) return result;
     if (result && !room.isInDoubt) return { outcome: 'infeasible', deadEnds: state.deadEnds };
     sketch.hints.clear();
@@ -70,6 +68,22 @@ export function search(problem: Problem, budget: Budget): Assignment | Cause {
     for (const [unit, pool] of likely ?? []) sketch.hints.set(unit, pool);
   }
   return { outcome: 'undecided', deadEnds: state.deadEnds };
+}
+
+function tasksFor(state: SearchState, { order, hints }: Sketch, attempt: number): Task[] {
+  const { units, links } = state.problem;
+  const placements = units.reduce((ways, { pools, pending }) => ways * pools.length ** pending.length, 1);
+  const routesLast = attempt > 0 && links.length > 1 && placements <= FEW_PLACEMENTS;
+  const steering: Steering = { hints, penalties: penaltiesFor(state.trouble), routesLast };
+  const placing = order.map((unit) => () => placeUnit(state, unit, steering));
+  if (!routesLast) return [...routeReadyLinks(state, links), ...placing];
+
+  const failuresOf = (link: PendingLink): number => state.failures.get(link) ?? 0;
+  // A tree has the most alternatives to go through whenever a later link fails, so every other attempt has trees last.
+  const isLate = ({ ends }: PendingLink): number => Number(attempt % 2 === 1 && ends.length > 2);
+  const hardestFirst = links.toSorted((a, b) => isLate(a) - isLate(b) || failuresOf(b) - failuresOf(a));
+  state.failures.clear();
+  return [...placing, ...hardestFirst.map((link) => () => routeLink(state, link))];
 }
 
 function penaltiesFor(trouble: ReadonlyMap<number, number>): Map<number, number> {

@@ -31,6 +31,8 @@ export class SearchState {
   readonly legOf = new WeakMap<Stretch, Leg>();
   /** For each domain, how often a route to it was not found. Later attempts avoid such domains. */
   readonly trouble = new Map<number, number>();
+  /** For each link, how often one of its legs found no route in this attempt. */
+  readonly failures = new Map<PendingLink, number>();
   /** For each scope, how often stretches had too few tags there. */
   readonly clashes = new Map<number, number>();
   deadEnds: DeadEnd[] = [];

@@ -78,12 +78,12 @@ describe('beside other slices', () => {
           plans.push(result);
           continue;
         }
-        const fitsWhenIdle = embed(substrate, request, { booked: IDLE, explain: false }).outcome === 'embedded';
+        const fitsWhenIdle = () => embed(substrate, request, { booked: IDLE, explain: false }).outcome === 'embedded';
         for (const { code, message, retryable, suggestion } of result.reasons) {
           count(code);
           expect(message).not.toMatch(/undefined|NaN|Infinity/);
           count(retryable);
-          expect(retryable ?? fitsWhenIdle).toBe(fitsWhenIdle);
+          if (retryable !== undefined) expect(retryable).toBe(fitsWhenIdle());
           if (!suggestion) continue;
           count('suggested');
           const followed = follow(request, suggestion);

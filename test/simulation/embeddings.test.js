@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { simulateEmbeddings } from '../../simulation/embeddings.ts';
 import { folderOf } from '../support/folders.js';
 import { describeWithShared, sharedFile } from '../support/requirements.js';
 import { selvedge } from '../support/server.js';
@@ -61,7 +62,15 @@ describe('simulate', () => {
       'substrate.links.0',
     ],
   ])('names the place of a fault in the workload', async (document, place) => {
-    expect(await simulate(document)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(place) });
+    await expect(simulateEmbeddings({ name: 'w.json', text: JSON.stringify(document) })).rejects.toThrow(place);
+  });
+
+  it('exits with status 2 on such a fault', async () => {
+    expect(await simulate({ ...workload, requests: [pair(0, 5), pair(1, 4)] })).toMatchObject({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringContaining('requests.1'),
+    });
   });
 });
 
@@ -73,9 +82,10 @@ describeWithShared('the Virne workloads', () => {
     ['brain', 840, 2 * 80_205],
   ])('%s meets its targets by the independent scorer', async (name, accepted, revenue) => {
     const [file, trace] = [sharedFile(`workloads/embedding/${name}.json`), join(folder, name)];
-    const { stdout } = await selvedge(['simulate', file, '--trace', trace, '--format', 'json']);
+    const simulation = await simulateEmbeddings({ name, text: readFileSync(file, 'utf8') });
+    writeFileSync(trace, simulation.trace);
     const score = JSON.parse(execFileSync('python3', [sharedFile('workloads/embedding/score.py'), file, trace]));
-    expect(JSON.parse(stdout)).toMatchObject(score);
+    expect(simulation.report).toMatchObject(score);
     expect(score.accepted).toBeGreaterThanOrEqual(accepted);
     expect(score.revenue).toBeGreaterThanOrEqual(revenue);
     expect(score.revenueToCost).toBeGreaterThanOrEqual(0.8);

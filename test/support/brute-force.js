@@ -1,7 +1,7 @@
 // Tries every placement, every path and every tag. Only for tiny cases, whose tags are all among SMALL_TAGS.
 import { Atlas, switchOf } from './plan-rules/atlas.js';
 import { partsOf } from './plan-rules/paths.js';
-import { listTags } from './plan-rules/tags.js';
+import { hasTag, listTags } from './plan-rules/tags.js';
 import { widthOf } from './plan-rules/trees.js';
 
 /** A stretch that allows any tag is given these, which is enough when there are few links. */
@@ -27,7 +27,7 @@ const placeOf = ({ domain, port, at }) => ({ domain, at: at ?? port?.at ?? switc
 
 /** The paths that keep every rule on their own, each with its stretches' tags and scopes. */
 export function candidatePaths(atlas, from, to, { constraints }, isBackup = false) {
-  const asked = (tags) => tags.filter((tag) => !constraints.tags || listTags(constraints.tags).includes(tag));
+  const asked = (tags) => tags.filter((tag) => !constraints.tags || hasTag(constraints.tags, tag));
   const candidates = [];
   for (const { places, ports: inner } of pathsBetween(atlas, placeOf(from), placeOf(to))) {
     const domains = [...new Set(places.map(({ domain }) => domain))];
@@ -57,11 +57,9 @@ export function candidatePaths(atlas, from, to, { constraints }, isBackup = fals
       if (ends.length === 0) return { tags: asked(listTags(from.domain.localTags)), scopes: [places[0].at.id] };
       const on = ends.map(({ port }) => atlas.ports.get(port));
       const outer = [hops[0].in, hops.at(-1).out];
-      const pins = [from, to]
-        .filter(({ tags }, side) => tags && ends.includes(outer[side]))
-        .map(({ tags }) => listTags(tags));
-      const sets = [...atlas.setsOn(on, pins.length > 0).map(listTags), ...pins];
-      const tags = SMALL_TAGS.filter((tag) => sets.every((set) => set.includes(tag)));
+      const pins = [from, to].filter(({ tags }, side) => tags && ends.includes(outer[side])).map(({ tags }) => tags);
+      const sets = [...atlas.setsOn(on, pins.length > 0), ...pins];
+      const tags = SMALL_TAGS.filter((tag) => sets.every((set) => hasTag(set, tag)));
       const pickers = domains.filter(({ acceptsLabels }) => !acceptsLabels);
       return { tags: pickers.length > 1 ? [] : asked(tags), scopes: [...new Set(on.map(scopeOf))], pickers, on };
     });
@@ -103,8 +101,8 @@ function* skeletonsOf(branches, [child, ...rest], made = [], pairs = [], chain =
 function sharingTags(paths, branches) {
   let stretches = paths.flatMap((path) =>
     path.stretches.map((stretch, index, all) => ({
-      ...stretch,
       meets: [index === 0 && path.from, index === all.length - 1 && path.to],
+      ...stretch,
     })),
   );
   for (const branch of branches) {
@@ -207,15 +205,16 @@ function hasTags(stretches, taken) {
 }
 
 function fitTogether(atlas, circuits) {
-  const ports = new Set(circuits.flatMap(({ ports }) => ports));
-  for (const port of ports) {
-    // What each use of the port sends out of it, and into it.
-    const uses = circuits.flatMap(({ ports, leaving, bandwidth, sends = [bandwidth, bandwidth] }) =>
-      ports.flatMap((used, index) => (used === port ? [leaving[index] ? sends : sends.toReversed()] : [])),
-    );
-    if (uses.length > atlas.circuitLimit(port)) return false;
-    if ([0, 1].some((way) => uses.reduce((sum, rates) => sum + rates[way], 0) > (port.bandwidth ?? Infinity)))
-      return false;
+  const loads = new Map();
+  for (const { ports, leaving, sends } of circuits) {
+    for (const [index, port] of ports.entries()) {
+      const load = loads.get(port) ?? { out: 0, in: 0, circuits: 0 };
+      loads.set(port, load);
+      load.out += sends[leaving[index] ? 0 : 1];
+      load.in += sends[leaving[index] ? 1 : 0];
+      if (++load.circuits > atlas.circuitLimit(port) || Math.max(load.out, load.in) > (port.bandwidth ?? Infinity))
+        return false;
+    }
   }
   return hasTags(
     circuits.flatMap(({ stretches }) => stretches).sort((a, b) => a.tags.length - b.tags.length),
@@ -271,7 +270,8 @@ function* placements(atlas, request) {
   }
 }
 
-function optionsFor(atlas, request, sitesOf) {
+/** Many placements give a link the same ends, so its layouts are kept in `known`. */
+function optionsFor(atlas, request, sitesOf, known = new Map()) {
   return request.links.map((link) => {
     const terminals = new Map();
     for (const { element } of link.ends) {
@@ -280,15 +280,20 @@ function optionsFor(atlas, request, sitesOf) {
       if (port) terminals.set(stitch, { port, domain: port.domain, tags: stitch.tags });
       else for (const domain of sitesOf(element)) terminals.set(domain, { domain });
     }
+    const key = `${link.id} ${[...terminals.keys()].map(({ id }) => id)}`;
+    if (known.has(key)) return known.get(key);
     const sends = [0, 1].map((side) => link.ends[side]?.sends ?? link.bandwidth);
     const layouts = layoutsOf(atlas, link, [...terminals.values()]);
     const facts = {
       link: link.id,
       endDomains: [...terminals.values()].map(({ domain }) => domain.id),
-      bandwidth: link.bandwidth,
       sends,
     };
-    return layouts.map((paths) => paths?.map((path) => ({ ...path, ...facts })));
+    known.set(
+      key,
+      layouts.map((paths) => paths?.map((path) => Object.assign({}, path, facts))),
+    );
+    return known.get(key);
   });
 }
 
@@ -296,9 +301,10 @@ function optionsFor(atlas, request, sitesOf) {
 export function canEmbed(domains, request) {
   const atlas = new Atlas(domains);
   const patience = { left: 5000 };
+  const known = new Map();
   for (const sitesOf of placements(atlas, request)) {
-    const options = optionsFor(atlas, request, sitesOf).sort((a, b) => a.length - b.length);
-    if (options.flat().includes(undefined)) return undefined;
+    const options = optionsFor(atlas, request, sitesOf, known).sort((a, b) => a.length - b.length);
+    if (options.some((layouts) => layouts.includes(undefined))) return undefined;
     if (canRoute(atlas, request, options, patience)) return true;
     if (patience.left < 0) return undefined;
   }

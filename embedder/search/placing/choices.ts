@@ -2,11 +2,14 @@ import type { IndexedPool } from '../../substrate.ts';
 import type { Unit } from '../problem.ts';
 import type { SearchState } from '../state.ts';
 
-/** What steers one attempt. Neither changes what can be found, only how soon. */
-export interface Advice {
+/** What steers one attempt. None of it changes what can be found, only how soon. */
+export interface Steering {
   /** A good pool for each unit. It holds only while every earlier hint was followed. */
   readonly hints: Map<Unit, IndexedPool>;
+  /** What is added to the cost of each site that gave trouble. */
   readonly penalties: ReadonlyMap<number, number>;
+  /** Whether links wait until every unit has a place. */
+  readonly routesLast: boolean;
 }
 
 /** A pool in the one order in which a split takes them, so that no split is tried twice. */
@@ -49,16 +52,21 @@ export function poolsOpenTo(
  * Every way to place the next members, each exactly once. First comes the whole remainder in each pool that holds it,
  * the cheapest first. Then comes each way to begin a split, with as many members as possible in the roomiest pool.
  */
-export function* choicesFor(state: SearchState, unit: Unit, advice: Advice, remainder: Remainder): Generator<Choice> {
+export function* choicesFor(
+  state: SearchState,
+  unit: Unit,
+  steering: Steering,
+  remainder: Remainder,
+): Generator<Choice> {
   const { count, queue } = remainder;
   if (queue && queue.mostInOne < count) return yield* splits(state, unit, remainder, queue);
   const pools = poolsOpenTo(state, unit, remainder);
   const costOf = (pool: IndexedPool, linkCost: number): number =>
-    linkCost + state.placed.room.price(unit, pool, count) + (advice.penalties.get(pool.site) ?? 0);
+    linkCost + state.placed.room.price(unit, pool, count) + (steering.penalties.get(pool.site) ?? 0);
   const roomOf = (pool: IndexedPool): number => state.placed.roomIn(unit, pool);
 
   // The likely answer comes first, since ranking every pool is slow in a large federation.
-  const hint = advice.hints.get(unit);
+  const hint = steering.hints.get(unit);
   const nearest = (): IndexedPool | undefined =>
     state.survey
       .take(unit, NEARBY)
@@ -68,7 +76,7 @@ export function* choicesFor(state: SearchState, unit: Unit, advice: Advice, rema
     state.survey.poolAtHome(unit, pools, count) ??
     (pools.length > 1 ? nearest() : undefined);
   if (first) yield { pool: first, count };
-  if (hint) advice.hints.clear();
+  if (hint) steering.hints.clear();
 
   state.budget.spend(10 * pools.length);
   const survey = state.survey.take(unit, pools.length > 1 ? undefined : 0);
@@ -80,7 +88,7 @@ export function* choicesFor(state: SearchState, unit: Unit, advice: Advice, rema
   if (count === 1) return;
 
   const weight = ({ pool, room }: (typeof ranked)[number]): number =>
-    Math.min(room, count) / (1 + (advice.penalties.get(pool.site) ?? 0));
+    Math.min(room, count) / (1 + (steering.penalties.get(pool.site) ?? 0));
   const roomiestFirst = ranked
     .sort((a, b) => weight(b) - weight(a))
     .reduceRight<Queued | undefined>(

@@ -3,15 +3,15 @@ import { Conflict, type Decision } from '../backjump.ts';
 import { isFree, type Placement, staysApart, type Unit } from '../problem.ts';
 import { probeLink, routeReadyLinks } from '../routing/link.ts';
 import type { SearchState } from '../state.ts';
-import { type Advice, choicesFor, poolsOpenTo, type Remainder } from './choices.ts';
+import { choicesFor, poolsOpenTo, type Remainder, type Steering } from './choices.ts';
 
 /**
  * Places a unit: whole in the cheapest pool if it can, else in as few pools as it takes. If no choice works, it blames
  * the earlier placements that took its room or bind it by a rule, and whatever its own choices ran into later.
  */
-export function placeUnit(state: SearchState, unit: Unit, advice: Advice): Decision {
+export function placeUnit(state: SearchState, unit: Unit, steering: Steering): Decision {
   const count = unit.pending.length;
-  return placeRemainder(state, unit, advice, { count, maySpan: maySpan(state, unit) });
+  return placeRemainder(state, unit, steering, { count, maySpan: maySpan(state, unit) });
 }
 
 /** A group that does not say whether it may be split spans sites only if no one site holds it. */
@@ -27,10 +27,10 @@ function maySpan({ placed }: SearchState, unit: Unit): boolean {
   return true;
 }
 
-function* placeRemainder(state: SearchState, unit: Unit, advice: Advice, remainder: Remainder): Decision {
+function* placeRemainder(state: SearchState, unit: Unit, steering: Steering, remainder: Remainder): Decision {
   const conflict = new Conflict();
   let hopeless: IndexedPool | undefined;
-  for (const { pool, count, rest } of choicesFor(state, unit, advice, remainder)) {
+  for (const { pool, count, rest } of choicesFor(state, unit, steering, remainder)) {
     if (pool === hopeless) continue;
     const placement = { unit, pool, count, room: {} };
     let failure: Conflict | undefined;
@@ -41,7 +41,9 @@ function* placeRemainder(state: SearchState, unit: Unit, advice: Advice, remaind
     try {
       failure = probeLinks(state, placement);
       if (failure) hopeless = pool;
-      failure ??= yield rest ? [() => placeRemainder(state, unit, advice, rest)] : routeReadyLinks(state, unit.links);
+      failure ??= yield rest
+        ? [() => placeRemainder(state, unit, steering, rest)]
+        : routeReadyLinks(state, steering.routesLast ? [] : unit.links);
     } finally {
       state.placed.lift(placement);
     }

@@ -66,6 +66,7 @@ export function* routeLeg(state: SearchState, leg: Leg): Decision {
   }
   const domains = [leg.from.domain, leg.to.domain];
   for (const domain of domains) state.trouble.set(domain, (state.trouble.get(domain) ?? 0) + 1);
+  state.failures.set(leg.link, (state.failures.get(leg.link) ?? 0) + 1);
   const routed = (): Set<Leg['link']> => new Set(state.routed.map(({ link }) => link));
   // Sharing a branch's tag is a last resort, whose failure would only hide the first cause.
   const isLastResort = leg.from.branch?.tag !== undefined || leg.to.branch?.tag !== undefined;

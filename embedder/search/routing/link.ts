@@ -21,7 +21,7 @@ export function routeReadyLinks(state: SearchState, links: readonly PendingLink[
  * only decides which legs the link needs. Each leg is then a decision of its own, so one can be routed again without
  * the others.
  */
-function* routeLink(state: SearchState, link: PendingLink): Decision {
+export function* routeLink(state: SearchState, link: PendingLink): Decision {
   const { substrate } = state;
   const terminals = terminalsOf(state, link);
   state.budget.spend(link.ends.length);

@@ -12,7 +12,9 @@ export function switchOf(domain, device) {
 
 /** A path switch by switch. */
 export const bySwitch = (path) =>
-  path.flatMap((hop) => hop.inside?.map((part) => ({ ...part, domain: hop.domain })) ?? hop);
+  path.some(({ inside }) => inside)
+    ? path.flatMap((hop) => hop.inside?.map((part) => ({ domain: hop.domain, ...part })) ?? hop)
+    : path;
 
 /** Tells domains and ports by id, and by the other names that requests use. */
 export class Atlas {
@@ -21,10 +23,10 @@ export class Atlas {
     this.domains = new Map(domains.map((domain) => [domain.id, domain]));
     this.ports = new Map(
       domains.flatMap((domain) =>
-        domain.ports.map((port) => [port.id, { ...port, domain, at: switchOf(domain, port.device) }]),
+        domain.ports.map((port) => [port.id, { domain, at: switchOf(domain, port.device), ...port }]),
       ),
     );
-    this.pools = new Map(domains.flatMap((domain) => domain.pools.map((pool) => [pool.id, { ...pool, domain }])));
+    this.pools = new Map(domains.flatMap((domain) => domain.pools.map((pool) => [pool.id, { domain, ...pool }])));
   }
 
   domainNamed(name) {
@@ -81,6 +83,7 @@ export class Atlas {
 
   /** Whether a path passes the domains and ports in this order. A domain is passed at any of its ports. */
   passesInOrder(path, names) {
+    if (names.length === 0) return true;
     const moments = path.flatMap((hop) => {
       const ports = bySwitch([hop]).flatMap((part) => [part.in?.port, part.out?.port]);
       return ports.map((port) => [hop.domain, port]);

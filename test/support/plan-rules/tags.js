@@ -4,6 +4,5 @@ export function listTags(ranges = []) {
   return tags;
 }
 
-export const parseList = (text) =>
-  text.split(',').flatMap((part) => listTags([+part.split('-')[0], +part.split('-').at(-1)]));
+export const parseRanges = (text) => text.split(',').flatMap((part) => [+part.split('-')[0], +part.split('-').at(-1)]);
 export const hasTag = (ranges, tag) => ranges.some((low, i) => i % 2 === 0 && low <= tag && tag <= ranges[i + 1]);

@@ -1,4 +1,4 @@
-import { hasTag, parseList } from './tags.js';
+import { hasTag, listTags, parseRanges } from './tags.js';
 import { stretchesOfTree } from './trees.js';
 
 export function checkWorkflow({ atlas, request, plan, members, must }) {
@@ -77,9 +77,9 @@ export function checkWorkflow({ atlas, request, plan, members, must }) {
         ends.map(({ port }) => atlas.ports.get(port)),
         true,
       );
-      const list = parseList(allowed);
+      const ranges = parseRanges(allowed);
       must(
-        list.includes(ends[0].tag) && list.every((t) => binding.every((set) => hasTag(set, t))),
+        hasTag(ranges, ends[0].tag) && binding.every((set) => listTags(ranges).every((tag) => hasTag(set, tag))),
         `${id}: allows ${allowed}`,
       );
       for (const step of circuits.filter((step) => step !== producer && paths.length === 1)) {

@@ -109,6 +109,7 @@ export function protectAgain({ scheduler }: Draft, slice: Slice, search: Search,
 
 function applyRepair(scheduler: Draft['scheduler'], slice: Slice, change: Partial<Lease>): Slice {
   const changed = scheduler.apply(slice, 'repair', change);
-  reassess(scheduler, [slice.id]);
+  // The new plan has been checked, so it can lack only what the old one lacked.
+  if (slice.reasons.length > 0) reassess(scheduler, [slice.id]);
   return changed;
 }

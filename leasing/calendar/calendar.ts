@@ -78,7 +78,7 @@ export class Calendar {
       this.#change(interval, claim, sign);
       if (claim.measure === 'cores' && !claim.isOnHost) cores += toBaseUnits('cores', claim.amount);
     }
-    if (cores > 0) this.#allCores.change(interval, cores, sign);
+    if (cores > 0) this.#allCores.change(interval, sign * cores);
   }
 
   #change(interval: Interval, claim: Claim, sign: 1 | -1): void {
@@ -88,11 +88,13 @@ export class Calendar {
       line.change(interval, claim.tag, sign);
       return;
     }
-    const timelines = this.#amounts.get(claim.on) ?? {};
-    this.#amounts.set(claim.on, timelines);
-    timelines[claim.measure] ??= (isDirection(claim.measure) && timelines.bandwidth?.copy()) || new Timeline();
-    for (const measure of claim.measure === 'bandwidth' ? (['bandwidth', ...DIRECTIONS] as const) : [claim.measure])
-      timelines[measure]?.change(interval, toBaseUnits(measure, claim.amount), sign);
+    const { measure, on } = claim;
+    const amount = sign * toBaseUnits(measure, claim.amount);
+    const timelines = this.#amounts.get(on) ?? {};
+    this.#amounts.set(on, timelines);
+    timelines[measure] ??= (isDirection(measure) && timelines.bandwidth?.copy()) || new Timeline();
+    timelines[measure].change(interval, amount);
+    if (measure === 'bandwidth') for (const direction of DIRECTIONS) timelines[direction]?.change(interval, amount);
   }
 }
 

@@ -1,90 +1,91 @@
+import { firstIndex } from '../../model/collections.ts';
 import type { Interval } from '../lease.ts';
 
-/** A moment at which the level changes, as a node of a treap ordered by time. */
-interface Step {
-  readonly time: number;
-  readonly priority: number;
-  change: number;
-  /** How many holds begin or end here. */
-  uses: number;
-  /** Over the subtree: the net change, and the highest level reached from zero. */
-  sum: number;
-  peak: number;
-  left?: Step;
-  right?: Step;
+/** A block that grows past this many steps is cut in two. */
+const MOST_STEPS = 64;
+
+/** Steps that follow one another. A step is a moment at which the amount that is held changes. */
+class Block {
+  /** What all its steps add, and the most that they have added at any point. */
+  sum = 0;
+  peak = 0;
+
+  constructor(
+    readonly times: number[] = [],
+    readonly changes: number[] = [],
+  ) {
+    this.summarize();
+  }
+
+  summarize(): void {
+    let [sum, peak] = [0, -Infinity];
+    for (const change of this.changes) {
+      sum += change;
+      if (sum > peak) peak = sum;
+    }
+    [this.sum, this.peak] = [sum, peak];
+  }
 }
 
-/** How much of one resource is held through time. Each operation takes logarithmic time. */
+/**
+ * How much of one resource is held through time, in whole units. The steps are kept in order, in blocks. A change touches
+ * one block, and a question reads only the summary of every block but the two in which its window begins and ends.
+ */
 export class Timeline {
-  #root?: Step;
+  /** None is empty. */
+  #blocks: Block[] = [];
 
-  /** Adds a hold, or with a sign of -1 takes back one that was added. */
-  change({ start, end }: Interval, amount: number, sign: 1 | -1): void {
-    this.#root = update(update(this.#root, start, sign * amount, sign), end, -sign * amount, sign);
+  /** Adds a hold. A negative amount takes back one that was added. */
+  change({ start, end }: Interval, amount: number): void {
+    if (amount === 0) return;
+    this.#step(start, amount);
+    this.#step(end, -amount);
   }
 
   copy(): Timeline {
     const copy = new Timeline();
-    copy.#root = structuredClone(this.#root);
+    copy.#blocks = this.#blocks.map(({ times, changes }) => new Block([...times], [...changes]));
     return copy;
   }
 
   /** The most that is held at one moment of the window. */
   peak({ start, end }: Interval): number {
-    let level = 0;
-    for (let step = this.#root; step; step = step.time <= start ? step.right : step.left) {
-      if (step.time <= start) level += sumOf(step.left) + step.change;
+    let [level, most] = [0, 0];
+    for (const { times, changes, sum, peak } of this.#blocks) {
+      const [first, last] = [times[0] as number, times[times.length - 1] as number];
+      if (last <= start) most = level + sum;
+      else if (first > start && last < end) most = Math.max(most, level + peak);
+      else {
+        for (let index = 0, held = level; index < times.length; index++) {
+          const time = times[index] as number;
+          if (time >= end && time > start) return most;
+          held += changes[index] as number;
+          if (time <= start || held > most) most = held;
+        }
+      }
+      level += sum;
     }
-    return Math.max(level, peakBetween(this.#root, 0, start, end));
+    return most;
   }
-}
 
-const sumOf = (step?: Step): number => step?.sum ?? 0;
-const peakOf = (step?: Step): number => step?.peak ?? -Infinity;
+  #step(time: number, change: number): void {
+    const blocks = this.#blocks;
+    const at = firstIndex(blocks.length - 1, (index) => (blocks[index + 1]?.times[0] as number) > time);
+    const block = blocks[at] ?? new Block();
+    const { times, changes } = block;
+    const index = firstIndex(times.length, (index) => (times[index] as number) >= time);
+    if (times[index] !== time) {
+      times.splice(index, 0, time);
+      changes.splice(index, 0, change);
+    } else if (changes[index] === -change) {
+      times.splice(index, 1);
+      changes.splice(index, 1);
+    } else changes[index] = (changes[index] as number) + change;
 
-/** The highest level after a step strictly between two times, where `base` is the level before the subtree. */
-function peakBetween(step: Step | undefined, base: number, after: number, before: number): number {
-  if (!step || (after === -Infinity && before === Infinity)) return base + peakOf(step);
-  if (step.time >= before) return peakBetween(step.left, base, after, before);
-  const level = base + sumOf(step.left) + step.change;
-  if (step.time <= after) return peakBetween(step.right, level, after, before);
-  return Math.max(
-    peakBetween(step.left, base, after, Infinity),
-    level,
-    peakBetween(step.right, level, -Infinity, before),
-  );
-}
-
-function update(step: Step | undefined, time: number, change: number, uses: number): Step | undefined {
-  // Priorities shape the tree, and never an answer.
-  if (!step) return { time, priority: Math.random(), change, uses, sum: change, peak: change, left: step, right: step };
-  if (time === step.time) {
-    step.change += change;
-    step.uses += uses;
-    return step.uses === 0 ? join(step.left, step.right) : refresh(step);
+    blocks[at] = block;
+    if (times.length === 0) blocks.splice(at, 1);
+    if (times.length > MOST_STEPS)
+      blocks.splice(at + 1, 0, new Block(times.splice(MOST_STEPS / 2), changes.splice(MOST_STEPS / 2)));
+    block.summarize();
   }
-  const [near, far] = time < step.time ? (['left', 'right'] as const) : (['right', 'left'] as const);
-  const child = update(step[near], time, change, uses);
-  step[near] = child;
-  if (!child || child.priority <= step.priority) return refresh(step);
-  step[near] = child[far];
-  child[far] = refresh(step);
-  return refresh(child);
-}
-
-function join(left?: Step, right?: Step): Step | undefined {
-  if (!left || !right) return left ?? right;
-  if (left.priority > right.priority) {
-    left.right = join(left.right, right);
-    return refresh(left);
-  }
-  right.left = join(left, right.left);
-  return refresh(right);
-}
-
-function refresh(step: Step): Step {
-  const level = sumOf(step.left) + step.change;
-  step.sum = level + sumOf(step.right);
-  step.peak = Math.max(peakOf(step.left), level, level + peakOf(step.right));
-  return step;
 }

@@ -3,7 +3,8 @@ import { unknownNames } from '../../embedder/formulation/bindings.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
 import { hasLostBackup, unmetByLink } from '../../embedder/verify/constraints.ts';
 import { unmetWishes } from '../../embedder/verify/requested.ts';
-import { elementsOf, elementsOfPath, portsOfHop } from '../../model/paths.ts';
+import { sum } from '../../model/collections.ts';
+import { bookedPaths, elementsOfPath, placesOf, portsOfHop } from '../../model/paths.ts';
 import type { Embedding, Plan } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request, RequestLink } from '../../model/request.ts';
@@ -51,19 +52,24 @@ export function revised<L extends Lease>(
   const planned = toAvoid(world.outages, lease, window);
   const imminent = planned.filter((outage) => timeToLeave(outage, lease, world.policy) <= now);
   const down = [...world.failed].filter((element) => elementsUsedBy(keep).has(element) && !leave?.includes(element));
-  const usesOfDown = (plan: Plan): number => elementsOf(plan).filter((element) => down.includes(element)).length;
 
   let refusal = refuse('infeasible');
   for (const staying of down.length > 0 ? [[], down] : [[]]) {
     for (const outages of leave && imminent.length < planned.length ? [planned, imminent] : [planned]) {
       const plan = around(outages, staying);
       if (plan.outcome !== 'embedded') refusal = plan;
-      else if (staying.length === 0 || usesOfDown(plan) <= usesOfDown(keep)) return plan;
+      else if (staying.length === 0 || usersOf(down, plan) <= usersOf(down, keep)) return plan;
     }
   }
   if (leave) return refusal;
   const windows = maintenanceReasons(request, planned, (outages) => around(outages, down, quickly));
   return { ...refusal, reasons: [...windows, ...refusal.reasons] };
+}
+
+/** How many nodes and links are on each of the elements, added up. */
+function usersOf(elements: readonly string[], { nodes, links }: Plan): number {
+  const parts = [...nodes.map(placesOf), ...links.map((link) => bookedPaths(link).flatMap(elementsOfPath))];
+  return sum(parts.map((used) => elements.filter((element) => used.includes(element)).length));
 }
 
 /** An explanation is not worth a long search. */

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { seededChance } from '../../../bench/measure.js';
 import { Calendar } from '../../../leasing/calendar/calendar.ts';
 import { earliestStart, latestEnd } from '../../../leasing/calendar/earliest.ts';
 import { eachTag } from '../../../model/tags.ts';
@@ -41,6 +42,17 @@ describe('the calendar', () => {
       expect(booked.amount('cores', 'pool')).toBe(peakOf(all, window));
       expect([...eachTag(booked.tags('port'))]).toEqual([...tags].sort());
     });
+  });
+
+  it('gives the same peaks with hundreds of holds on one resource', () => {
+    const chance = seededChance(1);
+    const random = (most) => Math.floor(chance() * most);
+    const intervalOf = (longest, start = random(600)) => ({ start, end: start + 1 + random(longest) });
+    const all = Array.from({ length: 500 }, () => ({ interval: intervalOf(60), amount: 1 + random(5), tag: 1 }));
+    for (const hold of all) hold.kept = hold.interval.start < 200 || hold.interval.start > 350;
+    const calendar = calendarOf(all);
+    for (const window of Array.from({ length: 100 }, (_, n) => intervalOf(n % 2 ? 5 : 300)))
+      expect(calendar.during(window).amount('cores', 'pool')).toBe(peakOf(all, window));
   });
 
   it('is empty once everything is released, even of fractions', () => {

@@ -1,4 +1,5 @@
 import type * as Sparql from '@traqula/rules-sparql-1-2';
+import { withRoughFallback } from './decimals.ts';
 import { withNestedTests } from './nested-tests.ts';
 import {
   bind,
@@ -32,6 +33,7 @@ export function repaired<Q extends Sparql.Query>(query: Q, namedGraphs: () => re
   return mapTree(quick, (node) => {
     if (node.type === 'query') return node.subType === 'select' ? withOneGroup(withOwnBlanks(node)) : node;
     if (node.type === 'expression' && node.subType === 'aggregate') return concatenatingText(node);
+    if (node.type === 'expression' && node.subType === 'operation') return withRoughFallback(node);
     if (node.type !== 'pattern') return node;
     if (node.subType === 'bgp') return withEmptyPaths(node);
     if (node.subType === 'optional') return withScopedFilter(node);

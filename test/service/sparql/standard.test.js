@@ -35,6 +35,22 @@ describe('queries that the engine alone would get wrong', () => {
     expect(await select(server, query)).toEqual(rows);
   });
 
+  it.each([
+    ['0 * 1.5', 0],
+    ['0 / 1.5 + 1', 1],
+    ['1 / 3 * 1.5', 0.5],
+    ['10 - (10 / 3) * (10 / 3) - 1', -19 / 9],
+    ['ROUND(2 / 3 * 0.75 * 10) * 0.5', 2.5],
+    ['100000000000 / (1 / 3) / 1000', 3e8],
+    ['1 / 0.0', undefined],
+    ['1 / (1 / 0)', undefined],
+    ['"2" * 1.5', undefined],
+  ])('calculate %s with decimals', async (expression, value) => {
+    const [[text, type]] = await select(server, `SELECT ?v (DATATYPE(?v) AS ?t) { BIND (${expression} AS ?v) }`);
+    if (value === undefined) expect(text).toBeUndefined();
+    else expect([Number(text), type]).toEqual([expect.closeTo(value, 6), expect.stringMatching(/#decimal$/)]);
+  });
+
   it('take a table of tens of thousands of rows', async () => {
     expect(await count(`VALUES ?x { ${[...Array(30_000).keys()].join(' ')} }`)).toBe(30_000);
   });

@@ -1,5 +1,5 @@
-import { type Domain, type Port, translatesAt } from './domain.ts';
-import { ALL_TAGS, intersectTags, type TagSet, tagRange } from './tags.ts';
+import { type Domain, type Port, prebuiltTags, translatesAt } from './domain.ts';
+import { ALL_TAGS, intersectTags, NO_TAGS, subtractTags, type TagSet, tagRange, uniteTags } from './tags.ts';
 
 /*
  * A stretch carries one tag, which must be in every port set on it that binds. The set of a translator's port does not
@@ -18,6 +18,13 @@ export function tagRuleOf(domain: Domain, port: Port): TagRule {
   if (fixedTag !== undefined) return { tags: tagRange(fixedTag), binds: true, inner: ALL_TAGS };
   if (tags && (!translatesAt(domain, port) || bindsWire)) return { tags, binds: true, inner: ALL_TAGS };
   return { tags: ALL_TAGS, binds: false, inner: tags ?? ALL_TAGS };
+}
+
+/** The rule for a new circuit, which gets neither a pre-built VLAN's tag nor one that is advertised as used. */
+export function circuitRuleOf(domain: Domain, port: Port): TagRule {
+  const { tags, binds, inner } = tagRuleOf(domain, port);
+  const taken = uniteTags(translatesAt(domain, port) ? NO_TAGS : prebuiltTags(domain), port.usedTags ?? NO_TAGS);
+  return { tags: subtractTags(tags, taken), binds, inner };
 }
 
 /** What a stretch's inner pools have in common, with one more port. Undefined once some set on the stretch binds. */

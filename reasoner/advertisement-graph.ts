@@ -4,6 +4,7 @@ import type { Graph } from '../ontology/description.ts';
 import { GraphBuilder, literal, type Statements } from '../ontology/graph-builder.ts';
 import { iri, ORCA, term } from '../ontology/terms.ts';
 import { describeDevices } from './advertisements/describe-devices.ts';
+import { describeClasses } from './advertisements/summary.ts';
 import { describeComponents } from './hardware.ts';
 import { RESOURCE_TYPES } from './resource-types.ts';
 
@@ -45,6 +46,7 @@ function describeDomain(graph: GraphBuilder, domain: Domain): void {
     'location:locatedAt':
       location && graph.describe(`${id}/location`, { 'geo:lat': location.latitude, 'geo:long': location.longitude }),
   });
+  describeClasses(graph, domain);
 }
 
 function sizeOf({ cores, memory, disk }: Resources): Statements {

@@ -24,6 +24,6 @@ export function kindOf(graph: Graph): DocumentKind | undefined {
   if (types.has(iri('modify:ModifyReservation'))) return 'modify';
   if (types.has(iri('request:Reservation')) || [...LISTS_ELEMENTS].some((id) => properties.has(id))) return 'request';
   const isOurs = (id: string): boolean => id.startsWith(ORCA) || id.startsWith(PREFIXES.sv);
-  const extendsOurs = schema !== schemaOf([]);
-  return extendsOurs || [...types, ...properties].some(isOurs) ? 'advertisement' : undefined;
+  const definesTerms = schema !== schemaOf([]) || types.has(iri('owl:Class')) || types.has(iri('rdfs:Class'));
+  return definesTerms || [...types, ...properties].some(isOurs) ? 'advertisement' : undefined;
 }

@@ -7,7 +7,7 @@ import { type Document, documentOf } from './advertisements/document.ts';
 import { type Extraction, extractGroups, type GroupSource } from './advertisements/extract-groups.ts';
 import { areSameMembers, type Group, groupsFrom, sourceOf } from './advertisements/group.ts';
 import type { View } from './advertisements/view.ts';
-import type { ProviderClasses } from './inference/own-terms.ts';
+import { declaredClassesIn, type ProviderClasses } from './inference/own-terms.ts';
 import { verdictOf } from './validation/findings.ts';
 import { namespaceOf } from './validation/names.ts';
 import { loadRules, type Rules } from './validation/rules.ts';
@@ -60,6 +60,11 @@ export class KnowledgeBase {
     }
     this.#classes = classes;
     return classes;
+  }
+
+  /** The classes that continuations declare, which a request may name even while they are empty. */
+  get declaredClasses(): string[] {
+    return this.#catalogue.continuations.flatMap(({ graph }) => declaredClassesIn(graph));
   }
 
   /** What each name's graph is made from. A view stays the same object until one of its documents changes. */

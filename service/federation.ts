@@ -1,15 +1,14 @@
 import { Substrate } from '../embedder/substrate.ts';
+import { withDerivedClasses } from '../formats/federation-graphs/derived.ts';
 import type { Domain } from '../model/domain.ts';
 import { localName } from '../model/names.ts';
 import type { Graph, Source } from '../ontology/description.ts';
 import type { Changes } from '../reasoner/advertisements/catalogue.ts';
 import { type Document, documentOf } from '../reasoner/advertisements/document.ts';
 import { extractGroups } from '../reasoner/advertisements/extract-groups.ts';
-import { classified } from '../reasoner/inference/derive.ts';
 import { KnowledgeBase, type Publication } from '../reasoner/knowledge-base.ts';
-import { derivationsIn, type Rules } from '../reasoner/validation/rules.ts';
+import type { Rules } from '../reasoner/validation/rules.ts';
 import { advertisementSource, readAdvertisement } from './advertisements/sources.ts';
-import { derivedGraph } from './sparql/graphs/derived.ts';
 import { packGroup, unpackDocument } from './work/advertisements.ts';
 import type { RunTask } from './work/tasks.ts';
 
@@ -68,10 +67,7 @@ export class Federation {
     const { domains } = this.knowledge;
     if (this.#indexed?.domains === domains) return this.#indexed;
     const advertised = new Substrate(domains, this.#indexed?.advertised);
-    const rules = derivationsIn(this.rules);
-    const derived = rules.length > 0 ? derivedGraph(rules, this.knowledge, advertised) : [];
-    const substrate = rules.length > 0 ? new Substrate(classified(domains, derived, rules), advertised) : advertised;
-    this.#indexed = { domains, advertised, derived, substrate };
+    this.#indexed = { domains, advertised, ...withDerivedClasses(this.knowledge, advertised) };
     return this.#indexed;
   }
 

@@ -1,4 +1,5 @@
 import { addTo } from '../../model/collections.ts';
+import type { Domain } from '../../model/domain.ts';
 import { hostsOf } from '../../model/hardware.ts';
 import { localName } from '../../model/names.ts';
 import { nearest } from '../../model/nearest.ts';
@@ -11,15 +12,23 @@ type Members = ReadonlySet<string>;
 
 const indexes = new WeakMap<Substrate, ReadonlyMap<string, Members>>();
 
+/** A switch stands for its ports and pools. */
+function placesOf({ switches, ports }: Domain, member: string): readonly string[] {
+  const pools = switches?.find(({ id }) => id === member)?.pools;
+  return pools ? ports.flatMap(({ id, device }) => (device === member ? id : [])).concat(pools) : [member];
+}
+
 /** By each class's IRI, and by its folded short name where no other class has that. */
 function classesOf(substrate: Substrate): ReadonlyMap<string, Members> {
   const known = indexes.get(substrate);
   if (known) return known;
   const byId = new Map<string, Set<string>>();
-  for (const [id, members] of substrate.domains.flatMap(({ classes = {} }) => Object.entries(classes))) {
-    const all = byId.get(id) ?? new Set();
-    for (const member of members) all.add(member);
-    byId.set(id, all);
+  for (const domain of substrate.domains) {
+    for (const [id, members] of Object.entries(domain.classes ?? {})) {
+      const all = byId.get(id) ?? new Set();
+      for (const member of members) for (const place of placesOf(domain, member)) all.add(place);
+      byId.set(id, all);
+    }
   }
   const byName = new Map<string, Members[]>();
   for (const [id, members] of byId) addTo(byName, fold(localName(id)), members);

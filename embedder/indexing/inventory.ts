@@ -1,6 +1,6 @@
-import { type TagRule, tagRuleOf } from '../../model/allowed-tags.ts';
-import { type Domain, type Pool, type Port, prebuiltTags, switchesOf } from '../../model/domain.ts';
-import { countTags, subtractTags, uniteTags } from '../../model/tags.ts';
+import { circuitRuleOf, type TagRule } from '../../model/allowed-tags.ts';
+import { type Domain, type Pool, type Port, switchesOf } from '../../model/domain.ts';
+import { countTags } from '../../model/tags.ts';
 import { isGeniUrn } from '../../model/wiring.ts';
 
 /** Domains, switches, ports and scopes are all known by their positions in the substrate's arrays. */
@@ -140,8 +140,7 @@ export class Inventory {
 
   #indexed(port: Port, index: number, at: number, former: IndexedPort | undefined): IndexedPort {
     const { domain, translates } = this.switches[at]!;
-    const { tags, binds, inner, circuits, bandwidth, linksByUrn } =
-      former ?? rulesOf(this.domains[domain]!, port, translates);
+    const { tags, binds, inner, circuits, bandwidth, linksByUrn } = former ?? rulesOf(this.domains[domain]!, port);
     const scope = translates ? this.switches.length + index : at;
     const id = (former ?? port).id;
     return {
@@ -166,17 +165,13 @@ export class Inventory {
   }
 }
 
-function rulesOf(
-  domain: Domain,
-  port: Port,
-  translates: boolean,
-): TagRule & Pick<IndexedPort, 'bandwidth' | 'circuits' | 'linksByUrn'> {
-  const { tags, binds, inner } = tagRuleOf(domain, port);
+function rulesOf(domain: Domain, port: Port): TagRule & Pick<IndexedPort, 'bandwidth' | 'circuits' | 'linksByUrn'> {
+  const { tags, binds, inner } = circuitRuleOf(domain, port);
   const pooled = port.tags && !binds ? countTags(inner) : Number.POSITIVE_INFINITY;
   return {
     bandwidth: port.bandwidth ?? Number.POSITIVE_INFINITY,
     circuits: (port.untagged ? Math.min(1, pooled) : pooled) - (port.usedCircuits ?? 0),
-    tags: subtractTags(tags, uniteTags(translates ? [] : prebuiltTags(domain), port.usedTags ?? [])),
+    tags,
     binds,
     inner,
     linksByUrn: port.linkTo.some(isGeniUrn),

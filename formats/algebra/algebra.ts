@@ -3,7 +3,7 @@ import { split as splitStock } from '../../embedder/algebra/split.ts';
 import type { Stock } from '../../embedder/algebra/stock.ts';
 import type { Refusal } from '../../model/plan.ts';
 import type { Description, Graph } from '../../ontology/description.ts';
-import { type AlgebraOptions, holdingsOf, invalid, isRequest, type Operand, stockOf } from './operands.ts';
+import { type AlgebraOptions, holdingsOf, invalid, isRequest, type Operand, offerOf, stockOf } from './operands.ts';
 import { stockGraph } from './stock-graph.ts';
 
 export type { AlgebraOptions, Operand };
@@ -25,10 +25,10 @@ function withPart(
   part: Operand,
   options: AlgebraOptions,
 ): Stock | Refusal {
-  const stock = stockOf(ads, options);
-  if ('outcome' in stock) return stock;
-  const holdings = holdingsOf(stock, part, options);
-  return 'outcome' in holdings ? holdings : operation(stock, holdings);
+  const offer = offerOf(ads, options);
+  if ('outcome' in offer) return offer;
+  const holdings = holdingsOf(offer, part, options);
+  return 'outcome' in holdings ? holdings : operation(offer.stock, holdings);
 }
 
 /** Whether all of `part` is free. */
@@ -73,7 +73,7 @@ export function merge(pools: readonly Advertisements[], options: AlgebraOptions 
   return calculated(mergeAll(pools));
 }
 
-/** Each domain as one switch with its pools and borders. Its inner devices and links are left out. */
+/** Each domain with only what planning needs. */
 export function abstract(ads: Advertisements, options: AlgebraOptions = {}): Calculated {
   return calculated(stockOf(ads, options));
 }

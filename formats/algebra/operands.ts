@@ -8,10 +8,12 @@ import { Substrate } from '../../embedder/substrate.ts';
 import { unadvertised } from '../../embedder/verify/advertised.ts';
 import type { Plan, Refusal } from '../../model/plan.ts';
 import type { Description } from '../../ontology/description.ts';
+import { withProviderClasses } from '../../reasoner/inference/own-terms.ts';
 import { kindOf } from '../../reasoner/kind.ts';
 import { KnowledgeBase } from '../../reasoner/knowledge-base.ts';
 import { readRequest } from '../../reasoner/read-request.ts';
 import type { Rules } from '../../reasoner/validation/rules.ts';
+import { withDerivedClasses } from '../federation-graphs/derived.ts';
 import { readManifest } from '../manifest/read-manifest.ts';
 import { readStock } from './stock-graph.ts';
 
@@ -28,9 +30,18 @@ export function invalid(code: string, element: string, message: string): Refusal
   return { outcome: 'invalid', reasons: [{ code, message, element }], warnings: [] };
 }
 
-export function stockOf(advertisements: readonly Description[], { rules }: AlgebraOptions): Stock | Refusal {
-  const stranger = advertisements.find(({ graph }) => kindOf(graph) !== 'advertisement');
-  if (stranger) return invalid('not-an-advertisement', stranger.name, `${stranger.name} is no advertisement.`);
+/** What some advertisements offer, and the knowledge base that they make. */
+export interface Offer {
+  readonly stock: Stock;
+  readonly knowledge: KnowledgeBase;
+}
+
+export function stockOf(advertisements: readonly Description[], options: AlgebraOptions): Stock | Refusal {
+  const offer = offerOf(advertisements, options);
+  return 'outcome' in offer ? offer : offer.stock;
+}
+
+export function offerOf(advertisements: readonly Description[], { rules }: AlgebraOptions): Offer | Refusal {
   const knowledge = new KnowledgeBase(rules);
   const repeats = new Set(advertisements.map(({ name }) => name)).size < advertisements.length;
   const publication = knowledge.prepare(
@@ -45,10 +56,8 @@ export function stockOf(advertisements: readonly Description[], { rules }: Algeb
     const name = advertisements[0]?.name ?? 'The input';
     return invalid('not-an-advertisement', name, `${name} advertises no domain.`);
   }
-  return readStock(
-    knowledge.domains,
-    advertisements.flatMap(({ graph }) => graph),
-  );
+  const stated = advertisements.flatMap(({ graph }) => graph);
+  return { stock: readStock(knowledge.domains, stated), knowledge };
 }
 
 export function isRequest(part: Operand): part is Description {
@@ -56,7 +65,7 @@ export function isRequest(part: Operand): part is Description {
 }
 
 /** What a part holds of a stock. A request holds what its plan would. */
-export function holdingsOf(stock: Stock, part: Operand, options: AlgebraOptions): Holdings | Refusal {
+export function holdingsOf({ stock, knowledge }: Offer, part: Operand, options: AlgebraOptions): Holdings | Refusal {
   if (!('graph' in part)) return holdingsOfPlan(stock.whole, part);
   const kind = kindOf(part.graph);
   if (kind === 'manifest') return holdingsOfPlan(stock.whole, readManifest(part));
@@ -66,10 +75,11 @@ export function holdingsOf(stock: Stock, part: Operand, options: AlgebraOptions)
   }
   if (kind !== 'request')
     return invalid('not-a-part', part.name, `${part.name} is no request, manifest or advertisement.`);
-  const reading = readRequest(part, options.rules);
+  const reading = readRequest({ ...part, graph: withProviderClasses(part.graph, knowledge.classes) }, options.rules);
   if (reading.outcome === 'invalid') return reading;
   // On the domains as advertised, so that it is the plan that embedding the request on that advertisement gives.
-  const plan = embed(new Substrate(remainingDomains(stock)), reading.request, { budget: options.budget });
+  const { substrate } = withDerivedClasses(knowledge, new Substrate(remainingDomains(stock)));
+  const plan = embed(substrate, reading.request, { budget: options.budget });
   return plan.outcome === 'embedded' ? holdingsOfPlan(stock.whole, plan) : plan;
 }
 

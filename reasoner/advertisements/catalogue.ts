@@ -1,11 +1,11 @@
-import { sortedSet } from '../../model/collections.ts';
 import { type OwnedPort, ownedPorts, Wiring } from '../../model/wiring.ts';
-import { caution, type Finding, locate, violation } from '../validation/findings.ts';
+import { type Finding, locate, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 import { Continuations, mentionsAny } from './continuations.ts';
 import { type Document, tiesOf, wholeOf } from './document.ts';
+import { continuationWarnings, kindErrors } from './document-checks.ts';
 import { areSameMembers, type Group, type Members } from './group.ts';
-import { isLabel, isNotes } from './notes.ts';
+import { isNotes } from './notes.ts';
 import { Overlay } from './overlay.ts';
 import { wireFindings } from './wire-checks.ts';
 
@@ -34,6 +34,10 @@ export class Catalogue {
     this.groupOfDomain = new Overlay(base?.groupOfDomain);
     this.ports = new Overlay(base?.ports);
     this.#continuations = base ? base.#continuations : new Continuations([]);
+  }
+
+  get continuations(): readonly Document[] {
+    return this.#continuations.documents;
   }
 
   merge(): void {
@@ -123,15 +127,15 @@ export class Catalogue {
   warningsOf(keys: Iterable<string>): Finding[] {
     const groupsOf = this.groupsOf(keys);
     const groups = new Set([...groupsOf.values()].flat());
-    const strays = [...groupsOf].filter(([{ domains }, own]) => domains.length + own.length === 0);
     const wiring = new Wiring(
       (id) => this.ports.get(id),
       () => this.ports.values(),
     );
-    return strays
-      .map(([document]) => strayWarning(document))
+    const continuing = [...groupsOf].filter(([{ domains }]) => domains.length === 0);
+    const advertised = continuing.length > 0 ? this.groupOfDomain.entries().map(([id]) => id) : [];
+    return continuing
+      .flatMap(([document, own]) => continuationWarnings(document, own, advertised))
       .concat(
-        [...groupsOf].flatMap(([document, own]) => unreadNotes(document, own)),
         [...groups].flatMap(({ members, domains, findings }) => {
           const descriptions = members.map(({ description }) => description);
           const wires = domains.flatMap(ownedPorts).flatMap((port) => wireFindings(port, wiring));
@@ -145,34 +149,4 @@ function namesThatTie(document: Document): string[] {
   const { defines, extends: extended, uses } = tiesOf(document);
   if (!isNotes(document)) return [...defines, ...extended];
   return [...uses, ...document.description.graph.map(({ subject }) => subject.id)];
-}
-
-/** A document of notes is read in parts, so a mistyped name in it would otherwise go unnoticed. */
-function unreadNotes(document: Document, groups: readonly Group[]): Finding[] {
-  const parts = groups.flatMap(({ members }) => members.filter(({ whole }) => whole === document));
-  const read = new Set(parts.flatMap(({ graph }) => graph));
-  const unread = parts.length > 0 ? document.description.graph.filter((quad) => !read.has(quad) && !isLabel(quad)) : [];
-  return sortedSet(unread.map(({ subject }) => subject.id)).map((id) => {
-    const message = `${document.key} adds to ${shown(id)}, which no advertisement has. That is kept until one does.`;
-    return locate(caution('no-domain', id, message), [document.description]);
-  });
-}
-
-const subjectOf = ({ key, graph }: Document): string => graph[0]?.subject.id ?? key;
-
-function kindErrors(document: Document): Finding[] {
-  const { key, description, kind, domains } = document;
-  const error = (code: string, message: string): Finding[] => [
-    locate(violation(code, subjectOf(document), message), [description]),
-  ];
-  if (kind !== 'advertisement') {
-    const what = kind ? `a ${kind === 'modify' ? 'modify request' : kind}` : 'not NDL-OWL';
-    return error('not-an-advertisement', `${key} is not an advertisement: it is ${what}.`);
-  }
-  return domains.some((id) => id.startsWith('_:')) ? error('unnamed-domain', `A domain in ${key} has no IRI.`) : [];
-}
-
-function strayWarning(document: Document): Finding {
-  const message = `${document.key} has no domain with a domain:hasService, and continues none that is published. It is kept until one is.`;
-  return locate(caution('no-domain', subjectOf(document), message), [document.description]);
 }

@@ -39,6 +39,7 @@ const LINK_TO = irisOf('topology:linkTo');
 export const ATTACHES = irisOf('topology:interfaceOf', 'topology:hasInterface');
 const POINTS_AT_WHAT_IT_EXTENDS = irisOf('topology:interfaceOf', 'owl:imports');
 const INTRODUCES = irisOf('rdf:type', 'rdfs:subClassOf', 'rdfs:subPropertyOf', 'compute:numCPUCores');
+const BOTH_WAYS = irisOf('owl:equivalentClass', 'owl:equivalentProperty', 'owl:inverseOf');
 /** Real advertisements say these of their peers' things. */
 const HEARSAY = irisOf(
   'rdf:type',
@@ -86,6 +87,7 @@ export function tiesOf({ graph, domains }: Document, statements: Graph = graph):
     }
     // A file of terms is wanted wherever one of its terms is used.
     if ((!isNetwork && isAxiom(quad)) || schema.isAmong(predicate, INTRODUCES)) tie(ties.defines, subject);
+    if (!isNetwork && BOTH_WAYS.has(predicate.id)) tie(ties.defines, object);
     if (!schema.isAmong(predicate, HEARSAY)) tie(ties.extends, subject);
     if (schema.isAmong(predicate, POINTS_AT_WHAT_IT_EXTENDS)) tie(ties.extends, object);
     else if (!schema.isAmong(predicate, LINK_TO)) tie(ties.uses, object);

@@ -1,16 +1,18 @@
-import { DataFactory, type Quad } from 'n3';
 import type { Domain } from '../../model/domain.ts';
 import type { Graph } from '../../ontology/description.ts';
-import { term } from '../../ontology/terms.ts';
+import { isDefinedTerm } from '../../ontology/vocabulary.ts';
+import { writeNTriples } from '../../ontology/write.ts';
 import { ownClassesIn, type ProviderClasses, providerClassesIn, withClasses } from '../inference/own-terms.ts';
 import { bundledQuery, termsIn } from '../sparql/bundled-queries.ts';
 import { FactStore } from '../sparql/fact-store.ts';
 import { type Facts, factsOf } from '../sparql/facts.ts';
 import { applyRules } from '../validation/apply-rules.ts';
+import type { Check } from '../validation/check.ts';
 import type { Finding } from '../validation/findings.ts';
 import { type Rules, rulesFor } from '../validation/rules.ts';
 import { unknownTerms } from '../validation/unknown-terms.ts';
 import { ADVERTISEMENT_QUERIES, extractDomains, queryAdvertisements } from './extract-domains.ts';
+import { domainSummary } from './summary.ts';
 import { LAYER_QUERIES } from './underlays.ts';
 import { longFormOf } from './view.ts';
 
@@ -36,6 +38,7 @@ export interface Extraction {
 const BATCH_SIZE = 2_000_000;
 
 interface Pending {
+  readonly name: string;
   readonly domains: readonly string[];
   readonly graph: Graph;
   readonly facts: Facts;
@@ -43,34 +46,44 @@ interface Pending {
 
 /**
  * Groups share a store only while none says anything of a thing that another describes or uses, so each is read as if
- * it were alone. The store holds only the classes and properties that the queries name. An operator's rule may look
- * at anything, so with one of those each group is alone, and whole.
+ * it were alone. The store holds only the classes and properties that the queries name.
  */
 export function extractGroups(sources: readonly GroupSource[], rules: Rules): Extraction[] {
-  const own = rulesFor(rules, 'advertisement');
-  const bundled = own.flatMap((rule) => (rule.form === 'check' && rule.bundled ? rule.query : []));
-  const areBundled = bundled.length === own.length;
-  const queries = [...[...Object.values(ADVERTISEMENT_QUERIES), ...LAYER_QUERIES].map(bundledQuery), ...bundled];
-  const wanted = areBundled ? new Set(queries.flatMap(termsIn)) : undefined;
+  const checks = rulesFor(rules, 'advertisement');
+  const bundled = checks.filter((rule): rule is Check => rule.form === 'check' && rule.bundled);
+  const own = checks.filter((rule) => rule.form !== 'check' || !rule.bundled);
+  const queries = [...Object.values(ADVERTISEMENT_QUERIES), ...LAYER_QUERIES].map(bundledQuery);
+  const wanted = new Set(queries.concat(bundled.map(({ query }) => query)).flatMap(termsIn));
   const extractions: Extraction[] = [];
   let batch = new Batch();
   for (const { name, domains, graphs } of sources) {
     const [head = [], ...continuations] = graphs;
     const graph = continuations.length > 0 ? longFormOf(head, continuations) : head;
-    // An operator's check may ask for domains by the class that the short form and the endpoint give them.
-    const shown = areBundled ? graph : graph.concat(domains.map(asDomain));
-    const facts = factsOf({ name, graph: shown }, { scope: `${encodeURIComponent(domains[0] ?? '')}:`, wanted });
-    if (!areBundled || !batch.admits(facts)) {
-      batch.extractInto(extractions, rules);
+    const facts = factsOf({ name, graph }, { scope: scopeOf(domains), wanted });
+    if (!batch.admits(facts)) {
+      batch.extractInto(extractions, bundled, own);
       batch = new Batch();
     }
-    batch.add({ domains, graph, facts });
+    batch.add({ name, domains, graph, facts });
   }
-  batch.extractInto(extractions, rules);
+  batch.extractInto(extractions, bundled, own);
   return extractions;
 }
 
-const asDomain = (id: string): Quad => DataFactory.quad(DataFactory.namedNode(id), term('rdf:type'), term('sv:Domain'));
+const scopeOf = (domains: readonly string[]): string => `${encodeURIComponent(domains[0] ?? '')}:`;
+
+/** An operator's check may look at anything, so it gets a store of its own: the whole group, and what its domains mean. */
+function ownFindings({ name, domains: ids, graph }: Pending, domains: readonly Domain[], checks: Rules): Finding[] {
+  const facts = [factsOf({ name, graph }, { scope: scopeOf(ids) }), verbatimFacts(domains.flatMap(domainSummary))];
+  return FactStore.over(facts, (store) => applyRules(store, checks, 'advertisement'));
+}
+
+/** With its values typed as they are. */
+function verbatimFacts(graph: Graph): Facts {
+  const bytes = Buffer.from(writeNTriples(graph));
+  const terms = new Set(graph.flatMap(({ predicate, object }) => [predicate.id, object.id]).filter(isDefinedTerm));
+  return { chunks: [bytes], size: bytes.length, terms, subjects: new Set(), objects: new Set() };
+}
 
 class Batch {
   readonly #pending: Pending[] = [];
@@ -93,23 +106,25 @@ class Batch {
     for (const id of [...objects, ...terms]) if (!subjects.has(id)) this.#users.set(id, pending);
   }
 
-  extractInto(extractions: Extraction[], rules: Rules): void {
+  extractInto(extractions: Extraction[], bundled: Rules, own: Rules): void {
     if (this.#pending.length === 0) return;
     const [records, violations] = FactStore.over(
       this.#pending.map(({ facts }) => facts),
-      (store) => [queryAdvertisements(store), applyRules(store, rules, 'advertisement')] as const,
+      (store) => [queryAdvertisements(store), applyRules(store, bundled, 'advertisement')] as const,
     );
     const found = new Map(this.#pending.map((pending) => [pending, unknownTerms(pending.graph, 'advertisement')]));
     for (const finding of violations) {
       const source = this.#describers.get(finding.element) ?? this.#users.get(finding.element) ?? this.#pending[0];
       if (source) found.get(source)?.push(finding);
     }
-    for (const [{ domains: ids, graph, facts }, findings] of found) {
+    for (const [pending, findings] of found) {
+      const { domains: ids, graph, facts } = pending;
       const classesOf = ownClassesIn(graph);
       const domains = extractDomains(ids, facts.subjects, records, findings).map((domain) =>
         withClasses(domain, classesOf),
       );
-      extractions.push({ domains, findings, classes: providerClassesIn(graph) });
+      const all = own.length > 0 ? findings.concat(ownFindings(pending, domains, own)) : findings;
+      extractions.push({ domains, findings: all, classes: providerClassesIn(graph) });
     }
   }
 }

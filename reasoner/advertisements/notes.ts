@@ -10,22 +10,24 @@ const TYPE = iri('rdf:type');
 const INTERFACE_OF = iri('topology:interfaceOf');
 const DOMAIN = irisOf('topology:NetworkDomain', 'sv:Domain');
 const FAR_END = irisOf('topology:linkTo', 'topology:connectedTo');
+const IN_SHORT_FORMS = [PREFIXES.sv, PREFIXES.geo];
+
+/** Whether a statement only defines or explains a term. */
+export const isAboutTerms = (quad: Quad): boolean =>
+  isAxiom(quad) ||
+  isDeclaration(quad) ||
+  (quad.predicate.id === TYPE ? quad.object : quad.predicate).id.startsWith(PREFIXES.rdfs);
 
 /** Whether a statement is in a user's own terms, and so changes nothing but what is in which class. */
 export const isLabel = (quad: Quad): boolean =>
-  isAxiom(quad) ||
-  isDeclaration(quad) ||
-  quad.predicate.id.startsWith(PREFIXES.rdfs) ||
-  isOwnTerm((quad.predicate.id === TYPE ? quad.object : quad.predicate).id);
+  isAboutTerms(quad) || isOwnTerm((quad.predicate.id === TYPE ? quad.object : quad.predicate).id);
 
 /**
  * Whether a document only adds labels or short forms to things that others introduce. One such file may speak of every
  * domain in the federation, so each advertisement is read with just the part of it that concerns its own things.
  */
 export function isNotes({ description: { graph } }: Document): boolean {
-  const statements = graph.filter(
-    (quad) => !isAxiom(quad) && !isDeclaration(quad) && !quad.predicate.id.startsWith(PREFIXES.rdfs),
-  );
+  const statements = graph.filter((quad) => !isAboutTerms(quad));
   const introduces = (quad: Quad): boolean => quad.predicate.id === TYPE && !isLabel(quad);
   // With an axiom that puts an own term below one of ours, what looks like a label may be a part of a network.
   const isNetwork = graph.some(
@@ -36,7 +38,7 @@ export function isNotes({ description: { graph } }: Document): boolean {
   return (
     !isNetwork &&
     !statements.some(introduces) &&
-    statements.some((quad) => isLabel(quad) || quad.predicate.id.startsWith(PREFIXES.sv))
+    statements.some((quad) => isLabel(quad) || IN_SHORT_FORMS.some((start) => quad.predicate.id.startsWith(start)))
   );
 }
 

@@ -102,10 +102,10 @@ export function ruledTermIn(graph: Graph, rules: readonly Derivation[]): string 
     .find((id) => ruled.has(id));
 }
 
-/** The domains, in the classes that were derived. The first also lists the rules' empty classes, which may be named too. */
-export function classified(domains: readonly Domain[], derived: Graph, rules: readonly Derivation[]): Domain[] {
+/** The domains, in the classes that were derived. The first also lists the `known` classes, so that an empty one has a name. */
+export function classified(domains: readonly Domain[], derived: Graph, known: readonly string[]): Domain[] {
   const classesOf = ownClassesIn(derived);
-  const empty = Object.fromEntries(rules.flatMap(({ classes }) => classes).map((id) => [id, []]));
+  const empty = Object.fromEntries(known.map((id) => [id, []]));
   return domains.map((domain, index) =>
     withClasses(index === 0 ? { ...domain, classes: { ...empty, ...domain.classes } } : domain, classesOf),
   );

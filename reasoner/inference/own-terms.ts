@@ -26,12 +26,26 @@ export function ownClassesIn(graph: Graph): Map<string, string[]> {
   return classes;
 }
 
-/** The domain, with itself and its ports, pools and hosts entered in their classes. The same object if none has one. */
+const KINDS_OF_CLASS = irisOf('owl:Class', 'rdfs:Class');
+const BETWEEN_CLASSES = irisOf('rdfs:subClassOf', 'owl:equivalentClass');
+const LEADS_TO_CLASS = irisOf('rdfs:domain', 'rdfs:range');
+
+/** The classes of users' own that a graph declares, or has an axiom about. They need have no member. */
+export function declaredClassesIn(graph: Graph): string[] {
+  const classesIn = ({ subject, predicate, object }: Quad): Quad['object'][] => {
+    if (BETWEEN_CLASSES.has(predicate.id)) return [subject, object];
+    if (LEADS_TO_CLASS.has(predicate.id)) return [object];
+    return predicate.id === TYPE && KINDS_OF_CLASS.has(object.id) ? [subject] : [];
+  };
+  return graph.flatMap(classesIn).flatMap(({ termType, id }) => (termType === 'NamedNode' && isOwnTerm(id) ? id : []));
+}
+
+/** The domain, with itself and its switches, ports, pools and hosts entered in their classes. The same object if none has one. */
 export function withClasses(domain: Domain, classesOf: ReadonlyMap<string, readonly string[]>): Domain {
   if (classesOf.size === 0) return domain;
   const hosts = domain.pools.flatMap((pool) => pool.hosts ?? []);
   const members = new Map<string, string[]>();
-  for (const { id } of [domain, ...domain.ports, ...domain.pools, ...hosts]) {
+  for (const { id } of [domain, ...(domain.switches ?? []), ...domain.ports, ...domain.pools, ...hosts]) {
     for (const type of classesOf.get(id) ?? []) addTo(members, type, id);
   }
   if (members.size === 0) return domain;

@@ -2,6 +2,7 @@ import type * as Sparql from '@traqula/rules-sparql-1-2';
 import { DataFactory, type Quad } from 'n3';
 import { packGraph } from '../../ontology/packed-graph.ts';
 import { iri } from '../../ontology/terms.ts';
+import { lineAt } from '../../ontology/text.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
 import type { Derivation } from '../inference/derive.ts';
 import { isAxiom, isAxiomProperty, isOwnTerm } from '../inference/schema.ts';
@@ -12,6 +13,7 @@ import { QUERY_PREFIXES } from '../sparql/prefixes.ts';
 import { repaired } from '../sparql/repair.ts';
 import { isIri, isVariable, nodesIn } from '../sparql/tree.ts';
 import { shown } from './names.ts';
+import { whyUnmatchable } from './rule-terms.ts';
 
 /** An operator's query, tried out so that a broken one fails now. */
 export interface RuleQuery {
@@ -31,6 +33,10 @@ export function readRuleQuery(file: string, text: string, prefixes = QUERY_PREFI
   }
   if (nodesIn(tree, 'service').length > 0 || tree.datasets.clauses.length > 0)
     refuse('a rule cannot use SERVICE or FROM');
+  for (const { value } of nodesIn(tree.where ?? {}, 'namedNode')) {
+    const problem = whyUnmatchable(value, tree.subType === 'select' ? 'check' : 'derivation');
+    if (problem) throw new UnreadableError(file, problem, lineAt(parsed.text, parsed.text.indexOf(`<${value}>`)));
+  }
   const query = writeQuery(
     repaired(tree, () => refuse('write GRAPH directly around triple patterns, or leave it out')),
   );

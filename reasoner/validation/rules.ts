@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageFile } from '../../ontology/package-file.ts';
 import { readTurtle } from '../../ontology/read.ts';
@@ -40,11 +40,13 @@ export function loadRules(folders: readonly string[] = []): Rules {
   return bundled.concat(own);
 }
 
+/** The rules in a folder, or the one in a file. */
 function filesIn(folder: string): Text[] {
-  const files = attempt(folder, () => readdirSync(folder, { recursive: true, encoding: 'utf8' }))
+  const isFile = attempt(folder, () => statSync(folder).isFile());
+  const files = (isFile ? [''] : attempt(folder, () => readdirSync(folder, { recursive: true, encoding: 'utf8' })))
+    .map((file) => join(folder, file))
     .filter((file) => /(^|[\\/])[^.][^\\/]*\.(rq|sparql|ttl)$/i.test(file))
-    .sort()
-    .map((file) => join(folder, file));
+    .sort();
   if (files.length === 0)
     throw new UnreadableError(folder, 'it holds no rule; a rule is a file that ends in .rq or .ttl');
   return files.map((name) => readText({ name, content: attempt(name, () => readFileSync(name)) }));

@@ -14,11 +14,12 @@ import type { FactStore } from '../sparql/fact-store.ts';
 import { writeQuery } from '../sparql/parse.ts';
 import { QUERY_PREFIXES } from '../sparql/prefixes.ts';
 import { repaired } from '../sparql/repair.ts';
-import { group, named, values } from '../sparql/tree.ts';
+import { certainIn, group, mapTree, named, values, variablesIn } from '../sparql/tree.ts';
 import type { RuleSubject } from './check.ts';
 import type { Finding } from './findings.ts';
-import { didYouMean, shown } from './names.ts';
+import { shown } from './names.ts';
 import { readRuleQuery } from './rule-queries.ts';
+import { faultIn, SH, type Stated } from './shape-faults.ts';
 
 /** An operator's file of SHACL shapes. */
 export interface Shapes {
@@ -30,23 +31,7 @@ export interface Shapes {
   readonly selects: readonly { readonly shape: string; readonly constraint: string; readonly tree: Sparql.Query }[];
 }
 
-const SH = 'http://www.w3.org/ns/shacl#';
 const TARGETS = ['targetClass', 'targetNode', 'targetSubjectsOf', 'targetObjectsOf'];
-
-/** SHACL Core, and SPARQL constraints. Any other term would be passed over, and what it asks would go unchecked. */
-const UNDERSTOOD = new Set(
-  `targetClass targetNode targetSubjectsOf targetObjectsOf severity message deactivated property path alternativePath
-  inversePath zeroOrMorePath oneOrMorePath zeroOrOnePath name description order group defaultValue class datatype
-  nodeKind minCount maxCount minExclusive minInclusive maxExclusive maxInclusive minLength maxLength pattern flags
-  languageIn uniqueLang equals disjoint lessThan lessThanOrEquals not and or xone node qualifiedValueShape
-  qualifiedMinCount qualifiedMaxCount qualifiedValueShapesDisjoint closed ignoredProperties hasValue in sparql select
-  prefixes declare prefix namespace`
-    .split(/\s+/)
-    .map((name) => SH + name),
-);
-
-/** The value that a shape has for a term of SHACL. */
-type Stated = (id: string, name: string) => string | undefined;
 
 function statedIn(graph: Graph): Stated {
   const stated = new Map(
@@ -59,14 +44,11 @@ export function shapesOf({ name: file, graph, lines }: Description, subjects: re
   const refuse = (problem: string, about?: string): never => {
     throw new UnreadableError(file, problem, lines?.get(about ?? ''));
   };
-  for (const {
-    subject,
-    predicate: { id },
-  } of graph) {
-    if (id.startsWith(SH) && !UNDERSTOOD.has(id))
-      refuse(`${shown(id)} is not supported.${didYouMean(id, UNDERSTOOD)}`, subject.id);
-  }
   const stated = statedIn(graph);
+  for (const quad of graph) {
+    const fault = faultIn(quad, stated);
+    if (fault) refuse(fault, nearestNamed(quad.subject.id, graph));
+  }
   // A shape that is also a class has that class as its target.
   const classes = new Set(
     graph.filter(({ object }) => object.id === iri('rdfs:Class')).map(({ subject }) => subject.id),
@@ -85,6 +67,9 @@ export function shapesOf({ name: file, graph, lines }: Description, subjects: re
       refuse('sh:sparql is supported on node shapes that have a target', shape);
     const text = stated(constraint, 'select') ?? refuse('sh:sparql needs sh:select', shape);
     const { tree } = readRuleQuery(`${file}, in sh:select`, text, { ...QUERY_PREFIXES, ...prefixes });
+    const columns = 'variables' in tree ? tree.variables : [];
+    if (!columns.some(({ type }) => type === 'wildcard') && !variablesIn(columns).has('this'))
+      refuse('sh:select must select $this', shape);
     return { shape, constraint, tree };
   });
   const shapes: Shapes = {
@@ -132,9 +117,10 @@ function violationsOf(shapes: Shapes, data: Store, select: FactStore['select']):
       const { focusNode, path, value, message, sourceConstraintComponent } = result;
       const shape = idOf(result.sourceShape);
       const row = { this: focusNode.value, value: value?.value, path: path?.value };
-      const broken = `It breaks ${localName(sourceConstraintComponent.value)}`;
+      const constraint = localName(sourceConstraintComponent.value).replace('ConstraintComponent', '').toLowerCase();
       const where = `{$this}${path?.termType === 'NamedNode' ? ', {$path}' : ''}${value && !value.equals(focusNode) ? ' {$value}' : ''}`;
-      const problem = message[0]?.value ?? broken;
+      const english = message.find((text) => 'language' in text && /^(en\b|$)/i.test(text.language));
+      const problem = (english ?? message[0])?.value ?? `It does not satisfy sh:${constraint}`;
       return finding(shape, focusNode.value, filled(stated(shape, 'message') ? problem : `${where}: ${problem}.`, row));
     });
     const isOff = (id: string): boolean => stated(id, 'deactivated') === 'true';
@@ -146,11 +132,10 @@ function violationsOf(shapes: Shapes, data: Store, select: FactStore['select']):
         targets.map(({ value }) => ({ this: named(value) })),
       );
       const message = [constraint, shape].map((id) => stated(id, 'message')).find(Boolean);
-      return select(writeQuery(repaired({ ...tree, where: group(focus, ...(tree.where?.patterns ?? [])) }))).flatMap(
-        (row) =>
-          row.this === undefined
-            ? []
-            : finding(shape, row.this, filled(message ?? '{$this} breaks a SPARQL constraint.', row)),
+      return select(writeQuery(repaired(withFocus(tree, focus)))).flatMap((row) =>
+        row.this === undefined
+          ? []
+          : finding(shape, row.this, filled(message ?? '{$this} breaks a SPARQL constraint.', row)),
       );
     });
     return core.concat(selected);
@@ -164,10 +149,26 @@ const termOf = (id: string): Term =>
 
 /** The name of the shape, or of the nearest named shape around it, in kebab-case; or else that of the file. */
 function codeOf(shape: string, graph: Graph, file: string): string {
+  const name = nearestNamed(shape, graph);
+  const words = (name ? localName(name) : parse(file).name).replace(/([a-z\d])([A-Z])/g, '$1-$2').toLowerCase();
+  return words.match(/[a-z\d]+/g)?.join('-') ?? 'shape';
+}
+
+function nearestNamed(shape: string, graph: Graph): string | undefined {
   const around = reachable([shape], (id) =>
     graph.filter(({ object }) => object.id === id).map(({ subject }) => subject.id),
   );
-  const name = [...around].find((id) => !id.startsWith('_:'));
-  const words = (name ? localName(name) : parse(file).name).replace(/([a-z\d])([A-Z])/g, '$1-$2').toLowerCase();
-  return words.match(/[a-z\d]+/g)?.join('-') ?? 'shape';
+  return [...around].find((id) => !id.startsWith('_:'));
+}
+
+/** SHACL binds `$this` before the query runs. So each group that only tests it, and does not match it, is given it too. */
+function withFocus(query: Sparql.Query, focus: Sparql.Pattern): Sparql.Query {
+  const onlyTestsFocus = (patterns: readonly Sparql.Pattern[]): boolean =>
+    !certainIn(patterns).has('this') && patterns.some((part) => 'expression' in part && variablesIn(part).has('this'));
+  const patterns = mapTree(query.where?.patterns ?? [], (node) =>
+    node.type === 'pattern' && node.subType === 'group' && onlyTestsFocus(node.patterns)
+      ? group(focus, ...node.patterns)
+      : node,
+  );
+  return { ...query, where: group(focus, ...patterns) };
 }

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { LOCAL_OPERATOR, Service } from '../../api/index.ts';
+import { algebra, LOCAL_OPERATOR, readDescription, Service, writeRdf } from '../../api/index.ts';
 import { localName } from '../../model/names.ts';
 import { PREFIXES } from '../../ontology/terms.ts';
 import { codesOf, request, turtle } from '../api/support/documents.js';
@@ -62,7 +62,7 @@ describe('one knowledge base', () => {
     const named = (test) => federation.substrate.domains.filter(test).map(({ name }) => name);
     expect(named(({ ports }) => ports.some(({ id }) => id === 'x:new'))).toEqual(['coastal']);
     expect(named(({ multipoint }) => multipoint)).toContain('plains');
-    expect(named(({ classes }) => classes?.[`${EX}Paid`])).toEqual(['coastal', 'harbor', 'hub']);
+    expect(named(({ classes }) => classes?.[`${EX}Paid`]?.length)).toEqual(['coastal', 'harbor', 'hub']);
     expect(federation.knowledge.check(['flags.ttl'])).toMatchObject([
       { code: 'no-domain', element: at('plain').slice(1, -1) },
     ]);
@@ -110,6 +110,69 @@ describe('one knowledge base', () => {
     expect(await column(service, 'SELECT ?n { ?d ex:in ex:East ; sv:name ?n }')).toEqual(['harbor']);
     for (const domain of [`${EX}Owned`, 'Funded'])
       expect(sitesOf(await embed(service, { domain, nodes: { id: '#a' } }))).toEqual(['delta']);
+  });
+});
+
+describe('a file in terms of your own', () => {
+  const warningsOn = async (text) =>
+    (await open({ ads: { 'own.ttl': own(text) } })).federation.knowledge.check(['own.ttl']);
+
+  it('is followed whichever way round an axiom in another file is written', async () => {
+    const ads = {
+      'terms.ttl': own('ex:A owl:equivalentClass ex:B .'),
+      'inverse.ttl': own('ex:p owl:inverseOf ex:q ; rdfs:domain ex:C .'),
+      'labels.ttl': own(`${at('delta')} a ex:B . ex:x ex:q ${at('mesa')} .`),
+    };
+    const service = await open({ ads });
+    expect(sitesOf(await embed(service, { nodes: { id: '#a', domain: 'A' } }))).toEqual(['delta']);
+    expect(sitesOf(await embed(service, { nodes: { id: '#a', domain: 'C' } }))).toEqual(['mesa']);
+  });
+
+  it('may declare a class that has no member yet', async () => {
+    const service = await open({ ads: { 'terms.ttl': own('ex:Banned a rdfs:Class .') } });
+    expect(service.federation.knowledge.check(['terms.ttl'])).toEqual([]);
+    expect((await embed(service, { ...pair({}), avoid: 'Banned' })).outcome).toBe('embedded');
+    expect(codesOf(await embed(service, { nodes: { id: '#a', domain: 'Banned' } }))).toEqual(['constraint-unmet']);
+  });
+
+  it('may put a switch in a class', async () => {
+    const lakes = 'https://lakes.example/network#';
+    const service = await open({ ads: { 'old.ttl': own(`<${lakes}north> a ex:Old .`) } });
+    const switchesWith = async (wish) => {
+      const connects = [{ port: `${lakes}telescope` }, '#a'];
+      const { links } = await embed(service, { nodes: { id: '#a', domain: 'mesa' }, links: { connects, ...wish } });
+      return links[0].paths[0].flatMap(({ inside = [] }) => inside.map(({ device }) => localName(device))).sort();
+    };
+    expect(await switchesWith({ via: 'Old' })).toEqual(['east', 'north', 'west']);
+    expect(await switchesWith({ avoid: 'Old' })).toEqual(['east', 'west']);
+  });
+
+  it('may give a domain its place', async () => {
+    const ads = {
+      'd.ttl': own('ex:d a sv:Domain .'),
+      'place.ttl': own(`ex:d <${PREFIXES.geo}lat> 1 ; <${PREFIXES.geo}long> 2 .`),
+    };
+    const { federation } = await open({ ads, sample: false });
+    expect(federation.substrate.domains[0].location).toEqual({ latitude: 1, longitude: 2 });
+  });
+
+  it('is warned of a mistyped member, and of a definition that is not followed', async () => {
+    const slip = `${at('hub')} a ex:C . <https://delta.example/network#detla> a ex:C . ex:Paris a ex:City .`;
+    expect(await warningsOn(slip)).toMatchObject([{ message: expect.stringMatching(/detla.*Did you mean delta/) }]);
+    expect(await warningsOn(`${at('hub')} a ex:C . ex:D owl:unionOf (ex:C ex:E) .`)).toMatchObject([
+      { code: 'ignored-property', element: `${EX}D` },
+    ]);
+  });
+
+  it('keeps its classes through the algebra, which also plans by them', async () => {
+    const read = (text) => readDescription(sourceOf(text));
+    const site = (name) =>
+      `ex:${name} a sv:Domain ; sv:pool [ domain:hasResourceType compute:VM ; compute:numCPUCores 8 ] .`;
+    const ads = await Promise.all([site('a'), site('b'), 'ex:b a ex:Ours .'].map((text) => read(own(text))));
+    const part = await read(request({ nodes: { id: '#n', domain: 'Ours', cores: 5 } }));
+    const left = await read(await writeRdf(algebra.subtract(ads, part).graph, 'turtle'));
+    expect(algebra.fits([left], await read(request({ nodes: { id: '#n', cores: 5 } }))).outcome).toBe('fits');
+    expect(codesOf(algebra.fits([left], part))).toEqual(['insufficient-capacity']);
   });
 });
 
@@ -201,6 +264,8 @@ describe('classes in a request', () => {
 
   it.each([
     ['CONSTRUCT { ?d sv:translates true } { ?d a sv:Domain }', 'sv:translates is none'],
+    ['CONSTRUCT { ?d a ex:C } { ?d a sv:Domian }', 'Did you mean sv:Domain?'],
+    ['CONSTRUCT { ?d a ex:C } {\n?d sv:pool/sv:freeCores 0 }', 'r.rq:2: a rule cannot use sv:freeCores'],
     ['CONSTRUCT { [] a ex:C } { ?d a sv:Domain }', 'blank nodes'],
     ['CONSTRUCT { ?d ex:n ?m } { ?d ex:n ?n BIND (?n + 1 AS ?m) }', 'reads what it derives'],
     ['CONSTRUCT { ?d a ex:C } { SERVICE sv:paths { ?p sv:from ?d } }', 'SERVICE'],
@@ -245,7 +310,40 @@ describe("an operator's checks", () => {
     expect(codesOf(await validate(rules, own('ex:d a sv:Domain ; ex:price 8 .')))).toEqual([]);
   });
 
+  it('see a domain in the terms that the endpoint shows it in', async () => {
+    const rules = {
+      ...shapes(
+        `ex:North sh:targetClass sv:Domain ; sh:property [ sh:path <${PREFIXES.geo}lat> ; sh:minCount 1 ; sh:minInclusive 40 ] .`,
+      ),
+      'fast.rq': `# code: slow\n# severity: error\n# for: advertisement\n# message: Slow.
+        SELECT ?element { ?d sv:translates true ; sv:hasPort ?element . ?element sv:totalBandwidth ?b FILTER (?b < 1e9) }`,
+    };
+    const service = await open({ rules, sample: false });
+    const codesFor = async (latitude, rate) => {
+      const ad = `ex:d a sv:Domain ; sv:translates true ; <${PREFIXES.geo}lat> ${latitude} ; <${PREFIXES.geo}long> 0 ;
+        topology:hasInterface ex:p . ex:p layer:bandwidth "${rate}" .`;
+      return codesOf(await service.validate(sourceOf(own(ad))));
+    };
+    expect([await codesFor(50.5, '1G'), await codesFor(5, '1M')]).toEqual([[], ['north', 'slow']]);
+  });
+
+  it('bind $this in every group of a query', async () => {
+    const select = 'SELECT $this { { FILTER NOT EXISTS { $this layer:bandwidth ?b } } UNION { $this rdfs:label ?l } }';
+    const rules = shapes(
+      `ex:S sh:targetClass sv:RequestedLink, sv:RequestedNode ; sh:sparql [ sh:select "${select}" ] .`,
+    );
+    expect((await validate(rules)).reasons.map(({ element }) => localName(element))).toEqual(['a', 'b']);
+  });
+
   it.each([
+    ['ex:S sh:targetClass sv:RequestLink ; sh:closed true .', 'Did you mean sv:RequestedLink?'],
+    ['ex:S sh:targetNode ex:n ; sh:severity sh:Violaton .', 'Did you mean Violation?'],
+    ['ex:S sh:targetNode ex:n ; sh:property [ sh:minCount 1 ] .', 'needs sh:path'],
+    ['ex:S sh:targetNode ex:n ; sh:maxLength "none" .', 'whole number'],
+    ['ex:S sh:targetNode ex:n ; sh:maxInclusive "1 Gbit/s" .', 'write a number'],
+    ['ex:S sh:targetNode ex:n ; sh:pattern "(" .', 'Invalid regular expression'],
+    ['ex:S sh:targetNode ex:n ; sh:property [ sh:path sv:neighbour ; sh:minCount 2 ] .', 'one document at a time'],
+    ['ex:S sh:targetNode ex:n ; sh:sparql [ sh:select "SELECT ?v { $this ?p ?v }" ] .', 'must select $this'],
     ['ex:S sh:targetClass sv:RequestedLink ; sh:maxcount 1 .', 'Did you mean maxCount?'],
     ['ex:S sh:property [ sh:path ex:p ; sh:minCount 1 ] .', 'no SHACL shape with a target'],
     ['ex:S sh:targetNode ex:n ; sh:sparql [ sh:select "SELECT {" ] .', 'syntax error'],

@@ -1,13 +1,13 @@
 import { DataFactory } from 'n3';
-import type { Graph } from '../../../ontology/description.ts';
-import { iri } from '../../../ontology/terms.ts';
-import type { ResultFormat } from '../../../service/sparql/formats.ts';
 import {
   CAPACITY_GRAPH,
   FEDERATION_GRAPH,
   ONTOLOGY_GRAPH,
   SLICES_GRAPH,
-} from '../../../service/sparql/graphs/names.ts';
+} from '../../../formats/federation-graphs/names.ts';
+import type { Graph } from '../../../ontology/description.ts';
+import { iri } from '../../../ontology/terms.ts';
+import type { ResultFormat } from '../../../service/sparql/formats.ts';
 
 const { namedNode, quad } = DataFactory;
 const sd = (name: string): string => `http://www.w3.org/ns/sparql-service-description#${name}`;

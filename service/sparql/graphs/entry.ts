@@ -1,10 +1,10 @@
+import { manifestGraphName, requestGraphName, sliceIri } from '../../../formats/federation-graphs/names.ts';
 import { termOf } from '../../../leasing/lease.ts';
 import type { Slice } from '../../../leasing/slice.ts';
 import { formatTime } from '../../../model/units.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
 import { PREFIXES, term } from '../../../ontology/terms.ts';
-import { manifestGraphName, requestGraphName, sliceIri } from './names.ts';
 
 /**
  * Terms of the federation's graphs and of the list of slices that no plan adds to a manifest. A query in these needs
@@ -12,10 +12,10 @@ import { manifestGraphName, requestGraphName, sliceIri } from './names.ts';
  */
 export const SUMMARY_TERMS: ReadonlySet<string> = new Set(
   `Domain name advertisedIn boundAs translates multipoint producesLabels acceptsLabels sharedTags neighbour pool
-  poolKind hasPort wiredTo unansweredLink binds offeredTags tagRange firstTag lastTag totalUnits totalCores
+  poolKind hasSwitch switchTranslates hasPort wiredTo unansweredLink binds offeredTags tagRange firstTag lastTag totalUnits totalCores
   totalMemory totalDisk totalBandwidth totalTagCount freeUnits freeCores freeMemory freeDisk freeBandwidth freeTags
   freeTagCount freeOutbound freeInbound wireMetric wireLatency wireRisk listsHost typeName stock stockKind stockModel
-  answersTo Slice sliceId owner start end requestGraph manifestGraph Maintenance outOfService`
+  answersTo Slice sliceId owner start end requestGraph manifestGraph Maintenance outOfService isDown`
     .split(/\s+/)
     .map((name) => PREFIXES.sv + name),
 );

@@ -1,9 +1,10 @@
+import { membersOf } from '../../../embedder/indexing/classes.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
 import { compact, unlessEmpty } from '../../../model/collections.ts';
 import type { Domain } from '../../../model/domain.ts';
 import type { Embedding } from '../../../model/plan.ts';
 import type { Request, RequestLink } from '../../../model/request.ts';
-import { readNumber } from '../../../model/scalars.ts';
+import { readCount, readNumber } from '../../../model/scalars.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
 import type { GraphIndex } from '../../../ontology/graph-index.ts';
@@ -58,12 +59,14 @@ export function pathRequest(
   const atLeast = (least: number, value: number | undefined) => ((value ?? -1) >= least ? value : undefined);
   const ends = (['sv:from', 'sv:to'] as const).map((property) => {
     const place = one(property, String) ?? refuse(`a path needs ${property}.`);
+    if (membersOf(substrate, place)) refuse(`${property} names a class. Bind a variable to its members instead.`);
     return {
       id: `${id}#${property.slice(3)}`,
       place,
       isPort: !substrate.findDomain(place) && !!substrate.findPort(place),
     };
   });
+  const minimize = one('sv:minimize', (text) => /^(latency|cost)$/.exec(text.trim().toLowerCase())?.[0]);
   const link: RequestLink = {
     id: `${id}#path`,
     ends: ends.map((end) => ({ interface: `${end.id}-end`, element: end.id })),
@@ -73,9 +76,9 @@ export function pathRequest(
       via: unlessEmpty(all('sv:via')),
       avoid: unlessEmpty(all('sv:avoid')),
       tags: one('sv:tags', readTags),
-      maxHops: one('sv:maxHops', (text) => atLeast(1, readNumber(text))),
-      maxLatency: one('sv:maxLatency', (text) => atLeast(0, readNumber(text))),
-      minimize: one('sv:minimize', (text) => (text === 'latency' ? text : undefined)),
+      maxHops: one('sv:maxHops', (text) => atLeast(1, readCount(text))),
+      maxLatency: one('sv:maxLatency', (text) => atLeast(0, readNumber(text.trim().replace(/ms$/, '')))),
+      minimize: minimize === 'latency' ? minimize : undefined,
     }),
   };
   return {

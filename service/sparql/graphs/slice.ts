@@ -1,11 +1,11 @@
 import { expandBootScripts } from '../../../formats/boot-scripts/boot-scripts.ts';
+import { manifestGraphName, requestGraphName } from '../../../formats/federation-graphs/names.ts';
 import { manifestOf } from '../../../formats/manifest/manifest.ts';
 import { termOf } from '../../../leasing/lease.ts';
 import type { Slice } from '../../../leasing/slice.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { ServiceError } from '../../errors.ts';
 import { graphOf } from '../../work/triples.ts';
-import { manifestGraphName, requestGraphName } from './names.ts';
 
 /** By name. A queued slice has no manifest, since its plan promises nothing. */
 export async function sliceGraphs(slice: Slice): Promise<[name: string, graph: Graph][]> {

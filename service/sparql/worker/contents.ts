@@ -1,14 +1,7 @@
 import { domainIndexAt } from '../../../embedder/claims.ts';
 import { type Claim, Load } from '../../../embedder/load.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
-import { addTo } from '../../../model/collections.ts';
-import type { Graph } from '../../../ontology/description.ts';
-import { packGraph, unpackGraph } from '../../../ontology/packed-graph.ts';
-import { vocabulary } from '../../../ontology/vocabulary.ts';
-import { entailedGraphOf } from '../../../reasoner/advertisements/view.ts';
-import { freeCapacity } from '../graphs/capacity.ts';
-import { domainSummary } from '../graphs/federation.ts';
-import { maintenanceGraph } from '../graphs/maintenance.ts';
+import { federationPart } from '../../../formats/federation-graphs/federation.ts';
 import {
   advertisementGraphName,
   CAPACITY_GRAPH,
@@ -17,7 +10,14 @@ import {
   MAINTENANCE_GRAPH,
   ONTOLOGY_GRAPH,
   SLICES_GRAPH,
-} from '../graphs/names.ts';
+} from '../../../formats/federation-graphs/names.ts';
+import { addTo } from '../../../model/collections.ts';
+import type { Graph } from '../../../ontology/description.ts';
+import { packGraph, unpackGraph } from '../../../ontology/packed-graph.ts';
+import { vocabulary } from '../../../ontology/vocabulary.ts';
+import { entailedGraphOf } from '../../../reasoner/advertisements/view.ts';
+import { downIn, freeCapacity } from '../graphs/capacity.ts';
+import { maintenanceGraph } from '../graphs/maintenance.ts';
 import type { Change } from '../messages.ts';
 import type { QuadStore } from './quad-store.ts';
 import { SliceGraphs } from './slice-graphs.ts';
@@ -28,7 +28,7 @@ type KeyedGraph = readonly [key: string, part: Graph];
 /** Keeps a store's graphs in step with the changes that the service sends. */
 export class Contents {
   #substrate = new Substrate([]);
-  /** For each domain whose free capacity is in the store, the claims that it was worked out from. */
+  /** For each domain whose free capacity is in the store, the claims and outages that it was worked out from. */
   readonly #claimed = new Map<string, string>();
   #now: Omit<ChangeOf<'claims'>, 'kind'> = { claims: [], failed: new Set() };
   readonly slices: SliceGraphs;
@@ -68,7 +68,7 @@ export class Contents {
       .filter(({ id }) => substrate.domainIndexOf(id) === undefined)
       .map(({ id }): KeyedGraph => [id, []]);
     const summaries = domains.map(
-      ({ id }, site): KeyedGraph => [id, domainSummary(substrate, site, sources[site] ?? [])],
+      ({ id }, site): KeyedGraph => [id, federationPart(substrate, site, sources[site] ?? [])],
     );
     this.quads.patch(FEDERATION_GRAPH, gone.concat(summaries));
     this.quads.patch(CAPACITY_GRAPH, gone);
@@ -84,10 +84,12 @@ export class Contents {
       addTo(bySite, domainIndexAt(substrate, claim.on), claim);
     }
     const parts: KeyedGraph[] = [];
-    for (const [site, { id }] of substrate.domains.entries()) {
+    for (const [site, domain] of substrate.domains.entries()) {
+      const { id } = domain;
       const held = bySite.get(site) ?? [];
-      const signature = JSON.stringify(held);
-      if (this.#claimed.get(id) !== signature) parts.push([id, freeCapacity(substrate, site, new Load(held))]);
+      const down = downIn(domain, failed);
+      const signature = JSON.stringify([held, down]);
+      if (this.#claimed.get(id) !== signature) parts.push([id, freeCapacity(substrate, site, new Load(held), down)]);
       this.#claimed.set(id, signature);
     }
     this.quads.patch(CAPACITY_GRAPH, parts);

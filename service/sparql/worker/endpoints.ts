@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PREFIXES } from '../../../ontology/terms.ts';
 import { childOf, childrenOf, parseXml, textOf } from '../../../ontology/xml.ts';
 import { RESULT_TYPES } from '../formats.ts';
 import { QueryError } from '../query-error.ts';
@@ -24,9 +25,10 @@ export class Endpoints {
   /** The endpoint's address, if it is listed. */
   admit(endpoint: string, deed = 'SERVICE may not call'): string {
     const url = URL.parse(endpoint);
-    const address = url ? addressOf(url) : endpoint;
+    const address = url?.host ? addressOf(url) : endpoint;
     if (this.#listed.has(address)) return address;
-    throw new QueryError('service-not-allowed', `${deed} ${address}, which is not listed with --allow-service.`);
+    const hint = address.startsWith(PREFIXES.sv) ? ' Did you mean sv:paths?' : '';
+    throw new QueryError('service-not-allowed', `${deed} ${address}, which is not listed with --allow-service.${hint}`);
   }
 
   /** Throws `service-failed` unless the endpoint gives a whole answer. */

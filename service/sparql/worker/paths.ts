@@ -40,9 +40,11 @@ export function findPaths(
   const rows = valuesOf([...variablesIn(questions)]);
   if (rows.length > mostPaths)
     throw new QueryError('result-too-large', `The query asks for more than ${mostPaths} paths.`);
+  const named = new Set(nodesIn(service, 'namedNode').map(({ value }) => value));
+  const readsAll = nodesIn(service, 'triple').some(({ predicate }) => isVariable(predicate));
   // A diagnosis takes several more searches, so it is made only for a query that reads it.
-  const explain = nodesIn(service, 'namedNode').some(({ value }) => value === iri('sv:reason'));
-  return rows.flatMap((row) => {
+  const explain = readsAll || named.has(iri('sv:reason'));
+  const answers = rows.map((row) => {
     const id = `urn:selvedge:path:${paths++}`;
     const stated = questions.map(({ predicate, object }) => {
       const cell = isVariable(object) ? row[object.value] : cellOf(object);
@@ -55,8 +57,15 @@ export function findPaths(
       reasons.length > 0
         ? ({ outcome: 'invalid', reasons, warnings: [] } as const)
         : embed(withEnds(substrate), request, { ...conditions, explain });
-    return solutionsOver(stated.concat(pathGraph(id, embedding)), query);
+    const isShown = embedding.outcome === 'embedded' || explain || named.has(iri('sv:outcome'));
+    return {
+      solutions: isShown ? solutionsOver(stated.concat(pathGraph(id, embedding)), query) : [],
+      unnoticed: isShown ? undefined : reasons[0],
+    };
   });
+  // An empty table would say that there is no path, where a name is only mistyped.
+  if (answers.every(({ unnoticed }) => unnoticed) && answers[0]?.unnoticed) refuse(answers[0].unnoticed.message);
+  return answers.flatMap(({ solutions }) => solutions);
 }
 
 let paths = 0;
@@ -79,6 +88,8 @@ function questionsIn({ patterns }: Sparql.PatternService): Question[] {
   ).filter(isQuestion);
   if (questions.length < triples.filter(isQuestion).length)
     refuse('what is asked of the path cannot be optional or nested.');
+  const subjects = new Set(questions.map(({ subject }) => JSON.stringify({ ...subject, loc: undefined })));
+  if (subjects.size > 1) refuse('several paths are described. Ask for each in a clause of its own.');
   return questions.map(({ predicate, object }) =>
     object.type === 'term' && object.subType !== 'blankNode'
       ? { predicate: predicate as Sparql.TermIri, object }

@@ -35,25 +35,33 @@ export async function withServicesAnswered(
     const next = [...patternsOf(current)].find(({ pattern }) => pattern.subType === 'service');
     if (!next) return current;
     const service = next.pattern as Service;
-    const known = variablesIn(next.before.filter(isRepeatable));
+    const isPath = service.name.value === PATHS;
+    const before = isPath ? next.before.concat(tablesBeside(service, current)) : next.before;
+    const known = variablesIn(before.filter(isRepeatable));
     const valuesOf: ValuesOf = (names) => {
       const given = names.filter((name) => known.has(name));
-      return given.length > 0 ? scope.valuesBefore(query, next.before, given) : [{}];
+      return given.length > 0 ? scope.valuesBefore(query, before, given) : [{}];
     };
     const asked = (...patterns: Sparql.Pattern[]): Sparql.Query => ({
       ...select([], group(...patterns, group(...service.patterns))),
       context: query.context,
     });
-    const solutions =
-      service.name.value === PATHS
-        ? findPaths(service, asked(), valuesOf, contents.current, settings.rowLimit)
-        : await askEndpoints(service, asked, valuesOf, endpoints);
+    const solutions = isPath
+      ? findPaths(service, asked(), valuesOf, contents.current, settings.rowLimit)
+      : await askEndpoints(service, asked, valuesOf, endpoints);
     const answered = new Set(solutions.flatMap(Object.keys));
     const certain = certainIn(service.patterns);
     const names = [...variablesIn(service)].filter((name) => answered.has(name) || certain.has(name));
     const table = patternWith(names, solutions);
     current = mapTree(current, (node) => (node === service ? table : node));
   }
+}
+
+/** The VALUES inside a clause, and those that are joined with it later: at the top level of the query, or at its end. */
+function tablesBeside(service: Service, query: Sparql.Query): Sparql.Pattern[] {
+  const outer = query.where?.patterns ?? [];
+  const later = outer.includes(service) ? outer.slice(outer.indexOf(service)).concat(query.values ?? []) : [];
+  return [...service.patterns, ...later].filter(({ subType }) => subType === 'values');
 }
 
 async function askEndpoints(

@@ -1,11 +1,11 @@
 import type * as Sparql from '@traqula/rules-sparql-1-2';
+import { SLICES_GRAPH, sliceIri, sliceOfGraph } from '../../../formats/federation-graphs/names.ts';
 import type { Slice } from '../../../leasing/slice.ts';
 import { type PackedGraph, packGraph } from '../../../ontology/packed-graph.ts';
 import { infer } from '../../../reasoner/inference/infer.ts';
 import { covers, type Needs, needsOf, needsOfBlock, unionOfNeeds } from '../../../reasoner/sparql/needs.ts';
 import { certainIn, isIri, isVariable, nodesIn } from '../../../reasoner/sparql/tree.ts';
 import { type Entry, entryGraph, SUMMARY_TERMS } from '../graphs/entry.ts';
-import { SLICES_GRAPH, sliceIri, sliceOfGraph } from '../graphs/names.ts';
 import type { GraphChoice, Lack } from '../messages.ts';
 import { isRepeatable, type Placed, patternsOf } from './context.ts';
 import type { QuadStore } from './quad-store.ts';

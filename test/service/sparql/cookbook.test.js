@@ -141,7 +141,7 @@ describe('the cookbook on the sample federation', () => {
       {},
       [expect.stringMatching(/^to-exchange coastal 2099-01-01T00:00:00Z 2099-01-02T00:00:00Z splice$/)],
     ],
-    ['terms', { word: 'WIREDTO' }, ['wiredTo A port in another domain, where each of the two names the other.']],
+    ['terms', { word: 'WIREDTO' }, ['wiredTo A port on another switch, where each of the two names the other.']],
   ];
 
   it.each(CASES)('answers %s with %j', async (name, values, expected) => {

@@ -57,8 +57,40 @@ describe('SERVICE sv:paths', () => {
     expect((await outcomeOf(through))[0][0]).toBe('infeasible');
   });
 
+  it('agrees with graph:capacity that nothing is free in what is out of service', async () => {
+    const [start, end] = [0, 3_600_000].map((later) => new Date(Date.now() + later).toISOString());
+    const free = (pattern) => select(server, `SELECT DISTINCT ?free { ${pattern} ?free } ORDER BY ?free`);
+    const [cores, gpus] = ['sv:freeCores', 'sv:listsHost/sv:stock/sv:freeUnits'].map(
+      (path) => `?d sv:name "mesa" ; sv:pool/${path}`,
+    );
+    expect([await free(cores), await free(gpus)]).toEqual([[['32']], [['1'], ['2']]]);
+    for (const element of ['https://mesa.example/network#gpu1', 'https://lakes.example/network#north', 'highland'])
+      await call(server.url, 'POST', '/v1/maintenance', { body: JSON.stringify({ element, start, end }) });
+    expect([await free(cores), await free(gpus)]).toEqual([[['16']], [['0'], ['2']]]);
+    expect(await free('?d sv:name "highland" ; sv:hasPort/(sv:freeBandwidth|sv:freeTagCount)')).toEqual([['0']]);
+    expect(await free('?d sv:hasSwitch ?s . ?s sv:isDown true ; ^sv:onDevice/sv:freeBandwidth')).toEqual([['0']]);
+  });
+
+  it('matches nothing where there is no path, unless it is asked why', async () => {
+    const exists = async (rate) =>
+      (await ask(server, `ASK { SERVICE sv:paths { [] sv:from "mesa" ; sv:to "summit" ; layer:bandwidth ${rate} } }`))
+        .json.boolean;
+    expect([await exists(1e6), await exists(1e12)]).toEqual([true, false]);
+  });
+
+  it.each([
+    'SERVICE sv:paths { VALUES ?a { "mesa" } [] sv:from ?a ; sv:to "delta" ; sv:hopCount ?n } }',
+    'SERVICE sv:paths { [] sv:from ?a ; sv:to "delta" ; sv:hopCount ?n } VALUES ?a { "mesa" } }',
+    'SERVICE sv:paths { [] sv:from ?a ; sv:to "delta" ; sv:hopCount ?n ; sv:minimize "cost" } } VALUES ?a { "mesa" }',
+  ])('takes its values from %s', async (rest) => {
+    expect(await select(server, `SELECT ?n { ${rest}`)).toEqual([['3']]);
+  });
+
   it.each([
     ['[] sv:from ?a ; sv:to "delta"', 'must be bound before'],
+    ['[] sv:from "harbr" ; sv:to "delta" ; sv:hop ?h', 'The nearest name is <https://harbor.example'],
+    ['?p sv:from "harbor" ; sv:to "delta" . ?q layer:bandwidth 5', 'several paths'],
+    ['[] sv:from "harbor" ; sv:to "delta" ; sv:maxHops 2.5', 'cannot be "2.5"'],
     ['[] sv:from "harbor"', 'needs sv:to'],
     ['[] sv:from "harbor", "summit" ; sv:to "delta"', 'given twice'],
     ['[] sv:from "harbor" ; sv:to "delta" ; layer:bandwidth "fast"', 'cannot be "fast"'],

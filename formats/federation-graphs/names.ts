@@ -1,4 +1,4 @@
-import { GRAPH_NAMESPACE } from '../../../reasoner/sparql/prefixes.ts';
+import { GRAPH_NAMESPACE } from '../../reasoner/sparql/prefixes.ts';
 
 export const ONTOLOGY_GRAPH = `${GRAPH_NAMESPACE}ontology`;
 export const FEDERATION_GRAPH = `${GRAPH_NAMESPACE}federation`;

@@ -4,16 +4,12 @@
  */
 
 /** Millionths of a core, and bytes of memory and of disk. Any other measure is a whole number already. */
-const BASE_UNITS = new Map([
-  ['cores', 1e6],
-  ['memory', 1e6],
-  ['disk', 1e9],
-]);
+const baseUnitsIn = (measure: string): number =>
+  measure === 'cores' || measure === 'memory' ? 1e6 : measure === 'disk' ? 1e9 : 1;
 
-export const toBaseUnits = (measure: string, amount: number): number =>
-  Math.round(amount * (BASE_UNITS.get(measure) ?? 1));
+export const toBaseUnits = (measure: string, amount: number): number => Math.round(amount * baseUnitsIn(measure));
 
-export const fromBaseUnits = (measure: string, count: number): number => count / (BASE_UNITS.get(measure) ?? 1);
+export const fromBaseUnits = (measure: string, count: number): number => count / baseUnitsIn(measure);
 
 /** The exact sum. To subtract an amount, negate it. */
 export const plus = (measure: string, a: number, b: number): number =>

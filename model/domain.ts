@@ -8,8 +8,8 @@ export type Resources = Readonly<Partial<Record<PoolMeasure, number>>>;
 
 /** The measures that have a finite amount, with the usual ones first. */
 export function measuresOf(resources: Resources = {}): PoolMeasure[] {
-  const all = new Set([...POOL_MEASURES, ...(Object.keys(resources) as PoolMeasure[])]);
-  return [...all].filter((measure) => Number.isFinite(resources[measure]));
+  const others = (Object.keys(resources) as PoolMeasure[]).filter((measure) => measure.includes(':'));
+  return [...POOL_MEASURES, ...others].filter((measure) => Number.isFinite(resources[measure]));
 }
 
 export type NodeKind = 'vm' | 'bare-metal' | 'volume';

@@ -4,7 +4,7 @@ import { statesHardware } from '../../model/hardware.ts';
 import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import { Budget } from '../search/budget.ts';
-import { chargeOf, Room, type Shortfall } from '../search/placing/room.ts';
+import { Room, type Shortfall } from '../search/placing/room.ts';
 import { isFree, membersOf, type Problem, type Rule, type Unit } from '../search/problem.ts';
 import type { IndexedPool, Substrate } from '../substrate.ts';
 import { hostShortages, unpacked } from './hosts.ts';
@@ -90,12 +90,16 @@ function shortage(substrate: Substrate, room: Room, units: readonly Unit[]): Rea
   };
 
   for (const { measure } of room.limitsOf(first)) {
-    const limits = pools.flatMap((pool) => room.limitsOf(pool).find((limit) => limit.measure === measure) ?? []);
+    const limitAt = (pool: IndexedPool) => room.limitsOf(pool).find((limit) => limit.measure === measure);
     const leastCharge = (unit: Unit): number =>
-      unit.size[measure] ?? limits.reduce((least, limit) => Math.min(least, chargeOf(unit, limit)), Infinity);
+      unit.size[measure] ?? pools.reduce((least, pool) => Math.min(least, limitAt(pool)?.byDefault ?? 0), Infinity);
     const needed = sum(sizes.map((alike) => membersOf(alike) * leastCharge(alike[0])));
-    const free = sum(limits.map((limit) => limit.free));
-    if (limits.length < pools.length || needed <= free) continue;
+    let free = 0;
+    for (const pool of pools) {
+      free += limitAt(pool)?.free ?? Infinity;
+      if (free >= needed) break;
+    }
+    if (free >= needed) continue;
     const say = (amount: number): string => amountOf(amount, measure, first.advertised.kind);
     return refuse(units, fromBaseUnits(measure, needed), fromBaseUnits(measure, free), say, ' free');
   }

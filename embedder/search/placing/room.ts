@@ -1,5 +1,5 @@
 import { fromBaseUnits, toBaseUnits } from '../../../model/amounts.ts';
-import { measuresOf, type PoolMeasure } from '../../../model/domain.ts';
+import { measuresOf, type Pool, type PoolMeasure } from '../../../model/domain.ts';
 import { statesHardware } from '../../../model/hardware.ts';
 import type { IndexedPool } from '../../substrate.ts';
 import type { Budget } from '../budget.ts';
@@ -131,15 +131,28 @@ export class Room {
     return packing;
   }
 
-  #read({ index, advertised: { id, capacity, unit } }: IndexedPool): readonly Limit[] {
-    this.#limits[index] = measuresOf(capacity).map((measure) => ({
+  #read({ index, advertised }: IndexedPool): readonly Limit[] {
+    const { booked } = this.problem;
+    this.#limits[index] = idleLimitsOf(advertised).map(({ measure, byDefault, free }) => ({
       measure,
-      byDefault: toBaseUnits(measure, unit?.[measure] ?? 0),
-      free: Math.max(
-        0,
-        toBaseUnits(measure, capacity[measure]!) - toBaseUnits(measure, this.problem.booked.amount(measure, id)),
-      ),
+      byDefault,
+      free: Math.max(0, free - toBaseUnits(measure, booked.amount(measure, advertised.id))),
     }));
     return this.#limits[index];
   }
+}
+
+const idleLimits = new WeakMap<Pool, readonly Limit[]>();
+
+/** Kept for each pool, since every search reads them. */
+function idleLimitsOf(pool: Pool): readonly Limit[] {
+  const known = idleLimits.get(pool);
+  if (known) return known;
+  const limits = measuresOf(pool.capacity).map((measure) => ({
+    measure,
+    byDefault: toBaseUnits(measure, pool.unit?.[measure] ?? 0),
+    free: toBaseUnits(measure, pool.capacity[measure]!),
+  }));
+  idleLimits.set(pool, limits);
+  return limits;
 }

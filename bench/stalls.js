@@ -68,7 +68,7 @@ async function stall(label, service, id, work) {
   const reading = (async () => {
     for (let last = threadTime(); !isDone; ) {
       await nextTurn();
-      if (id) await service.slices.get(ME, id);
+      await service.slices.get(ME, id);
       longest = Math.max(longest, threadTime() - last);
       last = threadTime();
     }
@@ -115,7 +115,7 @@ async function backbone() {
   const fail = () => service.provisioning.markFailed(ME, { element: 'north' });
   const { repaired } = await stall('A backbone failing under 1,800 slices', service, other.id, fail);
   if (repaired.length !== 1800) throw new Error(`${repaired.length} slices were repaired.`);
-  await stall('A replica catching up with that (its event loop)', replica, undefined, () => replica.broker.sync());
+  await stall('A replica catching up with that, for a caller of it', replica, other.id, () => replica.broker.sync());
   await replica.close();
   const large = { nodes: { id: '#g', count: 10_000, cores: 1 }, links: { type: 'Broadcast', connects: '#g' } };
   granted(await stall('Booking 10,000 machines', service, other.id, () => book(large)));
@@ -139,7 +139,21 @@ async function refusal() {
   await service.close();
 }
 
-const PARTS = { longQueue, backbone, refusal };
+async function preemption() {
+  const { service, book } = await open(304);
+  const other = granted(await book({ nodes: { cores: 1 } }));
+  const bookings = [];
+  for (let n = 0; n < 132; n++) bookings.push(granted(await book({ ...pair(n), preemptible: true })));
+  for (let n = 132; n < 1800; n++) granted(await service.broker.book(bookings[n % 132]));
+  const start = new Date(Date.now() + HOUR).toISOString();
+  for (const count of [60, 140]) {
+    const reserve = () => book({ nodes: { id: '#g', count, cores: 1 }, start, duration: '1h' });
+    granted(await stall(`Preempting among 1,800 leases, for ${count} machines`, service, other.id, reserve));
+  }
+  await service.close();
+}
+
+const PARTS = { longQueue, backbone, refusal, preemption };
 try {
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) await PARTS[name]();
 } finally {

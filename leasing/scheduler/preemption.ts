@@ -7,6 +7,7 @@ import type { Scheduler } from './scheduler.ts';
 
 /** How many leases are spared by planning again; the rest are spared only if the plan in hand leaves them room. */
 const MAX_REPLANS = 32;
+const FIRST_TAKEN = 8;
 
 export interface Victim<L> {
   readonly lease: L;
@@ -14,36 +15,57 @@ export interface Victim<L> {
   readonly run: Run;
 }
 
-/** Finds room for a reservation by suspending others, sparing the oldest first. Changes nothing. */
+/**
+ * Finds room for a reservation by suspending others. It takes ever more of the youngest until the reservation fits, and
+ * then spares each of those that it can, the oldest first. Changes nothing.
+ */
 export function makeRoom<L extends Lease>(
   scheduler: Scheduler<L>,
   request: Request,
   window: Interval,
 ): { readonly plan: Plan; readonly victims: Victim<L>[] } | undefined {
-  const { schedule } = scheduler;
+  const { calendar } = scheduler.schedule;
   const candidates = candidatesFor(scheduler, window.start);
-  if (candidates.length === 0) return undefined;
-  const cut = ({ lease, run }: Victim<L>) => schedule.put(lease.id, { ...lease, run });
-  const restore = ({ lease }: Victim<L>) => schedule.put(lease.id, lease);
-  candidates.forEach(cut);
+  const taken = new Set<Victim<L>>();
+  const rebook = ({ claims }: L, from: Interval, to: Interval): void => {
+    calendar.release(from, claims);
+    calendar.hold(to, claims);
+  };
+  const take = (victim: Victim<L>): void => {
+    rebook(victim.lease, victim.lease.run as Run, victim.run);
+    taken.add(victim);
+  };
+  const spare = (victim: Victim<L>): void => {
+    rebook(victim.lease, victim.run, victim.lease.run as Run);
+    taken.delete(victim);
+  };
+  const planNow = (): Plan | undefined => {
+    const embedding = probe(scheduler, request, window);
+    return embedding.outcome === 'embedded' ? embedding : undefined;
+  };
+
   try {
-    const first = probe(scheduler, request, window);
-    if (first.outcome !== 'embedded') return undefined;
-    let [plan, replans] = [first, 0];
-    const victims = candidates.filter((candidate) => {
-      restore(candidate);
-      if (stillFits(scheduler, { request, plan }, window)) return false;
-      const other = replans++ < MAX_REPLANS ? probe(scheduler, request, window) : undefined;
-      if (other?.outcome === 'embedded') plan = other;
-      else cut(candidate);
-      return plan !== other;
-    });
-    return { plan, victims };
+    let plan: Plan | undefined;
+    while (!plan && taken.size < candidates.length) {
+      candidates.slice(taken.size, Math.max(FIRST_TAKEN, 2 * taken.size)).forEach(take);
+      plan = planNow();
+    }
+    if (!plan) return undefined;
+    let replans = 0;
+    for (const victim of [...taken].reverse()) {
+      spare(victim);
+      if (stillFits(scheduler, { request, plan }, window)) continue;
+      const other: Plan | undefined = replans++ < MAX_REPLANS ? planNow() : undefined;
+      if (other) plan = other;
+      else take(victim);
+    }
+    return { plan, victims: [...taken] };
   } finally {
-    candidates.forEach(restore);
+    [...taken].forEach(spare);
   }
 }
 
+/** The youngest comes first. */
 function candidatesFor<L extends Lease>({ schedule, world, now }: Scheduler<L>, end: number): Victim<L>[] {
   if (!world.policy.preemption) return [];
   const candidates = [...schedule.preemptible].flatMap((lease) => {
@@ -53,5 +75,5 @@ function candidatesFor<L extends Lease>({ schedule, world, now }: Scheduler<L>, 
     const hasTime = suspendAt >= Math.max(now, run.resumedAt ?? run.start) && end > run.start;
     return hasTime ? [{ lease, run: { ...run, suspendAt, end } }] : [];
   });
-  return candidates.sort((a, b) => a.lease.position - b.lease.position);
+  return candidates.sort((a, b) => b.lease.position - a.lease.position);
 }

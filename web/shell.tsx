@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useContext, useEffect, useRef } from 'preact/hooks';
+import { useContext, useLayoutEffect, useRef } from 'preact/hooks';
 import { type Connection, useEventStream } from './api/live.ts';
 import { CallerContext } from './api/session.ts';
 import { CircuitPage } from './circuit/circuit-page.tsx';
@@ -36,7 +36,9 @@ export function Shell({ onSignOut }: { readonly onSignOut?: () => void }): JSX.E
   const connection = useEventStream();
   const { federation, problem } = useFederation(page);
   const visited = useRef(new Set<Page>()).current.add(page);
-  useEffect(() => {
+  const main = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    main.current?.scrollTo(0, 0);
     document.title = `${PAGES[page]} · Selvedge`;
   }, [page]);
 
@@ -65,7 +67,7 @@ export function Shell({ onSignOut }: { readonly onSignOut?: () => void }): JSX.E
         )}
       </header>
       <Trouble problem={problem} />
-      <main>
+      <main ref={main}>
         {federation && page === 'federation' && <FederationPage federation={federation} selected={address.item} />}
         {federation && page === 'circuit' && <CircuitPage federation={federation} />}
         {federation && visited.has('plan') && <PlanPage federation={federation} hidden={page !== 'plan'} />}

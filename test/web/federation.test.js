@@ -5,6 +5,7 @@ import { domainId, dumbbell, request, SITES } from '../api/support/documents.js'
 import { running } from '../api/support/running.js';
 import { folderOf } from '../support/folders.js';
 import { describeWithShared, projectFile, sharedFile } from '../support/requirements.js';
+import { advertisement } from '../support/rspec/documents.js';
 import {
   button,
   collidingLabels,
@@ -60,6 +61,14 @@ describeWithChromium('the federation page', () => {
     await textOf(page.getByRole('option', { selected: true })).toBe('delta site 90%');
   });
 
+  it('finds a host by its hardware, and shows it under the name that its RSpec gives it', async () => {
+    const ad = advertisement('lab.example', {}).replace('<hardware_type', '<hardware_type name="r430"/>$&');
+    const page = await openConsole(await running({ ads: [folderOf({ 'lab.xml': ad })] }));
+    await page.getByRole('searchbox').fill('r430');
+    await page.keyboard.press('Enter');
+    await textOf(region(page, 'lab.example').locator('[aria-current=true]')).toMatch(/^pc1 .*pcvm, r430/);
+  });
+
   it('says what is free, and which tag storage is on', async () => {
     const page = await openConsole(await serveFixtures(), federationAt('https://summit.example/network#summit'));
     await textOf(region(page, 'summit')).toMatch(
@@ -82,7 +91,7 @@ describeWithChromium('the federation page', () => {
 
   it('finds an edge port, and copies a name that a request can use', async () => {
     const page = await openConsole(await serveFixtures(), '', { permissions: ['clipboard-read', 'clipboard-write'] });
-    await page.getByLabel('Find a domain or a port').fill('cloud exchange');
+    await page.getByLabel('Find a domain').fill('cloud exchange');
     await page.keyboard.press('Enter');
     await button(page, 'Copy exchange-cloud').click();
     const name = await page.evaluate(() => navigator.clipboard.readText());
@@ -169,7 +178,7 @@ describeWithChromium('the federation page', () => {
   describeWithShared('on real federations', () => {
     it("names NML's ports by their device and number, on plans too", async () => {
       const page = await openConsole(await running({ ads: [sharedFile('corpus/networks/nml')] }));
-      await page.getByLabel('Find a domain or a port').fill('es.net');
+      await page.getByLabel('Find a domain').fill('es.net');
       await page.keyboard.press('Enter');
       const names = region(page, 'es.net:2013').locator('.copyable code');
       await soon(() => names.allInnerTexts()).toContain('albq-cr5:3_1_1');

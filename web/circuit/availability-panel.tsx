@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { formatBandwidth } from '../../model/units.ts';
 import { callJson, documentBody } from '../api/client.ts';
 import type { AvailabilityView } from '../api/types.ts';
 import { usePreview } from '../api/use-preview.ts';
@@ -7,7 +8,7 @@ import { highest } from '../federation/load.ts';
 import { Trouble } from '../parts/marks.tsx';
 import { Panel } from '../parts/panel.tsx';
 import { useFirst } from '../parts/use-first.tsx';
-import { rateText, tagsText } from '../text/amounts.ts';
+import { tagsText } from '../text/amounts.ts';
 import { withField } from '../text/json.ts';
 import { dayText, periodText } from '../text/times.ts';
 import { type Circuit, withTerm } from './circuit.ts';
@@ -42,7 +43,7 @@ async function outlookOf(text: string, signal: AbortSignal): Promise<Outlook> {
 
 function roomText({ available, bandwidth }: Room): string {
   if (!available) return 'nothing';
-  return bandwidth === null ? 'no stated limit' : rateText(bandwidth);
+  return bandwidth === null ? 'no stated limit' : formatBandwidth(bandwidth);
 }
 
 /** The most that the circuit could have, through its term and in the days after. */

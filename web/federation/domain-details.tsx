@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
 import type { DomainView } from '../api/types.ts';
 import { Service } from '../outages/service.tsx';
 import { select } from '../parts/address.ts';
@@ -17,6 +18,8 @@ interface Props {
 }
 
 export function DomainDetails({ domain, federation, selected }: Props): JSX.Element {
+  const body = useRef<HTMLDivElement>(null);
+  useEffect(() => body.current?.querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest' }), [selected]);
   const traits = [
     domain.translates ? 'translates tags' : 'keeps tags',
     domain.producesLabels && 'produces tags',
@@ -41,7 +44,7 @@ export function DomainDetails({ domain, federation, selected }: Props): JSX.Elem
 
   return (
     <Panel title={domain.name} note={domain.role} class="details" tools={tools}>
-      <div class="scroll padded">
+      <div class="scroll padded" ref={body}>
         <p class="note iri">{domain.id}</p>
         <dl>
           {Object.entries(facts).map(
@@ -56,7 +59,7 @@ export function DomainDetails({ domain, federation, selected }: Props): JSX.Elem
         </dl>
         {domain.pools.length > 0 && <h3>Pools</h3>}
         {domain.pools.map((pool) => (
-          <PoolRows key={pool.id} {...{ pool, federation }} />
+          <PoolRows key={pool.id} {...{ pool, federation, selected }} />
         ))}
         {domain.switches && <Switches {...{ domain, federation }} />}
         {domain.ports.length > 0 && <h3>Ports</h3>}

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { DomainView, PortView } from '../api/types.ts';
+import type { DomainView, HostView, PortView } from '../api/types.ts';
 import { OutagesPanel } from '../outages/outages-panel.tsx';
 import { select } from '../parts/address.ts';
 import { Badge, Empty, Meter, Name } from '../parts/marks.tsx';
@@ -11,10 +11,10 @@ import { matches } from '../text/names.ts';
 import { DomainDetails } from './domain-details.tsx';
 import type { Federation } from './federation.ts';
 import { FederationMap } from './federation-map.tsx';
-import { domainLoad, portLoad } from './load.ts';
+import { domainLoad, portLoad, stockLoad } from './load.ts';
 import { RoleMark } from './roles.tsx';
 
-const MOST_PORTS_FOUND = 50;
+const MOST_FOUND = 50;
 const STROKES = { planned: 'booked', busy: 'nearly full', 'busy dashed': 'maintenance', 'bad dashed': 'failed' };
 
 interface Props {
@@ -31,8 +31,9 @@ export function FederationPage({ federation, selected }: Props): JSX.Element {
     const domains = federation.domains.filter(
       ({ name, role }) => matches(name, search) || role === search.trim().toLowerCase(),
     );
-    const ports = search.trim() === '' ? [] : federation.findPorts(search).slice(0, MOST_PORTS_FOUND);
-    return [...domains, ...ports].map((found) => ({ id: found.id, cells: cellsOf(found, federation) }));
+    const found = search.trim() === '' ? [] : [federation.findPorts(search), federation.findHosts(search)];
+    const parts = found.flatMap((some): (PortView | HostView)[] => some.slice(0, MOST_FOUND));
+    return [...domains, ...parts].map((each) => ({ id: each.id, cells: cellsOf(each, federation) }));
   }, [federation, search]);
   const domain = federation.homeOf(selected);
   const size = `${countText(federation.domains.length, 'domain')}, ${countText(federation.wireCount, 'wire')}`;
@@ -64,14 +65,14 @@ export function FederationPage({ federation, selected }: Props): JSX.Element {
           tools={
             <input
               type="search"
-              aria-label="Find a domain or a port"
-              placeholder="Find a domain or a port"
+              aria-label="Find a domain, a port or a host"
+              placeholder="Domain, port or host"
               onInput={({ currentTarget }) => setSearch(currentTarget.value)}
               onKeyDown={({ key }) => key === 'Enter' && selectElement(rows[0]?.id)}
             />
           }
         >
-          {rows.length === 0 && search && <Empty>No domain or port matches.</Empty>}
+          {rows.length === 0 && search && <Empty>No domain, port or host matches.</Empty>}
           <Picker
             label="Domains"
             items={rows}
@@ -92,15 +93,20 @@ export function FederationPage({ federation, selected }: Props): JSX.Element {
   );
 }
 
-function cellsOf(found: DomainView | PortView, federation: Federation): JSX.Element {
+function cellsOf(found: DomainView | PortView | HostView, federation: Federation): JSX.Element {
   const isDomain = 'role' in found;
-  const load = isDomain ? domainLoad(found) : portLoad(found);
+  const isPort = 'wiredTo' in found;
+  const load = isDomain ? domainLoad(found) : isPort ? portLoad(found) : stockLoad(found);
   const trouble = isDomain ? federation.troubleAt(found) : federation.troubleAmong([found]);
   return (
     <>
       {isDomain && <RoleMark of={found.role} />}
-      <Name of={found.name} />
-      {trouble ? <Badge state={trouble} /> : <span class="note">{isDomain ? found.role : 'port'}</span>}
+      <Name of={federation.nameOf(found.id)} />
+      {trouble ? (
+        <Badge state={trouble} />
+      ) : (
+        <span class="note">{isDomain ? found.role : isPort ? 'port' : 'host'}</span>
+      )}
       <Meter share={load} />
       <span class="note figure">{percentText(load)}</span>
     </>

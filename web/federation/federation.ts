@@ -1,4 +1,4 @@
-import type { DomainView, FederationView, PortView } from '../api/types.ts';
+import type { DomainView, FederationView, HostView, PortView } from '../api/types.ts';
 import { type Sketch, textWidth } from '../graph/sketch.ts';
 import { type Outage, TROUBLES, type Trouble, troubleOf } from '../outages/outages.ts';
 import { clipped, matches, shortName } from '../text/names.ts';
@@ -107,6 +107,18 @@ export class Federation {
   findPorts(search: string): PortView[] {
     return this.domains.flatMap((domain) =>
       domain.ports.filter(({ id, name, aliases }) => matches([domain.name, name, id, ...aliases].join(' '), search)),
+    );
+  }
+
+  /** The hosts that have every word of the search in their names, their domain's, or those of their hardware. */
+  findHosts(search: string): HostView[] {
+    return this.domains.flatMap(({ name, pools }) =>
+      pools
+        .flatMap(({ hosts = [] }) => hosts)
+        .filter(({ id, hardwareTypes = [], components = [] }) => {
+          const hardware = components.flatMap(({ kind, model = '' }) => [kind, model]);
+          return matches([name, shortName(id), ...hardwareTypes, ...hardware].join(' '), search);
+        }),
     );
   }
 

@@ -43,10 +43,9 @@ export function stocksOf({ capacity, booked, components = [] }: PoolView | HostV
   );
 }
 
-/** The share that is booked of whatever the domain has least left of. */
-export function domainLoad({ pools, ports }: DomainView): number {
-  const ofPools = pools.flatMap(({ booked, capacity }) =>
-    Object.keys(capacity).map((measure) => shareOf(booked[measure], capacity[measure])),
-  );
-  return highest(ofPools.concat(ports.map(portLoad)));
-}
+/** The share that is booked of whatever a pool or a host has least left of. Components are counted apart. */
+export const stockLoad = ({ booked, capacity }: PoolView | HostView): number =>
+  highest(Object.keys(capacity).map((measure) => shareOf(booked[measure], capacity[measure])));
+
+export const domainLoad = ({ pools, ports }: DomainView): number =>
+  highest([...pools.map(stockLoad), ...ports.map(portLoad)]);

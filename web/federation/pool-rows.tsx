@@ -2,9 +2,9 @@ import type { JSX } from 'preact';
 import type { HostView, PoolView } from '../api/types.ts';
 import { Service } from '../outages/service.tsx';
 import { Meter } from '../parts/marks.tsx';
-import { useFirst } from '../parts/use-first.tsx';
+import { useFirstWith } from '../parts/use-first.tsx';
 import { countText } from '../text/amounts.ts';
-import { shortName } from '../text/names.ts';
+import { firstOf, shortName } from '../text/names.ts';
 import type { Federation } from './federation.ts';
 import { stocksOf } from './load.ts';
 
@@ -14,24 +14,24 @@ const POOL_NAMES: Readonly<Record<PoolView['kind'], string>> = {
   volume: 'Volumes',
 };
 
-export function PoolRows({
-  pool,
-  federation,
-}: {
+interface Props {
   readonly pool: PoolView;
   readonly federation: Federation;
-}): JSX.Element {
+  readonly selected: string;
+}
+
+export function PoolRows({ pool, federation, selected }: Props): JSX.Element {
   const { id, kind, hosts = [] } = pool;
-  const [shown, more] = useFirst(hosts, 20);
+  const [shown, more] = useFirstWith(selected, hosts, 20);
   return (
     <div class="pool">
       <span title={id}>{POOL_NAMES[kind]}</span>
       <Stocks of={pool} kind={kind} />
       {hosts.length > 0 && (
-        <details open={hosts.length <= 4 || hosts.some(({ failed }) => failed)}>
+        <details open={hosts.length <= 4 || hosts.some((host) => host.failed || host.id === selected)}>
           <summary class="note">{countText(hosts.length, 'host')}</summary>
           {shown.map((host) => (
-            <div key={host.id} class="pool">
+            <div key={host.id} class="pool" aria-current={host.id === selected}>
               <span title={host.id}>
                 {shortName(host.id)} <Service of={host} federation={federation} />
               </span>
@@ -55,7 +55,7 @@ function Stocks({
   return (
     <ul class="note">
       {holder.hardwareTypes?.[0] && (
-        <li title={holder.hardwareTypes.join(', ')}>{shortName(holder.hardwareTypes[0])}</li>
+        <li title={holder.hardwareTypes.join(', ')}>{firstOf(holder.hardwareTypes.map(shortName), 4)}</li>
       )}
       {stocksOf(holder, kind).map(({ text, load }) => (
         <li key={text}>

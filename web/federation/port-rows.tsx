@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { formatBandwidth } from '../../model/units.ts';
 import type { DomainView, PortView } from '../api/types.ts';
 import { Service } from '../outages/service.tsx';
 import { addressOf } from '../parts/address.ts';
 import { Copyable } from '../parts/copy.tsx';
 import { Meter } from '../parts/marks.tsx';
-import { useFirst } from '../parts/use-first.tsx';
-import { figuresText, rateText, tagsText } from '../text/amounts.ts';
+import { useFirstWith } from '../parts/use-first.tsx';
+import { figuresText, tagsText } from '../text/amounts.ts';
 import { shortName } from '../text/names.ts';
 import type { Federation } from './federation.ts';
 import { bandwidthLoad, tagLoad } from './load.ts';
@@ -20,14 +20,11 @@ interface Props {
 }
 
 export function PortRows({ domain: { ports }, federation, selected }: Props): JSX.Element {
-  const [shown, more] = useFirst(ports, PAGE);
-  const list = useRef<HTMLUListElement>(null);
-  useEffect(() => list.current?.querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest' }), [selected]);
-  const beyond = ports.slice(shown.length).filter(({ id }) => id === selected);
+  const [shown, more] = useFirstWith(selected, ports, PAGE);
   return (
     <>
-      <ul ref={list} aria-label="Ports">
-        {[...beyond, ...shown].map((port) => (
+      <ul aria-label="Ports">
+        {shown.map((port) => (
           <PortRow key={port.id} isSelected={port.id === selected} {...{ port, federation }} />
         ))}
       </ul>
@@ -83,8 +80,8 @@ function farEndName(port: PortView, far: string, federation: Federation): string
 
 export function freeBandwidthText({ bandwidth, booked }: PortView): string {
   if (bandwidth === undefined) return 'no limit';
-  if (booked.bandwidth === 0) return `all ${rateText(bandwidth)} free`;
-  return `${rateText(Math.max(0, bandwidth - booked.bandwidth))} of ${rateText(bandwidth)} free`;
+  if (booked.bandwidth === 0) return `all ${formatBandwidth(bandwidth)} free`;
+  return `${formatBandwidth(Math.max(0, bandwidth - booked.bandwidth))} of ${formatBandwidth(bandwidth)} free`;
 }
 
 function freeTagsText({ free }: PortView): string {

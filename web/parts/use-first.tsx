@@ -16,3 +16,13 @@ export function useFirst<Item>(items: readonly Item[], page: number): [readonly 
     </p>,
   ];
 }
+
+/** As `useFirst`, with the selected item on top if it would not be shown otherwise. */
+export function useFirstWith<Item extends { readonly id: string }>(
+  selected: string,
+  items: readonly Item[],
+  page: number,
+): ReturnType<typeof useFirst<Item>> {
+  const [shown, more] = useFirst(items, page);
+  return [[...items.slice(shown.length).filter(({ id }) => id === selected), ...shown], more];
+}

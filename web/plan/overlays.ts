@@ -1,8 +1,9 @@
 import { groupBy } from '../../model/collections.ts';
+import { formatBandwidth } from '../../model/units.ts';
 import type { Path, PlacedNode, Plan, Reason } from '../api/types.ts';
 import { type Federation, pairId } from '../federation/federation.ts';
 import type { Overlay, OverlayLine } from '../federation/map-elements.ts';
-import { rateText, tagsText } from '../text/amounts.ts';
+import { tagsText } from '../text/amounts.ts';
 import { clipped, membersName } from '../text/names.ts';
 
 export type Placement = readonly [PlacedNode, ...PlacedNode[]];
@@ -86,7 +87,7 @@ export function refusalOverlay(reasons: readonly Reason[], federation: Federatio
 }
 
 function shortfallOf({ code, needed, free }: Reason): string {
-  if (code === 'insufficient-bandwidth' && typeof free === 'number') return `only ${rateText(free)} free`;
+  if (code === 'insufficient-bandwidth' && typeof free === 'number') return `only ${formatBandwidth(free)} free`;
   if (typeof free === 'string') return `free tags: ${tagsText(free) || 'none'}`;
   return needed === undefined || free === undefined ? code : `needs ${needed}, has ${free}`;
 }

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { addressesOf } from '../../model/addresses.ts';
 import type { Path, RoutedLink } from '../api/types.ts';
 import type { Federation } from '../federation/federation.ts';
 import { FederationMap } from '../federation/federation-map.tsx';
@@ -130,7 +131,7 @@ function NodeRow({ members, federation }: { members: Placement; federation: Fede
     charge.memory && `${numberText(charge.memory / 1000)} GB memory`,
     charge.disk && `${numberText(charge.disk)} GB disk`,
     ...components.map(({ kind, model, count }) => `${count} ${kind}${model ? ` (${model})` : ''}`),
-    ...interfaces.map(({ address }) => address && (members.length > 1 ? `from ${address}` : address)),
+    ...interfaces.flatMap(addressesOf).map(({ address }) => (members.length > 1 ? `from ${address}` : address)),
   ];
   return (
     <tr>

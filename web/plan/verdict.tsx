@@ -25,7 +25,7 @@ function headlineOf(result: Plan | Problem): string {
   if (outcome === 'invalid') return `The request has ${countText(reasons.length, 'fault')}`;
   if (outcome === 'undecided') return 'The search ended without an answer';
   if (outcome !== 'infeasible') return 'The request cannot be read';
-  return reasons.some(({ retryable }) => retryable) ? 'It does not fit now' : 'It does not fit';
+  return reasons.every(({ retryable }) => retryable) ? 'It does not fit now' : 'It does not fit';
 }
 
 /** Of the plan that is shown. Planning again could give other tags. */

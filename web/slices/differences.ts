@@ -1,3 +1,4 @@
+import { addressesOf } from '../../model/addresses.ts';
 import type { Path, PlacedNode, RoutedLink, SliceView } from '../api/types.ts';
 import type { Federation } from '../federation/federation.ts';
 import { bandwidthText } from '../text/amounts.ts';
@@ -53,7 +54,9 @@ function describe({ request, term, nodes, links }: SliceView, federation: Federa
   const ofNode = ({ domain, host, interfaces }: PlacedNode): Aspects => ({
     site: federation.nameOf(domain),
     host: host && shortName(host),
-    links: interfaces.map(({ link, address }) => [shortName(link), address].filter(Boolean).join(' ')).join(', '),
+    links: interfaces
+      .map((end) => [shortName(end.link), ...addressesOf(end).map(({ address }) => address)].join(' '))
+      .join(', '),
   });
   const ofLink = (link: RoutedLink): Aspects => ({
     bandwidth: bandwidthText(link),

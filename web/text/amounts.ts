@@ -1,18 +1,11 @@
+import { formatBandwidth } from '../../model/units.ts';
+
 const plain = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
-const PREFIXES = ['', 'k', 'M', 'G', 'T'];
 
 export const numberText = (amount: number): string => plain.format(amount);
 
 export const countText = (count: number, noun: string): string =>
   `${numberText(count)} ${noun}${count === 1 ? '' : 's'}`;
-
-export function rateText(bitsPerSecond: number): string {
-  const power = Math.max(
-    0,
-    PREFIXES.findLastIndex((_, index) => bitsPerSecond >= 1000 ** index),
-  );
-  return `${numberText(bitsPerSecond / 1000 ** power)} ${PREFIXES[power]}bit/s`;
-}
 
 /** A share that is neither nothing nor everything is never shown as either. */
 export function percentText(share: number): string {
@@ -36,6 +29,6 @@ export function bandwidthText({
   readonly bandwidth: number;
   readonly sends?: readonly number[];
 }): string {
-  if (sends) return sends.map(rateText).join(' ⇄ ');
-  return bandwidth > 0 ? rateText(bandwidth) : 'best effort';
+  if (sends) return sends.map(formatBandwidth).join(' ⇄ ');
+  return bandwidth > 0 ? formatBandwidth(bandwidth) : 'best effort';
 }

@@ -7,12 +7,16 @@ export function decoded(text: string): string {
   }
 }
 
-/** What people call the thing that an IRI names: its fragment, which ORCA form-encodes, or its last segment but NML's `+`. */
+/**
+ * What people call the thing that an IRI names: its fragment, which ORCA form-encodes, or the name in a GENI URN, or
+ * else its last segment, which for NML is the one before `:+`.
+ */
 export function shortName(id: string): string {
   const fragment = /#(.+)$/s.exec(id)?.[1];
-  return fragment === undefined
-    ? (/(?:^|[/:])([^/:#]+)(?::\+)?$/.exec(id)?.[1] ?? id)
-    : decoded(fragment.replaceAll('+', ' '));
+  if (fragment !== undefined) return decoded(fragment.replaceAll('+', ' '));
+  return (
+    (/^urn:publicid:IDN\+[^+]+\+(?!authority)\w+\+(.+)$/.exec(id) ?? /(?:^|[/:])([^/:#]+)(?::\+)?$/.exec(id))?.[1] ?? id
+  );
 }
 
 /** A node, or several members of its group. */

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { readTime } from '../../model/scalars.ts';
+import { readNumber, readTime, statesTimeZone } from '../../model/scalars.ts';
+import { readDuration } from '../../model/units.ts';
 
 export function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
@@ -17,22 +18,17 @@ export function positiveNumber(text: string): number {
   return value;
 }
 
-const UNIT_SECONDS: Readonly<Record<string, number>> = { '': 1, s: 1, m: 60, h: 3600, d: 86_400 };
-
-/** Reads `90`, `90s`, `15m`, `2h` or `7d` as milliseconds. */
+/** Reads a duration as a request may write it, or a number of seconds, as milliseconds. */
 export function duration(text: string): number {
-  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?([smhd]?)$/.exec(text.trim()) ?? [];
-  const milliseconds = Math.round(Number(amount) * (UNIT_SECONDS[unit] ?? 0) * 1000);
+  const milliseconds = Math.round((readNumber(text) ?? readDuration(text) ?? 0) * 1000);
   if (!(milliseconds > 0)) throw new InvalidArgumentError('It must be a time such as 90s, 15m, 2h or 7d.');
   return milliseconds;
 }
 
 /** Reads a time with a zone, `now`, or a duration from now such as `2h`, as RFC 3339. */
 export function moment(text: string): string {
-  const isRelative = /^\+?[\d.]+ ?[smhd]$/.test(text.trim());
-  const later = text === 'now' ? 0 : isRelative ? duration(text.replace('+', '')) : undefined;
-  const hasZone = /(z|[+-]\d\d:?\d\d)$/i.test(text.trim());
-  const time = later === undefined ? hasZone && readTime(text) : new Date(Date.now() + later);
+  const seconds = text === 'now' ? 0 : readDuration(text);
+  const time = seconds === undefined ? statesTimeZone(text) && readTime(text) : new Date(Date.now() + seconds * 1000);
   if (!time || Number.isNaN(time.getTime()))
     throw new InvalidArgumentError(
       'It must be a time with a zone, such as 2030-01-31T09:00:00Z, or one from now, such as 2h.',
@@ -45,7 +41,7 @@ export function adsOption(): Option {
 }
 
 export function rulesOption(): Option {
-  return new Option('--rules <dir>', 'a folder of your own validation rules (.rq)');
+  return new Option('--rules <dir>', 'a folder of your own validation rules (.rq) and SHACL shapes (.ttl)');
 }
 
 export function budgetOption(): Option {

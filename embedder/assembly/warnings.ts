@@ -23,9 +23,12 @@ export function warningsOf(
   const sitesOfGroup = new Map<string, Set<string>>();
   for (const { group, domain } of nodes)
     if (group) sitesOfGroup.set(group, (sitesOfGroup.get(group) ?? new Set()).add(domain));
+  const keptApart = new Set(
+    request.affinities.flatMap(({ kind, by, nodes }) => (kind === 'apart' && !by ? nodes : [])),
+  );
   for (const { id, group } of request.nodes) {
     const sites = sitesOfGroup.get(id)?.size ?? 0;
-    if (sites < 2 || group?.splittable) continue;
+    if (sites < 2 || group?.splittable || keptApart.has(id)) continue;
     warnings.push({
       code: 'group-split',
       message: `No one site holds ${localName(id)}, so it spans ${sites}.`,

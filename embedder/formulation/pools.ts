@@ -69,7 +69,7 @@ export function poolsFor(substrate: Substrate, node: RequestNode, needs: Needs):
     return refuse('affinity-unmet', `list its hosts, as ${localName(hostSet)} needs`);
   const offered = (among: readonly IndexedPool[], names: (host: Host) => readonly string[]): string => {
     const all = sortedSet(among.flatMap(({ advertised }) => hostsOf(advertised)).flatMap(names));
-    return all.length > 0 ? `. On offer: ${all.slice(0, MOST_LISTED).join(', ')}` : '';
+    return all.length > 0 ? `. On offer for ${wanted}: ${all.slice(0, MOST_LISTED).join(', ')}` : ` for ${wanted}`;
   };
   const hasHost = (isRight: (host: Host) => boolean): boolean =>
     narrow(({ advertised }) => hostsOf(advertised).some(isRight));

@@ -103,7 +103,7 @@ function whyNotHosted(problem: Problem, unit: Unit, count: number, slots: number
     );
   const [apart] = tenant.apart.keys();
   if (apart && sum(working.map(roomOn)) >= count) {
-    const message = `${localName(apart.id)} needs ${counted(count, 'host')} for ${name}, but ${slots} of the hosts that it has not taken can take one.`;
+    const message = `The set ${localName(apart.id)} gives each machine a host of its own, so ${name} needs ${counted(count, 'host')} with no other member, but ${slots > 0 ? `only ${slots}` : 'none'} would do.`;
     return refuse('affinity-unmet', message, { element: apart.id, needed: count, free: slots });
   }
   if (slots > 0) {

@@ -1,5 +1,5 @@
 import { readNumber } from '../../model/scalars.ts';
-import { readBandwidth } from '../../reasoner/short-forms/quantities.ts';
+import { readBandwidth } from '../../model/units.ts';
 
 /** In bit/s. OC-n is n times the first, and STM-n three times that. */
 const OC_1 = 51.84e6;

@@ -35,7 +35,7 @@ export function limitInterfaces(nodes: readonly RequestNode[], links: readonly R
 
 /** Emulab and ExoGENI have hardware types that say only what kind of node is meant. */
 const ANY_HARDWARE: Record<NodeKind, RegExp> = {
-  vm: /^(pcvm|orca-vm-cloud)$/i,
+  vm: /^(pc|pcvm|orca-vm-cloud)$/i,
   'bare-metal': /^(pc|orca-xcat-cloud)$/i,
   volume: /^orca-iscsi-luns$/i,
 };

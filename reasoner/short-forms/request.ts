@@ -1,3 +1,4 @@
+import { readDuration } from '../../model/units.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { literal } from '../../ontology/graph-builder.ts';
 import { iri, type TermName } from '../../ontology/terms.ts';
@@ -5,7 +6,7 @@ import { APPLICATION_LISTS, expandComponents } from '../applications/short-forms
 import { isIpv6, withNetmask } from '../requests/ip.ts';
 import { nameRequestBlanks } from './blank-names.ts';
 import { expandEnds } from './link-ends.ts';
-import { asResource, expandBandwidths, expandComponentCounts, readDuration } from './quantities.ts';
+import { asResource, expandBandwidths, expandComponentCounts } from './quantities.ts';
 import { partOf, Rewrite } from './rewrite.ts';
 import { expandSizes } from './sizes.ts';
 import { expandTaggedPorts } from './tagged-ports.ts';

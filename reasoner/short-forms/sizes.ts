@@ -1,5 +1,5 @@
 import { localName } from '../../model/names.ts';
-import { MAGNITUDE } from '../../model/scalars.ts';
+import { readBytes } from '../../model/units.ts';
 import type { TermName } from '../../ontology/terms.ts';
 import { vocabularyIndex } from '../../ontology/vocabulary.ts';
 import type { Rewrite } from './rewrite.ts';
@@ -11,16 +11,6 @@ export const SIZE_UNITS: ReadonlyMap<TermName, number> = new Map([
   ['sv:imageSize', 1e6],
   ['sv:extraDisk', 1e9],
 ]);
-
-const BYTES = new RegExp(String.raw`^\+?(${MAGNITUDE})\s*([kmgtp])(i?)b?$`);
-
-/** The bytes in `2 GB`, `2G` or `2 GiB`. Undefined for a bare number, whose unit is its property's. */
-export function readBytes(text: string): number | undefined {
-  const [, amount, prefix = '', binary] = BYTES.exec(text.trim().toLowerCase()) ?? [];
-  return amount === undefined
-    ? undefined
-    : Math.round(Number(amount) * (binary ? 1024 : 1000) ** ('kmgtp'.indexOf(prefix) + 1));
-}
 
 const folded = (id: string): string =>
   localName(id.replaceAll('%20', ' '))

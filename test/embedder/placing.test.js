@@ -67,6 +67,10 @@ describe('groups', () => {
     expect(plan.warnings).toMatchObject([{ code: 'group-split' }]);
   });
 
+  it('get no warning for spanning the sites that a set sends them to', () => {
+    expect(planFor(two, request({ g: { count: 2 } }, [], { apart: ['g'] })).warnings).toEqual([]);
+  });
+
   it('spread over thousands of sites in steps that grow only with their number', () => {
     const hosts = federation(Object.fromEntries(Array.from({ length: 4000 }, (_, n) => [`h${n}`, { cores: 1 }])));
     expect(new Set(sitesOf(planFor(hosts, request({ g: { count: 3950 } }), { budget: 1_000_000 }))).size).toBe(3950);

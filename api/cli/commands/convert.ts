@@ -1,6 +1,7 @@
+import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { CONVERT_FORMATS, type ConvertFormat } from '../../../service/formats.ts';
-import { print } from '../io.ts';
+import { print, UsageError } from '../io.ts';
 
 export function addConvertCommand(program: Command): void {
   program
@@ -8,19 +9,23 @@ export function addConvertCommand(program: Command): void {
     .description('write a document in another format, without validating it')
     .argument(
       '<files...>',
-      'a document in any format, or - for standard input; for nml and graphml, any files and folders',
+      'a document in any format, or - for standard input; for rspec, nml and graphml, also several advertisements or folders',
     )
     .addOption(new Option('--to <format>', 'the format to write').choices(CONVERT_FORMATS).makeOptionMandatory())
-    .action(async (paths: string[], { to }: { to: ConvertFormat }, command: Command) => {
-      const { readSource, readSources } = await import('../../../service/files.ts');
-      const { convert, convertNetwork } = await import('../../../service/work/writing.ts');
-      if (to === 'nml' || to === 'graphml') {
-        const { readDescription } = await import('../../../formats/read-description.ts');
-        const sources = await readSources(paths);
-        if (sources.length === 0) command.error(`error: there is no advertisement under ${paths.join(' or ')}`);
-        return print(await convertNetwork(await Promise.all(sources.map(readDescription)), to));
-      }
-      if (paths.length > 1) command.error(`error: only one document can be written as ${to}`);
-      print(await convert({ source: await readSource(paths[0] as string), to }));
-    });
+    .action(convertFiles);
+}
+
+async function convertFiles(paths: readonly string[], { to }: { to: ConvertFormat }): Promise<void> {
+  const { readSource, readSources } = await import('../../../service/files.ts');
+  const { convert, convertNetwork } = await import('../../../service/work/writing.ts');
+  const [path = '', other] = paths;
+  const isOne = other === undefined && !statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  if (isOne) return print(await convert({ source: await readSource(path), to }));
+  if (to !== 'nml' && to !== 'graphml' && to !== 'rspec') throw new UsageError(`only one file can be written as ${to}`);
+
+  const { readDescription } = await import('../../../formats/read-description.ts');
+  const descriptions = await Promise.all((await readSources(paths)).map(readDescription));
+  if (descriptions.length === 0) throw new UsageError(`there is no advertisement under ${paths.join(' or ')}`);
+  if (to !== 'rspec') return print(await convertNetwork(descriptions, to));
+  print((await import('../../../formats/rspec/advertisement/write.ts')).advertisementsRspec(descriptions));
 }

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { formatDuration, type Quota } from '../../../leasing/scheduler/quota.ts';
+import { readBandwidth, readBytes } from '../../../model/units.ts';
 import { Client, type ServerOptions } from '../client.ts';
 import { print, printAs } from '../io.ts';
 import { clientCommand, duration, formatOption, wholeNumber } from '../options.ts';
@@ -9,9 +10,16 @@ const MEASURES: Readonly<Record<Exclude<keyof Quota, 'components' | 'duration' |
   slices: 'unfinished slices',
   units: 'machines and volumes that are charged whole',
   cores: 'cores',
-  memory: 'memory, in MB',
-  disk: 'disk, in GB',
-  bandwidth: 'bandwidth, in bit/s',
+  memory: 'memory, in MB or such as 64GB',
+  disk: 'disk, in GB or such as 2TB',
+  bandwidth: 'bandwidth, in bit/s or such as 10G',
+};
+
+/** An amount that is given with a unit, in the unit of its measure. */
+const WITH_UNIT: Readonly<Record<string, (text: string) => number>> = {
+  memory: (text) => Number(readBytes(text)) / 1e6,
+  disk: (text) => Number(readBytes(text)) / 1e9,
+  bandwidth: (text) => Number(readBandwidth(text)),
 };
 
 interface Entry {
@@ -23,7 +31,8 @@ export function addQuotaCommand(program: Command): void {
   const parent = program.command('quota').description('limit what an owner holds at any moment, over all domains');
 
   const set = clientCommand(parent, 'set <owner>', "replace an owner's quota; * is for all who have none");
-  for (const [measure, meaning] of Object.entries(MEASURES)) set.option(`--${measure} <n>`, meaning, wholeNumber);
+  for (const [measure, meaning] of Object.entries(MEASURES))
+    set.option(`--${measure} <n>`, meaning, (text) => Math.floor(WITH_UNIT[measure]?.(text) ?? 0) || wholeNumber(text));
   set.option('--components <name=n...>', 'components of a kind or a model, such as GPU=2', addComponent);
   const seconds = (text: string): number => duration(text) / 1000;
   set.option('--duration <duration>', 'the longest that one lease may run, renewals included, such as 30d', seconds);

@@ -6,7 +6,7 @@ import type { EventView, SliceSummary, SliceView } from '../../http/views/slice.
 import { Client, type ServerOptions } from '../client.ts';
 import { reportRefusal } from '../failure.ts';
 import { print, printAs, UsageError } from '../io.ts';
-import { clientCommand, duration, formatOption } from '../options.ts';
+import { clientCommand, duration, formatOption, moment } from '../options.ts';
 import { listText, sliceText, statusText } from '../text/slice.ts';
 
 interface Options extends ServerOptions {
@@ -41,7 +41,7 @@ export function addSliceCommands(program: Command): void {
   );
 
   command('renew <id>', "move the end of a slice's term")
-    .option('--until <time>', 'the new end, such as 2030-01-31T09:00:00Z')
+    .option('--until <time>', 'the new end, such as 2030-01-31T09:00:00Z, or one from now such as 2d', moment)
     .addOption(new Option('--for <duration>', 'time to add, such as 2h or 7d').argParser(duration).conflicts('until'))
     .action((id: string, { until: end, for: more, ...options }: Options & { until?: string; for?: number }) => {
       if (!end && !more) throw new UsageError('say how long, with --until or --for');

@@ -39,8 +39,8 @@ function nodeRow(members: readonly [PlacedNode, ...PlacedNode[]], nameOf: Domain
   const [{ id, group, kind, domain, host, charge, components = [], interfaces }] = members;
   const size = [
     charge.cores && counted(charge.cores, 'core'),
-    charge.memory && `${charge.memory} MB memory`,
-    charge.disk && `${charge.disk} GB disk`,
+    charge.memory && `${Math.round(charge.memory)} MB memory`,
+    charge.disk && `${Number(charge.disk.toFixed(3))} GB disk`,
     ...components.map((one) => printable(`${one.count} × ${componentName(one)}`)),
   ];
   const lasts = (members.at(-1)?.interfaces ?? []).flatMap(addressesOf);
@@ -49,7 +49,7 @@ function nodeRow(members: readonly [PlacedNode, ...PlacedNode[]], nameOf: Domain
     return last === address ? address : `${address} … ${last}`;
   });
   return [
-    group ? `${shortName(group)} ×${members.length}` : shortName(id),
+    group && members.length > 1 ? `${shortName(group)} ×${members.length}` : shortName(id),
     kind,
     `at ${nameOf(domain)}${host === undefined ? '' : `, on ${printable(hostName(host))}`}`,
     styleText('dim', size.filter(Boolean).join(', ')),

@@ -1,3 +1,4 @@
+import { unlessEmpty } from '../../../model/collections.ts';
 import type { Domain, Pool, Port } from '../../../model/domain.ts';
 import { translatesAt } from '../../../model/domain.ts';
 import { formatTags, NO_TAGS, subtractTags } from '../../../model/tags.ts';
@@ -156,7 +157,9 @@ function poolElements(pool: Pool): Draft[] {
 }
 
 function interfaceElement(port: Port): Draft {
+  const [component_name, ...names] = port.aliases.filter((alias) => alias !== portUrn(port));
   const facts = {
+    names: unlessEmpty(names)?.map(encodeURIComponent).join(' '),
     binds_wire: port.tags && !port.bindsWire ? false : undefined,
     fixed_tag: port.fixedTag,
     openflow: port.openflow || undefined,
@@ -166,7 +169,7 @@ function interfaceElement(port: Port): Draft {
     risks: port.risks?.map(encodeURIComponent).join(' '),
   };
   const extension = Object.values(facts).some((value) => value !== undefined) ? [create(CORE, PORT, facts)] : [];
-  return create(CORE, 'interface', { component_id: portUrn(port), role: 'experimental' }, extension);
+  return create(CORE, 'interface', { component_id: portUrn(port), component_name, role: 'experimental' }, extension);
 }
 
 function wire(near: string, far: string, { bandwidth }: Port, managers: ReadonlyMap<string, string>): Draft[] {

@@ -1,9 +1,9 @@
 import { readBoolean, readNumber } from '../../../model/scalars.ts';
+import { readBytes } from '../../../model/units.ts';
 import { asIri, componentOfUrn, domainOfUrn, interfaceUrn, parseUrn } from '../../../model/urn.ts';
 import { literal, type Stated } from '../../../ontology/graph-builder.ts';
 import type { TermName } from '../../../ontology/terms.ts';
 import { textOf } from '../../../ontology/xml.ts';
-import { readBytes } from '../../../reasoner/short-forms/sizes.ts';
 import { formatCapacity, parseCapacity } from '../capacity.ts';
 import { type Draft, type Name, setAttribute } from './draft.ts';
 import { type Rule, within } from './rule.ts';

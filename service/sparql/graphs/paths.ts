@@ -5,11 +5,11 @@ import type { Domain } from '../../../model/domain.ts';
 import type { Embedding } from '../../../model/plan.ts';
 import type { Request, RequestLink } from '../../../model/request.ts';
 import { readCount, readNumber } from '../../../model/scalars.ts';
+import { readBandwidth } from '../../../model/units.ts';
 import type { Graph } from '../../../ontology/description.ts';
 import { GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
 import type { GraphIndex } from '../../../ontology/graph-index.ts';
 import type { TermName } from '../../../ontology/terms.ts';
-import { readBandwidth } from '../../../reasoner/short-forms/quantities.ts';
 import { readTags } from '../../../reasoner/sparql/literals.ts';
 
 /** What a query may ask of a path. */

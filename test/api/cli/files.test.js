@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { readDescription, readManifest } from '../../../api/index.ts';
 import { folderOf } from '../../support/folders.js';
-import { describeWithShared, sharedFile } from '../../support/requirements.js';
+import { describeWithShared, projectFile, sharedFile } from '../../support/requirements.js';
 import { COMMAND, selvedge } from '../../support/server.js';
 import { cluster, codesOf, dumbbell, SELF_LOOP, SITES, site } from '../support/documents.js';
 import { running } from '../support/running.js';
@@ -126,6 +126,13 @@ describe('selvedge validate and convert', () => {
   it('converts without validating', async () => {
     const { status, stdout } = await selvedge(['convert', '-', '--to', 'rdfxml'], { input: SELF_LOOP });
     expect([status, stdout]).toEqual([0, expect.stringMatching(/^<\?xml.*<\/rdf:RDF>\n$/s)]);
+  });
+
+  it('converts a folder of advertisements to one RSpec, in which ports keep their names', async () => {
+    const { stdout } = await selvedge(['convert', projectFile('fixtures/federation'), '--to', 'rspec']);
+    const { call } = await running({ ads: [folderOf({ 'all.xml': stdout })], workers: false });
+    const circuit = readFileSync(projectFile('fixtures/requests/circuit.jsonld'), 'utf8');
+    expect((await call('POST', '/v1/embed', circuit)).json.outcome).toBe('embedded');
   });
 });
 

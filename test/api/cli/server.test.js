@@ -93,7 +93,7 @@ describe('commands against a running server', () => {
     expect(await run(['redeem', id])).toContain('is active');
     expect(await run(['modify', id, '-'], growth(3))).toMatch(/workers ×5 .*10\.0\.0\.1 … 10\.0\.0\.5/);
     expect(await run(['renew', id, '--until', '2099-01-01T01:00:00+01:00'])).toContain('to 2099-01-01T00:00:00Z');
-    expect(await run(['renew', id, '--for', '36h'])).toContain('to 2099-01-02T12:00:00Z');
+    expect(await run(['renew', id, '--for', '1d 12h'])).toContain('to 2099-01-02T12:00:00Z');
     expect(await run(['list'])).toMatch(new RegExp(`${id} +active +someone +slice +5 +1`));
     expect(await run(['close', id])).toContain('is closed');
     expect(await run(['list'])).toBe('No slices.\n');
@@ -120,7 +120,7 @@ describe('commands against a running server', () => {
     const shrunk = await run(['publish', '-', '--name', 'east'], site('east', 'west', { servers: 1 }));
     expect(shrunk.stdout).toMatch(new RegExp(`^Replaced east.ttl.*1 live slice.*${slice.id}`, 's'));
     expect((await run(['withdraw', 'east'])).stdout).toMatch(/^Withdrew east.ttl/);
-    expect((await run(['quota', 'set', '*', '--cores', '8'])).stdout).toMatch(/\* +- +- +8/);
+    expect((await run(['quota', 'set', '*', '--cores', '8', '--memory', '64GB'])).stdout).toMatch(/\* +- +- +8 +64000/);
 
     const outcome = (status, stream, pattern) => ({ status, [stream]: expect.stringMatching(pattern) });
     expect(await run(['book', '-'], dumbbell())).toMatchObject(outcome(1, 'stdout', /unknown-domain/));

@@ -114,6 +114,16 @@ describe('a spelling that people type', () => {
     expect(plan.nodes[0].kind).toBe('bare-metal');
   });
 
+  it('of a host is its bare name', async () => {
+    const on = (host) => embedded(sample, rspec(`<node client_id="a" component_id="${host}"/>`));
+    expect((await on('gpu3')).plan.nodes[0].host).toMatch(/#gpu3$/);
+    expect((await on('pc17')).reasons).toMatchObject([{ code: 'unknown-host' }]);
+  });
+
+  it('of any host is the hardware type pc, for a virtual machine too', async () => {
+    expect((await embedded(sample, rspec(xen('a', '<hardware_type name="pc"/>')))).outcome).toBe('embedded');
+  });
+
   it('of a netmask is its length', async () => {
     const end = '<interface client_id="a:1"><ip address="10.0.0.1" netmask="24"/></interface>';
     const { plan } = await embedded(sample, rspec(xen('a', end) + link('net', ['a:1'])));

@@ -39,6 +39,7 @@ export interface Invalid {
 const MAX_TRIPLES = 500_000;
 
 const WHAT_IT_IS: Partial<Record<DocumentKind, string>> = {
+  advertisement: 'This is an advertisement, not a request.',
   modify: 'This is a modify request, which applies to an existing slice.',
   manifest: 'This manifest does not contain its request:Reservation.',
 };

@@ -47,7 +47,11 @@ export function applyModify(
   } else {
     const element = description.graph[0]?.subject.id ?? description.name;
     findings.push(
-      violation('not-a-modify', element, 'This is not a modify request: it has no modify:ModifyReservation.'),
+      violation(
+        'not-a-modify',
+        element,
+        'This is not a modify request, which has "type": "Modify" in JSON, or a modify:ModifyReservation in RDF.',
+      ),
     );
   }
   const { reasons, warnings } = verdictOf(findings.map((finding) => locate(finding, [description])));

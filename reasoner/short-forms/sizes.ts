@@ -1,7 +1,8 @@
 import { localName } from '../../model/names.ts';
 import { readBytes } from '../../model/units.ts';
-import type { TermName } from '../../ontology/terms.ts';
+import { iri, type TermName } from '../../ontology/terms.ts';
 import { vocabularyIndex } from '../../ontology/vocabulary.ts';
+import { RESOURCE_TYPES } from '../resource-types.ts';
 import type { Rewrite } from './rewrite.ts';
 
 /** The bytes in the unit of each property that is an amount of memory or disk. */
@@ -31,7 +32,21 @@ function bundledSize(name: string): string | undefined {
   return bundled.get(folded(name));
 }
 
-/** Spells out amounts that have a unit, and a bundled size class that is in another case or has spaces around it. */
+/** By the words that the short form and a plan have for them. */
+const KINDS = new Map<string, TermName>([
+  ['vm', RESOURCE_TYPES.vm],
+  ['baremetal', RESOURCE_TYPES['bare-metal']],
+  ['storage', RESOURCE_TYPES.volume],
+  ['volume', RESOURCE_TYPES.volume],
+]);
+
+/** An IRI with a fragment was written in full, and is somebody's own class. */
+function bundledKind(name: string): string | undefined {
+  const kind = name.includes('#') ? undefined : KINDS.get(folded(name));
+  return kind && iri(kind);
+}
+
+/** Spells out amounts that have a unit, and a bundled size or resource type that is in another case or has spaces. */
 export function expandSizes(edit: Rewrite): void {
   for (const [property, unit] of SIZE_UNITS) {
     edit.replace(property, (_, { value }) => {
@@ -39,11 +54,15 @@ export function expandSizes(edit: Rewrite): void {
       return bytes === undefined ? undefined : { [property]: bytes / unit };
     });
   }
-  for (const property of ['compute:specificCE', 'compute:hasUnitServer'] as const) {
+  for (const [property, meaningOf] of [
+    ['compute:specificCE', bundledSize],
+    ['compute:hasUnitServer', bundledSize],
+    ['domain:hasResourceType', bundledKind],
+  ] as const) {
     edit.replace(property, (_, { id, value }) => {
       const isDescribed = edit.about(id).length > 0 || vocabularyIndex().about(id).length > 0;
-      const size = isDescribed ? undefined : bundledSize(value);
-      return size === undefined ? undefined : { [property]: size };
+      const meant = isDescribed ? undefined : meaningOf(value);
+      return meant === undefined ? undefined : { [property]: meant };
     });
   }
 }

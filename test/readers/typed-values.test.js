@@ -35,6 +35,15 @@ describe('values as people type them', () => {
     expect(domain.pools).toMatchObject([{ capacity: { memory: 64_000, disk: 2000 }, unit: { cores: 1 } }]);
   });
 
+  it.each([
+    ['vm', 'vm'],
+    ['bare-metal', 'bare-metal'],
+    [' Bare Metal', 'bare-metal'],
+  ])('takes the resource type %j in a request and in an advertisement', async (resourceType, kind) => {
+    const [domain] = domainsOf([await short({ id: 'urn:example:site', type: 'Domain', pools: { resourceType } })]);
+    expect([domain.pools[0].kind, (await reading({ resourceType })).request.nodes[0].kind]).toEqual([kind, kind]);
+  });
+
   it('takes a date for its midnight in UTC, with a warning', async () => {
     const { request, warnings } = await reading({}, { start: '2100-01-31' });
     expect([request.term.start, warnings]).toMatchObject([Date.UTC(2100, 0, 31), [{ code: 'no-time-zone' }]]);

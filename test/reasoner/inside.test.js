@@ -32,6 +32,16 @@ describe('a domain of several switches', () => {
     { id: '#south', translates: false, ports: [{ id: '#s', linkTo: '#n' }, { name: 'lab' }] },
   ];
 
+  it.each([
+    ['net', { cores: 64 }],
+    ['south', { switches: [switches[0], { ...switches[1], tags: '5-9' }] }],
+    ['more', { pools: { id: '#more', resourceType: 'VM', units: 1, size: 'XOLarge' } }],
+    ['rack', { pools: { id: '#more', resourceType: 'VM', hosts: { id: '#rack', cores: 8, count: 20 } } }],
+  ])('warns of a key that has no effect on %s', async (name, fields) => {
+    const knowledge = knowledgeOf([['net', await json({ id: '#net', type: 'Domain', switches, ...fields })]]);
+    expect(brief(knowledge.check())).toContain(`ignored-property ${name}`);
+  });
+
   it('is written shortly, and a switch translates as its domain does unless it says otherwise', async () => {
     const { domain, warnings } = await read(json({ id: '#net', type: 'Domain', translates: true, switches }));
     expect(warnings).toEqual([]);

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { portsOfHop } from '../../model/paths.ts';
 import type { Plan } from '../../model/plan.ts';
-import { ALL_TAGS, formatTags, intersectTags, subtractTags, type TagSet } from '../../model/tags.ts';
+import { ALL_TAGS, countTags, formatTags, intersectTags, subtractTags, type TagSet } from '../../model/tags.ts';
 import { BITS_PER_MEGABIT, formatTime } from '../../model/units.ts';
 import type { Source } from '../../ontology/description.ts';
 import type { NmlNames } from '../nml/names.ts';
@@ -21,6 +21,9 @@ export function circuitRequest(names: NmlNames, { start, end, capacity, course }
   }
   const ends = [course.source, course.destination].map((stp) => findEnd(names, stp));
   const endPorts = ends.map(({ port }) => port);
+  if (isDeepStrictEqual(ends[0], ends[1]) && countTags(ends[0]?.tags ?? ALL_TAGS) === 1) {
+    throw new NsiError('unsupportedParameter', `Both ends are ${course.source}.`, { parameter: 'destSTP' });
+  }
   const members = course.route.map((stp) => findMember(names, stp));
   const { avoid, tags, barred } = selectionLimits(names, course, endPorts);
   const portTags = new Map<string, TagSet>();
@@ -29,13 +32,16 @@ export function circuitRequest(names: NmlNames, { start, end, capacity, course }
   for (const { place, tags } of members) if (tags) allow(place, tags);
   for (const { port, tags } of barred) allow(port, subtractTags(ALL_TAGS, tags));
 
+  const closed = [...portTags.keys()].filter((port) => portTags.get(port)?.length === 0);
+  for (const port of closed) portTags.delete(port);
+
   const link = {
     id: LINK,
     connects: ends.map(({ port, tags }) => ({ port, tags: tags && formatTags(tags) })),
     bandwidth: capacity * BITS_PER_MEGABIT,
     // Some requesters list the ends in the route as well.
     route: members.map(({ place }) => place).filter((place) => !endPorts.includes(place)),
-    avoid,
+    avoid: [...avoid, ...closed],
     tags: tags && formatTags(tags),
     portTags: Array.from(portTags, ([port, tags]) => ({ port, tags: formatTags(tags) })),
     backup: isProtected(course) ? 'RiskDisjoint' : undefined,

@@ -45,8 +45,15 @@ function readHeader(header: XmlElement): Header {
   };
 }
 
+/** A second child of the name would go unread, and what it asks for unmet. */
+export function optionalChild(parent: XmlElement | undefined, name: string, uri?: string): XmlElement | undefined {
+  const [, second] = childrenOf(parent, name);
+  if (second) throw new NsiError('badPayload', `The ${name} on line ${second.line} is the second; give one.`);
+  return childOf(parent, name, uri);
+}
+
 export function required(parent: XmlElement, name: string, uri?: string): XmlElement {
-  const child = childOf(parent, name, uri);
+  const child = optionalChild(parent, name, uri);
   if (child) return child;
   throw missing(parent, name);
 }
@@ -61,9 +68,7 @@ export const textsOf = (parent: XmlElement | undefined, name: string): string[] 
   childrenOf(parent, name).map((child) => textOf(child).trim());
 
 export function optionalText(parent: XmlElement | undefined, name: string): string | undefined {
-  const [first, second] = childrenOf(parent, name);
-  if (second) throw new NsiError('badPayload', `The ${name} on line ${second.line} is the second; give one.`);
-  return textOf(first).trim() || undefined;
+  return textOf(optionalChild(parent, name)).trim() || undefined;
 }
 
 type Reader<T> = (parent: XmlElement | undefined, name: string) => T | undefined;

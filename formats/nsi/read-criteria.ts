@@ -7,6 +7,7 @@ import { POINT_TO_POINT } from './namespaces.ts';
 import {
   missing,
   optionalBoolean,
+  optionalChild,
   optionalCount,
   optionalText,
   optionalTime,
@@ -33,14 +34,16 @@ const COURSE = [
 
 /** What a `reserve` asks for. One that modifies a connection states only what differs from the `committed` version. */
 export function readCriteria(reserve: XmlElement, now: number, committed?: Criteria): Criteria {
+  refuseOthers(reserve, ['connectionId', 'globalReservationId', 'description', 'criteria']);
   const criteria = required(reserve, 'criteria');
   refuseOthers(criteria, ['schedule', 'serviceType', 'p2ps', 'capacity']);
-  const p2ps = committed ? childOf(criteria, 'p2ps', POINT_TO_POINT) : required(criteria, 'p2ps', POINT_TO_POINT);
+  const p2ps = committed && !childOf(criteria, 'p2ps') ? undefined : required(criteria, 'p2ps', POINT_TO_POINT);
   const capacity = optionalCount(p2ps, 'capacity') ?? optionalCount(criteria, 'capacity') ?? committed?.capacity;
   if (capacity === undefined) throw missing(p2ps ?? criteria, 'capacity');
 
   // An absent time stays as it is. One that is nil means "now" for the start, and "for good" for the end.
-  const schedule = childOf(criteria, 'schedule');
+  const schedule = optionalChild(criteria, 'schedule');
+  refuseOthers(schedule, ['startTime', 'endTime']);
   const start = childOf(schedule, 'startTime') ? optionalTime(schedule, 'startTime') : committed?.start;
   const end = childOf(schedule, 'endTime') ? optionalTime(schedule, 'endTime') : committed?.end;
   return {
@@ -75,7 +78,9 @@ function serviceTypeOf(criteria: XmlElement): string | undefined {
 
 function readCourse(p2ps: XmlElement): Course {
   refuseOthers(p2ps, ['capacity', ...COURSE]);
-  const members = childrenOf(p2ps, 'ero').flatMap((route) => childrenOf(route, 'orderedSTP').map(readMember));
+  const ero = optionalChild(p2ps, 'ero');
+  refuseOthers(ero, ['orderedSTP']);
+  const members = childrenOf(ero).map(readMember);
   return {
     source: requiredText(p2ps, 'sourceSTP'),
     destination: requiredText(p2ps, 'destSTP'),
@@ -110,9 +115,9 @@ function typeOf(element: XmlElement): string {
 }
 
 /** The schemas let anything be added here, and what is added may be a demand. */
-function refuseOthers(parent: XmlElement, known: readonly string[]): void {
+function refuseOthers(parent: XmlElement | undefined, known: readonly string[]): void {
   const other = childrenOf(parent).find(({ local }) => !known.includes(local));
-  if (!other) return;
+  if (!parent || !other) return;
   const message = `The ${other.local} in ${parent.local}, on line ${other.line}, is not supported.`;
   throw new NsiError('unsupportedParameter', message, { parameter: other.local });
 }

@@ -23,7 +23,7 @@ interface Selected {
 
 /** With inclusions, a path may use only what they name, and its own ends. Exclusions are then taken out of that. */
 export function selectionLimits(names: NmlNames, course: Course, ends: readonly string[]): SelectionLimits {
-  const [included, excluded] = [selected(names, course.inclusions), selected(names, course.exclusions)];
+  const [included, excluded] = [selected(names, course.inclusions), selected(names, ownExclusions(names, course))];
   const avoid = [
     ...notIncluded(names, included, ends),
     ...excluded.domains.map(({ id }) => id),
@@ -35,6 +35,14 @@ export function selectionLimits(names: NmlNames, course: Course, ends: readonly 
   ];
   const tags = (included.tags ?? excluded.tags) && subtractTags(included.tags ?? ALL_TAGS, excluded.tags ?? NO_TAGS);
   return { avoid, tags, barred };
+}
+
+/** An aggregator may hand on the exclusions of a whole path. Those in other organisations are met whatever is done here. */
+function ownExclusions(names: NmlNames, { exclusions }: Course): Selection[] {
+  return exclusions.map(({ type, conditions }) => ({
+    type,
+    conditions: conditions.filter(({ value }) => !names.isElsewhere(value) || names.portNamed(readStp(value).id)),
+  }));
 }
 
 /** A domain that is included only through some of its ports may be entered and left only there. */

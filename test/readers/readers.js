@@ -1,10 +1,16 @@
 // Every reader with a sample of its own, behind one interface: a source goes in, and its meaning comes out.
+
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
 import { afterAll } from 'vitest';
 import { LOCAL_OPERATOR, Service } from '../../api/index.ts';
 import { readConfig } from '../../controller/config/read-config.ts';
+import { NmlNames } from '../../formats/nml/names.ts';
+import { circuitRequest } from '../../formats/nsi/circuit-request.ts';
+import { readCall } from '../../formats/nsi/read-call.ts';
+import { readCriteria } from '../../formats/nsi/read-criteria.ts';
 import { readDescription } from '../../formats/read-description.ts';
 import { answerCall } from '../../formats/xmlrpc/calls.ts';
 import { readText } from '../../ontology/text.ts';
@@ -52,6 +58,34 @@ async function modify(source) {
   return reading.request ?? reading;
 }
 
+/** What a requester is refused with counts as a reason. */
+async function reserve(source) {
+  try {
+    const { header, body } = readCall(source);
+    const names = new NmlNames(service.federation.substrate, 'urn:ogf:network:lab.example:2027:topology');
+    return { header, ...(await request(circuitRequest(names, readCriteria(body, 0)))) };
+  } catch (error) {
+    if (error.name !== 'NsiError') throw error;
+    return { reasons: [error] };
+  }
+}
+
+const inNsa = (topology) =>
+  topology.replace(
+    /<nml:Topology.*/s,
+    '<nsi:NSA xmlns:nsi="http://schemas.ogf.org/nsi/2013/09/topology#" id="urn:ogf:network:lake:nsa">\n$&</nsi:NSA>\n',
+  );
+
+const inDds = (topology) => `<?xml version="1.0" encoding="UTF-8"?>
+<dds:documents xmlns:dds="http://schemas.ogf.org/nsi/2014/02/discovery/types">
+  <dds:document id="urn:ogf:network:lake:topology" version="2030-01-01T00:00:00Z">
+    <nsa>urn:ogf:network:lake:nsa</nsa>
+    <type>vnd.ogf.nsi.topology.v2+xml</type>
+    <content contentType="application/x-gzip" contentTransferEncoding="base64">${gzipSync(topology).toString('base64')}</content>
+  </dds:document>
+</dds:documents>
+`;
+
 function rule({ content }) {
   writeFileSync(join(rules, 'sample.rq'), content);
   const { query: _, ...headers } = loadRules([rules]).at(-1);
@@ -84,6 +118,13 @@ export const READERS = {
   'a Turtle advertisement': { text: fixture('federation/harbor.ttl'), read: advertisement },
   'an RSpec advertisement': { text: sample('advertisement.rspec'), read: advertisement },
   'an NML topology': { text: sample('topology.nml'), read: advertisement },
+  'an NML topology in its agent': { text: inNsa(sample('topology.nml')), read: advertisement },
+  'a list of packed NML topologies': { text: inDds(sample('topology.nml')), read: advertisement },
+  'an NML topology before it is packed': {
+    text: sample('topology.nml'),
+    read: ({ content }) => advertisement(sourceOf(inDds(content))),
+  },
+  'an NSI call': { text: sample('reserve.xml'), read: reserve },
   'a FABRIC site': { text: sample('fabric.graphml'), read: advertisement },
   'a GraphML topology': { text: sample('topology.graphml'), read: advertisement },
   'an OSCARS topology': { text: sample('oscars.json'), read: advertisement },

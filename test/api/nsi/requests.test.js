@@ -22,6 +22,12 @@ describe('a reserve', () => {
     ['an explicit route that lists its ends and a router', ero('a:edge', 'c', 'b:edge?vlan=150'), 'a100 c100 b150'],
     ['an excluded port', listing('exclusion', 'b:to_a'), 'a100 c100 b150'],
     ['excluded VLANs of a port', listing('exclusion', 'b:to_a?vlan=100-141'), 'a142 b150'],
+    ['all VLANs of a port excluded', listing('exclusion', 'b:to_a?vlan=1-4094'), 'a100 c100 b150'],
+    [
+      "another's network excluded",
+      '<exclusion type="x"><eq>urn:ogf:network:b.example:2026:</eq></exclusion>',
+      'a100 b150',
+    ],
     ['included ports', listing('inclusion', 'c:to_a', 'c:to_b'), 'a100 c100 b150'],
     ['included routers', listing('inclusion', 'a', 'b', 'c'), 'a100 b150'],
     ['excluded VLANs', '<exclusion type="vlan"><lt>105</lt><eq>105</eq></exclusion>', 'a106 b150'],
@@ -55,6 +61,7 @@ describe('a reserve', () => {
       [{ to: 'b:edge?vlan=9-5000' }, '00709', '4094'],
       [{ more: parameter('mtu', 9500) }, '00102', 'mtu'],
       [{ more: listing('exclusion', 'd') }, '00102', `${NETWORK}:d`],
+      [{ from: ACROSS.to }, '00102', 'Both ends'],
       [{ end: Date.now() - 1000 }, '00102', 'endTime'],
     ];
     for (const [circuit, errorId, words] of refusals) {
@@ -85,6 +92,9 @@ describe('a call that cannot be taken', () => {
       [good.replace('>100<', '>fast<'), '00100', 'capacity on line'],
       [good.replace(/<destSTP>.*<\/destSTP>/, ''), '00101', 'destSTP'],
       [good.replace('</p:p2ps>', '<x:burst xmlns:x="urn:x">9</x:burst></p:p2ps>'), '00102', 'burst'],
+      [good.replace('</p:p2ps>', '<ero><stp>c</stp></ero></p:p2ps>'), '00102', 'stp in ero'],
+      [good.replace('<schedule>', '<schedule><start>2090-01-01</start>'), '00102', 'start in schedule'],
+      [good.replace('<schedule>', '<schedule/><schedule>'), '00100', 'is the second'],
       [good.replace('</schedule>', '</schedule><serviceType>urn:optical</serviceType>'), '00102', 'urn:optical'],
       [good.replace('a.example:2026:nsa', 'b.example:2026:nsa'), '00102', 'this provider is'],
       [good.replace('cs.v2.provider', 'cs.v1.provider'), '00104', 'protocolVersion'],

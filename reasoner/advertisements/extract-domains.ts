@@ -3,6 +3,7 @@ import type { Domain, Pool, Port } from '../../model/domain.ts';
 import { localName } from '../../model/names.ts';
 import { readCount } from '../../model/scalars.ts';
 import { ALL_TAGS, hasTag, tagsOfRanges, uniteTags } from '../../model/tags.ts';
+import { iri } from '../../ontology/terms.ts';
 import { HARDWARE_QUERY, type HardwareRecords, queryHardware } from '../hardware.ts';
 import type { FactStore } from '../sparql/fact-store.ts';
 import { booleanIn, type Fields } from '../sparql/fields.ts';
@@ -16,7 +17,7 @@ import { type DeviceRecords, extractInside, type Inside } from './switches.ts';
 import { queryLayers } from './underlays.ts';
 
 type Stated = Fields<
-  'pool' | 'multipoint' | 'producesLabels' | 'acceptsLabels' | 'labelKey' | 'applies' | 'sharedVlan' | 'name' | 'urn'
+  'pool' | 'cast' | 'producesLabels' | 'acceptsLabels' | 'labelKey' | 'applies' | 'sharedVlan' | 'name' | 'urn'
 >;
 
 export interface AdvertisedRecords extends Records, DeviceRecords {
@@ -90,7 +91,7 @@ export function extractDomains(
       translates: inside ? inside.switches.some(({ translates }) => translates) : translators.has(id),
       producesLabels: booleanIn(stated.producesLabels) ?? booleanIn(stated.acceptsLabels) === false,
       acceptsLabels: booleanIn(stated.acceptsLabels) ?? true,
-      multipoint: stated.multipoint !== undefined,
+      multipoint: stated.cast?.includes(iri('layer:Multicast')) ?? false,
       pools,
       localTags: tagsOf(tagSets.filter(isAllocatable)),
       sharedTags: uniteTags(

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { addTo, compact, sortedSet } from '../../model/collections.ts';
 import type { Domain, Pool, Port } from '../../model/domain.ts';
 import { wireFigures } from '../../model/metrics.ts';
-import { readBoolean } from '../../model/scalars.ts';
+import { readBoolean, readCount } from '../../model/scalars.ts';
 import { ALL_TAGS, intersectTags, NO_TAGS, type TagSet, tagRange } from '../../model/tags.ts';
 import type { Description } from '../../ontology/description.ts';
 import { iri } from '../../ontology/terms.ts';
@@ -11,15 +11,15 @@ import { readTags } from '../../reasoner/sparql/literals.ts';
 import { LeftOut } from '../left-out.ts';
 import { networkDomain, networkPort, smallest } from '../network.ts';
 import type { Element, GraphmlGraph } from './graph.ts';
-import { notNegative, Values } from './values.ts';
+import { NO_TAG, Values } from './values.ts';
 
 /** VLAN 1 is a switch's own. */
 const USABLE_TAGS = tagRange(2, 4094);
 const EARTH_RADIUS_KM = 6371;
 /** Light in fibre. */
 const KM_PER_MS = 200;
-/** Metrics are whole numbers, so where weights have fractions, all are multiplied by this. */
-const WEIGHT_SCALE = 1000;
+/** The largest `sv:metric`. */
+const MOST_METRIC = 2 ** 32 - 1;
 
 type Figures = Pick<Port, 'bandwidth' | 'tags' | 'latency' | 'metric' | 'risks'>;
 
@@ -79,24 +79,42 @@ export function readTopology(graph: GraphmlGraph, file: string): Description {
   return leftOut.advertise(domains);
 }
 
-/** A node is called by its label. Labels need not be unique, so one that is repeated is followed by the node's id. */
+/**
+ * A node is called by its label. Labels need not be unique, so one that is repeated is followed by the node's id. Requests
+ * ignore case, so if that is not enough, a number follows too.
+ */
 function namesOf(graph: GraphmlGraph, values: Values): Map<string, string> {
   const labels = graph.mapNodes((node, element) => [node, values.text(element, 'label', 'name') ?? node] as const);
   const uses = new Map<string, number>();
   for (const [, label] of labels) uses.set(label.toLowerCase(), (uses.get(label.toLowerCase()) ?? 0) + 1);
-  return new Map(
-    labels.map(([node, label]) => [node, uses.get(label.toLowerCase()) === 1 ? label : `${label}-${node}`]),
-  );
+  const nameFor = (node: string, label: string): string => {
+    if (uses.get(label.toLowerCase()) === 1) return label;
+    let name = `${label}-${node}`;
+    for (let number = 2; uses.has(name.toLowerCase()); number++) name = `${label}-${node}-${number}`;
+    uses.set(name.toLowerCase(), 0);
+    return name;
+  };
+  return new Map(labels.map(([node, label]) => [node, nameFor(node, label)]));
 }
 
-function poolsOf(domain: string, element: Element, values: Values): Pool[] {
+function poolsOf(domain: string, node: Element, values: Values): Pool[] {
   const capacity = compact({
-    cores: values.amount(element, 'cores', 'cpu'),
-    memory: values.amount(element, 'memory'),
-    disk: values.amount(element, 'disk'),
+    cores: values.amount(node, 'cores', 'cpu'),
+    memory: values.size(node, 'memory', 1e6),
+    disk: values.size(node, 'disk', 1e9),
   });
   if (!Object.values(capacity).some(Boolean)) return [];
-  return [{ id: `${domain}#vms`, kind: 'vm', types: [iri('compute:VM')], capacity, unit: { cores: 1 } }];
+  const gpus = values.read(node, ['gpus', 'gpu'], readCount, 'a whole number');
+  const components = gpus ? [{ kind: 'GPU', count: gpus }] : undefined;
+  return [{ id: `${domain}#vms`, kind: 'vm', types: [iri('compute:VM')], capacity, unit: { cores: 1 }, components }];
+}
+
+/** Metrics are whole numbers. So weights are multiplied by a power of ten that keeps three digits of the least, if it can. */
+function scaleOf(weights: readonly number[]): number {
+  const least = weights.reduce((low, weight) => Math.min(low, weight || low), Infinity);
+  const most = weights.reduce((high, weight) => Math.max(high, weight), 0);
+  const wanted = weights.every(Number.isInteger) ? 0 : Math.max(3, Math.ceil(Math.log10(100 / least)));
+  return 10 ** Math.min(wanted, Math.floor(Math.log10(MOST_METRIC / most)));
 }
 
 interface Wire {
@@ -108,23 +126,23 @@ interface Wire {
 
 /** In a directed graph, two opposite edges are the two ways of one wire, which gets the worse of their figures. */
 function wiresOf(graph: GraphmlGraph, values: Values): Wire[] {
-  const weightOf = (edge: Element): number | undefined => values.amount(edge, 'metric', 'weight');
-  const scale = graph.everyEdge((_, edge) => Number.isInteger(weightOf(edge) ?? 0)) ? 1 : WEIGHT_SCALE;
+  // As in networkx, an edge with no weight counts 1 where others have one.
+  const usual = graph.someEdge((_, edge) => values.amount(edge, 'weight') !== undefined) ? 1 : undefined;
+  const weightOf = (edge: Element): number | undefined => values.amount(edge, 'metric', 'weight') ?? usual;
+  const scale = scaleOf(graph.mapEdges((_, edge) => weightOf(edge) ?? 0));
   const wires: Wire[] = [];
   const unanswered = new Map<string, Wire[]>();
   graph.forEachEdge((_, edge, source, target) => {
     const weight = weightOf(edge);
     const figures: Figures = {
       bandwidth: values.bandwidth(edge),
-      latency: values.read(
-        edge,
-        ['latency', 'delay'],
-        (text) => notNegative(text.replace(/ ?ms$/, '')),
-        'a number of ms',
-      ),
+      latency: values.latency(edge),
       metric: weight === undefined ? undefined : Math.max(1, Math.round(weight * scale)),
-      tags: values.read<TagSet>(edge, ['tags'], readTags, 'a list of tags, such as 100-199,300') ?? USABLE_TAGS,
-      risks: values.text(edge, 'risks')?.split(/\s*,\s*/),
+      tags: tagsOf(edge, values),
+      risks: values
+        .text(edge, 'risks')
+        ?.split(/\s*,\s*/)
+        .filter(Boolean),
     };
     const way = (from: string, to: string): string => JSON.stringify([from, to]);
     const opposite = edge.isDirected ? unanswered.get(way(target, source))?.shift() : undefined;
@@ -137,6 +155,11 @@ function wiresOf(graph: GraphmlGraph, values: Values): Wire[] {
     if (edge.isDirected) addTo(unanswered, way(source, target), wire);
   });
   return wires;
+}
+
+function tagsOf(edge: Element, values: Values): TagSet {
+  if (values.text(edge, 'tags') === NO_TAG) return NO_TAGS;
+  return values.read(edge, ['tags'], readTags, 'a list of tags, such as 100-199,300') ?? USABLE_TAGS;
 }
 
 function worseOf(one: Figures, other: Figures): Figures {

@@ -7,6 +7,7 @@ import type { Domain } from '../../model/domain.ts';
 import { formatTags } from '../../model/tags.ts';
 import { type XmlElement, xmlElement } from '../../ontology/xml.ts';
 import { writeXml } from '../../ontology/xml-writer.ts';
+import { NO_TAG } from './values.ts';
 
 const GRAPHML = 'http://graphml.graphdrawing.org/xmlns';
 
@@ -45,7 +46,7 @@ function graphOfFederation(substrate: Substrate): MultiUndirectedGraph<Attribute
     if (domains[0] === domains[1]) continue;
     const ends = [a, b].map((id) => substrate.portOf(id) as IndexedPort);
     const risks = sortedSet(ends.flatMap(({ advertised }) => advertised.risks ?? [])).join() || undefined;
-    const tags = formatTags(allowedTags(ends));
+    const tags = formatTags(allowedTags(ends)) || NO_TAG;
     graph.addEdge(...domains, { bandwidth, latency, metric, tags, risks, sourcePort: a, targetPort: b });
   }
   return graph;

@@ -16,6 +16,7 @@ const IN_SHORT_FORMS = [PREFIXES.sv, PREFIXES.geo];
 export const isAboutTerms = (quad: Quad): boolean =>
   isAxiom(quad) ||
   isDeclaration(quad) ||
+  quad.object.id === iri('rdf:Property') ||
   (quad.predicate.id === TYPE ? quad.object : quad.predicate).id.startsWith(PREFIXES.rdfs);
 
 /** Whether a statement is in a user's own terms, and so changes nothing but what is in which class. */

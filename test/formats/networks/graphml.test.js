@@ -51,6 +51,57 @@ describe('a GraphML topology', () => {
     expect(routeOf(substrate, await circuit(substrate, 'a:edge', 'c:edge'))).toEqual(['a', 'b', 'c']);
   });
 
+  it.each([
+    ['tiny', [1e-10, 1e-10, 1e-9], 3],
+    ['huge', [5123456.5, 1.5, 1e10], 3],
+    ['missing, and so 1', [1, 1, undefined], 2],
+  ])('routes by weights that are %s', async (_, weights, routers) => {
+    const edges = ['ab', 'bc', 'ac'].map((ends, index) => [...ends, weights[index] && { weight: weights[index] }]);
+    const substrate = await substrateOf(graphml(edges));
+    expect(routeOf(substrate, await circuit(substrate, 'a:edge', 'c:edge'))).toHaveLength(routers);
+  });
+
+  it('reads values as Python writes them, and with units', async () => {
+    const edges = [
+      ['a', 'b', { capacity: 'inf', delay: '500us' }],
+      ['b', 'c', { capacity: 'None', delay: '0.01 s' }],
+    ];
+    const sized = '<node id="a"><data key="cpu">4</data><data key="memory">16 GB</data><data key="gpu">2</data></node>';
+    const { wires, pools } = await substrateOf(graphml(edges).replace('<node id="a"/>', sized));
+    expect(wires.map(({ bandwidth, latency }) => [bandwidth, latency])).toEqual([
+      [undefined, 0.5],
+      [undefined, 10],
+    ]);
+    expect(pools[0].advertised).toMatchObject({
+      capacity: { memory: 16_000 },
+      components: [{ kind: 'GPU', count: 2 }],
+    });
+  });
+
+  it('gives every node a name that a request can use', async () => {
+    const substrate = await substrateOf(
+      graphml([
+        ['a', 'A'],
+        ['A', 'a-a'],
+      ]),
+    );
+    expect(substrate.domains.map(({ name }) => substrate.findDomain(name))).toEqual(substrate.domains);
+  });
+
+  it('keeps a wire that carries no tag useless when it is written and read again', async () => {
+    const there = await substrateOf(
+      graphml(
+        [
+          ['a', 'b', { tags: 5 }],
+          ['b', 'a', { tags: 6 }],
+        ],
+        'directed',
+      ),
+    );
+    const back = await substrateOf(writeGraphml(there));
+    expect((await circuit(back, 'a:edge', 'b:edge')).outcome).toBe('infeasible');
+  });
+
   it('makes one wire of two opposite directed edges', async () => {
     const edges = [
       ['a', 'b', { bandwidth: '1G', delay: '2ms' }],

@@ -48,10 +48,14 @@ export function membersOf(substrate: Substrate, name: string | undefined): Membe
     : members;
 }
 
-export function nearestClass(substrate: Substrate, name: string): string | undefined {
-  const ids = [...classesOf(substrate).keys()].filter((id) => URL.canParse(id));
-  return nearest(localName(name), ids, localName);
-}
+const classIds = (substrate: Substrate): string[] => [...classesOf(substrate).keys()].filter((id) => URL.canParse(id));
+
+/** The IRIs of the classes that have this short name. */
+export const classesCalled = (substrate: Substrate, name: string): string[] =>
+  classIds(substrate).filter((id) => fold(localName(id)) === fold(name));
+
+export const nearestClass = (substrate: Substrate, name: string): string | undefined =>
+  nearest(localName(name), classIds(substrate), localName);
 
 /** The classes that a node names: those that it must be in, and those that it must stay out of. */
 export interface ClassWishes {

@@ -1,8 +1,7 @@
 import type { Domain } from '../../model/domain.ts';
 import { readNumber } from '../../model/scalars.ts';
-import { readBandwidth } from '../../model/units.ts';
+import { readBandwidth, readBytes } from '../../model/units.ts';
 import { UnreadableError } from '../../ontology/unreadable.ts';
-import { readBytes } from '../../reasoner/short-forms/sizes.ts';
 import type { Element } from './graph.ts';
 import { speedInLabel } from './speeds.ts';
 

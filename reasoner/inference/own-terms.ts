@@ -30,14 +30,16 @@ const KINDS_OF_CLASS = irisOf('owl:Class', 'rdfs:Class');
 const BETWEEN_CLASSES = irisOf('rdfs:subClassOf', 'owl:equivalentClass');
 const LEADS_TO_CLASS = irisOf('rdfs:domain', 'rdfs:range');
 
-/** The classes of users' own that a graph declares, or has an axiom about. They need have no member. */
+/** The classes of users' own that a graph declares or uses. No advertised thing need be in them. */
 export function declaredClassesIn(graph: Graph): string[] {
   const classesIn = ({ subject, predicate, object }: Quad): Quad['object'][] => {
     if (BETWEEN_CLASSES.has(predicate.id)) return [subject, object];
     if (LEADS_TO_CLASS.has(predicate.id)) return [object];
-    return predicate.id === TYPE && KINDS_OF_CLASS.has(object.id) ? [subject] : [];
+    if (predicate.id !== TYPE) return [];
+    return [KINDS_OF_CLASS.has(object.id) ? subject : object];
   };
-  return graph.flatMap(classesIn).flatMap(({ termType, id }) => (termType === 'NamedNode' && isOwnTerm(id) ? id : []));
+  const named = graph.flatMap(classesIn).flatMap(({ termType, id }) => (termType === 'NamedNode' ? id : []));
+  return [...new Set(named)].filter(isOwnTerm);
 }
 
 /** The domain, with itself and its switches, ports, pools and hosts entered in their classes. The same object if none has one. */

@@ -1,4 +1,5 @@
 import { parse } from 'node:path';
+import { membersOf } from '../../embedder/indexing/classes.ts';
 import { namesIn } from '../../embedder/indexing/directory.ts';
 import type { Broker } from '../../leasing/broker.ts';
 import { type Denial, deny, isDenial } from '../../leasing/denial.ts';
@@ -16,7 +17,7 @@ import type { Federation } from '../federation.ts';
 import { DESCRIPTION_NAME } from '../files.ts';
 import { requireSource } from '../source.ts';
 import type { Mirror } from './mirror.ts';
-import { domainsTouched } from './ownership.ts';
+import { domainsTouched, hostNamesIn } from './ownership.ts';
 import { noAdvertisement } from './sources.ts';
 import { FILES, fileChanges, isInForce, storedText, tombstone } from './stored.ts';
 
@@ -153,6 +154,10 @@ export class Advertisements {
     }
     const ruled = ruledTermIn(graph, derivationsIn(knowledge.rules));
     if (ruled) throw new ServiceError('forbidden', `It uses <${ruled}>, which only the operator's rules may state.`);
+    // A place comes before a class of the same name, so a request that avoids the class would avoid only that place.
+    const places = publication.extracted.flatMap((domain) => [...namesIn(domain), ...hostNamesIn(domain)]);
+    const shadowing = places.find((name) => membersOf(substrate, name));
+    if (shadowing) throw new ServiceError('forbidden', `It takes the name "${shadowing}" from a class.`);
     const wanted = new Set(publication.extracted.flatMap(namesIn));
     for (const { domain, owner, names } of this.broker.advertisements.owners()) {
       const taken = owner !== caller.name && names.find((name) => wanted.has(name));

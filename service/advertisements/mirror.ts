@@ -64,7 +64,10 @@ export class Mirror {
     if (!isInForce(advertisement)) return undefined;
     try {
       const kept = this.cache?.document(advertisement);
-      return kept ?? documentOf(name, await readAdvertisement(name, { name, content: advertisement.content }));
+      const document =
+        kept ?? documentOf(name, await readAdvertisement(name, { name, content: advertisement.content }));
+      // A file in a user's own terms was accepted for what it says of a domain, which may have been withdrawn since.
+      return document.kind ? document : { ...document, kind: 'advertisement' };
     } catch (error) {
       if (!(error instanceof UnreadableError)) throw error;
       this.onError(error);

@@ -1,6 +1,7 @@
 import { domainIndexAt } from '../../embedder/claims.ts';
 import { namesIn } from '../../embedder/indexing/directory.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
+import type { Domain } from '../../model/domain.ts';
 import { holdersIn } from '../../model/hardware.ts';
 import { localName } from '../../model/names.ts';
 import type { Graph } from '../../ontology/description.ts';
@@ -9,6 +10,9 @@ import type { Publication } from '../../reasoner/knowledge-base.ts';
 
 /** What real advertisements say of a neighbour's port, in order to link to it. */
 const INTRODUCTIONS = new Set([iri('rdf:type'), iri('topology:hasURN')]);
+
+export const hostNamesIn = ({ pools }: Domain): string[] =>
+  pools.flatMap(({ hosts = [] }) => hosts.flatMap(({ id, aliases = [] }) => [localName(id), ...aliases]));
 
 /** Each domain that publishing `graph` would bear on, with what the document does to it. */
 export function* domainsTouched(

@@ -135,6 +135,20 @@ describe('a file in terms of your own', () => {
     expect(codesOf(await embed(service, { nodes: { id: '#a', domain: 'Banned' } }))).toEqual(['constraint-unmet']);
   });
 
+  it('stays in force through a restart while the domain that it speaks of is away', async () => {
+    const [data, errors] = [folderOf({}), []];
+    const publish = (service, name, text) => service.advertisements.publish(LOCAL_OPERATOR, name, sourceOf(own(text)));
+    const first = await Service.open({ data });
+    await publish(first, 'x', 'ex:x a sv:Domain .');
+    await publish(first, 'labels', 'ex:x a ex:Green .');
+    await first.advertisements.withdraw(LOCAL_OPERATOR, 'x');
+    await first.close();
+    const second = await Service.open({ data, onError: (error) => errors.push(error) });
+    onTestFinished(() => second.close());
+    await publish(second, 'x', 'ex:x a sv:Domain .');
+    expect([errors, second.federation.substrate.domains[0].classes]).toEqual([[], { [`${EX}Green`]: [`${EX}x`] }]);
+  });
+
   it('may put a switch in a class', async () => {
     const lakes = 'https://lakes.example/network#';
     const service = await open({ ads: { 'old.ttl': own(`<${lakes}north> a ex:Old .`) } });
@@ -237,6 +251,7 @@ describe('classes in a request', () => {
       advertisements.publish({ name: 'eve', role: 'provider' }, 'eve', sourceOf(own(`ex:eve a sv:Domain . ${text}`)));
     await expect(publish('ex:eve a ex:East .')).rejects.toThrow("only the operator's rules");
     await expect(publish('ex:West rdfs:subClassOf ex:Mine .')).rejects.toThrow("only the operator's rules");
+    await expect(publish('ex:eve topology:hasName "West" .')).rejects.toThrow('from a class');
     expect((await publish('ex:eve a ex:Mine .')).created).toBe(true);
   });
 

@@ -29,6 +29,8 @@ import { quickThenLong, type Searcher } from './searcher.ts';
 import type { Slice, SliceEvent } from './slice.ts';
 
 const POLL_INTERVAL = 200;
+/** How often repairs are tried again, since others may have made room, or a server may have stopped halfway. */
+const MEND_INTERVAL = 60_000;
 
 /**
  * Books slices through time, and never promises one thing twice, however many brokers share the ledger.
@@ -47,6 +49,7 @@ export class Broker {
   readonly #ledger: Ledger;
   #timer?: NodeJS.Timeout;
   #stopped?: Promise<void>;
+  #mended = { at: performance.now(), version: -1 };
 
   private constructor(options: BrokerOptions) {
     this.#ledger = options.ledger;
@@ -173,8 +176,8 @@ export class Broker {
     return this.maintenance.afterChange(await redeem(this.#journal, id, renewal));
   }
 
-  async renew(id: string, renewal: Renewal | Extension): Promise<Slice | Denial> {
-    return this.maintenance.afterChange(await renew(this.#journal, id, renewal));
+  async renew(id: string, renewal: Renewal | Extension, idempotencyKey?: string): Promise<Slice | Denial> {
+    return this.maintenance.afterChange(await renew(this.#journal, id, renewal, idempotencyKey));
   }
 
   extendTicket(id: string, redeemBy: number): Promise<Slice | Denial> {
@@ -230,6 +233,12 @@ export class Broker {
     return this.#ledger.eventsAfter(seq, limit);
   }
 
+  async #mendIfDue(): Promise<void> {
+    if (performance.now() < this.#mended.at + MEND_INTERVAL || this.version === this.#mended.version) return;
+    this.#mended = { at: performance.now(), version: this.version };
+    await this.provisioning.mend();
+  }
+
   /** Only the first fault of a series is reported. */
   #poll(isFailing = false): void {
     if (this.#stopped) return;
@@ -241,6 +250,7 @@ export class Broker {
       () =>
         this.sync()
           .then(() => this.maintenance.attend())
+          .then(() => this.#mendIfDue())
           .then(() => this.#poll(), onFault),
       POLL_INTERVAL,
     ).unref();

@@ -50,3 +50,18 @@ export function readDuration(text: string): number | undefined {
     0,
   );
 }
+
+const TIME_UNITS = [
+  ['d', 86_400],
+  ['h', 3600],
+  ['m', 60],
+  ['s', 1],
+] as const;
+
+/** Seconds as `7d` or `1h 30m`. */
+export function formatDuration(seconds: number): string {
+  const parts = TIME_UNITS.map(
+    ([unit, size], index) => [Math.floor((seconds % (TIME_UNITS[index - 1]?.[1] ?? Infinity)) / size), unit] as const,
+  );
+  return parts.flatMap(([count, unit]) => (count > 0 ? `${count}${unit}` : [])).join(' ') || '0s';
+}

@@ -39,11 +39,17 @@ export class Maintenance {
     return this.broker.maintenance.list().map(this.#seenBy(caller));
   }
 
+  async get(caller: Caller, id: string): Promise<Window> {
+    const window = (await this.list(caller)).find((one) => one.id === id);
+    if (!window) throw noSuchWindow(id);
+    return window;
+  }
+
   /** Calls a window off, or ends it early. Slices that have moved for it stay where they are. */
   async cancel(caller: Caller, id: string): Promise<Window> {
     requireRole(caller, 'operator');
     const window = await this.broker.maintenance.cancel(id);
-    if (!window) throw new ServiceError('not-found', `No maintenance window has the id ${id}.`);
+    if (!window) throw noSuchWindow(id);
     return this.#seenBy(caller)(window);
   }
 
@@ -57,3 +63,6 @@ export class Maintenance {
     });
   }
 }
+
+const noSuchWindow = (id: string): ServiceError =>
+  new ServiceError('not-found', `No maintenance window has the id ${id}.`);

@@ -4,7 +4,8 @@ import { UnreadableError } from '../../ontology/unreadable.ts';
 import { childOf, childrenOf, parseXml, textOf, type XmlElement } from '../../ontology/xml.ts';
 import type { LeftOut } from '../left-out.ts';
 
-const NML = 'http://schemas.ogf.org/nml/';
+/** Matches the namespace of any version of NML. */
+const ANY_NML = 'http://schemas.ogf.org/nml/';
 
 /**
  * The outermost topologies of a document. An agent publishes its own inside an `NSA`. A Document Distribution Service
@@ -35,7 +36,7 @@ export function unwrap(root: XmlElement, leftOut: LeftOut): XmlElement[] {
   }
 
   function topologiesIn(element: XmlElement, isUnpacked: boolean): XmlElement[] {
-    if (element.local === 'Topology' && element.uri.startsWith(NML)) return [element];
+    if (element.local === 'Topology' && element.uri.startsWith(ANY_NML)) return [element];
     const content = childOf(element, 'content');
     if (isUnpacked || !content || childOf(content) || textOf(content).trim() === '')
       return childrenOf(element).flatMap((child) => topologiesIn(child, isUnpacked));

@@ -31,11 +31,11 @@ export function writeEnvelope(version: string, header: Header | undefined, body:
   return writeXml(xmlElement(SOAP, 'Envelope', {}, parts), { prefixes: PREFIXES });
 }
 
-export function fault(provider: string, error: NsiError, connectionId?: string): XmlElement {
+export function fault(provider: string, error: NsiError): XmlElement {
   return xmlElement(SOAP, 'Fault', {}, [
     field('faultcode', 'soap:Server'),
     field('faultstring', error.message),
-    group('detail', { ...exception(provider, error, connectionId), uri: FRAMEWORK }),
+    group('detail', { ...exception(provider, error), uri: FRAMEWORK }),
   ]);
 }
 

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { type Denial, deny } from '../denial.ts';
+import { type Denial, deny, isDenial } from '../denial.ts';
 import type { Reader } from '../ledger/reader.ts';
 import type { Slice } from '../slice.ts';
-import { findSlice } from './change-slice.ts';
+import { changeSlice, findSlice } from './change-slice.ts';
 import type { Draft } from './draft.ts';
 import type { Journal } from './journal.ts';
 
@@ -31,4 +31,28 @@ export async function recall(
 
 export function remember(draft: Draft, { id, owner }: Slice, { key, body }: Idempotency): void {
   draft.set('receipt', digestOf(owner, key), { digest: digestOf(body), slice: id }, id);
+}
+
+/** As `changeSlice`, but a call whose key has made a change already gets the slice as it stands, and changes nothing. */
+export function changeOnce<Loaded>(
+  journal: Journal,
+  id: string,
+  idempotency: Idempotency | undefined,
+  decide: (draft: Draft, slice: Slice, loaded: Loaded | undefined) => Slice | Denial,
+  load?: (reader: Reader) => Promise<Loaded | undefined>,
+): Promise<Slice | Denial> {
+  return changeSlice(
+    journal,
+    id,
+    (draft, slice, [earlier, loaded]: readonly [Slice | Denial | undefined, Loaded | undefined]) => {
+      if (earlier) return isDenial(earlier) ? earlier : draft.latest(earlier);
+      const result = decide(draft, slice, loaded);
+      if (idempotency && !isDenial(result)) remember(draft, slice, idempotency);
+      return result;
+    },
+    async (reader) => {
+      const slice = idempotency && (await findSlice(journal, reader, id));
+      return [slice && (await recall(journal, reader, slice.owner, idempotency)), await load?.(reader)] as const;
+    },
+  );
 }

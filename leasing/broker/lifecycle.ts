@@ -8,6 +8,7 @@ import type { Slice } from '../slice.ts';
 import { isFinal } from '../states.ts';
 import { changeSlice, finished, wrongState } from './change-slice.ts';
 import type { Draft } from './draft.ts';
+import { changeOnce } from './idempotency.ts';
 import type { Journal } from './journal.ts';
 
 export interface Renewal {
@@ -21,8 +22,9 @@ export interface Extension {
   readonly extend: number;
 }
 
-export function renew(journal: Journal, id: string, asked: Renewal | Extension): Promise<Slice | Denial> {
-  return changeSlice(journal, id, (draft, slice) => {
+export function renew(journal: Journal, id: string, asked: Renewal | Extension, key?: string): Promise<Slice | Denial> {
+  const idempotency = key === undefined ? undefined : { key, body: JSON.stringify([id, asked]) };
+  return changeOnce(journal, id, idempotency, (draft, slice) => {
     const renewal = 'extend' in asked ? { end: (slice.run?.end ?? 0) + asked.extend } : asked;
     return finished(draft, wrongState(slice, 'renew') ?? withEnd(draft, slice, renewal));
   });

@@ -1,7 +1,7 @@
 import { hasLostBackup } from '../../embedder/verify/constraints.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
-import { type Denial, isDenial } from '../denial.ts';
+import type { Denial } from '../denial.ts';
 import type { Lease } from '../lease.ts';
 import { changeBetween, MAX_PENDING_CHANGES } from '../provisioning/changes.ts';
 import type { PendingChange } from '../records.ts';
@@ -10,9 +10,9 @@ import type { Times } from '../scheduler/retime.ts';
 import { quickThenLong, type Search, unexplained } from '../searcher.ts';
 import type { Slice } from '../slice.ts';
 import { reassess } from './affected.ts';
-import { changeSlice, findSlice, finished, staleSlice, wrongState } from './change-slice.ts';
+import { finished, staleSlice, wrongState } from './change-slice.ts';
 import type { Draft } from './draft.ts';
-import { type Idempotency, recall, remember } from './idempotency.ts';
+import { changeOnce, type Idempotency } from './idempotency.ts';
 import type { Journal } from './journal.ts';
 
 /** The whole request as it is to be. Its term is ignored, since only `times` move a slice. */
@@ -28,22 +28,15 @@ export interface Modification {
   readonly dryRun?: boolean;
 }
 
-type Loaded = readonly [earlier: Slice | Denial | undefined, pending: readonly PendingChange[] | undefined];
-
 export function modify(journal: Journal, id: string, modification: Modification): Promise<Slice | Denial> {
-  const { idempotency } = modification;
   return quickThenLong(journal.options.searcher, (search) =>
-    changeSlice(
+    changeOnce(
       journal,
       id,
-      (draft, slice, [earlier, pending = []]: Loaded) => {
-        if (earlier) return isDenial(earlier) ? earlier : draft.latest(earlier);
-        return wrongState(slice, 'modify') ?? modified(draft, slice, modification, pending, search);
-      },
-      async (reader): Promise<Loaded> => {
-        const slice = idempotency && (await findSlice(journal, reader, id));
-        return [slice && (await recall(journal, reader, slice.owner, idempotency)), await reader.get('changes', id)];
-      },
+      modification.idempotency,
+      (draft, slice, pending: readonly PendingChange[] = []) =>
+        wrongState(slice, 'modify') ?? modified(draft, slice, modification, pending, search),
+      (reader) => reader.get('changes', id),
     ),
   );
 }
@@ -51,7 +44,7 @@ export function modify(journal: Journal, id: string, modification: Modification)
 function modified(
   draft: Draft,
   slice: Slice,
-  { request, document, warnings = [], basedOn, times, idempotency, dryRun }: Modification,
+  { request, document, warnings = [], basedOn, times, dryRun }: Modification,
   pending: readonly PendingChange[],
   search: Search,
 ): Slice | Denial {
@@ -62,7 +55,6 @@ function modified(
   if ('outcome' in replanned) return replanned;
   const edited = { ...slice, document, warnings, setback: undefined };
   if (dryRun) return { ...edited, ...replanned };
-  if (idempotency) remember(draft, slice, idempotency);
   const changed = scheduler.apply(edited, 'modify', replanned);
   if (slice.provisioned) {
     const changes = [...pending, changeBetween(slice, changed)].slice(-MAX_PENDING_CHANGES);
@@ -72,23 +64,16 @@ function modified(
   return finished(draft, changed);
 }
 
-/** Plans again whatever has failed, and leaves the rest where it is. */
-export function repair(journal: Journal, id: string): Promise<Slice | Denial> {
-  return quickThenLong(journal.options.searcher, (search) =>
-    changeSlice(journal, id, (draft, slice) => finished(draft, repaired(draft, slice, search))),
-  );
-}
-
-/** Moves the slice off the elements or nodes in `leave`, which by default are all that have failed. */
+/** Moves the slice off the elements or nodes in `leave`, and leaves the rest where it is. */
 export function repaired(
   { scheduler }: Pick<Draft, 'scheduler'>,
   slice: Slice,
   search: Search,
-  leave: readonly string[] = [...scheduler.world.failed],
+  leave: readonly string[],
   anew?: readonly string[],
 ): Slice | Denial {
-  const replanned =
-    wrongState(slice, 'repair') ?? replan(scheduler, slice, { request: slice.request, leave, anew }, search);
+  const wish = { request: slice.request, leave, anew };
+  const replanned = wrongState(slice, 'repair') ?? replan(scheduler, slice, wish, search);
   return 'outcome' in replanned ? replanned : applyRepair(scheduler, slice, replanned);
 }
 

@@ -3,10 +3,11 @@ import type { Reason } from '../../model/reason.ts';
 import { inBatches } from '../broker/batches.ts';
 import type { Journal } from '../broker/journal.ts';
 import { protectAgain, repaired, unprotectedLinks } from '../broker/modify.ts';
-import { isDenial } from '../denial.ts';
+import { type Denial, isDenial } from '../denial.ts';
 import type { Reader } from '../ledger/reader.ts';
 import type { Failure, Intent, NodeFailure } from '../records.ts';
 import { elementsUsedBy } from '../scheduler/outages.ts';
+import { unexplained } from '../searcher.ts';
 import type { Slice } from '../slice.ts';
 import { readIntent, withNodesAnew } from './intent.ts';
 
@@ -29,7 +30,7 @@ export async function failShared(journal: Journal, element: string, message: str
     draft.set('failure', element, { element, message, since });
   });
   const users = [...journal.view.schedule.leases()].filter((slice) => failuresIn(journal, slice).includes(element));
-  const repairs = await repairAll(journal, users, [element]);
+  const repairs = await repairAll(journal, users, () => [element]);
   const stuck = repairs.unrepaired.map(({ slice }) => ({ id: slice }));
   // The message stays with operators, since it may be what a handler said about another owner's slice.
   await tell(journal, stuck, `${element} has failed, and the slice has no way round it.`);
@@ -47,7 +48,7 @@ export async function failNode(journal: Journal, slice: Slice, element: string, 
     },
     async (reader) => [await readIntent(reader, id), await readNodeFailure(reader, id, element)] as const,
   );
-  const repairs = await repairAll(journal, [slice], [element]);
+  const repairs = await repairAll(journal, [slice], () => [element]);
   // A repair wakes the controller. Without one, it still has to make the node anew.
   if (repairs.repaired.length === 0)
     await journal.write((draft) => draft.emit(slice, 'operate', `Replace ${element}.`));
@@ -69,10 +70,18 @@ export async function clearFailure(journal: Journal, element: string, slice?: st
   await journal.review();
   const users = [...journal.view.schedule.leases()].filter(({ run, plan }) => run && elementsUsedBy(plan).has(element));
   await tell(journal, users, `${element} works again.`);
-  const impaired = [...journal.view.schedule.leases()].filter((live) => failuresIn(journal, live).length > 0);
-  const repairs = await repairAll(journal, impaired);
-  const unprotected = [...journal.view.schedule.leases()].filter((live) => unprotectedLinks(live).length > 0);
-  await inBatches(journal, unprotected, (draft, live, search) => protectAgain(draft, live, search, false));
+  return mend(journal, { explain: true });
+}
+
+/** Tries again to repair the slices that are down, and to give a backup to the links that have had to do without. */
+export async function mend(
+  journal: Journal,
+  { slices = [...journal.view.schedule.leases()], explain = false } = {},
+): Promise<Repairs> {
+  const impaired = slices.filter((slice) => failuresIn(journal, slice).length > 0);
+  const repairs = await repairAll(journal, impaired, (slice) => failuresIn(journal, slice), explain);
+  const unprotected = slices.filter((slice) => unprotectedLinks(slice).length > 0);
+  await inBatches(journal, unprotected, (draft, slice, search) => protectAgain(draft, slice, search, false));
   return repairs;
 }
 
@@ -94,8 +103,21 @@ async function tell(journal: Journal, slices: readonly Pick<Slice, 'id'>[], news
   await inBatches(journal, slices, (draft, slice) => draft.emit(slice, 'affect', news));
 }
 
-async function repairAll(journal: Journal, slices: readonly Slice[], leave?: readonly string[]): Promise<Repairs> {
-  const results = await inBatches(journal, slices, (draft, slice, search) => repaired(draft, slice, search, leave));
+/** A slice is repaired if it gets off at least one of its `culprits`. It gets off all of them if it can. */
+async function repairAll(
+  journal: Journal,
+  slices: readonly Slice[],
+  culprits: (slice: Slice) => readonly string[],
+  explain = true,
+): Promise<Repairs> {
+  const results = await inBatches(journal, slices, (draft, slice, search) => {
+    let result: Slice | Denial = slice;
+    for (const culprit of culprits(slice)) {
+      result = repaired(draft, slice, explain ? search : unexplained(search), [culprit]);
+      if (!isDenial(result)) break;
+    }
+    return result;
+  });
   return {
     repaired: [...results].flatMap(([slice, result]) => (isDenial(result) ? [] : slice)),
     unrepaired: [...results].flatMap(([slice, result]) => (isDenial(result) ? { slice, reasons: result.reasons } : [])),

@@ -14,7 +14,6 @@ import { changeSlice, findSlice, wrongState } from '../broker/change-slice.ts';
 import type { Draft } from '../broker/draft.ts';
 import type { Journal } from '../broker/journal.ts';
 import { withEnd } from '../broker/lifecycle.ts';
-import { repair } from '../broker/modify.ts';
 import { type Denial, isDenial } from '../denial.ts';
 import type { Reader } from '../ledger/reader.ts';
 import type { ControllerClaim, Intent, PendingChange, Records, Roster } from '../records.ts';
@@ -24,7 +23,7 @@ import { withTag } from '../scheduler/retag.ts';
 import { quickThenLong } from '../searcher.ts';
 import type { Slice } from '../slice.ts';
 import { assignmentOf } from './assignment.ts';
-import { failNode, failShared, failuresIn, readNodeFailure } from './failures.ts';
+import { failNode, failShared, failuresIn, mend, readNodeFailure } from './failures.ts';
 import { desiredOf, needsController, readIntent, revisionOf } from './intent.ts';
 import { stepProgress } from './progress.ts';
 import { nextRenewal } from './renewal.ts';
@@ -67,7 +66,7 @@ export class BrokerPlane implements ControlPlane {
         [await reader.get('claim', id), await readRoster(reader), await readReached(reader, id)] as const,
     );
     if (!taken || isDenial(taken)) return undefined;
-    if (failuresIn(journal, taken.slice).length > 0) await repair(journal, id);
+    if (failuresIn(journal, taken.slice).length > 0) await mend(journal, { slices: [taken.slice] });
     const slice = (await findSlice(journal, journal.reader, id)) ?? taken.slice;
     return assignmentOf(journal, slice, { controller, slice: id, fence: taken.fence });
   }

@@ -6,7 +6,7 @@ import type { Failure, Intent, NodeFailure } from '../records.ts';
 import { clearResidue } from '../scheduler/release.ts';
 import type { Slice } from '../slice.ts';
 import { isFinal } from '../states.ts';
-import { clearFailure, failNode, failShared, listFailures, type Repairs } from './failures.ts';
+import { clearFailure, failNode, failShared, listFailures, mend, type Repairs } from './failures.ts';
 import { readIntent, withNodesAnew } from './intent.ts';
 import { BrokerPlane } from './plane.ts';
 import { type Progress, progressOf } from './progress.ts';
@@ -87,6 +87,11 @@ export class Provisioning {
   /** Marks a domain or port failed, or else a node of `slice`, and repairs whatever uses it. */
   markFailed(element: string, message: string, slice?: Slice): Promise<Repairs> {
     return slice ? failNode(this.journal, slice, element, message) : failShared(this.journal, element, message);
+  }
+
+  /** Tries again every repair that found no room. */
+  mend(): Promise<Repairs> {
+    return mend(this.journal);
   }
 
   /** Undefined if it is not marked failed. */

@@ -5,7 +5,7 @@ import { addedUp, componentMeasure, namesOf } from '../../model/hardware.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
-import { formatBandwidth } from '../../model/units.ts';
+import { formatBandwidth, formatDuration } from '../../model/units.ts';
 import type { Lease } from '../lease.ts';
 import { SECOND } from './policy.ts';
 
@@ -106,19 +106,4 @@ export function overTermQuota(
     const message = `The quota of ${owner} lets a lease ${may} ${formatDuration(free)}. This one ${would} ${formatDuration(needed)}.`;
     return { code: 'quota-exceeded', message, element: request.id, needed, free };
   });
-}
-
-const UNITS = [
-  ['d', 86_400],
-  ['h', 3600],
-  ['m', 60],
-  ['s', 1],
-] as const;
-
-/** Seconds as `7d` or `1h 30m`. */
-export function formatDuration(seconds: number): string {
-  const parts = UNITS.map(
-    ([unit, size], index) => [Math.floor((seconds % (UNITS[index - 1]?.[1] ?? Infinity)) / size), unit] as const,
-  );
-  return parts.flatMap(([count, unit]) => (count > 0 ? `${count}${unit}` : [])).join(' ') || '0s';
 }

@@ -112,15 +112,15 @@ export class Slices {
     return this.broker.redeem(id);
   }
 
-  async renew(caller: Caller, id: string, end: Instant): Promise<Slice | Denial> {
+  async renew(caller: Caller, id: string, end: Instant, idempotencyKey?: string): Promise<Slice | Denial> {
     await this.get(caller, id);
-    return this.broker.renew(id, { end: millisecondsOf(end) });
+    return this.broker.renew(id, { end: millisecondsOf(end) }, idempotencyKey);
   }
 
   /** Adds to the term as it is when the write is made, so that overlapping calls add up. */
-  async extend(caller: Caller, id: string, milliseconds: number): Promise<Slice | Denial> {
+  async extend(caller: Caller, id: string, milliseconds: number, idempotencyKey?: string): Promise<Slice | Denial> {
     await this.get(caller, id);
-    return this.broker.renew(id, { extend: millisecondsOf(milliseconds) });
+    return this.broker.renew(id, { extend: millisecondsOf(milliseconds) }, idempotencyKey);
   }
 
   async close(caller: Caller, id: string): Promise<Slice | Denial> {

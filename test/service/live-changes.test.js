@@ -109,6 +109,16 @@ describe('a slice with a part that is down', () => {
     expect(passes(await current(slice), 'far1')).toBe(true);
   });
 
+  it('has its other parts repaired once there is room for them, with no controller', async () => {
+    const { service, slice, book, current, fail } = await running(links);
+    const hog = await book(requestOf(linkOf('far1', 'far2', { bandwidth: 10e9 })));
+    await fail(portId('z', 'spur'));
+    expect((await fail('near')).repaired).toEqual([]);
+    await service.slices.close(OPERATOR, hog.id);
+    await service.broker.provisioning.mend();
+    expect(passes(await current(slice), 'far1')).toBe(true);
+  });
+
   it('can be changed, but gains nothing on what has failed', async () => {
     const { modify, fail } = await running(links);
     await fail(portId('z', 'spur'));

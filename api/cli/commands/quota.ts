@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { formatDuration, type Quota } from '../../../leasing/scheduler/quota.ts';
-import { readBandwidth, readBytes } from '../../../model/units.ts';
+import type { Quota } from '../../../leasing/scheduler/quota.ts';
+import { formatDuration, readBandwidth, readBytes } from '../../../model/units.ts';
 import { Client, type ServerOptions } from '../client.ts';
 import { print, printAs } from '../io.ts';
 import { clientCommand, duration, formatOption, wholeNumber } from '../options.ts';

@@ -27,7 +27,8 @@ export const maintenanceRoutes = ({ maintenance }: Service): Route[] => [
       201: { description: 'The window. Reservations have moved, and owners are told', schema: windowSchema },
     },
     async handle({ caller, body, response }) {
-      response.status(201).json(windowView(await maintenance.add(caller, body)));
+      const window = await maintenance.add(caller, body);
+      response.status(201).location(`/v1/maintenance/${window.id}`).json(windowView(window));
     },
   }),
 
@@ -42,6 +43,17 @@ export const maintenanceRoutes = ({ maintenance }: Service): Route[] => [
     },
   }),
 
+  route({
+    id: 'getMaintenance',
+    method: 'get',
+    path: '/v1/maintenance/{id}',
+    summary: 'Read a maintenance window that is not over',
+    params: z.object({ id: z.string() }),
+    responses: { 200: { description: 'The window', schema: windowSchema } },
+    async handle({ caller, params, response }) {
+      response.json(windowView(await maintenance.get(caller, params.id)));
+    },
+  }),
   route({
     id: 'cancelMaintenance',
     method: 'delete',

@@ -143,6 +143,7 @@ export function sliceRoutes(service: Service): Route[] {
       summary: 'Move the end of a term',
       access: 'user',
       params,
+      headers,
       body: z.union(
         [
           z.strictObject({ end: instantSchema }),
@@ -158,11 +159,11 @@ export function sliceRoutes(service: Service): Route[] {
       ),
       example: { extend: 3600 },
       responses: { 200: asJson },
-      async handle({ caller, params: { id }, body, response }) {
+      async handle({ caller, params: { id }, headers: { 'idempotency-key': key }, body, response }) {
         const renewed =
           'end' in body
-            ? slices.renew(caller, id, body.end)
-            : slices.extend(caller, id, Math.round(body.extend * 1000));
+            ? slices.renew(caller, id, body.end, key)
+            : slices.extend(caller, id, Math.round(body.extend * 1000), key);
         await send(response, await renewed);
       },
     }),

@@ -21,6 +21,11 @@ export const suggestionRoutes = ({ planner, broker }: Service): Route[] => [
       document: z.string().describe('The text of the request, in any format.'),
       suggestion: adviceSchema.describe('As the refusal gave it.'),
     }),
+    example: {
+      document:
+        '{"@context": "urn:selvedge:context", "links": {"id": "#feed", "bandwidth": "5G", "connects": [{"port": "harbor-lab"}, {"port": "summit-observatory"}]}}',
+      suggestion: { element: 'selvedge:/request#feed', bandwidth: 1e9 },
+    },
     responses: {
       200: { description: 'The changed request, in its own format', mediaTypes: mediaTypesOf(DOCUMENT_FORMATS) },
     },

@@ -42,6 +42,25 @@ describe('slices', () => {
     expect(slice).toMatchObject(readManifest(await readDescription({ name: 'manifest', content: text })));
   });
 
+  it('are extended once by calls that share an idempotency key', async () => {
+    const { call } = await running();
+    const { id, term } = (await call('POST', '/v1/slices', dumbbell())).json;
+    const extend = (seconds) =>
+      call('POST', `/v1/slices/${id}/renew`, JSON.stringify({ extend: seconds }), { 'idempotency-key': 'once' });
+    await extend(3600);
+    expect(Date.parse((await extend(3600)).json.term.end) - Date.parse(term.end)).toBe(HOUR);
+    expect((await extend(60)).status).toBe(422);
+  });
+
+  it('learn of a maintenance window, which can be read where its answer says', async () => {
+    const { call } = await running();
+    const { id, links } = (await call('POST', '/v1/slices', dumbbell())).json;
+    const work = { element: links[0].paths[0][1].domain, end: new Date(Date.now() + HOUR) };
+    const { json: window, headers } = await call('POST', '/v1/maintenance', JSON.stringify(work));
+    expect((await call('GET', headers.get('location'))).json).toEqual(window);
+    expect((await call('GET', `/v1/slices/${id}`)).json.maintenance).toMatchObject([{ id: window.id, effect: 'down' }]);
+  });
+
   it('are tickets on request, which are redeemed and renewed', async () => {
     const { call } = await running();
     const { json: ticket } = await call('POST', '/v1/slices?ticket=true', dumbbell());

@@ -25,7 +25,7 @@ export function routedLinks(
   request: Request,
   kept: Kept,
 ): { links: RoutedLink[]; choices: TagChoices } {
-  const assembly: Assembly = { ...assignment, substrate, choices: new Map() };
+  const assembly: Assembly = { substrate, choices: new Map(), ...assignment };
   const routed = new Map(links.map((link) => [link.requested.id, withFigures(substrate, linkOf(assembly, link))]));
   return {
     links: request.links.map(({ id }) => routed.get(id) ?? withFigures(substrate, kept.settled.get(id) as RoutedLink)),
@@ -64,7 +64,7 @@ function linkOf(assembly: Assembly, link: PendingLink): RoutedLink {
     const path = pathOf(assembly, main);
     return { ...asked, paths: [path], backup: withEndsOf(path, pathOf(assembly, second), substrate) };
   }
-  if (main && !link.kept && !main.from.branch) return { ...asked, paths: [pathOf(assembly, main)] };
+  if (main && !link.kept && !main.from.branch) return Object.assign(asked, { paths: [pathOf(assembly, main)] });
   const pieces = { ...link.kept, ...asked, paths: [...keptPaths, ...legs.map((leg) => pathOf(assembly, leg))] };
   const ends = terminals.map((terminal) => endOf(substrate, terminal));
   if (link.kept && !main && adopt(substrate, link.kept, ends)?.fitsAsItIs) return link.kept;

@@ -101,5 +101,6 @@ export function limitsOf(substrate: Substrate, link: RequestLink): Limits {
     maxLatency: nanoseconds(maxLatency),
     costs: minimize && substrate.costsByLatency,
     bans: avoid.flatMap(placesOf).map(({ domain, port }) => (port === undefined ? { domain } : { port })),
+    mayCross: undefined,
   };
 }

@@ -89,7 +89,7 @@ export function formulate(setting: Setting, request: Request, kept: Kept): Probl
   if (apart.length > 0) return apart.map(noCommonSite);
   const tenants = substrate.hosts.hasHardware ? tenantsOf(substrate, units, hostSets, kept) : undefined;
   for (const unit of units) unit.tenant = tenants?.get(unit);
-  return { ...setting, units, links, rules, openflow: request.openflow };
+  return { units, links, rules, openflow: request.openflow, ...setting };
 }
 
 function unitOf(node: RequestNode, index: number, kept: Kept): OpenUnit {

@@ -28,7 +28,8 @@ export class SearchState {
   readonly survey: Survey;
   /** The legs that have a route, in the order they got it. */
   readonly routed: Leg[] = [];
-  readonly legOf = new WeakMap<Stretch, Leg>();
+  /** For the stretches of those legs. */
+  readonly legOf = new Map<Stretch, Leg>();
   /** For each domain, how often a route to it was not found. Later attempts avoid such domains. */
   readonly trouble = new Map<number, number>();
   /** For each link, how often one of its legs found no route in this attempt. */

@@ -2,6 +2,7 @@ import type { IndexedPool } from '../../substrate.ts';
 import { type PendingLink, type Placement, staysApart, type Unit } from '../problem.ts';
 import type { Distances } from '../routing/distances.ts';
 import type { SearchState } from '../state.ts';
+import { isAnyAt } from './placements.ts';
 
 interface Crossing {
   readonly link: PendingLink;
@@ -117,7 +118,7 @@ export class Drafter {
   #join(link: PendingLink, from: number): number {
     const { substrate, survey, available, placed } = this.state;
     const hub = survey.hubOf(link);
-    if (hub === undefined || hub === from || placed.anchorsOf(link).some(({ pool }) => pool.site === from)) return 0;
+    if (hub === undefined || hub === from || isAnyAt(placed.anchorsOf(link), from)) return 0;
     const { bandwidth } = link.limits;
     let distances = survey.distancesOf(link);
     if (!distances || !this.#isStillOpen(distances, from, hub, bandwidth)) {

@@ -6,6 +6,18 @@ import { Room, type Shortfall } from './room.ts';
 /** A group is let span sites if it takes longer than this to tell that one site could be made to hold it. */
 const STEPS_TO_GATHER = 50_000;
 
+// Drafts ask these two questions so often that a callback for `some` would be most of their garbage.
+
+export function isAnyAt(placements: readonly Placement[], site: number): boolean {
+  for (let at = 0; at < placements.length; at++) if (placements[at]!.pool.site === site) return true;
+  return false;
+}
+
+function isAnyIn(placements: readonly Placement[], pool: IndexedPool): boolean {
+  for (let at = 0; at < placements.length; at++) if (placements[at]!.pool === pool) return true;
+  return false;
+}
+
 /**
  * Where members are so far, seen from each unit, rule and link. Placements are lifted in the reverse of the order in
  * which they were put, so every list here is a stack.
@@ -49,7 +61,7 @@ export class Placements {
 
   /** Whether the unit would still be in no more sites than now, or in just one. */
   isGatheredAt(unit: Unit, site: number): boolean {
-    return this.of(unit).length === 0 || this.of(unit).some(({ pool }) => pool.site === site);
+    return this.of(unit).length === 0 || isAnyAt(this.of(unit), site);
   }
 
   /** False, and nothing is put, if the members do not fit on the pool's hosts. */
@@ -89,12 +101,14 @@ export class Placements {
   }
 
   #roomByRules(unit: Unit, candidate: IndexedPool): number {
-    const { site } = candidate;
     let room = Number.POSITIVE_INFINITY;
     for (const rule of unit.rules) {
       const placements = this.under(rule);
-      if (rule.kind === 'apart') room = placements.some(({ pool }) => pool.site === site) ? 0 : Math.min(room, 1);
-      else if (placements[0] && (rule.isOnePool ? placements[0].pool !== candidate : placements[0].pool.site !== site))
+      if (rule.kind === 'apart') room = isAnyAt(placements, candidate.site) ? 0 : Math.min(room, 1);
+      else if (
+        placements[0] &&
+        (rule.isOnePool ? placements[0].pool !== candidate : placements[0].pool.site !== candidate.site)
+      )
         room = 0;
     }
     return room;
@@ -106,7 +120,7 @@ export class Placements {
     for (const { index } of unit.rules) this.#ofRule[index]!.push(placement);
     for (const { index } of unit.links) {
       const anchors = this.#anchors[index]!;
-      if (!anchors.some((anchor) => anchor.pool === pool)) anchors.push(placement);
+      if (!isAnyIn(anchors, pool)) anchors.push(placement);
     }
   }
 

@@ -49,9 +49,10 @@ export class Room {
   /** How many members the pool could take if it were only a sum, unrounded. */
   headroom(unit: Unit, pool: IndexedPool): number {
     let room = Number.POSITIVE_INFINITY;
-    for (const limit of this.limitsOf(pool)) {
-      const charge = chargeOf(unit, limit);
-      if (charge > 0) room = Math.min(room, limit.free / charge);
+    const limits = this.limitsOf(pool);
+    for (let at = 0; at < limits.length; at++) {
+      const charge = chargeOf(unit, limits[at]!);
+      if (charge > 0) room = Math.min(room, limits[at]!.free / charge);
     }
     return room;
   }

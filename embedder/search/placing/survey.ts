@@ -102,9 +102,13 @@ export class Survey {
   }
 
   #widen(): boolean {
-    const unfinished = this.#distances.slice(0, this.#count).filter(({ isComplete }) => !isComplete);
-    for (const distances of unfinished) distances.spread(-1, 2 * distances.size);
-    return unfinished.length > 0;
+    let isWider = false;
+    for (let at = 0; at < this.#count; at++) {
+      const distances = this.#distances[at]!;
+      isWider ||= !distances.isComplete;
+      distances.spread(-1, 2 * distances.size);
+    }
+    return isWider;
   }
 
   /** It stops adding once the cost is `enough`. */

@@ -35,7 +35,7 @@ export function* routeLeg(state: SearchState, leg: Leg): Decision {
   for (let route = candidates.next(); route; route = candidates.next()) {
     const clash = hold(state, leg, route);
     firstClash ??= clash;
-    const rivals = clash?.rivals.map((rival) => state.legOf.get(rival)!).filter((rival) => rival !== leg) ?? [];
+    const rivals = clash?.rivals.flatMap((rival) => state.legOf.get(rival) ?? []) ?? [];
     if (clash?.saturated) {
       obstacles.push({ holding: clash.saturated, rivals });
       candidates.ruleOut([clash.saturated]);
@@ -196,7 +196,6 @@ function fewestObstacles(
 
 function hold(state: SearchState, leg: Leg, route: Route): Clash | undefined {
   for (const stretch of route.stretches) {
-    state.legOf.set(stretch, leg);
     const clash = state.tags.add(stretch);
     if (!clash) continue;
     const scopes = clash.saturated
@@ -207,6 +206,7 @@ function hold(state: SearchState, leg: Leg, route: Route): Clash | undefined {
     return clash;
   }
   state.available.carryRoute(route, leg.link.limits, 1);
+  for (const stretch of route.stretches) state.legOf.set(stretch, leg);
   leg.route = route;
   state.routed.push(leg);
   return undefined;
@@ -215,7 +215,10 @@ function hold(state: SearchState, leg: Leg, route: Route): Clash | undefined {
 function release(state: SearchState, leg: Leg, route: Route): void {
   state.routed.pop();
   state.available.carryRoute(route, leg.link.limits, -1);
-  for (const stretch of route.stretches) state.tags.remove(stretch);
+  for (const stretch of route.stretches) {
+    state.tags.remove(stretch);
+    state.legOf.delete(stretch);
+  }
 }
 
 function crowdingOf({ routed, budget }: SearchState, full: ReadonlySet<number>): Crowding[] {

@@ -102,7 +102,7 @@ export function probeLink(state: SearchState, link: PendingLink, placement: Plac
   const switches = [...new Set(anchors.slice(0, -1).map(({ pool }) => pool.switch))];
   if (switches.includes(placement.pool.switch) || switches.length + link.stitches.length === 0) return undefined;
   const earlier = [
-    ...link.stitches.slice(0, 2).map((stitch) => ({ ...stitch, grounds: [] })),
+    ...link.stitches.slice(0, 2).map((stitch) => ({ grounds: [], ...stitch })),
     ...switches.slice(0, 2).map((at) => terminalAt(state, link, at)),
   ];
   const terminals = [...earlier.slice(0, 2), terminalAt(state, link, placement.pool.switch)];

@@ -1,9 +1,10 @@
 import { addTo } from '../../../model/collections.ts';
 import { bookedRates } from '../../../model/paths.ts';
 import { ALL_TAGS, intersectTags, subtractTags, type TagSet, tagRange } from '../../../model/tags.ts';
-import type { IndexedPort } from '../../substrate.ts';
+import type { IndexedPort, Substrate } from '../../substrate.ts';
 import { arcsAtRisk } from '../apart/risks.ts';
 import type { Availability } from '../availability.ts';
+import type { Holding } from '../backjump.ts';
 import type { Limits } from './limits.ts';
 import type { Stage } from './stages.ts';
 
@@ -44,6 +45,26 @@ export interface Stitch {
  */
 export type ArcFilter = (arc: number, reversed?: boolean) => boolean;
 
+/** A route's bans, sorted by kind. Tags are by scope. */
+interface Banned extends Record<'arcs' | 'ports' | 'domains', Set<number>> {
+  readonly tags: Map<number, TagSet[]>;
+}
+
+const noBans = (): Banned => ({ arcs: new Set(), ports: new Set(), domains: new Set(), tags: new Map() });
+const NOTHING_BANNED = noBans();
+
+function bannedBy(substrate: Substrate, bans: readonly Holding[]): Banned {
+  const banned = noBans();
+  for (const ban of bans) {
+    if ('arc' in ban) banned.arcs.add(ban.arc);
+    else if ('risk' in ban) for (const arc of arcsAtRisk(substrate, ban.risk)) banned.arcs.add(arc);
+    else if ('port' in ban) banned.ports.add(ban.port);
+    else if ('domain' in ban) banned.domains.add(ban.domain);
+    else addTo(banned.tags, ban.scope, ban.tags);
+  }
+  return banned;
+}
+
 /**
  * What one route may use, given its ends, its limits and what other slices hold. The search and all of its bounds ask
  * this one object, so that a bound can never rule out a route that the search would accept.
@@ -51,10 +72,7 @@ export type ArcFilter = (arc: number, reversed?: boolean) => boolean;
 export class RouteQuery {
   readonly costs: Float64Array;
   readonly hasStops: boolean;
-  readonly #bannedArcs = new Set<number>();
-  readonly #bannedPorts = new Set<number>();
-  readonly #bannedDomains = new Set<number>();
-  readonly #bannedTags = new Map<number, TagSet[]>();
+  readonly #banned: Banned;
 
   constructor(
     readonly available: Availability,
@@ -64,19 +82,13 @@ export class RouteQuery {
   ) {
     this.costs = limits.costs ?? available.substrate.arcCost;
     this.hasStops = limits.vias.length + limits.route.length > 0;
-    for (const ban of limits.bans) {
-      if ('arc' in ban) this.#bannedArcs.add(ban.arc);
-      else if ('risk' in ban) for (const arc of arcsAtRisk(available.substrate, ban.risk)) this.#bannedArcs.add(arc);
-      else if ('port' in ban) this.#bannedPorts.add(ban.port);
-      else if ('domain' in ban) this.#bannedDomains.add(ban.domain);
-      else addTo(this.#bannedTags, ban.scope, ban.tags);
-    }
+    this.#banned = limits.bans.length === 0 ? NOTHING_BANNED : bannedBy(available.substrate, limits.bans);
   }
 
   get allowsEnds(): boolean {
     return [this.from, this.to].every(
       ({ domain, stitch }) =>
-        !this.#bannedDomains.has(domain) && !(stitch && !stitch.isShared && this.#bannedPorts.has(stitch.port.index)),
+        !this.#banned.domains.has(domain) && !(stitch && !stitch.isShared && this.#banned.ports.has(stitch.port.index)),
     );
   }
 
@@ -130,11 +142,11 @@ export class RouteQuery {
     if (left !== entered && (left === to.domain || entered === from.domain)) return false;
     if (this.limits.bans.length === 0) return true;
     return !(
-      this.#bannedArcs.has(reversed ? arcReverse[arc]! : arc) ||
-      this.#bannedDomains.has(left) ||
-      this.#bannedDomains.has(entered) ||
-      this.#bannedPorts.has(arcExit[arc]!) ||
-      this.#bannedPorts.has(arcEntry[arc]!)
+      this.#banned.arcs.has(reversed ? arcReverse[arc]! : arc) ||
+      this.#banned.domains.has(left) ||
+      this.#banned.domains.has(entered) ||
+      this.#banned.ports.has(arcExit[arc]!) ||
+      this.#banned.ports.has(arcEntry[arc]!)
     );
   };
 
@@ -184,7 +196,7 @@ export class RouteQuery {
 
   #permitted(free: TagSet, scope: number): TagSet {
     const tags = this.limits.tags === ALL_TAGS ? free : intersectTags(free, this.limits.tags);
-    return this.#bannedTags.get(scope)?.reduce(subtractTags, tags) ?? tags;
+    return this.#banned.tags.get(scope)?.reduce(subtractTags, tags) ?? tags;
   }
 }
 

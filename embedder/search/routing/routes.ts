@@ -64,7 +64,7 @@ function isWalledIn(query: RouteQuery, budget: Budget, full: Set<number>): boole
 function* inOrder(search: CheapestRoute, start: Walk): Generator<Route, undefined> {
   const families = new TinyQueue<Family & { turn: number }>([], (a, b) => a.cost - b.cost || b.turn - a.turn);
   let turns = 0;
-  const add = (family: Family): void => families.push({ ...family, turn: turns++ });
+  const add = (family: Family): void => families.push({ turn: turns++, ...family });
   for (let family: Family | undefined = { root: start, except: [], cost: 0 }; family; family = families.pop()) {
     const { root, except } = family;
     const cheapest = family.cheapest ?? search.after(root, except);

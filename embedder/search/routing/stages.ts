@@ -30,7 +30,16 @@ export class Stage {
   readonly #next = new Map<number, Stage>();
   #outline: Stage | undefined;
 
-  static first(substrate: Substrate, { vias, route }: Limits): Stage {
+  /** Most routes have no stops, and share their one stage. */
+  static readonly #plain = new WeakMap<Substrate, Stage>();
+
+  static first(substrate: Substrate, limits: Limits): Stage {
+    if (limits.vias.length + limits.route.length > 0) return Stage.#before(substrate, limits);
+    if (!Stage.#plain.has(substrate)) Stage.#plain.set(substrate, Stage.#before(substrate, limits));
+    return Stage.#plain.get(substrate)!;
+  }
+
+  static #before(substrate: Substrate, { vias, route }: Limits): Stage {
     const affordable = Math.log2(STEPS_FOR_VIAS / (substrate.arcHead.length + 1) / (route.length + 1));
     const tracked = new Set([...vias.slice(0, Math.max(FEWEST_TRACKED_VIAS, affordable)), ...route]);
     const numbers = new Map(vias.map((via, number) => [via, number]));

@@ -16,7 +16,7 @@ export function terminalsOf(state: SearchState, link: PendingLink): Grounded[] {
   const terminals: Grounded[] = [];
   const seen = new Set<number>();
   for (const end of link.ends) {
-    if (!isUnit(end)) terminals.push({ ...end, grounds: [] });
+    if (!isUnit(end)) terminals.push({ grounds: [], ...end });
     else {
       for (const { pool } of state.placed.of(end)) {
         if (!seen.has(pool.switch)) terminals.push(terminalAt(state, link, pool.switch));

@@ -180,7 +180,7 @@ export class CheapestTree {
     const bound = this.#boundOf(tree) + route.cost + beyond;
     this.#lead(bound, () => this.#route(tree, leg, set, then, beyond, rank + 1));
     this.#lead(bound, () => {
-      const routed = { ...leg, route };
+      const routed = { route, ...leg };
       const legs = [...tree.legs, routed];
       this.state.budget.spend(STEPS_PER_LEG * legs.length);
       if (misfitOf(this.state, legs)) return;

@@ -65,14 +65,14 @@ export class Growth {
         continue;
       }
       const choice = {};
-      const branch = { ...parent, grounds: known?.grounds ?? [choice] };
+      const branch = { grounds: known?.grounds ?? [choice], ...parent };
       // A leg to a branch that translates would be the same whoever had made that branch.
       const grounds = [choice, ...child.grounds, ...(shape.endsLegs(branch.switch) ? [] : branch.grounds)];
       const arcs = advised?.from?.switch === parent.switch ? advised.arcs : undefined;
       const leg =
         child.switch === parent.switch && !child.stitch
           ? undefined
-          : { ...shape.leg(branch, child, legs, grounds), advised: arcs };
+          : { advised: arcs, ...shape.leg(branch, child, legs, grounds) };
       const tasks: Task[] = leg ? [() => routeLeg(state, leg), () => this.#insist(shape.allows(legs))] : [];
       if (root && !known) tasks.push(() => this.#hang(branch, branch.switch, [...chain, branch], later));
       let failure: Conflict;

@@ -28,7 +28,10 @@ export function drawWorkload(
   domains: readonly Domain[],
   { requests = 1000, seed = 1, load = 1 }: DrawOptions = {},
 ): EmbeddingWorkload {
-  if (requests > MOST_REQUESTS) throw new RangeError(`A workload may have at most ${MOST_REQUESTS} requests.`);
+  if (!Number.isInteger(requests) || requests < 0 || requests > MOST_REQUESTS)
+    throw new RangeError(`A workload has a whole number of requests, and at most ${MOST_REQUESTS}.`);
+  if (!Number.isSafeInteger(seed)) throw new RangeError('A seed is a whole number.');
+  if (!(load > 0)) throw new RangeError('A load is a number above 0.');
   const chance = seededChance(seed);
   const below = (limit: number): number => Math.floor(chance() * limit);
   const exponential = (mean: number): number => Math.round(-1000 * mean * Math.log(1 - chance())) / 1000;

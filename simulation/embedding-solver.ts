@@ -65,7 +65,16 @@ export function planFor(
     return 'An answer has `hosts`, with an id for each node, and `paths`, with a list of ids for each link.';
   const unknown = [...data.hosts, ...data.paths.flat()].find((host) => domainOf(host) === undefined);
   if (unknown !== undefined) return `There is no host ${unknown}.`;
+  const misshapen = faultInShape(asked, data);
+  if (misshapen) return misshapen;
   const domainsOf = (hosts: readonly Id[] = []): string[] => hosts.flatMap((host) => domainOf(host) ?? []);
+  for (const [index, path] of data.paths.entries()) {
+    const domains = domainsOf(path).map((id) => substrate.domainIndexOf(id) as number);
+    const leadsTo = (from: number, to: number): boolean =>
+      substrate.arcsFrom(from).some((arc) => substrate.port(substrate.arcEntry[arc]).domain === to);
+    const gap = domains.findIndex((to, step) => step > 0 && !leadsTo(domains[step - 1] as number, to));
+    if (gap > 0) return `Path ${index} goes from ${path[gap - 1]} to ${path[gap]}, which no wire joins.`;
+  }
   const sites = new Map(asked.nodes.map(({ id }, index) => [nodeId(id), domainsOf(data.hosts)[index]]));
   const request = requestOf(asked);
   const followed = {
@@ -78,9 +87,20 @@ export function planFor(
   };
   const plan = embed(substrate, followed, { booked });
   if (plan.outcome !== 'embedded') return plan.reasons[0]?.message ?? plan.outcome;
-  const strays = plan.links.findIndex(
-    ({ paths }, index) => `${paths.flat().map(({ domain }) => domain)}` !== `${domainsOf(data.paths[index])}`,
-  );
-  if (strays >= 0) return `Path ${strays} does not lead from the host of its link's first node to that of the second.`;
   return verify({ substrate, booked }, request, plan)[0]?.message ?? plan;
+}
+
+/** What is wrong with an answer whatever the network is. The embedder would blame a constraint that nobody stated. */
+function faultInShape({ nodes, links }: TimedRequest, { hosts, paths }: Proposal): string | undefined {
+  const repeatIn = (ids: readonly Id[]): string | undefined =>
+    ids.map(String).find((id, index, all) => all.indexOf(id) < index);
+  const shared = repeatIn(hosts.filter((_, index) => nodes[index]?.port === undefined));
+  if (shared !== undefined) return `Two nodes are on the host ${shared}.`;
+  const hostOf = new Map(nodes.map(({ id }, index) => [`${id}`, `${hosts[index]}`]));
+  for (const [index, { a, b }] of links.entries()) {
+    const [path = [], from, to] = [paths[index], hostOf.get(`${a}`), hostOf.get(`${b}`)];
+    if (`${path[0]}` !== from || `${path.at(-1)}` !== to) return `Path ${index} must lead from ${from} to ${to}.`;
+    if (repeatIn(path) !== undefined) return `Path ${index} passes ${repeatIn(path)} twice.`;
+  }
+  return undefined;
 }

@@ -44,7 +44,7 @@ export interface TestBed {
 /** Reads hosts, wires and timed requests, as the Virne benchmark has them. */
 export function readEmbeddingWorkload(
   { name, text }: Pick<Text, 'name' | 'text'>,
-  hasFederation: boolean,
+  federation: Substrate | undefined,
 ): EmbeddingWorkload {
   const { value, faultAt } = readJsonAs(workload, { name, content: text });
   const check = ({ nodes, links }: Pick<TimedRequest, 'nodes' | 'links'>, ...place: Path): void => {
@@ -55,10 +55,9 @@ export function readEmbeddingWorkload(
         throw faultAt([...place, 'links', index], `${a} and ${b} are not two of its nodes`);
     }
   };
-  if (hasFederation && value.substrate)
+  if (federation && value.substrate)
     throw faultAt(['substrate'], 'a workload that has its own takes no advertisements');
-  if (!hasFederation && !value.substrate)
-    throw faultAt(['substrate'], 'it is missing, and no advertisements are given');
+  if (!federation && !value.substrate) throw faultAt(['substrate'], 'it is missing, and no advertisements are given');
   if (value.substrate) check(value.substrate, 'substrate');
   for (const [index, request] of value.requests.entries()) {
     check(request, 'requests', index);
@@ -66,7 +65,8 @@ export function readEmbeddingWorkload(
       const place = ['requests', index, 'nodes', position];
       if (port === undefined ? cpu === undefined : (cpu ?? gpu) !== undefined)
         throw faultAt(place, 'a node has either a cpu or a port');
-      if (port !== undefined && !hasFederation) throw faultAt(place, 'only advertisements have ports');
+      if (port !== undefined && !federation?.findPort(port))
+        throw faultAt(place, federation ? `no advertisement has the port ${port}` : 'only advertisements have ports');
     }
     if (request.arrival < (value.requests[index - 1]?.arrival ?? request.arrival))
       throw faultAt(['requests', index], 'it arrives before the one above it');
@@ -89,8 +89,8 @@ export function freeGpus(pool: Pool, booked: Booked): number {
   return sum(free);
 }
 
-export function testBedOf({ substrate: network }: EmbeddingWorkload, domains: readonly Domain[] = []): TestBed {
-  const substrate = network ? substrateOf(network) : new Substrate(domains);
+export function testBedOf({ substrate: network }: EmbeddingWorkload, federation?: Substrate): TestBed {
+  const substrate = federation ?? substrateOf(network as Network);
   const hosts = new Map(network?.nodes.map(({ id }) => [hostId(id), id]));
   return {
     substrate,

@@ -1,3 +1,4 @@
+import { Substrate } from '../embedder/substrate.ts';
 import type { Domain } from '../model/domain.ts';
 import type { Text } from '../ontology/text.ts';
 import { plotScores } from './embedding-plot.ts';
@@ -39,9 +40,10 @@ export async function simulateEmbeddings(
   document: Pick<Text, 'name' | 'text'>,
   { onProgress, domains, solver, ...options }: EmbeddingSimulationOptions = {},
 ): Promise<EmbeddingSimulation> {
-  const workload = readEmbeddingWorkload(document, domains !== undefined);
+  const federation = domains && new Substrate(domains);
+  const workload = readEmbeddingWorkload(document, federation);
   const { name = document.name, requests } = workload;
-  const bed = testBedOf(workload, domains);
+  const bed = testBedOf(workload, federation);
   const [ours, theirs] = [new Replay(bed), new Replay(bed)];
   for (const request of requests) {
     ours.embed(request, options);

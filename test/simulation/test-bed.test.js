@@ -49,6 +49,14 @@ describe('a workload', () => {
     await expect(run({ substrate, requests: [pair(0, { ram: 2 })] })).rejects.toThrow('requests.0.nodes.0.ram');
   });
 
+  it('is refused for a port that nobody advertises, and is not drawn from senseless options', async () => {
+    const domains = federation({ a: { cores: 4 }, b: { cores: 4 } }, [['a', 'b']]);
+    const requests = [pair(0, { cpu: undefined, port: 'nowhere' })];
+    await expect(run({ requests }, { domains })).rejects.toThrow('no advertisement has the port nowhere');
+    for (const options of [{ requests: -1 }, { seed: 'a' }, { load: 0 }])
+      expect(() => drawWorkload(domains, options)).toThrow(RangeError);
+  });
+
   it.each([
     ['sites', { cores: 16 }, 'cpu'],
     ['edge ports', { edges: [{ bandwidth: 100 }] }, 'port'],
@@ -87,15 +95,16 @@ describe("a user's solver", () => {
   });
 
   it.each([
-    ['two nodes on one host', { hosts: ['x', 'x'], paths: [['x']] }],
-    ['a host with no room', { hosts: ['y', 'z'], paths: [['y', 'z']] }],
-    ['a path between other hosts', { hosts: ['x', 'y'], paths: [['y', 'z']] }],
-    ['a path that stops short', { hosts: ['x', 'y'], paths: [['y', 'y']] }],
-    ['an unknown host', { hosts: ['x', 'w'], paths: [['x', 'w']] }],
-    ['no paths', { hosts: ['x', 'y'] }],
-  ])('is told what is wrong with %s', async (_, answer) => {
+    [{ hosts: ['x', 'x'], paths: [['x']] }, 'Two nodes are on the host x'],
+    [{ hosts: ['y', 'z'], paths: [['y', 'z']] }, 'core'],
+    [{ hosts: ['x', 'y'], paths: [['y', 'x']] }, 'must lead from x to y'],
+    [{ hosts: ['x', 'y'], paths: [['x', 'y', 'z', 'y']] }, 'passes y twice'],
+    [{ hosts: ['x', 'y'], paths: [['x', 'z', 'y']] }, 'from x to z, which no wire joins'],
+    [{ hosts: ['x', 'w'], paths: [['x', 'w']] }, 'no host w'],
+    [{ hosts: ['x', 'y'] }, 'An answer has'],
+  ])('is told what is wrong with %j', async (answer, part) => {
     const [{ solver }] = linesOf(await run({ substrate, requests: [pair(0)] }, { solver: () => answer }));
-    expect(solver).toEqual({ accepted: false, invalid: expect.stringMatching(/\w \w/) });
+    expect(solver).toEqual({ accepted: false, invalid: expect.stringContaining(part) });
   });
 });
 

@@ -4,7 +4,7 @@ import type { Reason } from '../../model/reason.ts';
 import { type Request, type RequestLink, type RequestNode, sendsOf } from '../../model/request.ts';
 import { ALL_TAGS, intersectTags, type TagSet } from '../../model/tags.ts';
 import { parseUrn } from '../../model/urn.ts';
-import { membersOf, nearestClass } from '../indexing/classes.ts';
+import { classesCalled, membersOf, nearestClass } from '../indexing/classes.ts';
 import { ambiguityOf } from '../indexing/directory.ts';
 import type { Limits, Place } from '../search/routing/limits.ts';
 import type { Substrate } from '../substrate.ts';
@@ -25,7 +25,11 @@ export function unknownNames(
   const check = (element: string, name: string, kinds: readonly ('domain' | 'port')[], verb: string): void => {
     if (kinds.includes('domain') && (substrate.findDomain(name) || membersOf(substrate, name))) return;
     if (kinds.includes('port') && substrate.resolvePort(name)) return;
-    const candidates = substrate.directory.candidates(name, kinds);
+    const classes = kinds.includes('domain') ? classesCalled(substrate, name) : [];
+    const candidates = [
+      ...substrate.directory.candidates(name, kinds),
+      ...classes.map((id) => ({ kind: 'class', id })),
+    ];
     if (candidates.length > 1) {
       const message = `${localName(element)} ${verb} <${name}>, which ${ambiguityOf(candidates)}`;
       reasons.push({ code: 'ambiguous-name', message, element, retryable: false });

@@ -43,10 +43,14 @@ export function stepsOf(rules: readonly Derivation[], background: Graph): { rule
       ...[...schema.classesOf(DataFactory.namedNode(id)), ...forward, ...backward, ...classes].map((term) => term.id),
     ];
   };
-  const feeders = (rule: Derivation): Derivation[] =>
-    rules.filter(
-      ({ states }) => rule.needs === 'everything' || states.flatMap(implied).some((id) => rule.reads.has(id)),
-    );
+  const stating = rules.map((rule) => ({ rule, terms: rule.states.flatMap(implied) }));
+  const feeding = new Map(
+    rules.map((rule) => [
+      rule,
+      stating.filter(({ terms }) => rule.needs === 'everything' || terms.some((id) => rule.reads.has(id))),
+    ]),
+  );
+  const feeders = (rule: Derivation): Derivation[] => feeding.get(rule)?.map((feeder) => feeder.rule) ?? [];
   const upstream = new Map(rules.map((rule) => [rule, reachable(feeders(rule), feeders)]));
   // The rules of one step have the same rules upstream, themselves included, and a later step has more.
   const placesOf = (rule: Derivation): number[] =>
@@ -67,14 +71,22 @@ export function derive(
   try {
     const loader = new Loader(store);
     for (const [name, graph] of graphs) loader.add(name, graph, needs);
-    const background = backgroundOf(graphs.map(([, graph]) => graph));
+    const background = backgroundOf(
+      graphs.map(([, graph]) => graph),
+      rules,
+    );
     const derived = new Map<string, Quad>();
     const run = ({ query }: Derivation): Quad[] =>
       new Parser({ format: 'N-Triples' }).parse(loader.flush().query(query, { results_format: 'nt' }) as string);
     const grows = (step: readonly Derivation[]): boolean => {
       const known = derived.size;
       const added: Quad[] = [];
-      for (const quad of infer([...background, ...derived.values(), ...step.flatMap(run)]).filter(isDerivable)) {
+      const fresh = step.flatMap(run);
+      // Nothing more follows from being in a class, until there is a new axiom.
+      const mayCombine = fresh.some(isAxiom) ? () => true : (quad: Quad) => quad.predicate.id !== TYPE || isAxiom(quad);
+      for (const quad of infer([...background, ...[...derived.values()].filter(mayCombine), ...fresh]).filter(
+        isDerivable,
+      )) {
         const key = `${quad.subject.id} ${quad.predicate.id} ${quad.object.id}`;
         if (!derived.has(key)) added.push(quad);
         derived.set(key, quad);
@@ -120,12 +132,18 @@ function isDerivable(quad: Quad): boolean {
 
 const ownStatements = new WeakMap<PackedGraph, Graph>();
 
-/** What a derived triple can combine with: the axioms of users' own terms, and the steps of their transitive properties. */
-function backgroundOf(graphs: readonly PackedGraph[]): Graph {
+/**
+ * What a derived triple can combine with: the axioms of users' own terms, the steps of their transitive properties, and
+ * the uses of terms that a rule states an axiom of.
+ */
+function backgroundOf(graphs: readonly PackedGraph[], rules: readonly Derivation[]): Graph {
   const stated = graphs.flatMap((graph) => {
     if (!ownStatements.has(graph)) ownStatements.set(graph, unpackGraph(graph).filter(isDerivable));
     return ownStatements.get(graph) ?? [];
   });
   const { transitive } = schemaOf(stated);
-  return stated.filter((quad) => isAxiom(quad) || transitive.has(quad.predicate.id));
+  const combining = new Set([...transitive, ...rules.flatMap(({ axioms }) => axioms.terms).filter(isOwnTerm)]);
+  return stated.filter(
+    (quad) => isAxiom(quad) || combining.has((quad.predicate.id === TYPE ? quad.object : quad.predicate).id),
+  );
 }

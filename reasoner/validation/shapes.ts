@@ -83,8 +83,14 @@ export function shapesOf({ name: file, graph, lines }: Description, subjects: re
   return shapes;
 }
 
-export const applyShapes = (shapes: Shapes, store: FactStore): Finding[] =>
-  violationsOf(shapes, new Store(store.graph()), (query) => store.select(query));
+/** Each file of shapes is checked against the same copy of a document. */
+const copies = new WeakMap<FactStore, Store>();
+
+export function applyShapes(shapes: Shapes, store: FactStore): Finding[] {
+  const data = copies.get(store) ?? new Store(store.graph());
+  copies.set(store, data);
+  return violationsOf(shapes, data, (query) => store.select(query));
+}
 
 const require = createRequire(import.meta.url);
 const prepared = new WeakMap<Shapes, { validator: SHACLValidator; graph: Graph; stated: Stated }>();
@@ -101,12 +107,13 @@ const idOf = ({ termType, value }: Term): string => (termType === 'BlankNode' ? 
 
 function violationsOf(shapes: Shapes, data: Store, select: FactStore['select']): Finding[] {
   const { validator, graph, stated } = prepare(shapes);
-  const finding = (shape: string, element: string, message: string): Finding => ({
-    severity: (stated(shape, 'severity') ?? `${SH}Violation`) === `${SH}Violation` ? 'error' : 'warning',
-    code: codeOf(shape, graph, shapes.file),
-    message,
-    element,
-  });
+  const codes = new Map<string, string>();
+  const finding = (shape: string, element: string, message: string): Finding => {
+    const code = codes.get(shape) ?? codeOf(shape, graph, shapes.file);
+    codes.set(shape, code);
+    const isError = (stated(shape, 'severity') ?? `${SH}Violation`) === `${SH}Violation`;
+    return { severity: isError ? 'error' : 'warning', code, message, element };
+  };
   const filled = (message: string, row: Readonly<Record<string, string | undefined>>): string =>
     message.replace(/\{[?$](\w+)\}/g, (_, name: string) => shown(row[name] ?? '?'));
   try {

@@ -149,6 +149,11 @@ describe('a file in terms of your own', () => {
     expect([errors, second.federation.substrate.domains[0].classes]).toEqual([[], { [`${EX}Green`]: [`${EX}x`] }]);
   });
 
+  it('may share a short name with another, which a request must then give in full', async () => {
+    const service = await open({ ads: { 'terms.ttl': own('ex:Banned a owl:Class . <x:y#Banned> a owl:Class .') } });
+    expect(codesOf(await embed(service, { nodes: { id: '#a', avoid: 'Banned' } }))).toEqual(['ambiguous-name']);
+  });
+
   it('may put a switch in a class', async () => {
     const lakes = 'https://lakes.example/network#';
     const service = await open({ ads: { 'old.ttl': own(`<${lakes}north> a ex:Old .`) } });
@@ -229,6 +234,17 @@ describe('classes in a request', () => {
     expect((await embed(service, pair({ via: 'backbone', avoid: 'Slow' }))).outcome).toBe('infeasible');
     expect(routeOf(await embed(service, { ...pair({}, 'delta'), avoid: 'West' }))).toContain('exchange');
     expect((await embed(service, { ...pair({}), avoid: 'West' })).outcome).toBe('infeasible');
+  });
+
+  it("follow from a rule's axiom and an advertisement's statement together", async () => {
+    const service = await open({
+      ads: { 'owners.ttl': own(`${at('delta')} a ex:Gold . ${at('mesa')} ex:owner "us" .`) },
+      rules: { 'r.rq': rule('CONSTRUCT { ex:Gold rdfs:subClassOf ex:Good . ex:owner rdfs:domain ex:Good } {}') },
+    });
+    expect(await column(service, 'SELECT ?n { GRAPH graph:federation { [] a ex:Good ; sv:name ?n } }')).toEqual([
+      'delta',
+      'mesa',
+    ]);
   });
 
   it('follow a publication', async () => {

@@ -1,5 +1,5 @@
 import type * as Sparql from '@traqula/rules-sparql-1-2';
-import { DataFactory, type Quad_Object } from 'n3';
+import { DataFactory, type Quad, type Quad_Object } from 'n3';
 import { embed } from '../../../embedder/embed.ts';
 import { unknownNames } from '../../../embedder/formulation/bindings.ts';
 import type { Graph } from '../../../ontology/description.ts';
@@ -41,9 +41,12 @@ export function findPaths(
   if (rows.length > mostPaths)
     throw new QueryError('result-too-large', `The query asks for more than ${mostPaths} paths.`);
   const named = new Set(nodesIn(service, 'namedNode').map(({ value }) => value));
-  const readsAll = nodesIn(service, 'triple').some(({ predicate }) => isVariable(predicate));
+  const readsAll = nodesIn(service, 'triple').some(
+    ({ predicate }) => isVariable(predicate) || nodesIn(predicate, '!').length > 0,
+  );
   // A diagnosis takes several more searches, so it is made only for a query that reads it.
   const explain = readsAll || named.has(iri('sv:reason'));
+  const isRead = ({ predicate }: Quad): boolean => readsAll || named.has(predicate.id);
   const answers = rows.map((row) => {
     const id = `urn:selvedge:path:${paths++}`;
     const stated = questions.map(({ predicate, object }) => {
@@ -59,7 +62,7 @@ export function findPaths(
         : embed(withEnds(substrate), request, { ...conditions, explain });
     const isShown = embedding.outcome === 'embedded' || explain || named.has(iri('sv:outcome'));
     return {
-      solutions: isShown ? solutionsOver(stated.concat(pathGraph(id, embedding)), query) : [],
+      solutions: isShown ? solutionsOver(stated.concat(pathGraph(id, embedding).filter(isRead)), query) : [],
       unnoticed: isShown ? undefined : reasons[0],
     };
   });

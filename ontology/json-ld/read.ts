@@ -49,7 +49,7 @@ function allowSpacesInIds({ event, next }: { event: Event; next(): void }): void
 
 export async function readJsonLd(document: Text, collector: Collector): Promise<Origins | undefined> {
   const json = parseJson(document);
-  const isShortForm = Object(json.value)['@context'] === CONTEXT_IRI && document.text.split('@context', 3).length === 2;
+  const isShortForm = keepsOurKeys(Object(json.value)['@context']) && document.text.split('@context', 3).length === 2;
   if (isShortForm) spellOutCleared(json, document.name);
   const indexed = isShortForm ? indexObjects(json.value) : [];
   // It tells an editor how to complete the document, and means nothing here.
@@ -68,6 +68,14 @@ export async function readJsonLd(document: Text, collector: Collector): Promise<
     if (path) paths.set((collector.graph.at(-1) as Quad).subject.id, path);
   }
   return isShortForm ? { text: document.text, paths } : undefined;
+}
+
+/** Whether a context is the bundled one, with at most a base and prefixes of its writer's after it. */
+function keepsOurKeys(stated: unknown): boolean {
+  const [first, ...additions] = [stated].flat();
+  const isHarmless = ([key, value]: [string, unknown]): boolean =>
+    key === '@base' || (typeof value === 'string' && /[#/:]$/.test(value) && !(key in context['@context']));
+  return first === CONTEXT_IRI && additions.every((more) => Object.entries(Object(more)).every(isHarmless));
 }
 
 /** JSON-LD makes an IRI of a mistyped type, of a prefix used as a key, and of a name whose prefix is not declared. */

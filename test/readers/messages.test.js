@@ -139,3 +139,12 @@ describe('a fault in short JSON', () => {
     ]);
   });
 });
+
+it("puts a fault in a short advertisement, which has a base, in its writer's keys and at its value", async () => {
+  const content = `{ "@context": ["urn:selvedge:context", { "@base": "https://lab.example/site" }],
+    "id": "#lab", "type": "Domain",
+    "pools": { "id": "#vms", "resourceType": "VM", "hosts": { "id": "#ash",
+      "cores": "many" } } }`;
+  const { reasons } = await service.validate({ name: 'lab', content });
+  expect(reasons).toMatchObject([{ message: '"cores" of ash must be a whole number, not "many".', line: 4 }]);
+});

@@ -4,6 +4,7 @@ import { RSPEC, STITCHING } from '../../formats/rspec/namespaces.ts';
 import { computePaths } from '../../formats/rspec/stitching/compute-paths.ts';
 import type { Methods } from '../../formats/xmlrpc/calls.ts';
 import type { Struct, Value } from '../../formats/xmlrpc/values.ts';
+import { DEFAULT_DURATION } from '../../leasing/scheduler/terms.ts';
 import { quickThenLong } from '../../leasing/searcher.ts';
 import type { Domain } from '../../model/domain.ts';
 import type { Embedding } from '../../model/plan.ts';
@@ -18,8 +19,6 @@ import { reasonText } from './reason-text.ts';
 
 /** These are the stitching service's own, and differ from the aggregate API's. */
 const CODES = { embedded: 0, invalid: 1, undecided: 2, infeasible: 3 } as const;
-
-const DAY = 86_400_000;
 
 /** About 2,500 nodes and links. The RSpec is read on the server's own thread. */
 const MAX_RSPEC_LENGTH = 2 ** 20;
@@ -116,7 +115,7 @@ async function computePath(
   await broker.sync();
   const start = Math.max(broker.now(), (options.geni_start_time ?? 0) * 1000);
   const end = (options.geni_end_time ?? 0) * 1000;
-  const booked = broker.booked({ start, end: end > start ? end : start + DAY });
+  const booked = broker.booked({ start, end: end > start ? end : start + DEFAULT_DURATION });
   const search = (substrate: Substrate, request: Request): Promise<Embedding> =>
     quickThenLong(planner, (ask) => ask({ substrate, request, booked }));
   try {

@@ -29,7 +29,7 @@ export function readSpecification(root: XmlElement, document: GushDocument): voi
     const id = document.describe(gushId(name), component, {
       'rdf:type': iri('compute:ServerCloud'),
       'layer:numCE': count,
-      ...(orca ? leased(orca, document) : pooled(component, document)),
+      ...(orca ? leased(gushId(name), orca, document) : pooled(component, document)),
     });
     components.set(name, id);
     seconds = Math.max(seconds, (orca && document.count(orca, 'lease_length')) ?? 0);
@@ -49,8 +49,8 @@ export function readSpecification(root: XmlElement, document: GushDocument): voi
   });
 }
 
-/** ORCA counts processors in per cent of one. */
-function leased(orca: XmlElement, document: GushDocument): Statements {
+/** ORCA counts processors in per cent of one. Only a provider knows what its `type` and `bandwidth` stand for. */
+function leased(id: string, orca: XmlElement, document: GushDocument): Statements {
   document.holding(orca, 'num_hosts', 'type', 'memory', 'bandwidth', 'cpu', 'lease_length', 'server');
   const cpu = document.count(orca, 'cpu');
   return {
@@ -58,6 +58,13 @@ function leased(orca: XmlElement, document: GushDocument): Statements {
     'compute:diskImage': iri('sv:SiteDefaultImage'),
     'compute:numCPUCores': cpu && Math.ceil(cpu / 100),
     'compute:memoryCapacity': document.count(orca, 'memory'),
+    'sv:setting': ['type', 'bandwidth'].map((name) => {
+      const value = literal(document.value(orca, name));
+      return (
+        value &&
+        document.describe(`${id}/${name}`, orca, { 'topology:hasName': literal(name), 'sv:settingValue': value })
+      );
+    }),
   };
 }
 

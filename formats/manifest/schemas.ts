@@ -82,7 +82,7 @@ const workflowSchema = z
   .object({ steps: list(stepSchema) })
   .meta({ id: 'Workflow', description: 'Who is provisioned before whom, and which tags they hand on. A DAG.' });
 
-export const componentSchema = z
+const componentSchema = z
   .object({
     kind: z.string(),
     model: z.string().optional(),

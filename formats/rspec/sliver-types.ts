@@ -28,6 +28,8 @@ export function sliverTypes(): ReadonlyMap<string, SliverType> {
   return types;
 }
 
+export const sliverTypeNamed = (name = ''): SliverType | undefined => sliverTypes().get(name.trim().toLowerCase());
+
 function load(file: string): Map<string, SliverType> {
   try {
     const entries = Object.entries(JSON.parse(readText({ name: file, content: readFileSync(file) }).text));

@@ -4,7 +4,7 @@ import { formatTime } from '../../model/units.ts';
 import type { Interval, LeaseKind } from '../lease.ts';
 import { MINUTE } from './policy.ts';
 
-const DEFAULT_DURATION = 24 * 60 * MINUTE;
+export const DEFAULT_DURATION = 24 * 60 * MINUTE;
 /** The last moment that RFC 3339 can write. */
 export const END_OF_TIME = Date.UTC(9999, 11, 31, 23, 59, 59);
 

@@ -11,6 +11,8 @@ const BY_REASON: Readonly<Record<string, Code>> = {
   'no-common-tag': 'vlanUnavailable',
   'insufficient-bandwidth': 'insufficientBandwidth',
   'insufficient-capacity': 'insufficientNodes',
+  'no-host-large-enough': 'insufficientNodes',
+  'hosts-fragmented': 'insufficientNodes',
   'name-taken': 'alreadyExists',
   'past-limit': 'outOfRange',
   'term-over': 'outOfRange',

@@ -23,7 +23,9 @@ export const DOMAINS: Rule = {
     const listings = new Map<string, Listing>();
     const listingOf = (manager: string): Listing => {
       const id = domainOfUrn(manager);
-      return listings.get(id) ?? (listings.set(id, { manager, nodes: [], aggregates: [] }).get(id) as Listing);
+      const listing = listings.get(id) ?? { manager, nodes: [], aggregates: [] };
+      listings.set(id, listing);
+      return listing;
     };
     for (const aggregate of all(first(xml, STITCHING_ROOT), 'aggregate')) {
       if (aggregate.attributes.id) listingOf(aggregate.attributes.id).aggregates.push(aggregate);

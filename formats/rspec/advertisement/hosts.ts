@@ -1,13 +1,14 @@
-import { addTo } from '../../../model/collections.ts';
+import { addTo, sortedSet } from '../../../model/collections.ts';
 import type { Component, Hardware, Host, NodeKind, Pool } from '../../../model/domain.ts';
+import { listed } from '../../../model/names.ts';
 import { readBoolean, readCount, readNumber } from '../../../model/scalars.ts';
-import { componentOfUrn } from '../../../model/urn.ts';
+import { componentOfUrn, hostName } from '../../../model/urn.ts';
 import { type GraphBuilder, literal, type Statements } from '../../../ontology/graph-builder.ts';
 import { iri } from '../../../ontology/terms.ts';
 import { describeComponents } from '../../../reasoner/hardware.ts';
 import { all, create, type Draft, first, type Name } from '../mapping/draft.ts';
 import { EMULAB, RSPEC, SELVEDGE } from '../namespaces.ts';
-import { sliverTypes } from '../sliver-types.ts';
+import { sliverTypeNamed } from '../sliver-types.ts';
 import { NODE_TYPE, POOL, POOL_KINDS, poolKindOf } from './pools.ts';
 
 const CORE = { uri: RSPEC };
@@ -24,6 +25,7 @@ const isFalse = (text: string | undefined): boolean => readBoolean(text) === fal
  */
 export function describeHosts(graph: GraphBuilder, domain: string, nodes: readonly Draft[]): string[] {
   const implied = new Map<NodeKind, string[]>();
+  const unusable: Draft[] = [];
   for (const node of nodes) {
     const id = componentOfUrn(node.attributes.component_id ?? '');
     if (poolKindOf(node)) {
@@ -33,7 +35,10 @@ export function describeHosts(graph: GraphBuilder, domain: string, nodes: readon
     }
     const stated = first(node, HOST)?.attributes;
     const kind = kindOf(node);
-    if (!kind && !stated?.pool) continue;
+    if (!kind && !stated?.pool) {
+      if (first(node, 'sliver_type')) unusable.push(node);
+      continue;
+    }
     const ram = all(node, FEATURE).find(({ attributes }) => attributes.name === 'ram')?.attributes.weight;
     const slots = kind === 'bare-metal' ? 1 : stated ? readCount(stated.units) : slotsOf(node);
     graph.describe(id, {
@@ -46,6 +51,7 @@ export function describeHosts(graph: GraphBuilder, domain: string, nodes: readon
     if (stated?.pool) graph.describe(`${componentOfUrn(stated.pool)}/availableLabelSet`, { 'sv:hasHost': id });
     else if (kind) addTo(implied, kind, id);
   }
+  noteUnusable(graph, domain, unusable);
   return [...implied].map(([kind, hosts]) =>
     graph.describe(`${domain}/${kind}-pool`, {
       'rdf:type': iri('layer:LabelSet'),
@@ -55,10 +61,19 @@ export function describeHosts(graph: GraphBuilder, domain: string, nodes: readon
   );
 }
 
+/** Real advertisements have hundreds of such nodes, so they get one warning together. */
+function noteUnusable(graph: GraphBuilder, domain: string, nodes: readonly Draft[]): void {
+  if (nodes.length === 0) return;
+  const example = hostName(nodes[0]?.attributes.component_id ?? '');
+  const types = nodes.flatMap((node) => all(node, 'sliver_type')).map(({ attributes }) => attributes.name ?? '');
+  graph.describe(domain, {
+    'sv:leftOut': literal(`Each node that offers only ${listed(sortedSet(types))}, such as ${example},`),
+    'sv:because': literal('the table of sliver types has no such type (see SELVEDGE_SLIVER_TYPES)'),
+  });
+}
+
 function kindOf(node: Draft): NodeKind | undefined {
-  const kinds = all(node, 'sliver_type').map(
-    ({ attributes }) => sliverTypes().get(attributes.name?.toLowerCase() ?? '')?.kind,
-  );
+  const kinds = all(node, 'sliver_type').map(({ attributes }) => sliverTypeNamed(attributes.name)?.kind);
   const isWhole = kinds.includes('bare-metal') && !(isFalse(node.attributes.exclusive) && kinds.includes('vm'));
   return isWhole ? 'bare-metal' : kinds.find((kind) => kind === 'vm');
 }

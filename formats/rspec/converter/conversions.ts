@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { iri, ORCA } from '../../../ontology/terms.ts';
 import { UnreadableError } from '../../../ontology/unreadable.ts';
 import { type RdfFormat, writeRdf } from '../../../ontology/write.ts';
@@ -8,20 +9,7 @@ import { localPart } from '../local-part.ts';
 import { convertManifest } from '../manifest/write.ts';
 import { readRequestRspec } from '../read.ts';
 import { writeRspec } from '../write.ts';
-import { withOrcaTerm } from './orca-term.ts';
-
-/** One call of the converter, as plain data that a worker can take. */
-export type Conversion = { readonly text: string } & (
-  | {
-      readonly from: 'request';
-      readonly format: string;
-      readonly uuid: string;
-      readonly start?: string;
-      readonly end?: string;
-    }
-  | { readonly from: 'manifest'; readonly sliceUrn?: string }
-  | { readonly from: 'advertisements' }
-);
+import { type Times, withOrcaTerm } from './orca-term.ts';
 
 /** By the names that ORCA and Jena give them. */
 const FORMATS = new Map<string, RdfFormat>([
@@ -32,25 +20,24 @@ const FORMATS = new Map<string, RdfFormat>([
   ['TURTLE', 'turtle'],
 ]);
 
-export async function convertForOrca(conversion: Conversion): Promise<string> {
-  const { from: name, text: content } = conversion;
-  if (conversion.from === 'advertisements') return convertAdvertisements(content);
-  if (conversion.from === 'manifest') {
-    const manifest = await readDescription({ name, content });
-    const isRspec = documentsIn(manifest.graph, 'manifest').length > 0;
-    return isRspec ? writeRspec(manifest) : convertManifest(manifest, { sliceUrn: conversion.sliceUrn });
-  }
-  const { description } = await readRequestRspec({ name, content, base: ORCA + conversion.uuid });
-  const format = FORMATS.get(conversion.format.trim().toUpperCase());
-  if (!format) throw new UnreadableError('format', `"${conversion.format.slice(0, 80)}" is neither RDF-XML nor N3`);
+export async function convertNdlManifest(content: string, sliceUrn: string | undefined): Promise<string> {
+  const manifest = await readDescription({ name: 'manifest', content });
+  const isRspec = documentsIn(manifest.graph, 'manifest').length > 0;
+  return isRspec ? writeRspec(manifest) : convertManifest(manifest, { sliceUrn });
+}
+
+export async function convertRequest(content: string, formatName: string, times: Times): Promise<string> {
+  const { description } = await readRequestRspec({ name: 'request', content, base: ORCA + randomUUID() });
+  const format = FORMATS.get(formatName.trim().toUpperCase());
+  if (!format) throw new UnreadableError('format', `"${formatName.slice(0, 80)}" is neither RDF-XML nor N3`);
   // ORCA would refuse the whole request over another testbed's node, unless there is nothing else to ask it for.
   const local = localPart(description, (place) => !/^urn:/i.test(place)).graph;
   const asksForSomething = local.some(({ predicate }) => predicate.id === iri('collections:element'));
-  return writeRdf(withOrcaTerm(asksForSomething ? local : description.graph, conversion), format);
+  return writeRdf(withOrcaTerm(asksForSomething ? local : description.graph, times), format);
 }
 
 /** ORCA joins its models into one text, with a version line before, a count after, and `****[n]` after each. */
-async function convertAdvertisements(text: string): Promise<string> {
+export async function convertAdvertisements(text: string): Promise<string> {
   const pieces = text.split(/(?<=>)\s*\*+\s*\[\d+\]/);
   const isList = pieces.length > 1 || (!text.includes('<') && /\b0 domains/i.test(text));
   const models = isList

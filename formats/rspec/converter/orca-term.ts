@@ -7,8 +7,13 @@ import { documentsIn } from '../draft-rspec.ts';
 
 const DAY = 86_400;
 
+export interface Times {
+  readonly start?: string;
+  readonly end?: string;
+}
+
 /** ORCA needs a term, and reads its length from the duration. The caller's times replace any that the RSpec has. */
-export function withOrcaTerm(request: Graph, times: { readonly start?: string; readonly end?: string }): Graph {
+export function withOrcaTerm(request: Graph, times: Times): Graph {
   const [start, end] = [parseTime('start', times.start), parseTime('end', times.end)];
   const others = request.filter(({ predicate }) => predicate.id !== iri('request:hasTerm'));
   if (others.length < request.length && !start && !end) return request;

@@ -48,7 +48,7 @@ export const GIGABYTES: Codec = {
 
 export const INTERFACE: Codec = { read: componentOfUrn, write: interfaceUrn, term: same };
 
-const isIri = (text: string): boolean => /^(urn:|\w+:\/)/.test(text);
+export const isIri = (text: string): boolean => /^(urn:|\w+:\/)/.test(text);
 
 /** A domain or a port, by URN, IRI or short name. */
 export const PLACE: Codec = {

@@ -2,7 +2,7 @@ import { readBoolean, readNumber } from '../../../model/scalars.ts';
 import { textOf } from '../../../ontology/xml.ts';
 import { all, type Draft, first, remove, setAttribute } from '../mapping/draft.ts';
 import { PROTOGENI, RSPEC, SELVEDGE, SHARED_VLAN } from '../namespaces.ts';
-import { sliverTypes } from '../sliver-types.ts';
+import { sliverTypeNamed } from '../sliver-types.ts';
 import { isSurplus, KNOWN_CONTENTS, KNOWN_NAMESPACES, nameOf } from './known-elements.ts';
 
 /*
@@ -51,7 +51,7 @@ function isDedicatedVm(xml: Draft): boolean {
   const sliver = first(xml, 'sliver_type');
   if (!sliver || !readBoolean(xml.attributes.exclusive)) return false;
   const { name } = sliver.attributes;
-  return name === undefined || sliverTypes().get(name.trim().toLowerCase())?.kind === 'vm';
+  return name === undefined || sliverTypeNamed(name)?.kind === 'vm';
 }
 
 /** An attribute's demand also has those beside it that tell which direction, address or interface it is about. */

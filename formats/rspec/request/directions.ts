@@ -1,5 +1,5 @@
 import { compareText } from '../../../model/collections.ts';
-import { iri } from '../../../ontology/terms.ts';
+import { GraphIndex } from '../../../ontology/graph-index.ts';
 import { directions, inRisingOrder } from '../mapping/capacities.ts';
 import { all, type Draft, first, replace, setAttribute } from '../mapping/draft.ts';
 import type { Reading } from '../mapping/reading.ts';
@@ -44,8 +44,10 @@ export const SENDS: Rule = {
     const slower = forward < back ? 0 : back < forward ? 1 : undefined;
     if (slower === undefined) return;
     reading.later(() => {
-      const end = reading.named('interface', ends[slower] as string);
-      if (end && !hasGroup(reading)) reading.describe(end, { 'sv:sends': Math.min(forward, back) });
+      const ids = ends.map((clientId) => reading.named('interface', clientId));
+      const end = ids[slower];
+      if (end && !ids.some((id) => undirectedEnds(reading).has(id)))
+        reading.describe(end, { 'sv:sends': Math.min(forward, back) });
     });
   },
   write(xml, id, writing) {
@@ -67,14 +69,18 @@ export const SENDS: Rule = {
 const propertiesFrom = (link: Draft, clientId: string): Draft[] =>
   all(link, 'property').filter(({ attributes }) => attributes.source_id === clientId);
 
-const withGroups = new WeakMap<Reading, boolean>();
+const undirected = new WeakMap<Reading, Set<string | undefined>>();
 
-/** A group has no one direction, so in a request with groups the faster direction is booked both ways. */
-function hasGroup(reading: Reading): boolean {
-  if (!withGroups.has(reading))
-    withGroups.set(
-      reading,
-      reading.quads.some(({ object }) => object.id === iri('compute:ServerCloud')),
-    );
-  return withGroups.get(reading) as boolean;
+/** The interfaces of groups and volumes. Their links cannot tell two directions apart, so the faster is booked both ways. */
+function undirectedEnds(reading: Reading): Set<string | undefined> {
+  let ends = undirected.get(reading);
+  if (!ends) {
+    const graph = new GraphIndex(reading.quads);
+    const holders = graph
+      .subjects()
+      .filter((id) => graph.is(id, 'compute:ServerCloud') || graph.is(id, 'storage:ISCSI'));
+    ends = new Set(holders.flatMap((id) => graph.resources(id, 'topology:hasInterface')));
+    undirected.set(reading, ends);
+  }
+  return ends;
 }

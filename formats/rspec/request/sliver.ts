@@ -7,9 +7,9 @@ import { didYouMean } from '../../../reasoner/validation/names.ts';
 import { edit, first, setAttribute } from '../mapping/draft.ts';
 import { parts } from '../mapping/parts.ts';
 import { fact, inTurn, type Rule, within } from '../mapping/rule.ts';
-import { attribute, NUMBER } from '../mapping/values.ts';
+import { attribute, isIri, NUMBER } from '../mapping/values.ts';
 import { EMULAB } from '../namespaces.ts';
-import { SLIVER_TYPE, type SliverType, sliverTypes } from '../sliver-types.ts';
+import { SLIVER_TYPE, type SliverType, sliverTypeNamed, sliverTypes } from '../sliver-types.ts';
 import { NDL, ndlName, setNdlName } from './identity.ts';
 
 interface Machine {
@@ -23,9 +23,9 @@ const DEFAULT_IMAGE = iri('sv:SiteDefaultImage');
 
 /** A name that is not in the table becomes a size that nothing defines, which validation refuses. */
 function machineNamed(name: string): Machine {
-  const known = sliverTypes().get(name.trim().toLowerCase());
+  const known = sliverTypeNamed(name);
   if (known) return { type: TYPES[known.kind], size: known.size };
-  return { type: TYPES.vm, size: /^(urn:|\w+:\/)/.test(name) ? asIri(name) : SLIVER_TYPE + encodeURIComponent(name) };
+  return { type: TYPES.vm, size: isIri(name) ? asIri(name) : SLIVER_TYPE + encodeURIComponent(name) };
 }
 
 function entryFor({ type, size }: Machine): SliverType | undefined {

@@ -93,6 +93,7 @@ describe("Gush's specification", () => {
     expect(request.term).toEqual({ duration: 12_000_000 });
     expect(embed(site(), request).nodes).toMatchObject(Array(4).fill({ kind: 'vm', charge: { cores: 2 } }));
     expect(request.nodes[0].size).toEqual({ cores: 2, memory: 784 });
+    expect(embed(site(), request).warnings.map(({ needed }) => needed)).toEqual(['bandwidth', 'type']);
   });
 
   it.each([

@@ -10,6 +10,14 @@ import { domainsOf, read, readFolder } from '../../support/rspec/pipeline.js';
 import { schemaErrors } from '../../support/rspec/schemas.js';
 
 describe('an advertisement RSpec', () => {
+  it('warns of nodes whose sliver types are not in the table', async () => {
+    const knowledge = new KnowledgeBase();
+    knowledge.publish('one', await read(advertisement('a.example', {}).replace('emulab-xen', 'docker-container')));
+    expect(knowledge.check()).toMatchObject([
+      { code: 'left-out', message: expect.stringContaining('offers only docker-container, such as pc1, is left out') },
+    ]);
+  });
+
   it('is a domain with pools, and ports whose tags bind', async () => {
     const ports = { 'sw:1': [port('b.example', 'sw:9'), '300,0-10', '2000'], 'sw:2': [port('c.example', 'x'), ''] };
     const [domain] = await domainsOf(

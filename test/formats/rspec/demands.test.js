@@ -186,6 +186,20 @@ describe('a blockstore', () => {
   });
 });
 
+it('books a slower direction as that, except toward a group or a volume', async () => {
+  const uneven = (name, a, b) =>
+    link(name, [a, b], { capacity: 1000, inside: `<property source_id="${b}" dest_id="${a}" capacity="5000"/>` });
+  const text = rspec(
+    xen('a', '', { at: 'harbor', interfaces: 3 }) +
+      xen('b', '', { at: 'summit' }) +
+      xen('g', `<group ${OURS} size="2"/>`, { at: 'summit' }) +
+      node('v', { type: 'emulab-blockstore' }) +
+      ['b', 'g', 'v'].map((far, index) => uneven(`to-${far}`, `a:${index}`, `${far}:0`)).join(''),
+  );
+  const { links } = (await embedded(sample, text)).plan;
+  expect(links.map(({ sends, bandwidth }) => sends ?? bandwidth)).toEqual([[1e6, 5e6], 5e6, 5e6]);
+});
+
 describe('a shared VLAN', () => {
   const offering = (authority, available) =>
     advertisement(authority, {}).replace(

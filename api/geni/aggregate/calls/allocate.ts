@@ -5,6 +5,7 @@ import { compact } from '../../../../model/collections.ts';
 import type { Term } from '../../../../model/request.ts';
 import { bookingOf } from '../../../../service/slices/slices.ts';
 import { explained } from '../../../../service/work/reading.ts';
+import { reasonText } from '../../reason-text.ts';
 import type { Context, Options } from '../call.ts';
 import { CallError } from '../codes.ts';
 import { isNextLeg, legOf } from '../legs.ts';
@@ -45,6 +46,11 @@ export async function allocate(
   const note = { id: slice.id, legs };
   await changeNote(service, target, slice.id, { legs });
   return reservationOf(slice, note);
+}
+
+/** A GENI client never sees the plan, so the reply that books it has its warnings, before any other `note`. */
+export function withWarnings({ slice }: Reservation, note: string | undefined): string {
+  return [...[...slice.warnings, ...slice.plan.warnings].map(reasonText), note].filter(Boolean).join('\n');
 }
 
 /** The call's options come first. A saved RSpec's `expires` is often long past, and then asks for nothing. */

@@ -1,5 +1,6 @@
 import { BOOT_SCRIPT, RSPEC, SELVEDGE, SHARED_VLAN, STITCHING } from '../../../../formats/rspec/namespaces.ts';
 import type { Struct } from '../../../../formats/xmlrpc/values.ts';
+import { DEFAULT_DURATION } from '../../../../leasing/scheduler/terms.ts';
 import { formatSeconds } from '../../../../model/units.ts';
 import { VERSION } from '../../../../service/version.ts';
 import { snapshotOf } from '../../../../service/work/booked-snapshot.ts';
@@ -11,9 +12,6 @@ import { shutDown } from './changes.ts';
 
 /** Not `orca`, which makes stitcher rewrite requests and fall back on ExoGENI's own controller. */
 export const AGGREGATE_TYPE = 'selvedge';
-
-/** What is free is what a request with no term could get. */
-const DAY = 86_400_000;
 
 export function versionOf(api: 2 | 3, url: string): Struct {
   const rspecs = (schema: string, extensions: readonly string[]): Struct[] => [
@@ -48,8 +46,9 @@ export const COMMON_CALLS: Readonly<Record<string, Call>> = {
     const now = broker.now();
     authorize(credentials, { caller }, roots, now);
     await broker.sync();
+    // What is free is what a request with no term could get.
     const booked = options.geni_available
-      ? snapshotOf(federation.substrate, broker.booked({ start: now, end: now + DAY }))
+      ? snapshotOf(federation.substrate, broker.booked({ start: now, end: now + DEFAULT_DURATION }))
       : undefined;
     return { value: pack(await planner.advertisementRspec({ url, generated: formatSeconds(now), booked })) };
   }),

@@ -2,7 +2,7 @@ import { type Call, call } from '../call.ts';
 import { permit, present } from '../reservations.ts';
 import { reportOn } from '../slivers.ts';
 import { VERSION_2_STATES } from '../states.ts';
-import { allocate } from './allocate.ts';
+import { allocate, withWarnings } from './allocate.ts';
 import { provision, remove, renew } from './changes.ts';
 
 export const VERSION_2_CALLS: Readonly<Record<string, Call>> = {
@@ -12,7 +12,7 @@ export const VERSION_2_CALLS: Readonly<Record<string, Call>> = {
     const reservation = await allocate(context, allowed, given.rspec, given.options);
     await provision(service, { ...allowed, reservation }, { logins: given.users, stopped: false });
     const { rspec, note } = await reportOn(service, reservation);
-    return { value: rspec, note };
+    return { value: rspec, note: withWarnings(reservation, note) };
   }),
 
   SliverStatus: call(['slice', 'credentials'], async (context, { slice, credentials }) => {

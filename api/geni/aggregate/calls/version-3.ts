@@ -6,7 +6,7 @@ import { CallError } from '../codes.ts';
 import { operate, type Permit, permit, present } from '../reservations.ts';
 import { named, reportOn, requireWhole } from '../slivers.ts';
 import type { OperationalState } from '../states.ts';
-import { allocate } from './allocate.ts';
+import { allocate, withWarnings } from './allocate.ts';
 import { changeable, provision, remove, renew } from './changes.ts';
 
 const ACTIONS = new Map<string, { readonly operation: Operation; readonly needs: OperationalState }>([
@@ -21,7 +21,10 @@ export const VERSION_3_CALLS: Readonly<Record<string, Call>> = {
   Allocate: call(['slice', 'credentials', 'rspec'], async (context, { slice, credentials, rspec, options }) => {
     const reservation = await allocate(context, await permit(context, [slice], credentials), rspec, options);
     const report = await reportOn(context.service, reservation);
-    return { value: { geni_rspec: report.rspec, geni_slivers: report.slivers }, note: report.note };
+    return {
+      value: { geni_rspec: report.rspec, geni_slivers: report.slivers },
+      note: withWarnings(reservation, report.note),
+    };
   }),
 
   Provision: call(['urns', 'credentials'], async (context, given) => {

@@ -32,6 +32,16 @@ async function provisioned(terms, options = {}) {
 const endOf = async (slice) => (await slice.lease()).run.end;
 
 describe('version 3', () => {
+  it('tells the caller what was asked for and not booked', async () => {
+    const tunnel = link('gre', ['a:0', 'b:0'], { inside: '<link_type name="gre-tunnel"/>' });
+    const { output } = await newSlice().v3(
+      'Allocate',
+      rspec(node('a', { inside: '<relation/>' }) + node('b') + tunnel),
+      {},
+    );
+    expect(output).toMatch(/tunnel-not-planned.*passed-to-handler/s);
+  });
+
   it('goes from a ticket to a running slice and back', async () => {
     const slice = newSlice();
     const allocated = await slice.v3('Allocate', PAIR, {});
@@ -236,6 +246,12 @@ describe('bad calls', () => {
     [12, /no slivers/, 'Provision', {}],
     [13, /Speaks-for/, 'Allocate', PAIR, { geni_speaking_for: bob.urn }],
     [25, /insufficient-bandwidth/, 'Allocate', rspec(ends + link('l', ['a:0', 'b:0'], { capacity: '900Gbps' }))],
+    [
+      26,
+      /no-host-large-enough/,
+      'Allocate',
+      one({ inside: '<component xmlns="urn:selvedge:rspec:1" kind="GPU" count="9"/>' }),
+    ],
     [26, /insufficient-capacity/, 'Allocate', one({ at: 'harbor', inside: group(5000) })],
   ])('get code %i and %s, and change nothing', async (code, output, ...parameters) => {
     const { version } = service.broker;

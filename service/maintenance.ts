@@ -1,5 +1,6 @@
 import type { Broker } from '../leasing/broker.ts';
 import type { MaintenanceEffect, MaintenanceWindow } from '../leasing/records.ts';
+import { END_OF_TIME } from '../leasing/scheduler/terms.ts';
 import { type Caller, maySeeSlice, requireRole } from './caller.ts';
 import { elementNamed } from './elements.ts';
 import { ServiceError } from './errors.ts';
@@ -28,7 +29,7 @@ export class Maintenance {
     requireRole(caller, 'operator');
     const { broker } = this;
     await broker.sync();
-    const window = windowOf({ start, end: millisecondsOf(end) }, broker.now());
+    const window = windowOf({ start, end: Math.min(millisecondsOf(end), END_OF_TIME) }, broker.now());
     const element = elementNamed(broker.substrate, name);
     return this.#seenBy(caller)(await broker.maintenance.add({ element, ...window, message }));
   }

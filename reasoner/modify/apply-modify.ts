@@ -72,7 +72,7 @@ function modified(
   const own = [...actions.own].flatMap((id) => modify.about(id));
   for (const finding of unknownTerms(own, 'request')) findings.push(finding);
   for (const finding of checkFacetChanges(slice, modify, actions.removed)) findings.push(finding);
-  const { graph, trimmed } = removeAndResize(slice, actions, parts, findings);
+  const { graph, trimmed } = removeAndResize(slice, modify, actions, parts, findings);
   // A link or a set that is left with too little goes too, unless the same request gives it more.
   const isRefilled = (id: string): boolean =>
     modify.objects(id, 'topology:hasInterface').length + modify.objects(id, 'collections:element').length > 0;

@@ -3,6 +3,7 @@ import { listed } from '../../model/names.ts';
 import { hasTag } from '../../model/tags.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { dependentsIn, isPlaceholder, resizeInstance } from '../applications/modify-parts.ts';
+import type { Rewrite } from '../short-forms/rewrite.ts';
 import { MAX_SUGGESTIONS } from '../validation/apply-rules.ts';
 import { type Finding, violation } from '../validation/findings.ts';
 import { didYouMean, shown } from '../validation/names.ts';
@@ -16,23 +17,39 @@ export interface Removal {
   readonly trimmed: ReadonlySet<string>;
 }
 
-export function notInSlice(id: string, slice: Slice, findings: Finding[]): void {
+export function notInSlice(id: string, slice: Slice, findings: Finding[], more = ''): void {
   const hint = findings.length < MAX_SUGGESTIONS ? didYouMean(id, slice.elements) : '';
-  findings.push(violation('not-in-slice', id, `The slice has no ${shown(id)}.${hint}`));
+  findings.push(violation('not-in-slice', id, `The slice has no ${shown(id)}.${hint || more}`));
 }
 
-/** A stitch port seldom has an id of its user's choice, so it can also be named by its port. Gives one, or none. */
-function stitchPortAt(name: string, slice: Slice, findings: Finding[]): string[] {
+/**
+ * A stitch port seldom has an id of its user's choice, so it can also be named by its port, as `"edge"` or as
+ * `{"port": "edge"}`. Gives one, or none.
+ */
+function stitchPortNamed(id: string, slice: Slice, modify: Rewrite, findings: Finding[]): string[] {
+  const name = (modify.about(id).length === 1 && modify.text(id, 'sv:port')) || id;
+  const stitches = [...slice.elements]
+    .filter((element) => slice.isA(element, 'topology:Device'))
+    .flatMap((device) => slice.interfacesOf(device).map((end) => ({ device, port: slice.portAt(end) ?? device })));
   // JSON-LD has made a bare name into an IRI under the request's base.
-  const isMeant = (port?: string): boolean => port !== undefined && (name === port || name.endsWith(`/${port}`));
-  const found = [...slice.elements].filter(
-    (id) => slice.isA(id, 'topology:Device') && slice.interfacesOf(id).some((end) => isMeant(slice.portAt(end))),
-  );
+  const found = stitches.filter(({ port }) => name === port || name.endsWith(`/${port}`)).map(({ device }) => device);
   if (found.length === 1) return found;
-  if (found.length === 0) notInSlice(name, slice, findings);
-  else {
-    const message = `The slice has ${found.length} ends at ${shown(name)}. Remove one by its id: ${listed(found.map((id) => `<${id}>`))}.`;
-    findings.push(violation('bad-change', name, message));
+  if (found.length > 1) {
+    const ids = listed(found.map((device) => `<${device}>`));
+    findings.push(
+      violation(
+        'bad-change',
+        name,
+        `The slice has ${found.length} ends at ${shown(name)}. Remove one by its id: ${ids}.`,
+      ),
+    );
+  } else if (name.startsWith('_:')) {
+    findings.push(
+      violation('bad-change', name, 'Name what is to be removed by its id, or a stitch port by its port alone.'),
+    );
+  } else {
+    const ports = listed([...new Set(stitches.map(({ port }) => `"${port}"`))]);
+    notInSlice(name, slice, findings, ports && ` It is stitched at ${ports}.`);
   }
   return [];
 }
@@ -40,6 +57,7 @@ function stitchPortAt(name: string, slice: Slice, findings: Finding[]): string[]
 /** Removes elements and members, and resizes groups. `parts` gives the link of each per-domain part of a circuit. */
 export function removeAndResize(
   slice: Slice,
+  modify: Rewrite,
   actions: Actions,
   parts: ReadonlyMap<string, string>,
   findings: Finding[],
@@ -54,7 +72,7 @@ export function removeAndResize(
     if (slice.elements.has(id) || slice.nodesAt(id).length > 0) gone.add(id);
     else if (isGroup(group) && hasTag(membersOf(slice, group), Number(number))) addTo(leaving, group, Number(number));
     else if (link !== undefined && slice.elements.has(link)) cut.add(link);
-    else for (const stitch of stitchPortAt(id, slice, findings)) gone.add(stitch);
+    else for (const stitch of stitchPortNamed(id, slice, modify, findings)) gone.add(stitch);
   }
   for (const group of new Set([...leaving.keys(), ...actions.resized.keys()])) {
     const refuse = (problem: string): number =>

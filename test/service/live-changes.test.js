@@ -37,7 +37,7 @@ describe('a link between stitch ports', () => {
     const tree = await gain('spur');
     expect(Object.keys(endsOf(tree)).sort()).toEqual(['a', 'near', 'spur', 'z'].map(edgeId));
     expect(endsOf(tree)).toMatchObject(endsOf(slice));
-    const pruned = await modify({ remove: [edgeId('near'), edgeId('spur')] });
+    const pruned = await modify({ remove: [edgeId('near'), { port: edgeId('spur') }] });
     expect(pruned.plan.links[0].paths).toEqual(slice.plan.links[0].paths);
   });
 
@@ -45,6 +45,7 @@ describe('a link between stitch ports', () => {
     const { modify } = await running(linkOf('a', 'a', { tags: [120, 130] }));
     const [{ message }] = (await modify({ remove: edgeId('a') })).reasons;
     expect(message).toMatch(/2 ends at .*#circuit-port> and .*#circuit-port-2>/);
+    expect((await modify({ remove: 'elsewhere' })).reasons[0].message).toContain(`stitched at "${edgeId('a')}"`);
   });
 
   it.each([{ avoid: 'naer' }, { portTags: { port: 'naer', tags: 100 } }])(

@@ -72,6 +72,12 @@ function whyNotHosted(problem: Problem, unit: Unit, count: number, slots: number
   const large = candidates.filter((on) => asks.every((ask) => fits(ask.measure, ask.needed, ask.has(on))));
   if (large.length === 0) {
     const { ask, on, amount } = nearestMiss(candidates, asks, 'has');
+    if (candidates.every(({ host }) => host.capacity.units === 0))
+      return refuse(
+        'resource-not-offered',
+        `${name} would need ${nameOf(on)}, which is advertised as not available.`,
+        hostOf(on),
+      );
     const message = `${name} needs ${ask.say(ask.needed)} on one host, but no host is that large. The nearest, ${nameOf(on)}, has ${ask.say(amount)}.`;
     return refuse('no-host-large-enough', message, { ...hostOf(on), needed: ask.needed, free: amount });
   }

@@ -14,6 +14,7 @@ import { amountOf } from './wording.ts';
 /** Embeds a changed request. Undefined if it does not embed, or not within the steps that are left for explaining. */
 export type Trial = (request: Request) => Solution | undefined;
 
+const BAD_NAMES = ['unknown-domain', 'unknown-port', 'unknown-host', 'ambiguous-name'];
 const SHORT_ON_A_HOST = ['no-host-large-enough', 'hosts-fragmented'];
 const SIZES = ['cores', 'memory', 'disk'] as const;
 
@@ -34,7 +35,7 @@ export class Adviser {
     }
     const [reason] = reasons;
     // Whoever mistyped a name meant that place, so no other is suggested.
-    if (!reason || reasons.length > 1 || areAllTypos) return [...reasons];
+    if (!reason || reasons.length > 1 || BAD_NAMES.includes(reason.code)) return [...reasons];
     for (const suggestion of this.#remedies(reason)) {
       if (suggestion && this.trial(follow(this.request, suggestion))) return [{ ...reason, suggestion }];
     }

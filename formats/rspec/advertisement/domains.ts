@@ -1,6 +1,6 @@
 import { readBoolean } from '../../../model/scalars.ts';
 import { NO_TAGS, parseTags, subtractTags, type TagSet, tagRange, uniteTags } from '../../../model/tags.ts';
-import { componentOfUrn, domainOfUrn, parseUrn } from '../../../model/urn.ts';
+import { componentOfUrn, domainOfUrn, managerUrn, parseUrn } from '../../../model/urn.ts';
 import { type GraphBuilder, literal } from '../../../ontology/graph-builder.ts';
 import { iri } from '../../../ontology/terms.ts';
 import { describeSharedVlans } from '../../../reasoner/advertisement-graph.ts';
@@ -31,7 +31,8 @@ export const DOMAINS: Rule = {
       if (aggregate.attributes.id) listingOf(aggregate.attributes.id).aggregates.push(aggregate);
     }
     for (const node of all(xml, 'node')) {
-      const { component_id: component, component_manager_id: manager } = node.attributes;
+      const { component_id: component = '', component_manager_id: stated } = node.attributes;
+      const manager = stated || (parseUrn(component) && managerUrn(domainOfUrn(component)));
       if (component && manager) listingOf(manager).nodes.push(node);
     }
     for (const [id, listing] of listings) {

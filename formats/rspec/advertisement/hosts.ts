@@ -78,11 +78,12 @@ function kindOf(node: Draft): NodeKind | undefined {
   return isWhole ? 'bare-metal' : kinds.find((kind) => kind === 'vm');
 }
 
-/** A host that does not count its slots has one. */
-function slotsOf(host: Draft): number {
+/** How many virtual machines a host takes. One that does not count its slots takes one. Undefined is no limit. */
+function slotsOf(host: Draft): number | undefined {
   const types = all(host, 'hardware_type');
-  const virtual = types.find(({ attributes }) => attributes.name === 'pcvm') ?? types[0];
-  return readCount(first(virtual, NODE_TYPE)?.attributes.type_slots) ?? 1;
+  const virtual = types.find(({ attributes }) => attributes.name === 'pcvm');
+  const slots = first(virtual ?? types[0], NODE_TYPE)?.attributes.type_slots;
+  return virtual && slots?.trim() === 'unlimited' ? undefined : (readCount(slots) ?? 1);
 }
 
 function hardwareIn(graph: GraphBuilder, id: string, xml: Draft | undefined): Statements {

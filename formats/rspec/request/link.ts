@@ -53,7 +53,12 @@ const doubtfulUnit: Rule = {
       'sv:doubtfulKilobits': bare.find((kilobits) => Number.isFinite(kilobits) && kilobits >= IMPLAUSIBLE_KILOBITS),
     });
   },
-  write: (_, id, writing) => void writing.take(id, 'sv:doubtfulKilobits'),
+  write(xml, id, writing) {
+    if (writing.take(id, 'sv:doubtfulKilobits').length > 0) return;
+    // A link that is really that fast gets its unit, so that no reader doubts it.
+    for (const { attributes } of all(xml, 'property'))
+      if (Number(attributes.capacity) >= IMPLAUSIBLE_KILOBITS) attributes.capacity += 'kbps';
+  },
 };
 
 /** Capacities name the link, so they are read before its `client_id` is taken, and written after it is put. */

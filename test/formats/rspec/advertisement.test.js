@@ -5,11 +5,24 @@ import { advertisementsRspec } from '../../../formats/rspec/advertisement/write.
 import { ORCA } from '../../../ontology/terms.ts';
 import { KnowledgeBase } from '../../../reasoner/knowledge-base.ts';
 import { describeWithShared, sharedFile } from '../../support/requirements.js';
-import { advertisement, manager, port } from '../../support/rspec/documents.js';
-import { domainsOf, read, readFolder } from '../../support/rspec/pipeline.js';
+import { advertisement, manager, node, port, rspec } from '../../support/rspec/documents.js';
+import { domainsOf, embedded, read, readFolder } from '../../support/rspec/pipeline.js';
 import { schemaErrors } from '../../support/rspec/schemas.js';
 
 describe('an advertisement RSpec', () => {
+  it('may leave out the manager of a host, and the limit of its slots', async () => {
+    const text = advertisement('a.example', {}, { slots: 'unlimited' }).replace(/component_manager_id="[^"]*"/, '');
+    const { plan } = await embedded(new Substrate(await domainsOf(text)), rspec(node('a') + node('b')));
+    expect(plan.nodes.map(({ host }) => host.split('+').at(-1))).toEqual(['pc1', 'pc1']);
+  });
+
+  it('is blamed for a host that it marks as not available', async () => {
+    const text = advertisement('a.example', {}).replace('<sliver_type', '<available now="false"/>$&');
+    const asked = rspec('<node client_id="a" component_id="pc1"/>');
+    const { reasons } = await embedded(new Substrate(await domainsOf(text)), asked);
+    expect(reasons[0].message).toBe('a would need pc1, which is advertised as not available.');
+  });
+
   it('warns of nodes whose sliver types are not in the table', async () => {
     const knowledge = new KnowledgeBase();
     knowledge.publish('one', await read(advertisement('a.example', {}).replace('emulab-xen', 'docker-container')));

@@ -186,6 +186,17 @@ describe('a blockstore', () => {
   });
 });
 
+it('writes 100 Gbit/s with a unit, so that it reads back with no warning', async () => {
+  const links = { connects: [{ port: 'a' }, { port: 'b' }], bandwidth: '100G' };
+  const text = await roundTrip(JSON.stringify({ '@context': 'urn:selvedge:context', links }));
+  expect(readRequest(await read(text))).toMatchObject({ request: { links: [{ bandwidth: 1e11 }] }, warnings: [] });
+});
+
+it.each(['component_id="pc17"', 'component_manager_id="nowhere"'])('suggests no other place for %s', async (place) => {
+  const [reason] = (await embedded(sample, rspec(`<node client_id="a" ${place}/>`))).reasons;
+  expect([reason.code, reason.suggestion]).toEqual([expect.stringMatching(/^unknown-/), undefined]);
+});
+
 it('books a slower direction as that, except toward a group or a volume', async () => {
   const uneven = (name, a, b) =>
     link(name, [a, b], { capacity: 1000, inside: `<property source_id="${b}" dest_id="${a}" capacity="5000"/>` });

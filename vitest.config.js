@@ -20,6 +20,8 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
     globalSetup: 'test/support/build-first.js',
+    setupFiles: 'test/support/each-file.js',
+    isolate: false,
     server: { deps: { external: [/\/dist\//] } },
     // Many suites wait on servers, so none of the cores needs to be kept back.
     maxWorkers: availableParallelism(),

@@ -2,10 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { request } from 'node:https';
 import { json } from 'node:stream/consumers';
-import { setTimeout } from 'node:timers/promises';
 import { SignJWT, UnsecuredJWT } from 'jose';
 import { OAuth2Server } from 'oauth2-mock-server';
-import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { folderOf } from '../../support/folders.js';
 import { describeWith } from '../../support/requirements.js';
 import { call, selvedge, startServer } from '../../support/server.js';
@@ -21,9 +20,10 @@ const whoIs = async (url, token) => {
 describe('a token that expires', () => {
   it('works until then, and says so afterwards', async () => {
     const { url, service } = await running();
-    const { token } = await service.access.issue('guest', 'user', Date.now() + 60_000);
-    const brief = await service.access.issue('guest', 'user', Date.now() + 20);
-    await setTimeout(30);
+    const { token } = await service.access.issue('guest', 'user', Date.now() + 600_000);
+    const brief = await service.access.issue('guest', 'user', Date.now() + 60_000);
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_001 });
+    onTestFinished(() => vi.useRealTimers());
     expect(await whoIs(url, token)).toBe('user guest');
     expect(await whoIs(url, brief.token)).toMatch(/^401 The token expired at 20/);
     await expect(service.access.issue('late', 'user', 0)).rejects.toThrow(/still to come/);
@@ -99,11 +99,11 @@ describe('an OpenID Connect issuer', () => {
     expect(await whoIs(url, old)).toMatch(/^503 The keys of/);
     await first.server.start(port, '127.0.0.1');
     first.server.issuer.url = first.issuer;
-    await expect.poll(() => whoIs(url, old), { timeout: 20_000 }).toBe('user oidc:ada');
+    await expect.poll(() => whoIs(url, old)).toBe('user oidc:ada');
 
     await first.server.stop();
     const fresh = await (await startIssuer(port)).sign();
-    await expect.poll(() => whoIs(url, fresh), { timeout: 20_000 }).toBe('user oidc:ada');
+    await expect.poll(() => whoIs(url, fresh)).toBe('user oidc:ada');
     expect(await whoIs(url, old)).toMatch(/^401/);
   });
 

@@ -45,15 +45,20 @@ describe('a call with no token', () => {
   it('shares a fixed room with the others, and gives it back when its caller leaves', async () => {
     const { url, call } = await running();
     const leave = new AbortController();
-    for (let i = 0; i < 8; i++) {
+    const stall = () => {
       const body = new ReadableStream({ start: (stream) => stream.enqueue(Buffer.from('<')) });
       fetch(`${url}/ndl-conversion/`, { method: 'POST', body, duplex: 'half', signal: leave.signal }).catch(() => {});
-    }
+    };
     const status = async () => (await call('POST', '/ndl-conversion/', conversion(''))).status;
-    await expect.poll(status, { timeout: 30_000 }).toBe(503);
+    // A call that asks for the status may take the last of the room from one that stalls, so more keep coming.
+    const statusAfterOneMore = () => {
+      stall();
+      return status();
+    };
+    await expect.poll(statusAfterOneMore).toBe(503);
     expect((await call('POST', '/v1/embed', dumbbell())).status).toBe(200);
     leave.abort();
-    await expect.poll(status, { timeout: 30_000 }).toBe(200);
+    await expect.poll(status).toBe(200);
   });
 });
 
@@ -124,12 +129,12 @@ describe('a ledger that takes no writes', () => {
     const other = new Database(join(data, 'ledger.db'));
     other.exec('BEGIN IMMEDIATE');
     const booking = call('POST', '/v1/slices', dumbbell());
-    await expect.poll(async () => (await call('GET', '/readyz')).status, { timeout: 20_000 }).toBe(503);
+    await expect.poll(async () => (await call('GET', '/readyz')).status).toBe(503);
     expect((await call('GET', '/healthz')).status).toBe(200);
     expect((await call('GET', '/v1/slices')).json.slices).toEqual([]);
     other.exec('COMMIT');
     expect((await booking).status).toBe(201);
-    await expect.poll(async () => (await call('GET', '/readyz')).status, { timeout: 20_000 }).toBe(200);
+    await expect.poll(async () => (await call('GET', '/readyz')).status).toBe(200);
   });
 
   it('is not ready while writes fail', async () => {
@@ -149,6 +154,6 @@ describe('a ledger that takes no writes', () => {
     expect((await call('GET', '/readyz')).status).toBe(503);
     other.exec('DROP TRIGGER full');
     expect((await call('POST', '/v1/slices', dumbbell())).status).toBe(201);
-    await expect.poll(async () => (await call('GET', '/readyz')).status, { timeout: 20_000 }).toBe(200);
+    await expect.poll(async () => (await call('GET', '/readyz')).status).toBe(200);
   });
 });

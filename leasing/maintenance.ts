@@ -6,6 +6,7 @@ import type { Journal } from './broker/journal.ts';
 import { protectAgain, repaired } from './broker/modify.ts';
 import { type Denial, isDenial } from './denial.ts';
 import { isRunning } from './lease.ts';
+import { type Impact, Rehearsal } from './outlook/impact.ts';
 import type { MaintenanceEffect, MaintenanceWindow } from './records.ts';
 import { hits, type Outage, outageText, timeToLeave } from './scheduler/outages.ts';
 import { MINUTE } from './scheduler/policy.ts';
@@ -104,8 +105,16 @@ export class Maintenance {
     await this.journal.review();
   }
 
-  async #attendTo({ id }: MaintenanceWindow, slices: readonly Slice[]): Promise<void> {
-    await inBatches(this.journal, slices, (draft, slice, search) => attendTo(draft, id, slice, search));
+  async #attendTo({ id }: MaintenanceWindow, slices: readonly Slice[], forecast?: Impact): Promise<void> {
+    const lost = forecast && new Set(forecast.slices.flatMap(({ id, effect }) => (effect === 'lost' ? id : [])));
+    await inBatches(this.journal, slices, (draft, slice, search) => attendTo(draft, id, slice, search, lost));
+  }
+
+  /** Tells running slices what lies ahead. They will compete for the way round, so it is worked out for all together. */
+  async #forecast(window: MaintenanceWindow, slices: readonly Slice[]): Promise<void> {
+    if (slices.length < 2) return this.#attendTo(window, slices);
+    const rehearsal = await Rehearsal.of(this.journal, this.journal.options.searcher);
+    await this.#attendTo(window, slices, await rehearsal.impactOf([window.element], window));
   }
 
   async #attend(): Promise<void> {
@@ -124,14 +133,17 @@ export class Maintenance {
         await this.#afterwards(window);
         continue;
       }
-      const waiting = [...view.schedule.leases()].filter((slice) => {
-        if (!hits(window, slice)) return false;
-        const [told, time] = [window.slices[slice.id], timeToLeave(window, slice, world.policy)];
-        if (told === undefined || told === 'moved') return true;
-        const isLastChance = this.#lastRetry < time;
-        return now >= time && (told === 'will-move' || retries || isLastChance);
-      });
-      await this.#attendTo(window, waiting);
+      const hit = view.schedule.oldestFirst().filter((slice) => hits(window, slice));
+      const timeOf = (slice: Slice): number => timeToLeave(window, slice, world.policy);
+      const isDue = (slice: Slice): boolean => {
+        const isLastChance = this.#lastRetry < timeOf(slice);
+        return now >= timeOf(slice) && (window.slices[slice.id] !== 'down' || retries || isLastChance);
+      };
+      await this.#attendTo(window, hit.filter(isDue).sort(byClaimToRoom(window)));
+      await this.#forecast(
+        window,
+        hit.filter((slice) => now < timeOf(slice) && !effectOn(window, slice)),
+      );
     }
     const leads = windows.map(({ start }) => start - world.policy.maintenanceLead);
     if (retries || leads.some((time) => this.#lastRetry < time && time <= now)) this.#lastRetry = now;
@@ -145,8 +157,21 @@ function effectOn(window: MaintenanceWindow, slice: Slice | undefined): Maintena
   return told && (told === 'moved') !== hits(window, slice) ? told : undefined;
 }
 
-/** Moves the slice if it is time. Before that, it only finds out whether the slice could move. */
-function attendTo(draft: Draft, id: string, slice: Slice, search: Search): void {
+/**
+ * Slices that were promised a move go first. Those with a backup go last, since their traffic is safe, and their new
+ * backups must not take the only way round from others.
+ */
+function byClaimToRoom({ slices: told }: MaintenanceWindow): (a: Slice, b: Slice) => number {
+  const rank = ({ id, plan }: Slice): number =>
+    plan.links.some(({ backup }) => backup) ? 2 : told[id] === 'down' ? 1 : 0;
+  return (a, b) => rank(a) - rank(b);
+}
+
+/**
+ * Moves the slice if it is time. Before that, it only tells the owner whether the slice can move: by the forecast of
+ * which slices are `lost`, or with none by trying this one alone.
+ */
+function attendTo(draft: Draft, id: string, slice: Slice, search: Search, lost?: ReadonlySet<string>): void {
   const { scheduler } = draft;
   const window = draft.setting('maintenance', id);
   if (!window || !hits(window, slice)) return;
@@ -156,9 +181,13 @@ function attendTo(draft: Draft, id: string, slice: Slice, search: Search): void 
     effect = 'down';
   } else if (scheduler.now >= timeToLeave(window, slice, scheduler.world.policy)) {
     effect = move(draft, slice, window.element, plainly) ? 'moved' : 'down';
+  } else if (lost) {
+    effect = lost.has(slice.id) ? 'down' : 'will-move';
   } else {
+    // A slice that lost to others might well move alone.
     const wish = { request: slice.request, leave: [window.element] };
-    effect = 'outcome' in replan(scheduler, slice, wish, plainly) ? 'down' : 'will-move';
+    const isStuck = window.slices[slice.id] === 'down' || 'outcome' in replan(scheduler, slice, wish, plainly);
+    effect = isStuck ? 'down' : 'will-move';
   }
   if (effect === window.slices[slice.id]) return;
   draft.set('maintenance', id, { ...window, slices: { ...window.slices, [slice.id]: effect } });

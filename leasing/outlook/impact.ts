@@ -27,9 +27,8 @@ export interface Impact {
 /** A copy of the schedule in which elements can be failed. It runs the real repair, so its answers are the real ones. */
 export class Rehearsal {
   readonly #schedule = new Schedule<Slice>();
-  /** By element, in the order in which a failure would repair them. */
+  /** By element. */
   readonly #users = new Map<string, Slice[]>();
-  readonly #order = new Map<Slice, number>();
   /** The slices of the last question as they really are, to be put back before the next. */
   #moved: readonly Slice[] = [];
 
@@ -45,9 +44,8 @@ export class Rehearsal {
     await journal.sync();
     const { world, now } = journal.draft().scheduler;
     const rehearsal = new Rehearsal(world, now, searcher, pacer(SMALL_SHARE, signal));
-    for (const slice of [...journal.view.schedule.leases()]) {
+    for (const slice of journal.view.schedule.oldestFirst()) {
       rehearsal.#schedule.put(slice.id, slice);
-      rehearsal.#order.set(slice, rehearsal.#order.size);
       if (slice.run) for (const element of elementsUsedBy(slice.plan)) addTo(rehearsal.#users, element, slice);
       await rehearsal.pace();
     }
@@ -62,7 +60,7 @@ export class Rehearsal {
     }
     const hit = [...new Set(elements.flatMap((element) => this.#users.get(element) ?? []))]
       .filter(({ run }) => run && overlaps(run, window))
-      .sort((a, b) => (this.#order.get(a) ?? 0) - (this.#order.get(b) ?? 0));
+      .sort((a, b) => a.position - b.position);
     this.#moved = hit;
     const [slices, backupsHit]: [Impact['slices'][number][], string[]] = [[], []];
     const world = { ...this.world, failed: new Set([...this.world.failed, ...elements]) };

@@ -29,7 +29,7 @@ export async function failShared(journal: Journal, element: string, message: str
     const since = draft.view.settings.failure.get(element)?.since ?? draft.scheduler.now;
     draft.set('failure', element, { element, message, since });
   });
-  const users = [...journal.view.schedule.leases()].filter((slice) => failuresIn(journal, slice).includes(element));
+  const users = journal.view.schedule.oldestFirst().filter((slice) => failuresIn(journal, slice).includes(element));
   const repairs = await repairAll(journal, users, () => [element]);
   const stuck = repairs.unrepaired.map(({ slice }) => ({ id: slice }));
   // The message stays with operators, since it may be what a handler said about another owner's slice.
@@ -68,7 +68,7 @@ export async function clearFailure(journal: Journal, element: string, slice?: st
   );
   if (!mark) return undefined;
   await journal.review();
-  const users = [...journal.view.schedule.leases()].filter(({ run, plan }) => run && elementsUsedBy(plan).has(element));
+  const users = journal.view.schedule.oldestFirst().filter(({ run, plan }) => run && elementsUsedBy(plan).has(element));
   await tell(journal, users, `${element} works again.`);
   return mend(journal, { explain: true });
 }
@@ -76,7 +76,7 @@ export async function clearFailure(journal: Journal, element: string, slice?: st
 /** Tries again to repair the slices that are down, and to give a backup to the links that have had to do without. */
 export async function mend(
   journal: Journal,
-  { slices = [...journal.view.schedule.leases()], explain = false } = {},
+  { slices = journal.view.schedule.oldestFirst(), explain = false } = {},
 ): Promise<Repairs> {
   const impaired = slices.filter((slice) => failuresIn(journal, slice).length > 0);
   const repairs = await repairAll(journal, impaired, (slice) => failuresIn(journal, slice), explain);

@@ -13,11 +13,9 @@ import type { Reason } from '../../model/reason.ts';
 import { changeSlice, findSlice, wrongState } from '../broker/change-slice.ts';
 import type { Draft } from '../broker/draft.ts';
 import type { Journal } from '../broker/journal.ts';
-import { withEnd } from '../broker/lifecycle.ts';
 import { type Denial, isDenial } from '../denial.ts';
 import type { Reader } from '../ledger/reader.ts';
 import type { ControllerClaim, Intent, PendingChange, Records, Roster } from '../records.ts';
-import { SECOND } from '../scheduler/policy.ts';
 import { clearResidue } from '../scheduler/release.ts';
 import { withTag } from '../scheduler/retag.ts';
 import { quickThenLong } from '../searcher.ts';
@@ -26,7 +24,7 @@ import { assignmentOf } from './assignment.ts';
 import { failNode, failShared, failuresIn, mend, readNodeFailure } from './failures.ts';
 import { desiredOf, needsController, readIntent, revisionOf } from './intent.ts';
 import { stepProgress } from './progress.ts';
-import { nextRenewal } from './renewal.ts';
+import { renewIfDue } from './renewal.ts';
 import { depart, isPresent, readRoster } from './roster.ts';
 import { afterArrival, afterSetback } from './setbacks.ts';
 import { REACHED, readPatchUse, readReached, setStep } from './steps.ts';
@@ -143,15 +141,7 @@ export class BrokerPlane implements ControlPlane {
   }
 
   renew(claim: Claim): Promise<readonly Reason[]> {
-    return this.#underClaim(claim, (draft, slice) => {
-      const renewal = nextRenewal(slice);
-      // A repeated call finds the next renewal a whole term away. One that is a moment early is granted.
-      if (!renewal || renewal.due - draft.scheduler.now > (renewal.end - renewal.due) / 10) return slice;
-      // The last renewal takes what the quota leaves.
-      const { end } = slice.run ?? renewal;
-      const left = (draft.scheduler.world.quotaOf(slice.owner)?.duration ?? Infinity) * SECOND - slice.duration;
-      return withEnd(draft, slice, left > 0 ? { end: Math.min(renewal.end, end + left) } : renewal);
-    });
+    return this.#underClaim(claim, renewIfDue);
   }
 
   /** Makes a write, unless another controller has taken the slice over. Gives the reasons, if it is denied. */

@@ -62,6 +62,11 @@ export class Schedule<L extends Lease> {
     return this.#leases.values();
   }
 
+  /** The order in which leases compete for room. Unlike that of `leases`, it is the same on every server. */
+  oldestFirst(): L[] {
+    return [...this.#leases.values()].sort((a, b) => a.position - b.position);
+  }
+
   get nextDue(): number {
     const [next] = this.agenda.items;
     return next ? dueOf(next) : Infinity;

@@ -128,6 +128,34 @@ describe('a maintenance window', () => {
     expect(passes(await current(slice), 'near')).toBe(false);
   });
 
+  it('tells at once which running slices will lose the race for the way round, and a restart does not change that', async () => {
+    const data = folderOf();
+    const first = await network({ data });
+    await first.book(requestOf(linkOf('far1', 'far2', { bandwidth: 8e9 }), during(0, 12)));
+    const slices = [];
+    for (let n = 0; n < 6; n++) slices.push(await first.book(circuit(during(0, 12))));
+    const window = await first.plan('near', during(10, 11));
+    await first.service.slices.extend(OPERATOR, slices[5].id, DAY);
+    const effects = async ({ service }) =>
+      (await service.maintenance.list(OPERATOR))[0].slices.map(({ effect }) => effect);
+    expect(await effects(first)).toEqual(['will-move', 'will-move', 'down', 'down', 'down', 'down']);
+    await first.service.close();
+    const second = await network({ data });
+    await second.at(window.start);
+    expect(await effects(second)).toEqual(['moved', 'moved', 'down', 'down', 'down', 'down']);
+  });
+
+  it('gives the only way round to a bare circuit before it makes a new backup of it', async () => {
+    const { service, book, current } = await serviceOn(
+      networkOf([...RING, ['a', 't1'], ['t1', 't2'], ['t2', 't3'], ['t3', 'z']]),
+    );
+    await book(requestOf(linkOf('far1', 'far2', { bandwidth: 9e9 })));
+    await book(requestOf(linkOf('t1', 't2', { bandwidth: 9e9 })));
+    const slices = [await book(requestOf(linkOf('a', 'z', { backup: 'WireDisjoint' }))), await book(circuit())];
+    await service.maintenance.add(OPERATOR, { element: 'near', end: Date.now() + HOUR });
+    for (const slice of slices) expect(passes(await current(slice), 'near')).toBe(false);
+  });
+
   it('survives a restart, is acted on once by two servers, and goes when it is over', async () => {
     const data = folderOf();
     const first = await network({ data });

@@ -43,6 +43,19 @@ describe('a quota on time', () => {
   });
 });
 
+it('renews a slice up to a later booking, and then tells its owner once why it goes no further', async () => {
+  const { book, broker, goTo } = await openWorld();
+  const { id } = await book(machine(1, { duration: HOUR, autoRenew: true }));
+  await book(machine(8, { start: T0 + 1.25 * HOUR }));
+  const { plane } = broker.provisioning;
+  const { claim } = await plane.claim('one', id);
+  await goTo(HOUR - MINUTE);
+  expect(await plane.renew(claim)).toEqual([]);
+  for (const _ of [1, 2]) expect(await plane.renew(claim)).toMatchObject([{ code: 'cannot-renew' }]);
+  expect(await broker.get(id)).toMatchObject({ run: { end: T0 + 1.25 * HOUR }, setback: { code: 'not-renewed' } });
+  expect((await broker.history(id)).slice(-2).map(({ event }) => event)).toEqual(['renew', 'stall']);
+});
+
 describe('a finished slice', () => {
   const textOf = async (ledger) => {
     let text = '';

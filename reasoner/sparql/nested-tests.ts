@@ -1,5 +1,5 @@
 import type * as Sparql from '@traqula/rules-sparql-1-2';
-import { certainIn, exists, group, isIri, mapTree, variable, variablesIn } from './tree.ts';
+import { certainIn, exists, group, isIri, mapTree, variablesIn, withBlanksAsVariables } from './tree.ts';
 
 /** Each step nests once more, and the engine's stack is not deep. */
 const MOST_STEPS = 20;
@@ -29,10 +29,7 @@ function nested(patterns: Sparql.Pattern[], known: ReadonlySet<string>): Sparql.
   const stated = blocks.flatMap(({ triples }) => triples);
   const isPlain = blocks.length + filters.length === patterns.length && stated.every(({ type }) => type === 'triple');
   if (!isPlain || stated.length < 2 || stated.length > MOST_STEPS) return patterns;
-  // A blank node's label may be used in only one pattern.
-  const triples = mapTree(stated, (node) =>
-    'label' in node ? variable(`selvedge_${Buffer.from(node.label).toString('hex')}`) : node,
-  );
+  const triples = withBlanksAsVariables(stated);
   const stepsFrom = (left: typeof triples, bound: ReadonlySet<string>): Sparql.Pattern[] => {
     const next = left.find((triple) => [...variablesIn(triple)].some((name) => bound.has(name))) ?? left[0];
     if (!next) return filters;

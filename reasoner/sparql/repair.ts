@@ -1,24 +1,21 @@
 import type * as Sparql from '@traqula/rules-sparql-1-2';
 import { withRoughFallback } from './decimals.ts';
 import { withNestedTests } from './nested-tests.ts';
+import { withPathsSpelledOut } from './property-paths.ts';
 import {
   bind,
   call,
-  canBeEmpty,
   certainIn,
-  exists,
-  filter,
   group,
-  isIri,
   isVariable,
   mapTree,
   NOTHING,
   nodesIn,
   union,
-  type Value,
   values,
   variable,
   variablesIn,
+  withLimit,
 } from './tree.ts';
 
 /**
@@ -27,7 +24,8 @@ import {
  */
 export function repaired<Q extends Sparql.Query>(query: Q, namedGraphs: () => readonly string[] = () => []): Q {
   let copies = 0;
-  const quick = mapTree(query, (node) =>
+  const scoped = mapTree(query, (node) => (node.type === 'query' ? withOwnVariables(node, query) : node));
+  const quick = mapTree(scoped, (node) =>
     'patterns' in node ? { ...node, patterns: withNestedTests(node.patterns) } : node,
   );
   return mapTree(quick, (node) => {
@@ -35,11 +33,22 @@ export function repaired<Q extends Sparql.Query>(query: Q, namedGraphs: () => re
     if (node.type === 'expression' && node.subType === 'aggregate') return concatenatingText(node);
     if (node.type === 'expression' && node.subType === 'operation') return withRoughFallback(node);
     if (node.type !== 'pattern') return node;
-    if (node.subType === 'bgp') return withEmptyPaths(node);
+    if (node.subType === 'bgp') return withPathsSpelledOut(node);
     if (node.subType === 'optional') return withScopedFilter(node);
     if (node.subType === 'group') return withFreshBlanks(node);
     return node.subType === 'graph' && !followsGraph(node) ? graphByGraph(node, namedGraphs(), () => copies++) : node;
   });
+}
+
+/** The engine moves a filter into a subquery, where it would see variables that are not selected. A LIMIT keeps it out. */
+function withOwnVariables(inner: Sparql.Query, whole: Sparql.Query): Sparql.Query {
+  if (inner.subType !== 'select' || inner.variables === (whole as Sparql.QuerySelect).variables) return inner;
+  if (inner.variables.some(({ type }) => type === 'wildcard')) return inner;
+  const own = new Set(nodesIn(inner, 'filter'));
+  const tested = variablesIn(nodesIn(whole, 'filter').filter((test) => !own.has(test)));
+  const selected = variablesIn(inner.variables.map((column) => ('variable' in column ? column.variable : column)));
+  const isExposed = [...variablesIn(inner)].some((name) => tested.has(name) && !selected.has(name));
+  return isExposed ? withLimit(inner, 2 ** 31 - 1) : inner;
 }
 
 /** GROUP_CONCAT joins the text of any values, and its result has no language. */
@@ -83,23 +92,6 @@ function withScopedFilter(optional: Sparql.PatternOptional): Sparql.PatternOptio
   const [only, other] = optional.patterns;
   if (other || only?.subType !== 'group' || nodesIn(only, 'filter').length === 0) return optional;
   return { ...optional, patterns: [union([only, NOTHING])] };
-}
-
-/** A path of no steps leads from a stated term to itself, also if the graph never mentions that term. */
-function withEmptyPaths(bgp: Sparql.PatternBgp): Sparql.Pattern {
-  const isValue = (node: Sparql.GraphNode): node is Value => isIri(node) || node.subType === 'literal';
-  const alone = (triple: Sparql.TripleNesting): Sparql.PatternGroup => group({ ...bgp, triples: [triple] });
-  const paths: Sparql.Pattern[] = [];
-  const triples = bgp.triples.filter((triple) => {
-    if (triple.type !== 'triple' || !canBeEmpty(triple.predicate)) return true;
-    const [start, end] = isValue(triple.subject) ? [triple.subject, triple.object] : [triple.object, triple.subject];
-    if (!isValue(start) || !(isValue(end) || isVariable(end))) return true;
-    const isAbsent = exists(alone({ ...triple, subject: start, object: start }), 'notexists');
-    const itself = isValue(end) ? filter(call('sameterm', start, end)) : values([end.value], [{ [end.value]: start }]);
-    paths.push(union([alone(triple), group(itself, isAbsent)]));
-    return false;
-  });
-  return paths.length === 0 ? bgp : group(...paths, ...(triples.length > 0 ? [{ ...bgp, triples }] : []));
 }
 
 /**

@@ -120,3 +120,14 @@ export function canBeEmpty(path: Sparql.TripleNesting['predicate']): boolean {
   if (path.type !== 'path' || path.subType === '!' || path.subType === '/') return false;
   return path.subType === '*' || path.subType === '?' || path.items.some(canBeEmpty);
 }
+
+/** The query with a LIMIT of at most `most`. */
+export function withLimit<Q extends Sparql.Query>(query: Q, most: number): Q {
+  const { limit = most, offset } = query.solutionModifiers.limitOffset ?? {};
+  const limitOffset = { type: 'solutionModifier', subType: 'limitOffset', loc, limit: Math.min(limit, most), offset };
+  return { ...query, solutionModifiers: { ...query.solutionModifiers, limitOffset } };
+}
+
+/** Unlike a blank node's label, a variable may be used in several patterns. */
+export const withBlanksAsVariables = <T extends object>(tree: T): T =>
+  mapTree(tree, (node) => ('label' in node ? variable(`selvedge_${Buffer.from(node.label).toString('hex')}`) : node));

@@ -2,7 +2,7 @@ import type { Query } from '@traqula/rules-sparql-1-2';
 import { UnreadableError } from '../../../ontology/unreadable.ts';
 import { type ParsedQuery, parseQuery } from '../../../reasoner/sparql/parse.ts';
 import { QUERY_BASE, QUERY_PREFIXES } from '../../../reasoner/sparql/prefixes.ts';
-import { loc, nodesIn } from '../../../reasoner/sparql/tree.ts';
+import { nodesIn, withLimit } from '../../../reasoner/sparql/tree.ts';
 import type { GraphChoice } from '../messages.ts';
 import { QueryError, readOnly } from '../query-error.ts';
 import { MAX_QUERY_NESTING } from '../settings.ts';
@@ -52,15 +52,7 @@ function graphsOf({ datasets: { clauses }, context }: Query): GraphChoice | unde
 
 /** With no FROM clauses, which the scope stands for, and with a LIMIT of at most `mostRows`. */
 function limited(tree: Query, mostRows: number): Query {
-  const { limit = mostRows, offset } = tree.solutionModifiers.limitOffset ?? {};
-  const limitOffset = {
-    type: 'solutionModifier',
-    subType: 'limitOffset',
-    loc,
-    limit: Math.min(limit, mostRows),
-    offset,
-  } as const;
+  const whole = { ...tree, datasets: { ...tree.datasets, clauses: [] } };
   // Solutions and triples do not correspond, so a LIMIT could cut a graph short with no sign of it.
-  const solutionModifiers = { ...tree.solutionModifiers, ...(tree.subType === 'select' && { limitOffset }) };
-  return { ...tree, datasets: { ...tree.datasets, clauses: [] }, solutionModifiers };
+  return tree.subType === 'select' ? withLimit(whole, mostRows) : whole;
 }

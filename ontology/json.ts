@@ -1,6 +1,6 @@
 import { createScanner, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { localName } from '../model/names.ts';
-import { MAX_NESTING, type Text } from './text.ts';
+import { MAX_NESTING, type Text, withUnseenSpelled } from './text.ts';
 import { UnreadableError } from './unreadable.ts';
 
 export interface Json {
@@ -70,11 +70,7 @@ export function parseJson({ name, text }: Pick<Text, 'name' | 'text'>): Json {
 function wordAround(text: string, offset: number): string {
   const before = /[\w+.-]*$/.exec(text.slice(Math.max(0, offset - 20), offset))?.[0];
   const word = /^[^ \t\r\n,:]+/.exec(text.slice(offset, offset + 30))?.[0];
-  const spelt = word?.replace(
-    /[\s\p{C}]/gu,
-    (unseen) => `<U+${unseen.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}>`,
-  );
-  return spelt ? `, at ${before}${spelt}` : '';
+  return word ? `, at ${before}${withUnseenSpelled(word)}` : '';
 }
 
 /** Counts the commas and opening brackets, which each announce a value, and builds nothing. */

@@ -3,7 +3,7 @@ import { Parser, type Quad } from 'n3';
 import { Collector } from './collector.ts';
 import type { Description } from './description.ts';
 import { countMatches, MAX_ESCAPES, tooManyEscapes } from './escapes.ts';
-import { MAX_NESTING, type Text } from './text.ts';
+import { MAX_NESTING, type Text, withUnseenSpelled } from './text.ts';
 import { UnreadableError } from './unreadable.ts';
 
 /** Reads RDF/XML, Turtle, N-Triples or JSON-LD: the whole graph, or an `UnreadableError`. */
@@ -65,6 +65,13 @@ export function readTurtle({ name, text, base }: Text): Description {
   } catch (error) {
     if (error instanceof UnreadableError) throw error;
     const { message, context } = error as Error & { context?: { line?: number } };
-    throw new UnreadableError(name, message.replace(/ on line \d+\.$/, '').slice(0, 200), context?.line);
+    // The parser quotes nothing where it meets a space that Turtle does not allow, such as a no-break one.
+    const quoted = (word: string): string =>
+      word || (/[^\S \t]/.exec(text.split(/\r\n?|\n/)[(context?.line ?? 1) - 1] ?? '')?.[0] ?? '');
+    const problem = message
+      .replace(/ on line \d+\.$/, '')
+      .slice(0, 200)
+      .replace(/^Unexpected "(\S*)"$/, (_, word: string) => `Unexpected "${withUnseenSpelled(quoted(word))}"`);
+    throw new UnreadableError(name, problem, context?.line);
   }
 }

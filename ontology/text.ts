@@ -77,3 +77,7 @@ function syntaxOf(text: string): Text['syntax'] {
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split(/\r\n?|\n/).length;
 }
+
+/** For a message: spaces and control characters, which the eye would miss, as their code points. */
+export const withUnseenSpelled = (word: string): string =>
+  word.replace(/[\s\p{C}]/gu, (unseen) => `<U+${unseen.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}>`);

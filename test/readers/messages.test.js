@@ -148,3 +148,8 @@ it("puts a fault in a short advertisement, which has a base, in its writer's key
   const { reasons } = await service.validate({ name: 'lab', content });
   expect(reasons).toMatchObject([{ message: '"cores" of ash must be a whole number, not "many".', line: 4 }]);
 });
+
+it('names a no-break space in Turtle', async () => {
+  const text = '<x:a> <x:b> 1 .\n<x:a>\u00a0<x:b> 2 .';
+  await expect(describeText(text)).rejects.toMatchObject({ problem: 'Unexpected "<U+00A0>"', line: 2 });
+});

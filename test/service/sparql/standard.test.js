@@ -26,7 +26,10 @@ describe('queries that the engine alone would get wrong', () => {
     ['SELECT ?n { ?d sv:translates TRUE ; sv:name ?n } ORDER BY ?n LIMIT 1', [['exchange']]],
     ['SELECT ?n { [ a sv:Domain ] sv:translates true ; sv:name ?n } ORDER BY ?n LIMIT 1', [['exchange']]],
     ['SELECT (COUNT(*) AS ?n) { ?d sv:name "hub" ; sv:name|sv:name ?x }', [['2']]],
-    ['SELECT * { [ sv:name "hub" ] ^(sv:neighbour|sv:neighbour)/sv:name ?n ; a sv:Domain FILTER (?n < "f") }', [['exchange'], ['exchange']]],
+    [
+      'SELECT * { [ sv:name "hub" ] ^(sv:neighbour|sv:neighbour)/sv:name ?n ; a sv:Domain FILTER (?n < "f") }',
+      [['exchange'], ['exchange']],
+    ],
     ['SELECT ?c { <urn:mine> rdfs:subClassOf*|owl:sameAs? ?c }', [['urn:mine'], ['urn:mine']]],
     ['SELECT ?d { { SELECT DISTINCT ?d { ?d sv:name ?n } } FILTER (?d = ?n || BOUND(?n)) }', []],
     ['SELECT (COUNT(*) AS ?n) { FILTER (false) }', [['0']]],

@@ -19,6 +19,8 @@ export interface Description {
   readonly graph: Graph;
   /** The line on which each resource is described, where the format's reader knows it. */
   readonly lines?: ReadonlyMap<string, number>;
+  /** What the format says in place of a term or a phrase that a fault's message may have. */
+  readonly wording?: Readonly<Record<string, string>>;
   /** Of a document in the short JSON form. */
   readonly origins?: Origins;
 }

@@ -12,6 +12,21 @@ import { Reading } from './mapping/reading.ts';
 import { RSPEC, RSPEC_2 } from './namespaces.ts';
 import { ndlName, setNdlName } from './request/identity.ts';
 
+/** The writer of an RSpec has never seen the terms that its values become. */
+const WORDING = {
+  'layer:bandwidth': '"capacity"',
+  'a number of bit/s': 'a number of kilobits',
+  'compute:numCPUCores': '"cores"',
+  'compute:memoryCapacity': '"ram"',
+  'storage:storageCapacity': 'the disk size',
+  'sv:extraDisk': '"size"',
+  'ethernet:macAddress': '"mac_address"',
+  'layer:numCE': '"size"',
+  'sv:count': '"count"',
+  'sv:maxHops': '"max_hops"',
+  'sv:maxLatency': '"max_latency"',
+};
+
 /** Any well-formed RSpec of version 2 or 3 as NDL-OWL. Nothing is validated, and nothing is lost but comments. */
 export async function readRspec(root: XmlElement, { name, base }: Pick<Text, 'name' | 'base'>): Promise<Description> {
   if (![RSPEC, RSPEC_2, ''].includes(root.uri)) {
@@ -36,7 +51,7 @@ export async function readRspec(root: XmlElement, { name, base }: Pick<Text, 'na
   // The padding makes a Turtle error's line the document's.
   const text = '\n'.repeat((statements[0]?.line ?? 1) - 1) + statements.map(textOf).join('\n');
   const { graph } = await readRdf({ name, text, base: reading.base, syntax: 'turtle' });
-  return { name, graph: reading.quads.concat(graph), lines: reading.lines };
+  return { name, graph: reading.quads.concat(graph), lines: reading.lines, wording: WORDING };
 }
 
 /** For doors that take nothing else. `rspec` is the document itself, in version 3. */

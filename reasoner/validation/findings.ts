@@ -35,10 +35,15 @@ function lineOf(element: string, lines: ReadonlyMap<string, number>): number | u
   return undefined;
 }
 
+function reworded<T extends Reason>(reason: T, wording: Description['wording'] = {}): T {
+  const message = Object.entries(wording).reduce((text, [ours, own]) => text.replace(ours, own), reason.message);
+  return { ...reason, message };
+}
+
 /** Adds where the element is described: in the first of the documents that has a line for it, or else the first. */
 export function locate<T extends Reason>(reason: T, documents: readonly Description[]): T {
-  for (const { name, lines, origins } of documents) {
-    const written = origins ? inWrittenTerms(reason, origins) : reason;
+  for (const { name, lines, origins, wording } of documents) {
+    const written = origins ? inWrittenTerms(reason, origins) : reworded(reason, wording);
     const line = (origins && written.line) ?? (lines && lineOf(reason.element, lines));
     if (line) return { ...written, file: name, line };
   }

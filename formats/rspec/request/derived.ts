@@ -41,7 +41,9 @@ export const DERIVED: Rule = {
       for (const { kind, clientId, statements } of settings) {
         const owner = kind === 'rspec' ? reservation : reading.named(kind, clientId);
         if (!owner) continue;
-        const ids = statements.map((each) => derive(reading, `${owner}/setting`, each));
+        const ids = statements.map((each) =>
+          derive(reading, `${owner}/${each['sv:extraDisk'] ? 'blockstore' : 'setting'}`, each),
+        );
         reading.describe(owner, { 'sv:setting': ids });
       }
       for (const { name, members, ...statements } of [...siteSets(nodes), ...hostSets(nodes)]) {

@@ -108,6 +108,16 @@ describe('what was meant for the planner and cannot be used', () => {
   });
 });
 
+it.each([
+  [
+    '"capacity" of net must be a number of kilobits, or a rate in bits such as 100 Mbit/s, not "fast".',
+    pair('<property source_id="a:0" dest_id="b:0" capacity="fast"/>'),
+  ],
+  ['"size" of a/blockstore must be a number, not "lots".', rspec(xen('a', `<blockstore ${EMULAB} size="lots"/>`))],
+])("puts a fault in the RSpec's own words: %s", async (message, text) => {
+  expect((await embedded(sample, text)).reasons).toMatchObject([{ message }]);
+});
+
 describe('a spelling that people type', () => {
   it('of exclusive asks for a whole machine', async () => {
     const { plan } = await embedded(sample, rspec('<node client_id="a" exclusive="True"/>'));

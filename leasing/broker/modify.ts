@@ -1,4 +1,5 @@
 import { hasLostBackup } from '../../embedder/verify/constraints.ts';
+import { listed } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
 import type { Denial } from '../denial.ts';
@@ -74,7 +75,7 @@ export function repaired(
 ): Slice | Denial {
   const wish = { request: slice.request, leave, anew };
   const replanned = wrongState(slice, 'repair') ?? replan(scheduler, slice, wish, search);
-  return 'outcome' in replanned ? replanned : applyRepair(scheduler, slice, replanned);
+  return 'outcome' in replanned ? replanned : applyRepair(scheduler, slice, replanned, `Around ${listed(leave)}.`);
 }
 
 /** The ids of the links that ask for a backup, and have had to do without one. */
@@ -89,11 +90,11 @@ export function protectAgain({ scheduler }: Draft, slice: Slice, search: Search,
   const wish = { request: slice.request, leave: [], anew: mayMove ? bare : [] };
   const replanned = replan(scheduler, slice, wish, unexplained(search));
   if (!('outcome' in replanned) && unprotectedLinks({ ...slice, ...replanned }).length < bare.length)
-    applyRepair(scheduler, slice, replanned);
+    applyRepair(scheduler, slice, replanned, 'With a new backup.');
 }
 
-function applyRepair(scheduler: Draft['scheduler'], slice: Slice, change: Partial<Lease>): Slice {
-  const changed = scheduler.apply(slice, 'repair', change);
+function applyRepair(scheduler: Draft['scheduler'], slice: Slice, change: Partial<Lease>, detail: string): Slice {
+  const changed = scheduler.apply(slice, 'repair', change, { detail });
   // The new plan has been checked, so it can lack only what the old one lacked.
   if (slice.reasons.length > 0) reassess(scheduler, [slice.id]);
   return changed;

@@ -5,6 +5,7 @@ import { wireApplication } from './applications/wire-application.ts';
 import { warningsOf } from './assembly/warnings.ts';
 import { workflowOf } from './assembly/workflow.ts';
 import { resizedInPlace, withEndTags, withinAskedTags, withoutBackups } from './changes/revise.ts';
+import { withCarriedPorts } from './indexing/optical.ts';
 import { type Booked, IDLE } from './load.ts';
 import { explain } from './refusal/explain.ts';
 import { Budget } from './search/budget.ts';
@@ -24,7 +25,7 @@ export interface EmbedOptions {
   readonly keep?: Plan | undefined;
   /** The ids of links of `keep` that are routed again, whether or not their routes still work. */
   readonly reroute?: ReadonlySet<string> | undefined;
-  /** The ids of failed domains, ports, hosts and placed nodes. */
+  /** The ids of failed domains, devices, ports, hosts and placed nodes. */
   readonly failed?: ReadonlySet<string> | undefined;
   /** In search steps. A larger budget never changes an answer other than `undecided`. */
   readonly budget?: number | undefined;
@@ -35,7 +36,8 @@ export interface EmbedOptions {
 const NO_FAILURES: ReadonlySet<string> = new Set();
 
 /** Places a request's nodes and routes its links, all or nothing. The same inputs always give the same answer. */
-export function embed(substrate: Substrate, request: Request, options: EmbedOptions = {}): Embedding {
+export function embed(substrate: Substrate, request: Request, given: EmbedOptions = {}): Embedding {
+  const options = given.failed?.size ? { ...given, failed: withCarriedPorts(substrate, given.failed) } : given;
   if (!options.keep) return embedAround(substrate, request, options);
   const revised = embedKeeping(options.keep, substrate, request, options);
   return revised.outcome === 'embedded' ? withinAskedTags(substrate, request, revised) : revised;

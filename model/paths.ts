@@ -1,3 +1,4 @@
+import { isPatch } from './layers.ts';
 import type { Hop, Path, PlacedNode, Plan, RoutedLink, TaggedPort } from './plan.ts';
 
 /** The paths on which a link holds resources: its own, and then its backup. */
@@ -57,7 +58,8 @@ export function elementsOfPath(path: Path): string[] {
 /** The ids of a node's domain and of its host. */
 export const placesOf = ({ domain, host }: PlacedNode): string[] => (host === undefined ? [domain] : [domain, host]);
 
-/** The ids of the domains, hosts and ports that a plan uses. */
-export function elementsOf({ nodes, links }: Plan): string[] {
-  return nodes.flatMap(placesOf).concat(links.flatMap(bookedPaths).flatMap(elementsOfPath));
+/** The ids of the domains, hosts, switches and ports that a plan uses, and of the optical devices that its steps patch. */
+export function elementsOf({ nodes, links, workflow }: Plan): string[] {
+  const patched = workflow.steps.flatMap(({ actions = [] }) => actions.filter(isPatch).map(({ device }) => device));
+  return nodes.flatMap(placesOf).concat(links.flatMap(bookedPaths).flatMap(elementsOfPath), patched);
 }

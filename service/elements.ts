@@ -1,4 +1,5 @@
 import { ambiguityOf } from '../embedder/indexing/directory.ts';
+import { opticalDevicesOf } from '../embedder/indexing/optical.ts';
 import type { Substrate } from '../embedder/substrate.ts';
 import { deny } from '../leasing/denial.ts';
 import { localName } from '../model/names.ts';
@@ -16,7 +17,8 @@ export function elementOf(substrate: Substrate, id: string): Element | undefined
   if (substrate.domainOf(id)) return { kind: 'domain', id };
   if (substrate.portOf(id)) return { kind: 'port', id };
   if (substrate.hosts.of(id)) return { kind: 'host', id };
-  return substrate.switches.some((device) => device.id === id) ? { kind: 'switch', id } : undefined;
+  const isDevice = opticalDevicesOf(substrate).has(id) || substrate.switches.some((device) => device.id === id);
+  return isDevice ? { kind: 'switch', id } : undefined;
 }
 
 /** The IRI of the element that an operator names. What is done to it harms slices, so nothing is guessed. */
@@ -41,8 +43,10 @@ function candidatesFor(substrate: Substrate, name: string): Element[] {
   ];
   if (named.length > 0) return named;
   // Plans and refusals show ports and switches by the last part of their IRIs, so that is what people type.
-  const shown = [...substrate.ports, ...substrate.switches].filter(({ id }) => localName(id) === name);
-  return shown.flatMap(({ id }) => elementOf(substrate, id) ?? []);
+  const shown = [...substrate.ports, ...substrate.switches]
+    .map(({ id }) => id)
+    .concat([...opticalDevicesOf(substrate).keys()]);
+  return [...new Set(shown.filter((id) => localName(id) === name))].flatMap((id) => elementOf(substrate, id) ?? []);
 }
 
 function theOnly(substrate: Substrate, name: string, candidates: readonly Candidate[], advice: string): Candidate {

@@ -4,11 +4,11 @@ import { elementsOfPath, placesOf } from '../../model/paths.ts';
 import type { Path, PlacedNode, Plan, RoutedLink } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import { type LinkSet, memberIds, type Request, type RequestLink } from '../../model/request.ts';
-import { type Exposed, sharedBy } from '../paths/apart.ts';
+import { areApart, type Footprint } from '../paths/apart.ts';
 import { cutAtBranches } from '../paths/trees.ts';
 import type { Substrate } from '../substrate.ts';
 import { hasLostBackup, unmetByLink, usablePart } from '../verify/constraints.ts';
-import { type Ends, endsOf, exposed, placedEnds } from '../verify/ends.ts';
+import { type Ends, endsOf, footprintOfLink, placedEnds } from '../verify/ends.ts';
 import { brokenSets, unmetByNode } from '../verify/requested.ts';
 
 /** What a modify or a repair leaves where it is. */
@@ -19,7 +19,7 @@ export interface Kept {
   /** Links that gain ends: their routes stay, if the new ends can be fitted around them. */
   readonly growing: ReadonlyMap<string, RoutedLink>;
   /** Of both kinds, those that are in an `Apart` set. */
-  readonly apart: ReadonlyMap<string, Exposed>;
+  readonly apart: ReadonlyMap<string, Footprint>;
 }
 
 export const NOTHING_KEPT: Kept = { nodes: new Map(), settled: new Map(), growing: new Map(), apart: new Map() };
@@ -36,17 +36,17 @@ export function keptOf(substrate: Substrate, request: Request, plan: Plan, faile
   const routed = new Map(plan.links.map((link) => [link.id, link]));
   const settled = new Map<string, RoutedLink>();
   const growing = new Map<string, RoutedLink>();
-  const apart = new Map<string, Exposed>();
+  const apart = new Map<string, Footprint>();
   for (const link of request.links) {
     const before = routed.get(link.id);
     const old = before && stillOfUse(substrate, link, before, hasLostBackup(plan, link.id), failed);
     const kept = old && refitted(substrate, link, old, endsByElement);
     if (!kept) continue;
     const sets = request.linkSets?.filter(({ links }) => links.includes(link.id)) ?? [];
-    const own = sets.length > 0 && exposed(substrate, link, kept.link, endsByElement);
+    const own = sets.length > 0 && footprintOfLink(substrate, link, kept.link, endsByElement);
     // Of two links that are now to stay apart and do not, the later one moves.
     const clashes = ({ links, disjoint }: LinkSet): boolean =>
-      links.some((id) => own && apart.has(id) && sharedBy(substrate, own, apart.get(id) as Exposed, disjoint));
+      links.some((id) => own && apart.has(id) && !areApart(substrate, own, apart.get(id) as Footprint, disjoint));
     if (sets.some(clashes)) continue;
     if (own) apart.set(link.id, own);
     (kept.isSettled ? settled : growing).set(link.id, kept.link);

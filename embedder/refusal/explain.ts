@@ -12,7 +12,7 @@ import { unplaced } from './capacity.ts';
 import { changed as changedRequest } from './follow.ts';
 import { unpacked } from './hosts.ts';
 import { whyStuck } from './rivalry.ts';
-import { noTree, notApart } from './shapes.ts';
+import { linksNotApart, noTree, notApart } from './shapes.ts';
 import { Adviser } from './suggest.ts';
 import { counted } from './wording.ts';
 
@@ -112,6 +112,8 @@ function reasonFor(problem: Problem, deadEnd: DeadEnd, budget: Budget): Reason {
       return noTree(deadEnd);
     case 'apart':
       return notApart(problem, deadEnd.legs, budget);
+    case 'apart-links':
+      return linksNotApart(deadEnd.links);
     case 'hub':
       return overfullHub(problem.substrate, deadEnd.hub);
     case 'cut':

@@ -1,17 +1,21 @@
+import { sum } from '../../model/collections.ts';
 import { localName } from '../../model/names.ts';
+import { bookedRates } from '../../model/paths.ts';
 import type { Reason } from '../../model/reason.ts';
 import { countTags, formatTags } from '../../model/tags.ts';
 import { formatBandwidth } from '../../model/units.ts';
+import { DIRECTIONS } from '../load.ts';
 import type { DeadEnd } from '../search/answer.ts';
 import { Availability } from '../search/availability.ts';
 import type { Holding } from '../search/backjump.ts';
 import type { Budget } from '../search/budget.ts';
-import { isFree, isUnit, type PendingLink, type Problem } from '../search/problem.ts';
-import type { Route } from '../search/routing/route.ts';
+import { isFree, isUnit, type Leg, type PendingLink, type Problem } from '../search/problem.ts';
+import { leavesBy, type Route } from '../search/routing/route.ts';
 import type { IndexedPort } from '../substrate.ts';
 import { between, firstRoute, nameOf, type Query, tightest, whyUnroutable } from './route.ts';
 import { counted, located, portName } from './wording.ts';
 
+type Shortage = Record<'needed' | 'free', number>;
 type StuckLeg = DeadEnd & { kind: 'leg' };
 
 /** Why a leg found no route: on its own, or because the request's other links need the same things. */
@@ -34,8 +38,8 @@ export function whyStuck(problem: Problem, stuck: StuckLeg, budget: Budget): Rea
     const where = located(substrate, port);
     const links = [...crowding.rivals.map(({ link }) => link), ...contenders];
     const who = `${counted(links.length, 'circuit')}, ${nameOf(leg)} among them, need`;
-    const needed = links.reduce((sum, { limits }) => sum + limits.bandwidth, 0);
-    const free = available.spare(port.index);
+    const crossings = [...crowding.rivals, ...contenders.map((link) => ({ link, route: alone }))];
+    const { needed, free } = busierWay(available, port.index, crossings);
     if (needed > free) {
       const message = `${who} ${formatBandwidth(needed)} at ${portName(substrate, port)}, which has ${formatBandwidth(free)} free.`;
       return { code: 'insufficient-bandwidth', message, element, ...where, needed, free };
@@ -55,6 +59,20 @@ export function whyStuck(problem: Problem, stuck: StuckLeg, budget: Budget): Rea
   const message = `${counted(needed, 'circuit')}, ${nameOf(leg)} among them, need a tag each ${place}, but ${free} ${free === 1 ? 'is' : 'are'} free (${formatTags(tags)}).`;
   const where = port ? located(substrate, port) : { domain: substrate.scopeId(scope) };
   return { code: 'tags-exhausted', message, element, ...where, needed, free };
+}
+
+/** What the routes need of a port and what it has, in the direction in which it falls shortest. */
+function busierWay(available: Availability, port: number, legs: readonly Pick<Leg, 'link' | 'route'>[]): Shortage {
+  const [outbound, inbound] = DIRECTIONS.map((direction) => {
+    const rates = legs.map(({ link, route }) => {
+      const [forward, back] = bookedRates(link.limits);
+      const position = route?.ports.indexOf(port) ?? -1;
+      if (!route || position < 0) return Math.max(forward, back);
+      return leavesBy(route, position) === (direction === 'outbound') ? forward : back;
+    });
+    return { needed: sum(rates), free: available.spareOneWay(port, direction) };
+  }) as [Shortage, Shortage];
+  return outbound.needed - outbound.free >= inbound.needed - inbound.free ? outbound : inbound;
 }
 
 /** The links that the search had not come to yet, and that are bound to the very same ends. */

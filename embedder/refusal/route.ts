@@ -223,14 +223,12 @@ export function tightest(available: Availability, { ports }: Stretch, scope?: nu
 /** `route` would do in the idle federation. */
 function usedUp(asked: Query, leg: Leg, { stretches }: Route): Reason {
   const { available } = asked;
-  const { substrate, failed } = available;
+  const { substrate } = available;
   const element = leg.link.requested.id;
   const ports = stretches.flatMap((stretch) => stretch.ports);
   // There is never a way round an end, so the ends are blamed first.
   const ends = [asked.from, asked.to].flatMap(({ stitch }) => stitch?.port ?? []);
-  const broken = [...ends, ...ports].find(
-    ({ id, domain }) => failed.has(id) || failed.has(substrate.domain(domain).id),
-  );
+  const broken = [...ends, ...ports].find((port) => available.hasFailed(port));
   if (broken) {
     const message = `${nameOf(leg)} has no path ${between(asked)} while ${portName(substrate, broken)} is out of service.`;
     return { code: 'port-failed', message, element, ...located(substrate, broken) };

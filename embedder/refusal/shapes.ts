@@ -4,7 +4,7 @@ import type { DeadEnd } from '../search/answer.ts';
 import { disjointWays } from '../search/apart/flow.ts';
 import { Availability } from '../search/availability.ts';
 import type { Budget } from '../search/budget.ts';
-import type { Leg, Problem } from '../search/problem.ts';
+import type { ApartSet, Leg, PendingLink, Problem } from '../search/problem.ts';
 import { RouteQuery } from '../search/routing/query.ts';
 import { between } from './route.ts';
 import { counted } from './wording.ts';
@@ -43,7 +43,7 @@ export function noTree({ link, cause }: DeadEnd & { kind: 'link' }): Reason {
 /** Why links that each have a route cannot stay apart. Where they have the same ends, it says how many could. */
 export function notApart({ substrate, booked, failed }: Problem, legs: readonly Leg[], budget: Budget): Reason {
   const [first] = legs as [Leg];
-  const { id: element, disjoint } = first.link.apart[0] as Leg['link']['apart'][number];
+  const { id: element, disjoint } = first.link.apart[0] as ApartSet;
   const available = new Availability(substrate, booked, failed);
   const queries = legs.map(({ from, to, limits }) => new RouteQuery(available, from, to, limits));
   const needed = legs.length;
@@ -61,4 +61,12 @@ export function notApart({ substrate, booked, failed }: Problem, legs: readonly 
   }
   const message = `${wish}, but there ${free === 1 ? 'is' : 'are'} only ${free} ${between(queries[0] as RouteQuery)}.`;
   return { code: 'no-disjoint-path', message, element, needed, free };
+}
+
+/** The same, where whole links were tried rather than their legs. */
+export function linksNotApart(links: readonly PendingLink[]): Reason {
+  const { id: element, disjoint } = (links[0] as PendingLink).apart[0] as ApartSet;
+  const names = listed(links.map(({ requested }) => localName(requested.id)));
+  const message = `${localName(element)} needs ${names} to share ${SHARED[disjoint]}. Each can join its ends, but not all of them that way.`;
+  return { code: 'no-disjoint-path', message, element };
 }

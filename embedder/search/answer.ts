@@ -38,6 +38,7 @@ export type DeadEnd =
   | { readonly kind: 'hosts'; readonly unit: Unit }
   | { readonly kind: 'link'; readonly link: PendingLink; readonly cause: 'no-branch' | 'protected' | 'limits' }
   | { readonly kind: 'apart'; readonly legs: readonly Leg[] }
+  | { readonly kind: 'apart-links'; readonly links: readonly PendingLink[] }
   | { readonly kind: 'hub'; readonly hub: Hub }
   | { readonly kind: 'cut'; readonly bottleneck: Bottleneck }
   | {

@@ -107,11 +107,16 @@ export class Availability {
     return subtractTags(subtractTags(domain.localTags, prebuiltTags(domain)), this.booked.tags(substrate.scopeId(at)));
   }
 
-  #readPort({ index, id, domain, switch: at, bandwidth, circuits }: IndexedPort): number {
-    const { booked, failed, substrate } = this;
-    if (failed.size > 0 && [id, substrate.switch(at).id, substrate.domain(domain).id].some((id) => failed.has(id))) {
-      return this.#settle(index, 0, 0, 0);
-    }
+  /** Whether the port is out of service, or its switch or its domain is. */
+  hasFailed({ id, domain, switch: at }: IndexedPort): boolean {
+    const { failed, substrate } = this;
+    return failed.size > 0 && [id, substrate.switch(at).id, substrate.domain(domain).id].some((id) => failed.has(id));
+  }
+
+  #readPort(port: IndexedPort): number {
+    const { booked } = this;
+    const { index, id, bandwidth, circuits } = port;
+    if (this.hasFailed(port)) return this.#settle(index, 0, 0, 0);
     const free = bandwidth - booked.amount('bandwidth', id);
     return this.#settle(
       index,

@@ -3,8 +3,8 @@ import { type Resources, sharedTagIn, storageTag } from '../../model/domain.ts';
 import type { Path, RoutedLink } from '../../model/plan.ts';
 import type { Affinity, Disjoint, RequestLink, RequestNode } from '../../model/request.ts';
 import type { Booked } from '../load.ts';
+import type { Footprint } from '../paths/apart.ts';
 import type { IndexedPool, Substrate } from '../substrate.ts';
-import type { Holding } from './backjump.ts';
 import type { Limits } from './routing/limits.ts';
 import type { Terminal } from './routing/query.ts';
 import type { Route } from './routing/route.ts';
@@ -101,12 +101,8 @@ export interface PendingLink {
 export interface ApartSet {
   readonly id: string;
   readonly disjoint: Disjoint;
-  /** What the routes that an earlier plan gave some of them keep the others from using. */
-  readonly kept: readonly {
-    readonly link: string;
-    readonly holdings: readonly Holding[];
-    readonly endDomains: readonly number[];
-  }[];
+  /** By the id of each link, what it is sure to use: the domains of its fixed ends, and the paths that it keeps. */
+  readonly known: ReadonlyMap<string, Footprint>;
 }
 
 /** The shape that the search chose for a link: the paths that stay, and the routes to find. */

@@ -52,8 +52,8 @@ export function search(problem: Problem, budget: Budget): Assignment | Cause {
     if (result && !room.isInDoubt) return { outcome: 'infeasible', deadEnds: state.deadEnds };
     sketch.hints.clear();
     state.tags.clear();
-    const bottleneck = mayNegotiate && negotiate(state);
-    if (bottleneck) return { outcome: 'infeasible', deadEnds: [{ kind: 'cut', bottleneck }] };
+    const proof = mayNegotiate && negotiate(state);
+    if (proof) return { outcome: 'infeasible', deadEnds: [proof] };
     const hub = mayNegotiate && gainsByRestarts ? budget.attempt(steps, () => busiestHub(state)) : undefined;
     if (hub && isOverfull(hub)) return { outcome: 'infeasible', deadEnds: [{ kind: 'hub', hub }] };
     if (hub) sketch.hints.set(hub.unit, hub.pool);

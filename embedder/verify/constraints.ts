@@ -4,11 +4,11 @@ import type { Path, Plan, RoutedLink } from '../../model/plan.ts';
 import { type RequestLink, sendsOf } from '../../model/request.ts';
 import { hasTag } from '../../model/tags.ts';
 import { membersOf } from '../indexing/classes.ts';
-import { type Exposed, sharedBy } from '../paths/apart.ts';
+import { areApart, type Footprint, footprintOf } from '../paths/apart.ts';
 import { latencyOf } from '../paths/figures.ts';
 import { longestWay, spansOf } from '../paths/trees.ts';
 import type { Substrate } from '../substrate.ts';
-import { type Adoption, adopt, type End, facesRightWay } from './ends.ts';
+import { type Adoption, adopt, type End, meetsItsEnds } from './ends.ts';
 
 /** Only a failure leaves a protected link without its backup, and the plan then warns of it. */
 export function hasLostBackup({ warnings }: Plan, link: string): boolean {
@@ -23,7 +23,7 @@ export function unmetByLink(
   lostBackup: boolean,
 ): string | undefined {
   const { bandwidth, sharedTag, constraints } = link;
-  const { route = [], maxLatency } = constraints;
+  const { route = [], maxLatency, minimize } = constraints;
   const { via = [], avoid = [], portTags = [], tags, maxHops = Number.POSITIVE_INFINITY, backup } = constraints;
   if (routed.bandwidth !== bandwidth || `${routed.sends}` !== `${sendsOf(link)}`) return 'bandwidth';
   const isOnVlan = ({ domain: id }: Path[number]): boolean => {
@@ -50,6 +50,7 @@ export function unmetByLink(
   if (!lostBackup && !via.every((name) => routed.paths.some((path) => passes(path, name)))) return 'sv:via';
   if (!lostBackup && !routed.paths.every((path) => passesInOrder(path, route.map(idsOf)))) return 'sv:route';
   if (maxLatency !== undefined && ways.some((way) => latencyOf(substrate, way) > maxLatency)) return 'sv:maxLatency';
+  if (minimize && ways.some((way) => !Number.isFinite(latencyOf(substrate, way)))) return 'sv:minimize';
   if (paths.some((path) => avoid.some((name) => passes(path, name)))) return 'sv:avoid';
   if (tags && ![routed, ...ports].every(({ tag }) => tag === undefined || hasTag(tags, tag))) return 'sv:tags';
   if (portTags.some(({ port, tags }) => ports.some((end) => end.port === idOf(port) && !hasTag(tags, end.tag))))
@@ -57,9 +58,9 @@ export function unmetByLink(
   if (!backup || routed.paths.every((path) => wiresOfPath(path).length === 0)) return undefined;
   if (!routed.backup) return lostBackup ? undefined : 'backup';
   const endDomains = [routed.backup[0], routed.backup.at(-1)].map((hop) => hop?.domain as string);
-  const [main, spare] = ways.map((way): Exposed => ({ paths: way, endDomains })) as [Exposed, Exposed];
+  const [main, spare] = ways.map((way) => footprintOf(substrate, way, endDomains)) as [Footprint, Footprint];
   const hasSameEnds = (path: Path): boolean => outlineOf(path) === outlineOf(routed.backup as Path);
-  return routed.paths.every(hasSameEnds) && !sharedBy(substrate, main, spare, backup) ? undefined : 'backup';
+  return routed.paths.every(hasSameEnds) && areApart(substrate, main, spare, backup) ? undefined : 'backup';
 }
 
 /** A domain is passed for as long as the path is in it, so it may be named before or after its own ports. */
@@ -82,7 +83,7 @@ export function usablePart(
   routed: RoutedLink,
   ends: readonly End[],
 ): (Adoption & { readonly link: RoutedLink }) | undefined {
-  const adopted = facesRightWay(substrate, link, routed, ends) ? adopt(substrate, routed, ends) : undefined;
+  const adopted = meetsItsEnds(substrate, link, routed, ends) ? adopt(substrate, routed, ends) : undefined;
   if (!adopted) return undefined;
   const part = adopted.fitsAsItIs ? routed : { ...routed, paths: adopted.arranged(routed) };
   const lostBackup = adopted.fitsAsItIs && link.constraints.backup !== undefined && !routed.backup;

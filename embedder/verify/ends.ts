@@ -2,26 +2,29 @@ import { bookedPaths } from '../../model/paths.ts';
 import type { Path, PlacedNode, RoutedLink } from '../../model/plan.ts';
 import { endsInOrder, memberIds, type Request, type RequestLink, sendsOf } from '../../model/request.ts';
 import { ALL_TAGS, countTags, hasTag, type TagSet } from '../../model/tags.ts';
-import type { Exposed } from '../paths/apart.ts';
+import { type Attachments, anyOf, attachmentsOf } from '../indexing/attachments.ts';
+import { type Footprint, footprintOf } from '../paths/apart.ts';
 import { branchesOf, cutAtBranches, Tree, type Vertex, verticesOf } from '../paths/trees.ts';
 import type { Terminal } from '../search/routing/query.ts';
 import type { Substrate } from '../substrate.ts';
 
-/** An end of a link by its IRIs, which outlive the advertisements that they came from. */
+/** An end of a link: some nodes on one switch, or a stitch port. IRIs outlive the advertisements that they came from. */
 export type End =
-  { readonly domain: string; readonly device: string } | { readonly port: string; readonly tags?: TagSet | undefined };
+  | { readonly domain: string; readonly device: string; readonly ports: Attachments }
+  | { readonly port: string; readonly tags?: TagSet | undefined };
 
 /** Where each stitch port is, and each member of each node. A member that has no place is undefined. */
 export type Ends = ReadonlyMap<string, readonly (End | undefined)[]>;
 
 export function endsOf(
   substrate: Substrate,
-  { nodes, stitchPorts }: Request,
+  { nodes, stitchPorts, openflow }: Request,
   placed: ReadonlyMap<string, PlacedNode>,
 ): Ends {
-  const endAt = ({ domain, pool }: PlacedNode): End => {
-    const at = substrate.poolOf(pool)?.switch;
-    return { domain, device: at === undefined ? domain : substrate.switch(at).id };
+  const endAt = ({ domain, pool: id }: PlacedNode): End => {
+    const pool = substrate.poolOf(id);
+    const device = pool ? substrate.switch(pool.switch).id : domain;
+    return { domain, device, ports: pool && attachmentsOf(substrate, pool, openflow) };
   };
   const ends = new Map<string, (End | undefined)[]>();
   for (const node of nodes)
@@ -35,10 +38,10 @@ export function endsOf(
   return ends;
 }
 
-export function endOf(substrate: Substrate, { domain, switch: at, stitch }: Terminal): End {
+export function endOf(substrate: Substrate, { domain, switch: at, ports, stitch }: Terminal): End {
   return stitch
     ? { port: stitch.port.id, tags: stitch.tags }
-    : { domain: substrate.domain(domain).id, device: substrate.switch(at).id };
+    : { domain: substrate.domain(domain).id, device: substrate.switch(at).id, ports };
 }
 
 /** A link's ends that have a place, with each switch once. */
@@ -46,7 +49,14 @@ export function placedEnds(link: RequestLink, ends: Ends): End[] {
   const placed = endsInOrder(link)
     .flatMap(({ element }) => ends.get(element) ?? [])
     .filter((end) => end !== undefined);
-  return [...new Map(placed.map((end) => ['device' in end ? end.device : end, end])).values()];
+  const once = new Map<unknown, End>();
+  for (const end of placed) {
+    const key = 'device' in end ? end.device : end;
+    const other = once.get(key);
+    const isMixed = other && 'device' in other && 'device' in end && other.ports !== end.ports;
+    once.set(key, isMixed ? { ...end, ports: anyOf([other.ports, end.ports]) } : end);
+  }
+  return [...once.values()];
 }
 
 export interface Adoption {
@@ -126,21 +136,37 @@ function verticesServing(tree: Tree, ends: readonly End[]): (Vertex | undefined)
 }
 
 /** All that a link books, for keeping others apart from it. */
-export function exposed(substrate: Substrate, link: RequestLink, routed: RoutedLink, ends: Ends): Exposed {
+export function footprintOfLink(substrate: Substrate, link: RequestLink, routed: RoutedLink, ends: Ends): Footprint {
   const domainOf = (end: End): string | undefined =>
     'domain' in end ? end.domain : substrate.domains[substrate.portOf(end.port)?.domain ?? -1]?.id;
-  return { paths: bookedPaths(routed), endDomains: placedEnds(link, ends).flatMap((end) => domainOf(end) ?? []) };
+  return footprintOf(
+    substrate,
+    bookedPaths(routed),
+    placedEnds(link, ends).flatMap((end) => domainOf(end) ?? []),
+  );
 }
 
-/** A `route` and what each end `sends` count from a link's first end, so its path must begin there. */
-export function facesRightWay(
+/** Whether a link that is one path leaves its nodes by their own ports, and begins at the right end. */
+export function meetsItsEnds(
   substrate: Substrate,
   link: RequestLink,
   routed: RoutedLink,
-  [first]: readonly End[],
+  ends: readonly End[],
 ): boolean {
-  const [path] = routed.paths;
-  if (!first || !path || routed.tag !== undefined || !(link.constraints.route || sendsOf(link))) return true;
+  const [[path, second], [first]] = [routed.paths, ends];
+  if (!first || !path || routed.tag !== undefined) return true;
+  const isAttached = (end: End): boolean => {
+    if (!('device' in end) || !end.ports) return true;
+    const used = new Tree(substrate, bookedPaths(routed)).portsAt(end.device);
+    // A wire that is no longer advertised is for `unadvertised` to report.
+    const wired = used
+      .flatMap(({ port }) => substrate.portOf(port)?.index ?? [])
+      .filter((port) => substrate.countAtPort[port]);
+    return wired.every((port) => end.ports?.has(port));
+  };
+  if (!second && !ends.every(isAttached)) return false;
+  // A `route` and what each end `sends` count from the first end.
+  if (!link.constraints.route && !sendsOf(link)) return true;
   const [start] = verticesOf(substrate, path);
   return 'device' in first ? start === first.device : typeof start !== 'string' && start.port === first.port;
 }

@@ -6,10 +6,10 @@ import type { PlacedNode, Plan, RoutedLink } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import { type Affinity, memberIds, type Request, type RequestLink, type RequestNode } from '../../model/request.ts';
 import { classWishesOf, membersOf } from '../indexing/classes.ts';
-import { sharedBy } from '../paths/apart.ts';
+import { areApart } from '../paths/apart.ts';
 import type { Substrate } from '../substrate.ts';
 import { hasLostBackup, unmetByLink } from './constraints.ts';
-import { adopt, type Ends, endsOf, exposed, facesRightWay, placedEnds } from './ends.ts';
+import { adopt, type Ends, endsOf, footprintOfLink, meetsItsEnds, placedEnds } from './ends.ts';
 
 /** What the request asks for and the plan does not give. */
 export function unmetWishes(substrate: Substrate, request: Request, plan: Plan): Reason[] {
@@ -33,8 +33,8 @@ export function unmetWishes(substrate: Substrate, request: Request, plan: Plan):
   for (const { id, links, disjoint } of reasons.length === 0 ? (request.linkSets ?? []) : []) {
     const members = request.links
       .filter((link) => links.includes(link.id))
-      .map((link) => exposed(substrate, link, routed.get(link.id) as RoutedLink, ends));
-    if (members.some((a, index) => members.slice(0, index).some((b) => sharedBy(substrate, a, b, disjoint))))
+      .map((link) => footprintOfLink(substrate, link, routed.get(link.id) as RoutedLink, ends));
+    if (members.some((a, index) => members.slice(0, index).some((b) => !areApart(substrate, a, b, disjoint))))
       note(id, 'disjoint paths');
   }
   return reasons;
@@ -62,7 +62,7 @@ function joinsJustItsEnds(substrate: Substrate, link: RequestLink, given: Routed
   const adopted = adopt(substrate, given, wanted);
   return (
     wanted.length === 0 ||
-    (adopted?.missing.length === 0 && adopted.fitsAsItIs && facesRightWay(substrate, link, given, wanted))
+    (adopted?.missing.length === 0 && adopted.fitsAsItIs && meetsItsEnds(substrate, link, given, wanted))
   );
 }
 

@@ -91,7 +91,7 @@ export function extractDomains(
       translates: inside ? inside.switches.some(({ translates }) => translates) : translators.has(id),
       producesLabels: booleanIn(stated.producesLabels) ?? booleanIn(stated.acceptsLabels) === false,
       acceptsLabels: booleanIn(stated.acceptsLabels) ?? true,
-      multipoint: stated.cast?.includes(iri('layer:Multicast')) ?? false,
+      multipoint: stated.cast?.includes(iri('layer:Multicast')) || bridgesItsPools(inside?.switches),
       pools,
       localTags: tagsOf(tagSets.filter(isAllocatable)),
       sharedTags: uniteTags(
@@ -151,4 +151,9 @@ function locationOf(places: string[] = []): Domain['location'] {
     .map((place) => place.trim().split(/\s+/).slice(1).map(Number))
     .map(([latitude = Number.NaN, longitude = Number.NaN]) => ({ latitude, longitude }))
     .find(({ latitude, longitude }) => Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180);
+}
+
+/** A LAN may join any nodes of one site. Where they can be on several switches, the site must be able to branch. */
+function bridgesItsPools(switches: Domain['switches'] = []): boolean {
+  return switches.filter(({ pools }) => pools.length > 0).length > 1;
 }

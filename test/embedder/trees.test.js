@@ -1,14 +1,19 @@
 import { describe, expect, it } from 'vitest';
 import { claimsOf } from '../../embedder/claims.ts';
 import { embed } from '../../embedder/embed.ts';
+import { formulate } from '../../embedder/formulation/formulate.ts';
+import { NOTHING_KEPT } from '../../embedder/formulation/kept.ts';
 import { IDLE } from '../../embedder/load.ts';
+import { Budget } from '../../embedder/search/budget.ts';
+import { negotiate } from '../../embedder/search/bundles/negotiate.ts';
+import { SearchState } from '../../embedder/search/state.ts';
 import { Substrate } from '../../embedder/substrate.ts';
 import { verify } from '../../embedder/verify/verify.ts';
-import { leastTotalCost } from '../support/brute-force.js';
+import { canEmbed, leastTotalCost } from '../support/brute-force.js';
 import { federation, idOf, request } from '../support/builders.js';
 import { checkPlan, totalCostOf } from '../support/plan-checker.js';
 import { forAll } from '../support/random-cases.js';
-import { randomTrees } from '../support/random-networks.js';
+import { randomApartTrees, randomTrees } from '../support/random-networks.js';
 import { planFor, reasonFor, routesOf, SITE } from './support.js';
 
 const ROUTER = { translates: true, multipoint: true };
@@ -101,6 +106,57 @@ describe('a tree', () => {
     );
     expect(planFor(ring, lan(names)).links[0].metric).toBe(46);
   });
+});
+
+describe('on a grid of routers', () => {
+  const SIDE = 9;
+  const name = (row, column) => `r${row}c${column}`;
+  const cells = Array.from({ length: SIDE * SIDE }, (_, n) => [Math.floor(n / SIDE), n % SIDE]);
+  const routers = Object.fromEntries(cells.map((cell) => [name(...cell), { ...SITE, ...ROUTER }]));
+  const wires = cells.flatMap(([row, column], n) =>
+    [name(row + 1, column), name(row, column + 1)]
+      .filter((next) => next in routers)
+      .map((next) => [name(row, column), next, { metric: 1 + ((n * 7) % 11) }]),
+  );
+  const grid = federation(routers, wires);
+  const options = { budget: 10e6 };
+
+  it('keeps a hop limit that leaves no slack, over too many ends for the table', () => {
+    const rim = cells
+      .filter(([row, column]) => Math.abs(row - 4) + Math.abs(column - 4) === 4)
+      .map((cell) => name(...cell));
+    expect(planFor(grid, lan(rim, { maxHops: 9 }), options).links[0].paths.length).toBeGreaterThan(15);
+  });
+
+  it('proves that no tree keeps a hop limit that each pair of ends could', () => {
+    const courtyard = wires.filter((wire) => !wire.slice(0, 2).some((end) => /r[2-6]c[2-6]/.test(end)));
+    const ends = ['r0c0', 'r0c8', 'r8c0', 'r8c8'];
+    expect(reasonFor(federation(routers, courtyard), lan(ends, { maxHops: 18 }), options).code).toBe('no-tree');
+  });
+
+  it('proves that two trees cannot both do without a router', () => {
+    const leaves = { x: { ...SITE, ...ROUTER }, y: { ...SITE, ...ROUTER } };
+    const hung = federation({ ...routers, ...leaves }, [...wires, ['x', 'r4c4'], ['y', 'r4c4']]);
+    const links = [[['r0c0', 'r0c8', 'x']], [['r8c0', 'r8c8', 'y']]];
+    const nodes = Object.fromEntries(links.flat(2).map((site) => [site, { in: site }]));
+    const linkSets = [{ id: idOf('set'), links: [idOf('link0'), idOf('link1')], disjoint: 'domains' }];
+    expect(reasonFor(hung, request(nodes, links, { linkSets }), options).code).toBe('no-disjoint-path');
+  });
+});
+
+it('is never said to be inseparable from another link where brute force keeps them apart', () => {
+  let proofs = 0;
+  forAll(300, randomApartTrees({ size: 4 }), ({ domains, request }) => {
+    const problem = formulate(
+      { substrate: new Substrate(domains), booked: IDLE, failed: new Set() },
+      request,
+      NOTHING_KEPT,
+    );
+    if (Array.isArray(problem) || !negotiate(new SearchState(problem, new Budget(1e6)))) return;
+    proofs++;
+    expect(canEmbed(domains, request)).not.toBe(true);
+  });
+  expect(proofs).toBeGreaterThan(20);
 });
 
 it('costs the least that brute force finds, and stays right as it gains and loses an end', () => {

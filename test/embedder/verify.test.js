@@ -24,6 +24,7 @@ it.each([
   ['a via', asking({ via: ['urn:nowhere'] })],
   ['other tags', asking({ tags: 9 })],
   ['fewer hops', asking({ maxHops: 2 })],
+  ['the least latency', asking({ minimize: 'latency' })],
   ['another site', asking({}, { b: { in: 'east' } })],
   ['a larger node', asking({}, { b: { in: 'west', cores: 2 } })],
   ['one more node', asking({}, { c: {} })],
@@ -39,6 +40,21 @@ it.each([
 ])('a plan fails on advertisements with %s, unless it is the one being kept', (_, domains, code) => {
   expect(faults(domains, asking())).toContain(code);
   expect(faults(domains, asking(), { keep: plan })).toEqual([]);
+});
+
+it('a plan fails if a node leaves by the port of another pool, and a modify then moves the link', () => {
+  const domains = federation({ east: { cores: 8, machines: 1 }, west: SITE }, [
+    ['east', 'west'],
+    ['east', 'west'],
+  ]);
+  const [{ ports, pools }] = domains;
+  for (const [index, port] of ports.entries()) port.pools.push(pools[index].id);
+  const metal = asking({}, { a: { in: 'east', kind: 'bare-metal' } });
+  const keep = planFor(domains, asking());
+  const moved = planFor(domains, metal, { keep });
+  expect(moved.links[0].paths[0][0].out.port).toBe('urn:east#p1');
+  const conditions = { substrate: new Substrate(domains), booked: IDLE };
+  expect(verify(conditions, metal, { ...moved, links: keep.links })).toMatchObject([{ code: 'constraint-unmet' }]);
 });
 
 it('a plan fails beside itself, and over a failed domain', () => {

@@ -131,6 +131,19 @@ export function randomTrees({ size, oneIn }) {
   });
 }
 
+/** A network with multipoint domains and risks, and a request for a tree and another link that must stay apart. */
+export function randomApartTrees({ size }) {
+  return seeded((drawn) => {
+    const { below, pick } = drawn;
+    const domains = networkOf(drawn, size, { branches: true, risks: true });
+    const nodes = { a: { in: 'd0' }, b: { in: 'd1' }, s: { port: pick(EDGES) }, t: { port: pick(EDGES) } };
+    const links = [[['a', 'b', 's']], [['t', pick(['a', 'b'])], { bandwidth: below(2) }]];
+    const disjoint = pick(['wires', 'domains', 'risks']);
+    const linkSets = [{ id: idOf('apart'), links: [idOf('link0'), idOf('link1')], disjoint }];
+    return { domains, request: request(nodes, links, { linkSets }) };
+  });
+}
+
 /** A network with risks, and a request for a link with a backup, or for `links` links that stay apart. */
 export function randomApart({ size, links, oneIn }) {
   return seeded((drawn) => {

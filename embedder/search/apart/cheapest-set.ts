@@ -5,7 +5,7 @@ import type { Leg } from '../problem.ts';
 import { misfitOf, queryOf, routeAlong, routesOf } from '../routing/leg.ts';
 import type { Route } from '../routing/route.ts';
 import type { SearchState } from '../state.ts';
-import { apartness, exposureOf, obstaclesTo } from './exposure.ts';
+import { apartness, footprintOfLeg, type Overlap, obstaclesTo, overlapsAmong } from './exposure.ts';
 import { disjointWays } from './flow.ts';
 
 /** A leg with the `rank`th cheapest of its routes that keep off `bans`. */
@@ -60,7 +60,7 @@ export class CheapestSet {
   #search(): Combination | undefined {
     const flow = this.#flow();
     if (!flow) return undefined;
-    if (flow.options && this.#clashesIn(flow.options).length === 0 && !misfitOf(this.state, flow.options))
+    if (flow.options && this.#overlapsIn(flow.options).length === 0 && !misfitOf(this.state, flow.options))
       return flow.options;
 
     // Below the flow's cost nothing is to be found, so the search there may as well go deep.
@@ -90,7 +90,7 @@ export class CheapestSet {
   #sharpestSplit(options: Combination): Split | undefined {
     let sharpest: Split | undefined;
     let most = Number.NEGATIVE_INFINITY;
-    for (const { holding, between } of this.#clashesIn(options)) {
+    for (const { holding, between } of this.#overlapsIn(options)) {
       const split = between.map((index) => [index, this.#without(options, index, holding)] as const);
       const rise = Math.min(
         ...split.map(
@@ -117,22 +117,10 @@ export class CheapestSet {
     return this.#option(index, [...options[index]!.bans, holding], 0);
   }
 
-  #clashesIn(options: Combination): { holding: Holding; between: number[] }[] {
-    const { substrate, budget } = this.state;
-    return options.flatMap((a, first) =>
-      options.slice(0, first).flatMap((b, second) => {
-        const theirs = new Set(exposureOf(substrate, b, a).map(keyOf));
-        budget.spend(20 * theirs.size);
-        const shared = exposureOf(substrate, a, b).filter((holding) => theirs.has(keyOf(holding)));
-        // One port stands for a whole wire.
-        const entries = a.route.arcs
-          .filter((arc) => theirs.has(keyOf({ port: substrate.arcExit[arc]! })))
-          .map((arc) => substrate.arcEntry[arc]);
-        return shared
-          .filter((holding) => !('port' in holding && entries.includes(holding.port)))
-          .map((holding) => ({ holding, between: [first, second] }));
-      }),
-    );
+  #overlapsIn(options: Combination): Overlap[] {
+    const { substrate } = this.state;
+    const footprints = options.map((option) => footprintOfLeg(substrate, option));
+    return overlapsAmong(this.state, footprints, (a, b) => apartness(options[a]!, options[b]!));
   }
 
   #option(index: number, bans: readonly Holding[], rank: number): Option | undefined {

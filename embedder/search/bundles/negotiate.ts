@@ -1,19 +1,12 @@
-import { reachable } from '../../../model/collections.ts';
 import type { Advice } from '../advice.ts';
-import type { Bottleneck } from '../answer.ts';
-import { CheapestSet } from '../apart/cheapest-set.ts';
+import type { DeadEnd } from '../answer.ts';
 import { seededChance } from '../chance.ts';
 import type { PendingLink } from '../problem.ts';
-import { legsBetween, routesOf } from '../routing/leg.ts';
 import type { SearchState } from '../state.ts';
-import { graphFor } from '../trees/advise.ts';
-import { goodTree } from '../trees/good-tree.ts';
 import { bottleneckOf } from './cuts.ts';
 import { type Demand, demandOf, ratesOf } from './demands.ts';
+import { isTree, type Party, partiesOf, routesOfParty, separated } from './party.ts';
 import { Traffic } from './traffic.ts';
-
-/** Links that must stay apart are routed together. Any other link is a party of its own. */
-type Party = readonly Demand[];
 
 /** These were chosen on random bundles that fill some cut of ESnet to the brim. An idle wire costs 64 to 128. */
 const IDLE_PRICE = 64;
@@ -28,6 +21,7 @@ const FIRST_LOOK_FOR_CUTS = 8;
 const STEPS_PER_ARC_AND_PAIR = 200;
 const MOST_STEPS = 40_000_000;
 const STEPS_PER_PARTY = 300_000;
+const STEPS_TO_SEPARATE = 5_000_000;
 
 /**
  * Routes many links at once, under congestion prices (after McMurchie and Ebeling's PathFinder, 1995).
@@ -36,18 +30,32 @@ const STEPS_PER_PARTY = 300_000;
  * round. Overfilling a wire has a penalty, and each round that it is overfull adds a surcharge, which slowly fades. So the
  * links with the best alternatives leave it first. If no routing fits, the wires that prove it are overfull most often.
  *
- * Routes that fit become the search's advice. Only links whose ends are fixed take part.
+ * Routes that fit become the search's advice. Only links whose ends are fixed take part. A dead end is a proof.
  */
-export function negotiate(state: SearchState): Bottleneck | undefined {
+export function negotiate(state: SearchState): DeadEnd | undefined {
   const demands = state.problem.links.flatMap((link) => demandOf(link) ?? []);
   if (demands.length < 2) return undefined;
+  const parties = partiesOf(demands);
+  for (const party of parties.filter((party) => party.length > 1)) {
+    if (state.budget.attempt(3 * STEPS_TO_SEPARATE, () => cannotStayApart(state, party)))
+      return { kind: 'apart-links', links: party.map(({ link }) => link) };
+  }
   const steps = STEPS_PER_ARC_AND_PAIR * demands.length ** 2 * state.substrate.arcHead.length;
-  return state.budget.attempt(Math.min(steps, MOST_STEPS), () => new Negotiation(state, demands).run());
+  return state.budget.attempt(Math.min(steps, MOST_STEPS), () => new Negotiation(state, demands, parties).run());
+}
+
+/** Routes that do stay apart become advice, unless the search can soon find the cheapest by itself. */
+function cannotStayApart(state: SearchState, party: Party): boolean {
+  const members = party.map(({ link, terminals }) => ({ link, terminals, limits: link.limits }));
+  if (!party.some(isTree) && state.budget.attempt(STEPS_TO_SEPARATE, () => routesOfParty(state, members) ?? 'none'))
+    return false;
+  const found = separated(state, members);
+  for (const [index, advice] of found?.entries() ?? []) state.advice.set(party[index]!.link, advice);
+  return !found && members.every((member) => routesOfParty(state, [member]));
 }
 
 class Negotiation {
   readonly #traffic: Traffic;
-  readonly #parties: Party[];
   readonly #routes = new Map<PendingLink, Advice>();
   readonly #idle: Float64Array;
   readonly #surcharges: Float64Array;
@@ -58,11 +66,11 @@ class Negotiation {
   constructor(
     private readonly state: SearchState,
     private readonly demands: readonly Demand[],
+    private readonly parties: readonly Party[],
   ) {
     const { arcCost } = state.substrate;
     state.budget.spend(20 * arcCost.length);
     this.#traffic = new Traffic(state.available);
-    this.#parties = partiesOf(demands);
     // Room matters more than cost until everything fits, so even the dearest wire is only twice the cheapest.
     const typical = arcCost.toSorted()[arcCost.length >> 1]!;
     this.#idle = arcCost.map((cost) => Math.round(IDLE_PRICE * (1 + cost / (cost + typical))));
@@ -71,21 +79,21 @@ class Negotiation {
     this.#prices = new Float64Array(arcCost.length);
   }
 
-  run(): Bottleneck | undefined {
+  run(): DeadEnd | undefined {
     // A link with no route even over full wires is for the search to refuse.
-    if (!this.#parties.every((party) => this.#reroute(party, this.#priceOf))) return undefined;
+    if (!this.parties.every((party) => this.#reroute(party, this.#priceOf))) return undefined;
     for (let round = 1; this.#chargeOverfull(); round++) {
       const isTimeToLook = round >= FIRST_LOOK_FOR_CUTS && Number.isInteger(Math.log2(round));
       const bottleneck = isTimeToLook && bottleneckOf(this.state, this.demands, this.#traffic, this.#roundsOverfull);
-      if (bottleneck) return bottleneck;
-      const moving = this.#parties.filter(
+      if (bottleneck) return { kind: 'cut', bottleneck };
+      const moving = this.parties.filter(
         (party) => this.#chance() < RESTLESSNESS[this.#isCrowded(party) ? 'crowded' : 'other'],
       );
       for (const party of this.#shuffled(moving)) this.#reroute(party, this.#priceOf);
     }
     this.#advise();
     // Now that all fit, each takes the cheapest route that the others leave room for.
-    for (const party of [...this.#parties, ...this.#parties]) this.#settle(party);
+    for (const party of [...this.parties, ...this.parties]) this.#settle(party);
     this.#advise();
     return undefined;
   }
@@ -139,7 +147,12 @@ class Negotiation {
             : priceOf(arc, traffic.excess(arc, forward, back), costs);
       return prices;
     };
-    const found = this.state.budget.attempt(STEPS_PER_PARTY, () => routesOfParty(this.state, party, pricesFor));
+    const priced = ({ link, terminals }: Demand) => ({
+      link,
+      terminals,
+      limits: { ...link.limits, costs: pricesFor(link) },
+    });
+    const found = this.state.budget.attempt(STEPS_PER_PARTY, () => routesOfParty(this.state, party.map(priced)));
     this.#replace(party, found ?? before);
     return found !== undefined;
   }
@@ -163,40 +176,4 @@ class Negotiation {
     const lots = parties.map((party) => ({ party, lot: this.#chance() }));
     return lots.sort((a, b) => a.lot - b.lot).map(({ party }) => party);
   }
-}
-
-function partiesOf(demands: readonly Demand[]): Party[] {
-  const paths = demands.filter(({ link, terminals }) => link.apart.length > 0 && terminals.length === 2);
-  const matesOf = (demand: Demand): Demand[] =>
-    paths.includes(demand) ? paths.filter(({ link }) => link.apart.some((set) => demand.link.apart.includes(set))) : [];
-  const left = new Set(demands);
-  return demands.flatMap((demand) =>
-    left.has(demand) ? [[...reachable([demand], matesOf)].filter((mate) => left.delete(mate))] : [],
-  );
-}
-
-/** The advice for each link of the party. */
-function routesOfParty(
-  state: SearchState,
-  party: Party,
-  pricesFor: (link: PendingLink) => Float64Array,
-): Advice[] | undefined {
-  const priced = party.map(({ link, terminals }) => ({
-    link,
-    terminals,
-    limits: { ...link.limits, costs: pricesFor(link) },
-  }));
-  const { terminals, limits } = priced[0]!;
-  if (terminals.length > 2) {
-    const tree = goodTree(graphFor(state, limits), terminals, state.budget, 0);
-    return tree && [tree];
-  }
-  const legs = priced.flatMap(({ link, terminals, limits }) =>
-    legsBetween({ link, from: terminals[0]!, to: terminals[1]!, limits, grounds: [] }),
-  );
-  const only = legs.length === 1 ? routesOf(state, legs[0]!).next().value : undefined;
-  const ways = legs.length === 1 ? only && [only.arcs] : new CheapestSet(state, legs).find();
-  return (
-    ways && party.map(({ link }) => ways.filter((_, index) => legs[index]!.link === link).map((arcs) => ({ arcs })))
-  );
 }

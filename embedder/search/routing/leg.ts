@@ -72,7 +72,7 @@ export function* routeLeg(state: SearchState, leg: Leg): Decision {
   const isLastResort = leg.from.branch?.tag !== undefined || leg.to.branch?.tag !== undefined;
   if (!isLastResort)
     state.noteDeadEnd(
-      () => ({ kind: 'leg', leg: asAsked(leg), crowded, clash: firstClash, routed: routed() }),
+      () => ({ kind: 'leg', leg: asAsked(leg), crowded: crowded.map(copied), clash: firstClash, routed: routed() }),
       domains,
     );
   // Whether a domain may be shared depends on where the other link ends.
@@ -230,6 +230,9 @@ function crowdingOf({ routed, budget }: SearchState, full: ReadonlySet<number>):
   }
   return [...rivals].map(([port, legs]) => ({ port, rivals: legs }));
 }
+
+/** The search goes on to give the rivals other routes. */
+const copied = ({ port, rivals }: Crowding): Crowding => ({ port, rivals: rivals.map((leg) => ({ ...leg })) });
 
 /** Without the tags that the search itself chose for its ends, which a refusal must not put down to the request. */
 const asAsked = (leg: Leg): Leg => ({ ...leg, limits: { ...leg.limits, portTags: leg.link.limits.portTags } });

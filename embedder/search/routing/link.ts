@@ -99,6 +99,8 @@ function shapeless(state: SearchState, link: PendingLink, cause: 'protected' | '
 export function probeLink(state: SearchState, link: PendingLink, placement: Placement): Conflict | undefined {
   const anchors = state.placed.anchorsOf(link);
   if (anchors.at(-1) !== placement || link.kept || link.requested.sharedTag !== undefined) return undefined;
+  // Which domains such a link may share depends on all of its ends.
+  if (link.apart.some(({ disjoint }) => disjoint === 'domains')) return undefined;
   const switches = [...new Set(anchors.slice(0, -1).map(({ pool }) => pool.switch))];
   if (switches.includes(placement.pool.switch) || switches.length + link.stitches.length === 0) return undefined;
   const earlier = [

@@ -1,4 +1,4 @@
-import type { IndexedPool, Substrate } from '../../substrate.ts';
+import { anyOf, attachmentsOf } from '../../indexing/attachments.ts';
 import { isUnit, type PendingLink, type Placement } from '../problem.ts';
 import type { SearchState } from '../state.ts';
 import type { Terminal } from './query.ts';
@@ -31,33 +31,6 @@ export function terminalAt({ substrate, problem, placed }: SearchState, link: Pe
   const grounds = placed.anchorsOf(link).filter(({ pool }) => pool.switch === at);
   const choices = grounds.map(({ pool }) => attachmentsOf(substrate, pool, problem.openflow));
   return { domain: substrate.switch(at).domain, switch: at, ports: anyOf(choices), grounds };
-}
-
-type Attachments = ReadonlySet<number> | undefined;
-
-function anyOf(choices: readonly Attachments[]): Attachments {
-  if (choices.length === 1) return choices[0];
-  return choices.includes(undefined) ? undefined : new Set(choices.flatMap((ports) => [...ports!]));
-}
-
-const known = [new WeakMap<IndexedPool, Attachments>(), new WeakMap<IndexedPool, Attachments>()] as const;
-
-/** The ports through which a pool's nodes reach other domains; undefined if that is all of the domain's. */
-function attachmentsOf(substrate: Substrate, pool: IndexedPool, openflow: boolean): Attachments {
-  const cache = known[openflow ? 1 : 0];
-  if (cache.has(pool)) return cache.get(pool);
-  const { firstArc, arcExit } = substrate;
-  const wired = [...new Set(arcExit.subarray(firstArc[pool.switch], firstArc[pool.switch + 1]))].map((port) =>
-    substrate.port(port),
-  );
-  // A device with no wire of its own hangs behind the domain's switch, whose ports hold no pool.
-  const own = wired.filter(({ advertised }) => advertised.pools.includes(pool.advertised.id));
-  const reachable = own.length > 0 ? own : wired.filter(({ advertised }) => advertised.pools.length === 0);
-  const candidates = reachable.length > 0 ? reachable : wired;
-  const matching = candidates.filter(({ advertised }) => advertised.openflow === openflow);
-  const ports = matching.length > 0 || openflow ? matching : candidates;
-  cache.set(pool, ports.length === wired.length ? undefined : new Set(ports.map(({ index }) => index)));
-  return cache.get(pool);
 }
 
 /** Where all of a link's members are. */

@@ -7,6 +7,7 @@ import { NOWHERE, RouteQuery } from '../routing/query.ts';
 import type { SearchState } from '../state.ts';
 import { tagClassesOf } from '../tag-classes.ts';
 import { treeByWayOf } from './by-way-of.ts';
+import { Centres } from './centres.ts';
 import { CheapestTree } from './cheapest-tree.ts';
 import { goodTree } from './good-tree.ts';
 import { ANY_TAG, TreeGraph } from './graph.ts';
@@ -46,7 +47,17 @@ export function adviseTree(state: SearchState, shape: Shape, untagged: TreeGraph
   if (hasNoWayOut) return undefined;
 
   const bans = obstaclesTo(state, shape.leg(NOWHERE, NOWHERE, [])).map(({ holding }) => holding);
-  const limits = { ...shape.limits, bans: [...shape.limits.bans, ...bans] };
+  let limits = { ...shape.limits, bans: [...shape.limits.bans, ...bans] };
+  let plain = bans.length === 0 ? untagged : graphFor(state, limits);
+  let centres: Centres | undefined;
+  for (const reach of shape.reaches) {
+    centres = new Centres(plain, terminals, reach, budget);
+    if (centres.ruleOutEveryTree) return 'none';
+    const useful = centres.usefulArcs();
+    limits = { ...limits, mayCross: (arc) => useful.has(arc) };
+    plain = graphFor(state, limits);
+  }
+
   const isBound = !link.units.some(isFree);
   const effort = isBound ? EFFORT.bound : EFFORT.free;
   const places = terminals.length - 1 + link.limits.vias.length;
@@ -57,7 +68,6 @@ export function adviseTree(state: SearchState, shape: Shape, untagged: TreeGraph
     return budget.attempt(steps, () => search.find() ?? 'none');
   };
 
-  const plain = bans.length === 0 ? untagged : graphFor(state, limits);
   if (link.limits.vias.length > 0) {
     const around = budget.attempt(effort.search, () => treeByWayOf(state, shape, plain, bans));
     if (around) return around === 'none' ? around : (cheapestIn(plain, effort.improve / 2) ?? around);
@@ -67,5 +77,5 @@ export function adviseTree(state: SearchState, shape: Shape, untagged: TreeGraph
   if (quick) return quick;
   const tagged = canHeedTags ? graphFor(state, limits, true) : plain;
   const exact = canHeedTags && cheapestIn(stepsForTable(tagged, places) > mostForTable ? plain : tagged, effort.search);
-  return exact || (goodTree(tagged, terminals, budget, effort.improve) ?? 'none');
+  return exact || (centres?.tree() ?? goodTree(tagged, terminals, budget, effort.improve) ?? 'none');
 }

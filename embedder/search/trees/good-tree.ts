@@ -89,6 +89,27 @@ export function treeAround(
   return { advice: adviceFrom(graph, straightened(graph, limbs)), cost: costOf(limbs) };
 }
 
+/** The tree that follows `reachedBy` back from each end. Undefined if it passes a switch that cannot branch. */
+export function treeAlong(
+  graph: TreeGraph,
+  terminals: readonly Terminal[],
+  reachedBy: Int32Array,
+): { advice: Advice; cost: number } | undefined {
+  const limbs = terminals.map((end, number): Limb => ({ from: end.switch, to: ~number, arcs: [], cost: 0 }));
+  const vertices = reachable(
+    terminals.map((end) => end.switch),
+    (at) => (reachedBy[at]! < 0 ? [] : [graph.edgeTail[reachedBy[at]!]!]),
+  );
+  for (const to of vertices) {
+    if (!graph.substrate.canBranch(to)) return undefined;
+    const arc = graph.edgeArc[reachedBy[to]!];
+    if (arc !== undefined)
+      limbs.push({ from: graph.edgeTail[reachedBy[to]!]!, to, arcs: [arc], cost: graph.costs[arc]! });
+  }
+  const needed = pruned(limbs);
+  return { advice: adviceFrom(graph, straightened(graph, needed)), cost: costOf(needed) };
+}
+
 /** The branch nearest to the first end, of those from which all can be reached. */
 function rootFor(graph: TreeGraph, ends: readonly number[][]): number | undefined {
   const distances = graph.distancesFrom(ends[0]!);

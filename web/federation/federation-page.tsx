@@ -31,7 +31,7 @@ export function FederationPage({ federation, selected }: Props): JSX.Element {
     const domains = federation.domains.filter(
       ({ name, role }) => matches(name, search) || role === search.trim().toLowerCase(),
     );
-    const found = search.trim() === '' ? [] : [federation.findPorts(search), federation.findHosts(search)];
+    const found = search.trim() === '' ? [] : [federation.findHosts(search), federation.findPorts(search)];
     const parts = found.flatMap((some): (PortView | HostView)[] => some.slice(0, MOST_FOUND));
     return [...domains, ...parts].map((each) => ({ id: each.id, cells: cellsOf(each, federation) }));
   }, [federation, search]);

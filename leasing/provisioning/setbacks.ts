@@ -1,7 +1,9 @@
+import { elementsOf } from '../../model/paths.ts';
 import type { Reason } from '../../model/reason.ts';
 import { reassess } from '../broker/affected.ts';
 import type { Draft } from '../broker/draft.ts';
 import type { PendingChange } from '../records.ts';
+import { outOfService } from '../scheduler/placement.ts';
 import { release } from '../scheduler/release.ts';
 import { replan } from '../scheduler/replan.ts';
 import type { Search } from '../searcher.ts';
@@ -21,12 +23,20 @@ export function afterSetback(
 ): Slice {
   const { scheduler } = draft;
   const note = { detail: reason.message };
-  const undone = undo(draft, slice, reason, pending, search);
+  const undone = isDown(scheduler, slice, reason.element) ? undefined : undo(draft, slice, reason, pending, search);
   if (undone) return undone;
   if (!slice.wasUp) return release(scheduler, { ...slice, reasons: [reason] }, 'fail', note);
   // Putting a step back may fail for the same cause as changing it did. That the change is undone matters more.
   const isKnown = slice.setback?.code === 'change-undone' || slice.setback?.message === reason.message;
   return isKnown ? slice : scheduler.apply({ ...slice, setback: reason }, 'stall', {}, note);
+}
+
+/** A node or link that is on something out of service would fail whatever was asked of it, so no change is to blame. */
+function isDown(scheduler: Draft['scheduler'], { plan }: Slice, part: string): boolean {
+  const down = outOfService(scheduler, { start: scheduler.now, end: scheduler.now + 1 });
+  const isPart = ({ id }: { readonly id: string }): boolean => id === part;
+  const own = { ...plan, nodes: plan.nodes.filter(isPart), links: plan.links.filter(isPart) };
+  return elementsOf(own).some((element) => down.has(element));
 }
 
 function undo(

@@ -64,6 +64,18 @@ describe('during an outage of a provider', () => {
     expect((await read()).residue).toEqual([]);
   });
 
+  it('a change to a circuit that is down anyway waits for it, and is not undone', async () => {
+    const { id, broker, provider, outage, modify, reaches, read } = await running(dumbbell({}, { bandwidth: 9 }));
+    outage.hits = ({ step }) => step.domain === 'urn:exchange';
+    await broker.provisioning.markFailed('urn:east', 'Power cut');
+    await modify(id, dumbbell({}, { bandwidth: 5 }));
+    await eventually(async () => (await read()).setback?.code).toBe('provisioning-failed');
+    outage.hits = () => false;
+    await broker.provisioning.clearFailed('urn:east');
+    await reaches(id, 'active up');
+    expect([...provider.things.values()].flatMap(({ task }) => task.bandwidth ?? [])).toEqual([5, 5]);
+  });
+
   it('a change of bandwidth is undone, in the domains that had made it too', async () => {
     const { id, provider, outage, modify, reaches, read } = await running(dumbbell({}, { bandwidth: 5 }));
     outage.hits = ({ step, bandwidth }) => step.domain === 'urn:exchange' && bandwidth === 9;

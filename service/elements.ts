@@ -1,7 +1,9 @@
 import { ambiguityOf } from '../embedder/indexing/directory.ts';
 import { opticalDevicesOf } from '../embedder/indexing/optical.ts';
 import type { Substrate } from '../embedder/substrate.ts';
+import type { Broker } from '../leasing/broker.ts';
 import { deny } from '../leasing/denial.ts';
+import { elementsUsedBy } from '../leasing/scheduler/outages.ts';
 import { localName } from '../model/names.ts';
 import { RefusedError, ServiceError } from './errors.ts';
 
@@ -10,7 +12,7 @@ export interface Element {
   readonly id: string;
 }
 
-type Candidate = Element | { readonly kind: 'risk'; readonly id: string };
+type Candidate = Element | { readonly kind: 'risk' | 'withdrawn'; readonly id: string };
 
 /** The element that has this IRI. */
 export function elementOf(substrate: Substrate, id: string): Element | undefined {
@@ -22,15 +24,16 @@ export function elementOf(substrate: Substrate, id: string): Element | undefined
 }
 
 /** The IRI of the element that an operator names. What is done to it harms slices, so nothing is guessed. */
-export function elementNamed(substrate: Substrate, name: string, advice = ''): string {
-  return theOnly(substrate, name, candidatesFor(substrate, name), advice).id;
+export function elementNamed(broker: Broker, name: string, advice = ''): string {
+  return theOnly(broker, name, candidatesFor(broker.substrate, name), advice).id;
 }
 
 /** As `elementNamed`, but the name may also be that of a risk, which stands for all the ports that state it. */
-export function elementsNamed(substrate: Substrate, name: string): string[] {
+export function elementsNamed(broker: Broker, name: string): string[] {
+  const { substrate } = broker;
   const atRisk = substrate.ports.filter(({ advertised }) => advertised.risks?.includes(name)).map(({ id }) => id);
   const risks = atRisk.length > 0 ? [{ kind: 'risk', id: name } as const] : [];
-  const { kind, id } = theOnly(substrate, name, [...candidatesFor(substrate, name), ...risks], ' Nor is it a risk.');
+  const { kind, id } = theOnly(broker, name, [...candidatesFor(substrate, name), ...risks], ' Nor is it a risk.');
   return kind === 'risk' ? atRisk : [id];
 }
 
@@ -49,14 +52,17 @@ function candidatesFor(substrate: Substrate, name: string): Element[] {
   return [...new Set(shown.filter((id) => localName(id) === name))].flatMap((id) => elementOf(substrate, id) ?? []);
 }
 
-function theOnly(substrate: Substrate, name: string, candidates: readonly Candidate[], advice: string): Candidate {
+function theOnly(broker: Broker, name: string, candidates: readonly Candidate[], advice: string): Candidate {
   const [first, second] = candidates;
   if (second) {
     const message = `"${name}" ${ambiguityOf(candidates)}`;
     throw new RefusedError(deny('invalid', { code: 'ambiguous-name', message, element: name }));
   }
   if (first) return first;
-  const nearest = substrate.directory.nearest(name, ['domain', 'port']);
+  // What is no longer advertised may still carry slices, and an operator must be able to move them off it.
+  if ([...broker.liveSlices()].some(({ plan }) => elementsUsedBy(plan).has(name)))
+    return { kind: 'withdrawn', id: name };
+  const nearest = broker.substrate.directory.nearest(name, ['domain', 'port']);
   const hint = nearest ? ` The nearest name is <${nearest.id}>.` : '';
   throw new ServiceError('not-found', `No domain, switch, port or host is advertised as ${name}.${advice}${hint}`);
 }

@@ -30,7 +30,7 @@ export class Maintenance {
     const { broker } = this;
     await broker.sync();
     const window = windowOf({ start, end: Math.min(millisecondsOf(end), END_OF_TIME) }, broker.now());
-    const element = elementNamed(broker.substrate, name);
+    const element = elementNamed(broker, name);
     return this.#seenBy(caller)(await broker.maintenance.add({ element, ...window, message }));
   }
 

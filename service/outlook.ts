@@ -32,7 +32,7 @@ export class Outlook {
     signal?: AbortSignal,
   ): Promise<Impact & { readonly elements: readonly string[] }> {
     const window = await this.#window(caller, period);
-    const elements = [...new Set(names.flatMap((name) => elementsNamed(this.broker.substrate, name)))];
+    const elements = [...new Set(names.flatMap((name) => elementsNamed(this.broker, name)))];
     const rehearsal = await this.broker.rehearsal(this.planner.until(signal), signal);
     return { elements, ...(await rehearsal.impactOf(elements, window)) };
   }

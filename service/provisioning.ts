@@ -77,6 +77,6 @@ export class Provisioning {
 
   async #resolve(name: string): Promise<string> {
     await this.broker.sync();
-    return elementNamed(this.broker.substrate, name, ' For a node, name its slice too.');
+    return elementNamed(this.broker, name, ' For a node, name its slice too.');
   }
 }

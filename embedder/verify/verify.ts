@@ -2,8 +2,9 @@ import { elementsOf } from '../../model/paths.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request } from '../../model/request.ts';
+import { formatBandwidth } from '../../model/units.ts';
 import { claimsOf, limitOf, overdrawn } from '../claims.ts';
-import { type Booked, type Claim, claimsBeyond } from '../load.ts';
+import { type Booked, type Claim, claimsBeyond, isDirection } from '../load.ts';
 import type { Substrate } from '../substrate.ts';
 import { unadvertised } from './advertised.ts';
 import { unmetWishes } from './requested.ts';
@@ -46,9 +47,10 @@ export function shortfalls(conditions: Conditions, request: Request, plan: Plan)
 
 function overcommitted(substrate: Substrate, claim: Claim): Reason {
   const { measure, on } = claim;
-  const message =
-    measure === 'tag'
-      ? `Tag ${claim.tag} is booked more than once on ${on}.`
-      : `More is booked in ${measure} on ${on} than the ${limitOf(substrate, measure, on)} that is now advertised.`;
+  if (measure === 'tag')
+    return { code: 'overcommitted', message: `Tag ${claim.tag} is booked more than once on ${on}.`, element: on };
+  const limit = limitOf(substrate, measure, on);
+  const shown = measure === 'bandwidth' || isDirection(measure) ? formatBandwidth(limit) : limit;
+  const message = `More is booked in ${measure} on ${on} than the ${shown} that is now advertised.`;
   return { code: 'overcommitted', message, element: on };
 }

@@ -63,6 +63,14 @@ describe('a link between stitch ports', () => {
     expect((await set({ bandwidth: 2e9 })).plan.links[0].bandwidth).toBe(2e9);
   });
 
+  it('can be moved off a router that has been withdrawn', async () => {
+    const { service, slice, current, fail } = await running(linkOf('a', 'z'));
+    await service.advertisements.withdraw(OPERATOR, 'near');
+    await fail(routerId('near'));
+    const moved = await current(slice);
+    expect([passes(moved, 'far1'), moved.reasons]).toEqual([true, []]);
+  });
+
   it("is offered its port's own pool when its tag is taken", async () => {
     const port = (id) => ({ id, tags: '100-199' });
     const domain = { '@context': 'urn:selvedge:context', id: routerId('a'), type: 'Domain', translates: true };

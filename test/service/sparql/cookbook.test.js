@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { cookbook, queryWith } from '../../../api/index.ts';
 import { localName } from '../../../model/names.ts';
-import { domainId, request, site } from '../../api/support/documents.js';
+import { domainId, request, site, turtle } from '../../api/support/documents.js';
 import { folderOf } from '../../support/folders.js';
 import { describeWithShared, projectFile, sharedFile } from '../../support/requirements.js';
 import { call } from '../../support/server.js';
@@ -20,6 +20,8 @@ describe('the cookbook on the sample federation', () => {
   const strays = {
     a: site('ash', 'birch', { tags: '5-9' }),
     b: site('birch', 'ash', { tags: '10-20' }),
+    d: turtle(`<x:terms#dune> a sv:Domain ; sv:pool [ domain:hasResourceType compute:VM ; compute:numCPUCores 100 ;
+      sv:hasComponent [ sv:componentKind sv:FPGA ; sv:count 3 ] ] .`),
     c: `${site('cedar', 'ash')} <${domainId('cedar')}> a <x:terms#Leafy> .`,
   };
   const server = suiteServer(() => ({ ads: [projectFile('fixtures/federation'), folderOf(strays)] }));
@@ -94,11 +96,12 @@ describe('the cookbook on the sample federation', () => {
       ['harbor bare-metal 4 - - -', 'harbor vm - 126 382000 3820', 'harbor volume 64 - - 8000'],
     ],
     ['free-components', {}, ['mesa gpu1 A100 2 2', 'mesa gpu2 T4 2 2', 'mesa gpu3 T4 2 2']],
-    ['free-components', { kind: 'NIC' }, ['mesa gpu1 ConnectX-6 1 1']],
+    ['free-components', { kind: 'nic' }, ['mesa gpu1 ConnectX-6 1 1']],
+    ['free-components', { kind: 'FPGA' }, ['dune - - 3 3']],
     [
       'sites-with-room',
       { cores: '96' },
-      ['ash 5000 15000000', 'birch 5000 15000000', 'cedar 5000 15000000', 'harbor 126 382000'],
+      ['ash 5000 15000000', 'birch 5000 15000000', 'cedar 5000 15000000', 'harbor 126 382000', 'dune 100 -'],
     ],
     ['slices', {}, [expect.stringMatching(/^fat local active /), expect.stringMatching(/^dumbbell local active /)]],
     [

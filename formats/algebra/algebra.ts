@@ -3,7 +3,8 @@ import { split as splitStock } from '../../embedder/algebra/split.ts';
 import type { Stock } from '../../embedder/algebra/stock.ts';
 import type { Refusal } from '../../model/plan.ts';
 import type { Description, Graph } from '../../ontology/description.ts';
-import { type AlgebraOptions, holdingsOf, invalid, isRequest, type Operand, offerOf, stockOf } from './operands.ts';
+import { classesGraph, type ProviderClasses } from '../../reasoner/inference/own-terms.ts';
+import { type AlgebraOptions, holdingsOf, invalid, isRequest, type Operand, offerOf } from './operands.ts';
 import { stockGraph } from './stock-graph.ts';
 
 export type { AlgebraOptions, Operand };
@@ -15,8 +16,36 @@ export type Calculated = { readonly outcome: 'calculated'; readonly graph: Graph
 export type Divided = { readonly outcome: 'calculated'; readonly share: Graph; readonly rest: Graph } | Refusal;
 export type Fit = { readonly outcome: 'fits' } | Refusal;
 
-function calculated(result: Stock | Refusal): Calculated {
-  return 'outcome' in result ? result : { outcome: 'calculated', graph: stockGraph(result) };
+/** A stock, and the sizes and classes that its providers define. */
+interface Result {
+  readonly stock: Stock;
+  readonly classes: ProviderClasses;
+}
+
+function resultOf(stock: Stock | Refusal, classes: ProviderClasses): Result | Refusal {
+  return 'outcome' in stock ? stock : { stock, classes };
+}
+
+function graphOf({ stock, classes }: Result): Graph {
+  const graph = stockGraph(stock);
+  const described = new Set(graph.map(({ subject }) => subject.id));
+  return graph.concat(
+    classesGraph(
+      classes,
+      Object.keys(classes)
+        .filter((id) => !described.has(id))
+        .sort(),
+    ),
+  );
+}
+
+function calculated(result: Result | Refusal): Calculated {
+  return 'outcome' in result ? result : { outcome: 'calculated', graph: graphOf(result) };
+}
+
+function whole(ads: Advertisements, options: AlgebraOptions): Result | Refusal {
+  const offer = offerOf(ads, options);
+  return 'outcome' in offer ? offer : resultOf(offer.stock, offer.knowledge.classes);
 }
 
 function withPart(
@@ -24,11 +53,11 @@ function withPart(
   ads: Advertisements,
   part: Operand,
   options: AlgebraOptions,
-): Stock | Refusal {
+): Result | Refusal {
   const offer = offerOf(ads, options);
   if ('outcome' in offer) return offer;
   const holdings = holdingsOf(offer, part, options);
-  return 'outcome' in holdings ? holdings : operation(offer.stock, holdings);
+  return 'outcome' in holdings ? holdings : resultOf(operation(offer.stock, holdings), offer.knowledge.classes);
 }
 
 /** Whether all of `part` is free. */
@@ -54,26 +83,27 @@ export function add(ads: Advertisements, part: Operand, options: AlgebraOptions 
 export function split(ads: Advertisements, fraction: number, options: AlgebraOptions = {}): Divided {
   if (!(fraction >= 0 && fraction <= 1))
     return invalid('bad-share', `${fraction}`, 'A share is a fraction from 0 to 1.');
-  const stock = stockOf(ads, options);
-  if ('outcome' in stock) return stock;
-  const { share, rest } = splitStock(stock, fraction);
-  return { outcome: 'calculated', share: stockGraph(share), rest: stockGraph(rest) };
+  const all = whole(ads, options);
+  if ('outcome' in all) return all;
+  const { share, rest } = splitStock(all.stock, fraction);
+  return { outcome: 'calculated', share: graphOf({ ...all, stock: share }), rest: graphOf({ ...all, stock: rest }) };
 }
 
 /** One advertisement of all that several offer: different domains, or shares of the same ones. */
 export function merge(pools: readonly Advertisements[], options: AlgebraOptions = {}): Calculated {
   // By halves, so that many offers do not cost their square.
-  const mergeAll = (some: readonly Advertisements[]): Stock | Refusal => {
-    if (some.length <= 1) return stockOf(some[0] ?? [], options);
+  const mergeAll = (some: readonly Advertisements[]): Result | Refusal => {
+    if (some.length <= 1) return whole(some[0] ?? [], options);
     const first = mergeAll(some.slice(0, some.length >> 1));
     if ('outcome' in first) return first;
     const second = mergeAll(some.slice(some.length >> 1));
-    return 'outcome' in second ? second : arithmetic.merge(first, second);
+    if ('outcome' in second) return second;
+    return resultOf(arithmetic.merge(first.stock, second.stock), { ...second.classes, ...first.classes });
   };
   return calculated(mergeAll(pools));
 }
 
 /** Each domain with only what planning needs. */
 export function abstract(ads: Advertisements, options: AlgebraOptions = {}): Calculated {
-  return calculated(stockOf(ads, options));
+  return calculated(whole(ads, options));
 }

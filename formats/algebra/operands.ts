@@ -36,11 +36,6 @@ export interface Offer {
   readonly knowledge: KnowledgeBase;
 }
 
-export function stockOf(advertisements: readonly Description[], options: AlgebraOptions): Stock | Refusal {
-  const offer = offerOf(advertisements, options);
-  return 'outcome' in offer ? offer : offer.stock;
-}
-
 export function offerOf(advertisements: readonly Description[], { rules }: AlgebraOptions): Offer | Refusal {
   const knowledge = new KnowledgeBase(rules);
   const repeats = new Set(advertisements.map(({ name }) => name)).size < advertisements.length;
@@ -70,8 +65,8 @@ export function holdingsOf({ stock, knowledge }: Offer, part: Operand, options: 
   const kind = kindOf(part.graph);
   if (kind === 'manifest') return holdingsOfPlan(stock.whole, readManifest(part));
   if (kind === 'advertisement') {
-    const share = stockOf([part], options);
-    return 'outcome' in share ? share : Holdings.ofStock(share);
+    const share = offerOf([part], options);
+    return 'outcome' in share ? share : Holdings.ofStock(share.stock);
   }
   if (kind !== 'request')
     return invalid('not-a-part', part.name, `${part.name} is no request, manifest or advertisement.`);

@@ -1,5 +1,5 @@
 import { type OwnedPort, ownedPorts, Wiring } from '../../model/wiring.ts';
-import { type Finding, locate, violation } from '../validation/findings.ts';
+import { caution, type Finding, locate, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 import { Continuations, mentionsAny } from './continuations.ts';
 import { type Document, tiesOf, wholeOf } from './document.ts';
@@ -123,6 +123,17 @@ export class Catalogue {
     return groups;
   }
 
+  /** One provider cannot classify another's domain or port. A file of notes can, and is read with that one too. */
+  #foreignMembers(group: Group): Finding[] {
+    const [head] = group.members;
+    return group.classified.flatMap((id) => {
+      const owner = this.groupOfDomain.get(this.ports.get(id)?.domain.id ?? id);
+      if (!owner || owner === group || owner.classified.includes(id)) return [];
+      const message = `${shown(id)} is not a part of ${head.key}, so the class that it is given there has no effect. State it in a file that defines no domain.`;
+      return caution('ignored-property', id, message);
+    });
+  }
+
   /** The warnings about some documents and their groups, the links to other domains included. */
   warningsOf(keys: Iterable<string>): Finding[] {
     const groupsOf = this.groupsOf(keys);
@@ -136,10 +147,13 @@ export class Catalogue {
     return continuing
       .flatMap(([document, own]) => continuationWarnings(document, own, advertised))
       .concat(
-        [...groups].flatMap(({ members, domains, findings }) => {
+        [...groups].flatMap((group) => {
+          const { members, domains, findings } = group;
           const descriptions = members.map(({ description }) => description);
           const wires = domains.flatMap(ownedPorts).flatMap((port) => wireFindings(port, wiring));
-          return findings.concat(wires.map((finding) => locate(finding, descriptions)));
+          return findings.concat(
+            wires.concat(this.#foreignMembers(group)).map((finding) => locate(finding, descriptions)),
+          );
         }),
       );
   }

@@ -32,6 +32,8 @@ export interface Extraction {
   readonly domains: readonly Domain[];
   readonly findings: readonly Finding[];
   readonly classes?: ProviderClasses;
+  /** All that its documents put in a class of a user's own. */
+  readonly classified: readonly string[];
 }
 
 /** Bytes of N-Triples in one store: enough to make the cost of starting a query negligible. */
@@ -124,7 +126,12 @@ class Batch {
         withClasses(domain, classesOf),
       );
       const all = own.length > 0 ? findings.concat(ownFindings(pending, domains, own)) : findings;
-      extractions.push({ domains, findings: all, classes: providerClassesIn(graph) });
+      extractions.push({
+        domains,
+        findings: all,
+        classes: providerClassesIn(graph),
+        classified: [...classesOf.keys()],
+      });
     }
   }
 }

@@ -83,9 +83,15 @@ export function withProviderClasses(graph: Graph, classes: ProviderClasses): Gra
   const wanted = new Set(graph.map(({ object }) => object.id).filter((id) => Object.hasOwn(classes, id)));
   if (wanted.size === 0) return graph;
   for (const quad of graph) if (isAxiom(quad) || MEASURES.has(quad.predicate.id)) wanted.delete(quad.subject.id);
-  const factsOf = (id: string): Quad[] =>
+  return graph.concat(classesGraph(classes, wanted));
+}
+
+/** What providers say of some of their classes. */
+export function classesGraph(classes: ProviderClasses, ids: Iterable<string>): Graph {
+  const { namedNode, quad } = DataFactory;
+  return [...ids].flatMap((id) =>
     (classes[id] ?? []).map(([property, value]) =>
-      DataFactory.quad(DataFactory.namedNode(id), DataFactory.namedNode(property), termFromId(value) as Quad['object']),
-    );
-  return graph.concat([...wanted].flatMap(factsOf));
+      quad(namedNode(id), namedNode(property), termFromId(value) as Quad['object']),
+    ),
+  );
 }

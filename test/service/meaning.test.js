@@ -183,12 +183,20 @@ describe('a file in terms of your own', () => {
     ]);
   });
 
+  it("is warned that it cannot classify another's domain beside its own", async () => {
+    expect(await warningsOn(`ex:d a sv:Domain, ex:C . ${at('hub')} a ex:C .`)).toMatchObject([
+      { code: 'ignored-property', element: at('hub').slice(1, -1) },
+    ]);
+  });
+
   it('keeps its classes through the algebra, which also plans by them', async () => {
     const read = (text) => readDescription(sourceOf(text));
     const site = (name) =>
       `ex:${name} a sv:Domain ; sv:pool [ domain:hasResourceType compute:VM ; compute:numCPUCores 8 ] .`;
-    const ads = await Promise.all([site('a'), site('b'), 'ex:b a ex:Ours .'].map((text) => read(own(text))));
-    const part = await read(request({ nodes: { id: '#n', domain: 'Ours', cores: 5 } }));
+    const ads = await Promise.all(
+      [`${site('a')} ex:Huge compute:numCPUCores 5 .`, site('b'), 'ex:b a ex:Ours .'].map((text) => read(own(text))),
+    );
+    const part = await read(request({ nodes: { id: '#n', domain: 'Ours', size: `${EX}Huge` } }));
     const left = await read(await writeRdf(algebra.subtract(ads, part).graph, 'turtle'));
     expect(algebra.fits([left], await read(request({ nodes: { id: '#n', cores: 5 } }))).outcome).toBe('fits');
     expect(codesOf(algebra.fits([left], part))).toEqual(['insufficient-capacity']);

@@ -102,10 +102,10 @@ export function rescoped(substrate: Substrate, claims: readonly Claim[]): Claim[
   return [...claims, ...claimsBeyond(added, claims)];
 }
 
-/** The index of the domain that has this IRI, or that has a port, pool or host with it. */
+/** The index of the domain that has this IRI, or that has a switch, port, pool or host with it. */
 export function domainIndexAt(substrate: Substrate, id: string): number | undefined {
   const pool = substrate.poolOf(id) ?? substrate.hosts.of(id)?.pool;
-  return substrate.domainIndexOf(id) ?? substrate.portOf(id)?.domain ?? pool?.site;
+  return substrate.domainIndexOf(id) ?? substrate.portOf(id)?.domain ?? pool?.site ?? substrate.switchOf(id)?.domain;
 }
 
 /** How much is advertised: infinite where nothing limits it, and 0 of a pool, host or port that is unknown. */

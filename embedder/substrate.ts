@@ -28,6 +28,7 @@ export class Substrate extends Arcs {
   readonly poolsOfKind: Record<NodeKind, IndexedPool[]> = { vm: [], 'bare-metal': [], volume: [] };
   readonly #inventory: Inventory;
   #names: NameTable | undefined;
+  #switchById: Map<string, IndexedSwitch> | undefined;
   #wires: Wire[] | undefined;
   #directory: Directory | undefined;
 
@@ -93,6 +94,11 @@ export class Substrate extends Arcs {
     return this.#inventory.portOf(id);
   }
 
+  switchOf(id: string): IndexedSwitch | undefined {
+    this.#switchById ??= new Map(this.switches.map((device) => [device.id, device]));
+    return this.#switchById.get(id);
+  }
+
   poolOf(id: string): IndexedPool | undefined {
     return this.#inventory.poolById.get(id);
   }
@@ -138,10 +144,9 @@ export class Substrate extends Arcs {
 
   /** Whether tags can be claimed on this IRI. */
   hasScope(id: string): boolean {
-    return (
-      (this.domainIndexOf(id) ?? this.portOf(id)) !== undefined ||
-      this.switches.slice(this.domains.length).some((at) => at.id === id)
-    );
+    if ((this.domainIndexOf(id) ?? this.portOf(id)) !== undefined) return true;
+    const device = this.switchOf(id);
+    return device !== undefined && device !== this.switches[device.domain];
   }
 
   /** The main one first. */

@@ -19,7 +19,7 @@ export function elementOf(substrate: Substrate, id: string): Element | undefined
   if (substrate.domainOf(id)) return { kind: 'domain', id };
   if (substrate.portOf(id)) return { kind: 'port', id };
   if (substrate.hosts.of(id)) return { kind: 'host', id };
-  const isDevice = opticalDevicesOf(substrate).has(id) || substrate.switches.some((device) => device.id === id);
+  const isDevice = opticalDevicesOf(substrate).has(id) || substrate.switchOf(id) !== undefined;
   return isDevice ? { kind: 'switch', id } : undefined;
 }
 

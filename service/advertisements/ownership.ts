@@ -21,8 +21,6 @@ export function* domainsTouched(
   graph: Graph,
 ): Generator<[domain: string | undefined, deed: string]> {
   const holderOf = (id: string): string | undefined => substrate.domains[domainIndexAt(substrate, id) ?? -1]?.id;
-  const holderOfSwitch = (id: string): string | undefined =>
-    substrate.domains.find(({ switches }) => switches?.some((device) => device.id === id))?.id;
 
   for (const id of publication.domains) yield [id, 'defines or adds to'];
   for (const domain of publication.extracted) {
@@ -41,8 +39,8 @@ export function* domainsTouched(
     )) {
       for (const { id } of substrate.directory.candidates(name)) yield [holderOf(id), taking(name)];
     }
-    for (const { id } of [...holdersIn(domain.pools), ...domain.ports]) yield [holderOf(id), taking(id)];
-    for (const { id } of domain.switches ?? []) yield [holderOfSwitch(id), taking(id)];
+    for (const { id } of [...holdersIn(domain.pools), ...domain.ports, ...(domain.switches ?? [])])
+      yield [holderOf(id), taking(id)];
   }
   for (const { subject, predicate } of graph) {
     if (INTRODUCTIONS.has(predicate.id)) continue;

@@ -49,6 +49,14 @@ describe('SERVICE sv:paths', () => {
     expect(await outcomeOf(wide)).toEqual([['infeasible', 'insufficient-bandwidth']]);
   });
 
+  it('agrees with graph:capacity on the tags that are booked in an inner switch', async () => {
+    const connects = ['lakes-institute', 'lakes-telescope'].map((port) => ({ port }));
+    await call(server.url, 'POST', '/v1/slices', { body: request({ links: { connects } }) });
+    const asked =
+      'SERVICE sv:paths { [] sv:from "lakes-institute" ; sv:to "lakes-telescope" ; sv:hop [ sv:inPort ?p ; sv:inTag ?tag ] }';
+    expect(await select(server, `SELECT ?tag ?free { ${asked} ?p sv:freeTags ?free }`)).toEqual([['801', '801-899']]);
+  });
+
   it('goes around what is under maintenance', async () => {
     const through = 'sv:from "harbor" ; sv:to "summit" ; sv:via "backbone"';
     expect((await outcomeOf(through))[0][0]).toBe('embedded');

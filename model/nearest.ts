@@ -43,7 +43,13 @@ export function nearestPlace<T>(typed: string, places: readonly (readonly [name:
     .filter(({ edits }) => edits <= MOST_EDITS);
   if (near.length === 0) return undefined;
   const known = new Set(places.flatMap(([name]) => wordsOf(name)));
-  const slips = near.filter(({ name }) => differingWords(wanted, name).every((pair) => isSlip(...pair, known)));
+  // Hundreds of names may differ from the typed one in the same word.
+  const verdicts = new Map<string, boolean>();
+  const isJudgedSlip = (pair: [string, string]): boolean => {
+    if (!verdicts.has(`${pair}`)) verdicts.set(`${pair}`, isSlip(...pair, known));
+    return verdicts.get(`${pair}`) as boolean;
+  };
+  const slips = near.filter(({ name }) => differingWords(wanted, name).every(isJudgedSlip));
   const [best, ...others] = slips.sort((a, b) => a.edits - b.edits);
   return others.some(({ place, edits }) => edits === best?.edits && place !== best.place) ? undefined : best?.place;
 }

@@ -14,6 +14,17 @@ export interface Demand {
   readonly surplus: Float64Array;
 }
 
+/** Some tenants that are alike. */
+export interface Batch {
+  readonly demand: Demand;
+  readonly count: number;
+  /** The hosts that some of them have now. */
+  readonly lodged?: readonly number[];
+}
+
+/** For each batch, the host of each of its tenants. */
+export type Arrangement = number[][];
+
 /** How many more such tenants the host can take, or could before this request. */
 export function slotsOn({ needs }: Demand, host: number, when: keyof Dimension = 'free'): number {
   let slots = Number.POSITIVE_INFINITY;

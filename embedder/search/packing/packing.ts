@@ -64,6 +64,7 @@ export class Packing {
     const batches = tenants.map((one) => ({
       demand: this.#hosts.demandOf(one),
       count: this.#hostsOf(one).length + (one === tenant ? added : 0),
+      lodged: this.#hostsOf(one),
     }));
     const arrangement = repack(batches, steps, this.budget);
     if (!Array.isArray(arrangement)) return arrangement && false;

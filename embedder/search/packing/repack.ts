@@ -1,21 +1,15 @@
 import { groupBy } from '../../../model/collections.ts';
 import type { Budget } from '../budget.ts';
-import { bestHostsFor, type Demand, occupy, slotsIn, slotsOn } from './demand.ts';
-
-/** Some tenants that are alike. */
-export interface Batch {
-  readonly demand: Demand;
-  readonly count: number;
-}
-
-/** For each batch, the host of each of its tenants. */
-export type Arrangement = number[][];
+import { type Arrangement, type Batch, bestHostsFor, occupy, slotsIn, slotsOn } from './demand.ts';
+import { Relief } from './relief.ts';
 
 /** A search deeper than this would overflow the stack, so it counts as too long. */
 const DEEPEST = 2000;
+/** Enough for the exact search to settle a few hosts, or to see that the room does not add up. */
+const QUICK_STEPS = 20_000;
 
 /**
- * Packs the batches from scratch. It gives `impossible` only as a proof, and nothing if it needs more than `steps`.
+ * Packs the batches anew. It gives `impossible` only as a proof, and nothing if it needs more than `steps`.
  * The hosts' own dimensions are left as they are.
  */
 export function repack(
@@ -23,7 +17,25 @@ export function repack(
   steps: number,
   budget: Budget,
 ): Arrangement | 'impossible' | undefined {
-  return budget.attempt(steps, () => new Repacking(batches, budget).run());
+  const exactly = (most: number) => budget.attempt(most, () => new Repacking(emptied(batches, budget), budget).run());
+  const quick = exactly(Math.min(steps, QUICK_STEPS));
+  if (quick || steps <= QUICK_STEPS) return quick;
+  const mayFit = batches.every(({ demand, count }) => slotsIn(demand, 'initial') >= count);
+  if (!mayFit) return 'impossible';
+  return budget.attempt(steps / 2, () => new Relief(emptied(batches, budget), budget).run()) ?? exactly(steps / 2);
+}
+
+/** The same batches, on copies of the hosts that have none of them. */
+function emptied(batches: readonly Batch[], budget: Budget): Batch[] {
+  const copies = new Map<Float64Array, Float64Array>();
+  return batches.map(({ demand, count, lodged }) => {
+    budget.spend(demand.hosts.length);
+    const needs = demand.needs.map(({ initial, amount }) => {
+      if (!copies.has(initial)) copies.set(initial, initial.slice());
+      return { initial, free: copies.get(initial)!, amount };
+    });
+    return { demand: { ...demand, needs }, count, lodged };
+  });
 }
 
 /**
@@ -41,16 +53,8 @@ class Repacking {
     batches: readonly Batch[],
     private readonly budget: Budget,
   ) {
-    const copies = new Map(
-      batches.flatMap(({ demand }) => demand.needs.map(({ initial }) => [initial, initial.slice()])),
-    );
     this.#batches = batches
-      .map(({ demand, count }, position) => {
-        budget.spend(demand.hosts.length);
-        const needs = demand.needs.map((need) => ({ ...need, free: copies.get(need.initial)! }));
-        const slots = slotsIn(demand, 'initial');
-        return { demand: { ...demand, needs }, count, position, slots };
-      })
+      .map(({ demand, count }, position) => ({ demand, count, position, slots: slotsIn(demand, 'initial') }))
       .sort((a, b) => a.slots - b.slots || 0);
   }
 

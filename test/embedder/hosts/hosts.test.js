@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { embed } from '../../../embedder/embed.ts';
+import { seededChance } from '../../../embedder/search/chance.ts';
 import { Substrate } from '../../../embedder/substrate.ts';
 import { KnowledgeBase } from '../../../reasoner/knowledge-base.ts';
 import { readRequest } from '../../../reasoner/read-request.ts';
@@ -21,6 +22,18 @@ describe('packing', () => {
     const beside = [];
     for (const cores of [2, 2, 4, 8, 8]) beside.push(planFor(domains, request({ n: { cores } }), { beside }));
     expect(new Set(beside.slice(0, 3).map(({ nodes }) => nodes[0].host)).size).toBe(1);
+  });
+
+  it('fills every core of forty hosts that have little memory to spare', () => {
+    const chance = seededChance(1);
+    const pick = (...values) => values[Math.floor(chance() * values.length)];
+    const loads = Array.from({ length: 40 }, () =>
+      Array.from({ length: 6 }, () => ({ cores: pick(1, 2, 4, 8, 16), memory: pick(2, 8, 32, 64) })),
+    );
+    const total = (nodes, measure) => nodes.reduce((sum, node) => sum + node[measure], 0);
+    const hosts = loads.map((nodes) => ({ cores: total(nodes, 'cores'), memory: total(nodes, 'memory') + 8 }));
+    const nodes = Object.fromEntries(loads.flat().map((node, n) => [`n${n}`, node]));
+    expect(planFor(federation({ east: { hosts } }), request(nodes), { budget: 5e7 }).nodes).toHaveLength(240);
   });
 
   it('keeps plain nodes off the hosts with GPUs', () => {

@@ -5,12 +5,16 @@ import type { PlacedNode } from '../../model/plan.ts';
 import { countTags, NO_TAGS, parseTags } from '../../model/tags.ts';
 import { portAt } from './scopes.ts';
 import type { OpenStep, StepWriter } from './step-writer.ts';
-import type { Wiring } from './wire-application.ts';
+import type { WiredApplication } from './wire-application.ts';
 
 /** With more wires than this for each instance, sources wait at one barrier and not for their own targets. */
 const MOST_DIRECT_WAITS = 8;
 
-export function addFacetSteps(writer: StepWriter, nodes: readonly PlacedNode[], { facets = [] }: Wiring): void {
+export function addFacetSteps(
+  writer: StepWriter,
+  nodes: readonly PlacedNode[],
+  { facets = [] }: WiredApplication,
+): void {
   const placed = new Map(facets.length > 0 ? nodes.map((node) => [node.id, node]) : []);
   for (const { id: instance, bindings } of facets) {
     for (const { port, node } of bindings) {
@@ -21,7 +25,11 @@ export function addFacetSteps(writer: StepWriter, nodes: readonly PlacedNode[], 
 }
 
 /** A source starts after its targets. */
-export function orderByChannels(writer: StepWriter, application: Application, { channels = [] }: Wiring): void {
+export function orderByChannels(
+  writer: StepWriter,
+  application: Application,
+  { channels = [] }: WiredApplication,
+): void {
   const stated = new Map(application.channels.map((channel) => [channel.id, channel]));
   const sizeOf = (members: string): number => countTags(parseTags(members) ?? NO_TAGS);
   for (const { id, instance, wires } of channels) {

@@ -40,10 +40,10 @@ export function degreesIn({ channel, instance }: Scope, sizeOf: Sizes): Degrees 
   return degreesOf(channel, sizeAt(from, instance, sizeOf), sizeAt(to, instance, sizeOf), isSelf);
 }
 
-export const tenantsOf = ({ instances }: Application, { id }: FacetPort): FacetInstance[] =>
+export const instancesAt = ({ instances }: Application, { id }: FacetPort): FacetInstance[] =>
   instances.filter(({ ports }) => ports.includes(id));
 
 /** Placing facet instances is wiring too: each has one member of the shared group, and a member has room for so many. */
-export function degreesAt({ capacity }: FacetPort, tenants: number, members: number): Degrees | Unmet {
-  return degreesOf({ targets: { low: 1, high: 1 }, sources: { low: 0, high: capacity } }, tenants, members, false);
+export function degreesAt({ capacity }: FacetPort, sharers: number, members: number): Degrees | Unmet {
+  return degreesOf({ targets: { low: 1, high: 1 }, sources: { low: 0, high: capacity } }, sharers, members, false);
 }

@@ -8,13 +8,13 @@ import { assignAddresses } from '../../reasoner/requests/addresses.ts';
 import { MAX_NODES } from '../../reasoner/requests/extract-nodes.ts';
 import { counted } from '../refusal/wording.ts';
 import type { Unmet } from '../wiring/degrees.ts';
-import { degreesAt, degreesIn, membershipOf, type Scope, type Sizes, scopesOf, sizeAt, tenantsOf } from './scopes.ts';
+import { degreesAt, degreesIn, instancesAt, membershipOf, type Scope, type Sizes, scopesOf, sizeAt } from './scopes.ts';
 
 /** Finding a size costs a pass over all sizes, so only the first few reasons get one. */
 const MOST_ADVISED = 8;
 
 /** A bound as a test of the sizes of groups. */
-interface Demand {
+interface Requirement {
   readonly groups: readonly string[];
   unmetAt(sizeOf: Sizes): Unmet | undefined;
   reasonFor(unmet: Unmet, sizeOf: Sizes): Reason;
@@ -22,7 +22,7 @@ interface Demand {
 
 /** Decides from the sizes of its groups alone whether an application can be wired. */
 export class BoundsCheck {
-  readonly #demands: readonly Demand[];
+  readonly #requirements: readonly Requirement[];
   readonly #sizeOf: Sizes;
 
   constructor(
@@ -31,21 +31,24 @@ export class BoundsCheck {
   ) {
     const membership = membershipOf(request.nodes);
     this.#sizeOf = (node) => membership.get(node)?.length ?? 0;
-    this.#demands = [
-      ...application.facetPorts.map((port) => roomAt(port, tenantsOf(application, port).length)),
+    this.#requirements = [
+      ...application.facetPorts.map((port) => roomAt(port, instancesAt(application, port).length)),
       ...scopesOf(application).map(boundsOf),
     ];
   }
 
   /** Why it cannot be wired. Given `embeds`, a reason suggests the nearest size that meets every bound and embeds. */
   reasons(embeds?: (request: Request) => boolean): Reason[] {
-    const unmet = this.#demands.filter((demand) => demand.unmetAt(this.#sizeOf));
-    return unmet.map((demand, index) => {
-      const reason = { ...demand.reasonFor(demand.unmetAt(this.#sizeOf) as Unmet, this.#sizeOf), retryable: false };
+    const unmet = this.#requirements.filter((requirement) => requirement.unmetAt(this.#sizeOf));
+    return unmet.map((requirement, index) => {
+      const reason = {
+        ...requirement.reasonFor(requirement.unmetAt(this.#sizeOf) as Unmet, this.#sizeOf),
+        retryable: false,
+      };
       if (!embeds || index >= MOST_ADVISED) return reason;
-      const [nearest] = this.#sizesMeeting([demand], demand.groups);
+      const [nearest] = this.#sizesMeeting([requirement], requirement.groups);
       const hint = nearest ? `It could be met with ${nearest.count} in ${localName(nearest.element)}.` : '';
-      const suggestion = this.#sizesMeeting(this.#demands, demand.groups).find((size) => {
+      const suggestion = this.#sizesMeeting(this.#requirements, requirement.groups).find((size) => {
         const resized = this.#resized(size);
         return resized !== undefined && embeds(resized);
       });
@@ -63,7 +66,7 @@ export class BoundsCheck {
   #resized({ element, count = this.#sizeOf(element) }: Suggestion): Request | undefined {
     const { request, application } = this;
     if (application.instances.some(({ members }) => element in members)) return undefined;
-    if (this.#demands.some((demand) => demand.unmetAt(this.#with(element, count)))) return undefined;
+    if (this.#requirements.some((requirement) => requirement.unmetAt(this.#with(element, count)))) return undefined;
     const nodes = request.nodes.map((node) => {
       if (node.id !== element || !node.group) return node;
       const { members } = node.group;
@@ -83,18 +86,18 @@ export class BoundsCheck {
     return (node) => (node === group ? count : this.#sizeOf(node));
   }
 
-  /** For each group, the nearest larger and smaller sizes that meet the demands. Growing loses no machine, so it comes first. */
-  #sizesMeeting(demands: readonly Demand[], groups: readonly string[]): Suggestion[] {
+  /** For each group, the nearest larger and smaller sizes that meet the requirements. Growing loses no machine, so it comes first. */
+  #sizesMeeting(requirements: readonly Requirement[], groups: readonly string[]): Suggestion[] {
     const resizable = this.request.nodes.filter(({ id, group }) => group && groups.includes(id));
     return [1, -1].flatMap((step) =>
       resizable.flatMap(({ id }) => {
-        const affected = demands.filter((demand) => demand.groups.includes(id));
+        const affected = requirements.filter((requirement) => requirement.groups.includes(id));
         for (let count = this.#sizeOf(id) + step; count >= 1 && count <= MAX_NODES; count += step) {
           const sizeOf = this.#with(id, count);
-          const blocker = affected.findIndex((demand) => demand.unmetAt(sizeOf));
+          const blocker = affected.findIndex((requirement) => requirement.unmetAt(sizeOf));
           if (blocker < 0) return { message: `Ask for ${count} in ${localName(id)}.`, element: id, count };
           // What rules out one size mostly rules out the next, so it is asked first.
-          [affected[0], affected[blocker]] = [affected[blocker] as Demand, affected[0] as Demand];
+          [affected[0], affected[blocker]] = [affected[blocker] as Requirement, affected[0] as Requirement];
         }
         return [];
       }),
@@ -104,10 +107,10 @@ export class BoundsCheck {
 
 const unmetOnly = (result: object): Unmet | undefined => ('bound' in result ? (result as Unmet) : undefined);
 
-function roomAt(port: FacetPort, tenants: number): Demand {
+function roomAt(port: FacetPort, sharers: number): Requirement {
   return {
     groups: [port.node],
-    unmetAt: (sizeOf) => unmetOnly(degreesAt(port, tenants, sizeOf(port.node))),
+    unmetAt: (sizeOf) => unmetOnly(degreesAt(port, sharers, sizeOf(port.node))),
     reasonFor: ({ needed, free }) => ({
       code: 'facet-no-room',
       message: `${localName(port.id)} is bound by ${counted(needed, 'facet instance')}, but ${localName(port.node)} has room for ${free}.`,
@@ -118,7 +121,7 @@ function roomAt(port: FacetPort, tenants: number): Demand {
   };
 }
 
-function boundsOf(scope: Scope): Demand {
+function boundsOf(scope: Scope): Requirement {
   const { channel, instance } = scope;
   const ends = [channel.from, channel.to];
   return {

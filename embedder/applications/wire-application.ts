@@ -8,17 +8,17 @@ import { bundlesOf, wiresOf } from '../wiring/bundles.ts';
 import type { Degrees } from '../wiring/degrees.ts';
 import { wire } from '../wiring/wire.ts';
 import { addressesOf } from './addresses.ts';
-import { degreesAt, degreesIn, membershipOf, portAt, scopesOf, tenantsOf } from './scopes.ts';
+import { degreesAt, degreesIn, instancesAt, membershipOf, portAt, scopesOf } from './scopes.ts';
 
-export type Wiring = Pick<Plan, 'channels' | 'facets'>;
+export type WiredApplication = Pick<Plan, 'channels' | 'facets'>;
 
 /** Places the facet instances and wires the channels of an application whose bounds can be met. */
 export function wireApplication(
   application: Application,
   wanted: readonly RequestNode[],
   nodes: readonly PlacedNode[],
-  previous: Wiring | undefined,
-): Wiring {
+  previous: WiredApplication | undefined,
+): WiredApplication {
   const instances = new Instances(nodes);
   const membership = membershipOf(wanted);
   const bindings = bindPorts(application, instances, previous?.facets);
@@ -69,12 +69,12 @@ function bindPorts(
     previous?.flatMap(({ id, bindings }) => bindings.map(({ port, node }) => [`${id} ${port}`, node])),
   );
   for (const port of application.facetPorts) {
-    const tenants = tenantsOf(application, port);
+    const sharers = instancesAt(application, port);
     const hosts = instances.all(port.node);
     const positions = new Map(hosts.map(({ id }, position) => [id, tagRange(position)]));
-    const kept = previous && tenants.map(({ id }) => positions.get(old.get(`${id} ${port.id}`) ?? '') ?? NO_TAGS);
-    const wires = wire(degreesAt(port, tenants.length, hosts.length) as Degrees, kept);
-    for (const [index, { id }] of tenants.entries())
+    const kept = previous && sharers.map(({ id }) => positions.get(old.get(`${id} ${port.id}`) ?? '') ?? NO_TAGS);
+    const wires = wire(degreesAt(port, sharers.length, hosts.length) as Degrees, kept);
+    for (const [index, { id }] of sharers.entries())
       addTo(bindings, id, { port: port.id, node: hosts[wires[index]?.[0] as number] as PlacedNode });
   }
   return bindings;

@@ -4,7 +4,7 @@ import { portsOfHop } from '../../model/paths.ts';
 import type { RoutedLink } from '../../model/plan.ts';
 import { formatTags, intersectTags } from '../../model/tags.ts';
 import type { ConsumedLabel, ProducedLabel, Step } from '../../model/workflow.ts';
-import { type Place, placesOf, type Share } from '../paths/places.ts';
+import { type Share, type Visit, visitsOf } from '../paths/visits.ts';
 import type { Substrate } from '../substrate.ts';
 import type { TagChoices } from './links.ts';
 import type { Names } from './names.ts';
@@ -42,16 +42,16 @@ export class CircuitWriter {
       }
       return joints;
     }
-    const { places, stretches } = placesOf(this.substrate, link.paths);
+    const { visits, stretches } = visitsOf(this.substrate, link.paths);
     const oldIds = new Map(
-      places.map((place) => [place, this.names.oldCircuit(link.id, place.hops.flatMap(portsOfHop))]),
+      visits.map((visit) => [visit, this.names.oldCircuit(link.id, visit.hops.flatMap(portsOfHop))]),
     );
-    const steps = new Map<Place, DraftStep>();
-    const stepAt = (place: Place): DraftStep => {
-      if (!steps.has(place)) steps.set(place, this.#newStep(link, place, oldIds.get(place)));
-      return steps.get(place) as DraftStep;
+    const steps = new Map<Visit, DraftStep>();
+    const stepAt = (visit: Visit): DraftStep => {
+      if (!steps.has(visit)) steps.set(visit, this.#newStep(link, visit, oldIds.get(visit)));
+      return steps.get(visit) as DraftStep;
     };
-    for (const place of places) if (place.needsStep) stepAt(place);
+    for (const visit of visits) if (visit.needsStep) stepAt(visit);
 
     for (const stretch of stretches) {
       const [port] = stretch.flatMap(({ ports }) => ports);
@@ -62,10 +62,10 @@ export class CircuitWriter {
         planned,
       );
       const { label } = old;
-      const producer = producerOf(stretch, old.producer, (place) => steps.has(place));
-      const producing = producer && stepAt(producer.place);
+      const producer = producerOf(stretch, old.producer, (visit) => steps.has(visit));
+      const producing = producer && stepAt(producer.visit);
       for (const share of stretch) {
-        const step = steps.get(share.place);
+        const step = steps.get(share.visit);
         const ports = share.ports.map(({ port }) => port).sort();
         const consumes = producer ? { label, link: link.id, ports } : { label, link: link.id, ports, planned };
         if (share === producer)
@@ -97,7 +97,7 @@ export class CircuitWriter {
     return choices.length > 0 ? formatTags(choices.reduce(intersectTags)) : undefined;
   }
 
-  #newStep(link: RoutedLink, { domain: domainId, hops }: Place, oldId: string | undefined): DraftStep {
+  #newStep(link: RoutedLink, { domain: domainId, hops }: Visit, oldId: string | undefined): DraftStep {
     const domain = this.substrate.domainOf(domainId);
     const id = oldId ?? this.names.step(`${localName(link.id)}@${domain?.name ?? localName(domainId)}`, link.id);
     const actions = domain && actionsOf(domain, hops);
@@ -123,19 +123,19 @@ export class CircuitWriter {
 function producerOf(
   stretch: readonly Share[],
   before: string | undefined,
-  hasStep: (place: Place) => boolean,
+  hasStep: (visit: Visit) => boolean,
 ): Share | undefined {
   let producer: Share | undefined;
   let best = Number.POSITIVE_INFINITY;
   for (const share of stretch) {
-    const { domain, place } = share;
+    const { domain, visit } = share;
     if (domain && !domain.acceptsLabels) return share;
     if (!domain?.producesLabels) continue;
     const rank =
       (domain.id === before ? 0 : 8) +
       (domain.translates ? 4 : 0) +
-      (hasStep(place) ? 0 : 2) +
-      (place.hops.length > 1 ? 1 : 0);
+      (hasStep(visit) ? 0 : 2) +
+      (visit.hops.length > 1 ? 1 : 0);
     if (rank < best) [producer, best] = [share, rank];
   }
   return producer;

@@ -15,7 +15,7 @@ import type { Kept } from '../formulation/kept.ts';
 import type { Assignment } from '../search/answer.ts';
 import type { Placement, Problem, Unit } from '../search/problem.ts';
 
-type Place = Pick<PlacedNode, 'domain' | 'pool' | 'host' | 'charge' | 'components'>;
+type Whereabouts = Pick<PlacedNode, 'domain' | 'pool' | 'host' | 'charge' | 'components'>;
 
 /** Every machine and volume, group members singly. */
 export function placedNodes(problem: Problem, assignment: Assignment, request: Request, kept: Kept): PlacedNode[] {
@@ -26,7 +26,7 @@ export function placedNodes(problem: Problem, assignment: Assignment, request: R
     const { node } = unit;
     const places = newPlaces(problem, assignment, unit);
     return memberIds(node).map((id, index): PlacedNode => {
-      const { domain, pool, host, charge, components } = kept.nodes.get(id) ?? (places.next().value as Place);
+      const { domain, pool, host, charge, components } = kept.nodes.get(id) ?? (places.next().value as Whereabouts);
       const interfaces = (attachments.get(node.id) ?? []).map(([link, end]) => interfaceOf(node, index, link, end));
       const placed = {
         id,
@@ -47,7 +47,7 @@ function* newPlaces(
   { substrate }: Problem,
   { placements, hostings }: Assignment,
   unit: Unit,
-): Generator<Place, undefined> {
+): Generator<Whereabouts, undefined> {
   for (const placement of placements[unit.index] ?? []) {
     if (placement.isKept) continue;
     const { site, advertised } = placement.pool;

@@ -84,7 +84,7 @@ function placesNamed(substrate: Substrate, name: string): Place[] {
   });
 }
 
-export function limitsOf(substrate: Substrate, link: RequestLink): Limits {
+export function limitsOfLink(substrate: Substrate, link: RequestLink): Limits {
   const { via = [], route = [], avoid = [], portTags = [], tags = ALL_TAGS, minimize } = link.constraints;
   const { maxHops = Number.POSITIVE_INFINITY, maxLatency = Number.POSITIVE_INFINITY } = link.constraints;
   const placesOf = (name: string): Place[] => placesNamed(substrate, name);

@@ -8,7 +8,7 @@ import { hasVolume, isUnit, type PendingLink, type Problem, type Rule, type Unit
 import type { Terminal } from '../search/routing/query.ts';
 import type { IndexedPool, IndexedPort, Substrate } from '../substrate.ts';
 import { apartSetsOf } from './apart-sets.ts';
-import { limitsOf, unknownNames } from './bindings.ts';
+import { limitsOfLink, unknownNames } from './bindings.ts';
 import { type Kept, NOTHING_KEPT, unmetInPlace } from './kept.ts';
 import { type Needs, poolsFor } from './pools.ts';
 import { fastEnough } from './speeds.ts';
@@ -118,7 +118,7 @@ function linkOf(
   return {
     index,
     requested: link,
-    limits: limitsOf(substrate, link),
+    limits: limitsOfLink(substrate, link),
     ends,
     units,
     stitches: ends.filter((end): end is Terminal => !isUnit(end)),

@@ -5,7 +5,7 @@ import { localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
 import { Budget } from '../search/budget.ts';
 import { Room, type Shortfall } from '../search/placing/room.ts';
-import { isFree, membersOf, type Problem, type Rule, type Unit } from '../search/problem.ts';
+import { countPending, isFree, type Problem, type Rule, type Unit } from '../search/problem.ts';
 import type { IndexedPool, Substrate } from '../substrate.ts';
 import { hostShortages, unpacked } from './hosts.ts';
 import { amountOf, counted, KIND_NAMES } from './wording.ts';
@@ -76,7 +76,7 @@ function shortage(substrate: Substrate, room: Room, units: readonly Unit[]): Rea
     const site = pools.every((pool) => pool.site === first.site) ? substrate.domain(first.site) : undefined;
     const who =
       among.length > 1
-        ? `${counted(membersOf(among), 'node')}, ${localName(largest.node.id)} among them, need`
+        ? `${counted(countPending(among), 'node')}, ${localName(largest.node.id)} among them, need`
         : `${localName(largest.node.id)} needs`;
     const message = `${who} ${say(needed)}, but ${site?.name ?? 'the whole federation'} has ${say(free)}${ending}.`;
     return {
@@ -93,7 +93,7 @@ function shortage(substrate: Substrate, room: Room, units: readonly Unit[]): Rea
     const limitAt = (pool: IndexedPool) => room.limitsOf(pool).find((limit) => limit.measure === measure);
     const leastCharge = (unit: Unit): number =>
       unit.size[measure] ?? pools.reduce((least, pool) => Math.min(least, limitAt(pool)?.byDefault ?? 0), Infinity);
-    const needed = sum(sizes.map((alike) => membersOf(alike) * leastCharge(alike[0])));
+    const needed = sum(sizes.map((alike) => countPending(alike) * leastCharge(alike[0])));
     let free = 0;
     for (const pool of pools) {
       free += limitAt(pool)?.free ?? Infinity;
@@ -105,7 +105,7 @@ function shortage(substrate: Substrate, room: Room, units: readonly Unit[]): Rea
   }
   for (const alike of groupBy(units, (unit) => `${JSON.stringify(unit.size)} ${blockOf(unit)} ${unit.tenant?.index}`)) {
     const [unit] = alike as [Unit];
-    const needed = membersOf(alike) / blockOf(unit);
+    const needed = countPending(alike) / blockOf(unit);
     const free = needed > 1 ? blocksThatFit(room, unit, pools, needed) : needed;
     if (free < needed)
       return refuse(
@@ -120,7 +120,7 @@ function shortage(substrate: Substrate, room: Room, units: readonly Unit[]): Rea
 
 function tooFewSites({ id, units }: Rule): Reason | undefined {
   const placements = units.flatMap(({ kept }) => kept);
-  const needed = membersOf(units) + placements.length;
+  const needed = countPending(units) + placements.length;
   const sites = new Set(placements.map(({ pool }) => pool.site));
   for (const { site } of poolsOf(units)) if (sites.add(site).size >= needed) return undefined;
   const message = `${localName(id)} keeps ${needed} nodes apart, but only ${counted(sites.size, 'site')} could host them.`;

@@ -9,7 +9,7 @@ import { hostName } from '../../model/urn.ts';
 import { Budget } from '../search/budget.ts';
 import { distinctModels, isWithin, modelsFor, setsToCount } from '../search/packing/components.ts';
 import type { Room } from '../search/placing/room.ts';
-import { membersOf, type Problem, type Tenant, type Unit } from '../search/problem.ts';
+import { countPending, type Problem, type Tenant, type Unit } from '../search/problem.ts';
 import type { IndexedPool } from '../substrate.ts';
 import { amountOf, counted } from './wording.ts';
 
@@ -33,7 +33,7 @@ export function hostShortages(problem: Problem, room: Room): Reason[] {
   const hosted = problem.units.filter(({ tenant }) => tenant);
   return groupBy(hosted, ({ tenant }) => `${tenant?.index}`).flatMap((alike) => {
     const tenant = alike[0].tenant as Tenant;
-    const count = tenant.together ? 1 : membersOf(alike);
+    const count = tenant.together ? 1 : countPending(alike);
     let slots = 0;
     for (const pool of tenant.pools) if (slots < count) slots += room.hostSlots(alike[0], pool);
     return slots < count && (tenant.together || tenant.pools.length > 0)
@@ -140,7 +140,7 @@ export function unpacked(problem: Problem, element: string): Reason {
   for (const spread of new Set(hosted.flatMap(({ tenant }) => [...tenant.apart.keys()]))) {
     const members = hosted.filter(({ tenant }) => tenant.apart.has(spread));
     const [needed, free] = [
-      membersOf(members),
+      countPending(members),
       hostsFor(members).filter(({ host }) => !spread.taken.has(host.id)).length,
     ];
     const message = `${localName(spread.id)} needs ${counted(needed, 'host')}, but only ${free} could take its nodes.`;

@@ -146,6 +146,7 @@ export function prebuiltTag(substrate: Substrate, link: PendingLink, site: numbe
   return hasVolume(link) ? storageTag(substrate.domain(site)) : undefined;
 }
 
-export const membersOf = (units: readonly Unit[]): number => sum(units.map(({ pending }) => pending.length));
+/** How many of their members need a place. */
+export const countPending = (units: readonly Unit[]): number => sum(units.map(({ pending }) => pending.length));
 
 export const staysApart = ({ rules }: Unit): boolean => rules.some(({ kind }) => kind === 'apart');

@@ -7,7 +7,7 @@ import type { Steering } from './placing/choices.ts';
 import { busiestHub, isOverfull } from './placing/hubs.ts';
 import { placeUnit } from './placing/place.ts';
 import { type Sketch, sketchPlacement } from './placing/sketch.ts';
-import { isFree, membersOf, type PendingLink, type Problem } from './problem.ts';
+import { countPending, isFree, type PendingLink, type Problem } from './problem.ts';
 import { routeLink, routeReadyLinks } from './routing/link.ts';
 import { SearchState } from './state.ts';
 
@@ -19,7 +19,7 @@ const FEW_PLACEMENTS = 1000;
 
 /** Enough for an attempt that meets no trouble. The figures are rough, and decide only when to start again. */
 function ordinarySteps({ units, links, substrate }: Problem): number {
-  const decisions = membersOf(units) + links.length;
+  const decisions = countPending(units) + links.length;
   return 50_000 + decisions * (4_000 + 2 * substrate.arcHead.length + 10 * substrate.pools.length);
 }
 

@@ -9,8 +9,8 @@ import { canJoin } from '../../model/services.ts';
 import { hasTag } from '../../model/tags.ts';
 import { formatBandwidth } from '../../model/units.ts';
 import { fastestPortOf, portSpeed, speedOf } from '../indexing/link-speed.ts';
-import { placesOf } from '../paths/places.ts';
 import { Tree } from '../paths/trees.ts';
+import { visitsOf } from '../paths/visits.ts';
 import type { Substrate } from '../substrate.ts';
 
 type Lack = readonly [what: string, where: Pick<Reason, 'domain' | 'port' | 'host'>];
@@ -111,7 +111,7 @@ function* stretchLacks(
   paths: readonly Path[],
   isPinned: (port: string) => boolean,
 ): Generator<Lack> {
-  for (const crossings of placesOf(substrate, paths).stretches) {
+  for (const crossings of visitsOf(substrate, paths).stretches) {
     const ends = crossings.flatMap(({ ports }) => ports);
     const allowed = allowedTags(
       ends.flatMap(({ port }) => substrate.portOf(port) ?? []),

@@ -1,5 +1,5 @@
 import { addressesOf } from '../../embedder/applications/addresses.ts';
-import type { Wiring } from '../../embedder/applications/wire-application.ts';
+import type { WiredApplication } from '../../embedder/applications/wire-application.ts';
 import { compact, unlessEmpty } from '../../model/collections.ts';
 import { Instances } from '../../model/instances.ts';
 import type { PlacedNode } from '../../model/plan.ts';
@@ -10,7 +10,11 @@ import type { TermName } from '../../ontology/terms.ts';
 import { describeInOrder, inOrder } from './ordered.ts';
 
 /** The addresses of a channel's targets are left out, since their interfaces state them. */
-export function describeWiring(graph: GraphBuilder, manifest: string, { channels = [], facets = [] }: Wiring): void {
+export function describeWiring(
+  graph: GraphBuilder,
+  manifest: string,
+  { channels = [], facets = [] }: WiredApplication,
+): void {
   graph.describe(manifest, {
     'sv:wiring': describeInOrder(graph, `${manifest}/wiring`, channels, (channel, id) => ({
       'sv:ofChannel': channel.id,
@@ -38,7 +42,7 @@ export function describeWiring(graph: GraphBuilder, manifest: string, { channels
 const listed = (graph: GraphIndex, id: string, property: TermName): string[] =>
   inOrder(graph, graph.resources(id, property));
 
-export function readWiring(graph: GraphIndex, manifest: string, nodes: readonly PlacedNode[]): Wiring {
+export function readWiring(graph: GraphIndex, manifest: string, nodes: readonly PlacedNode[]): WiredApplication {
   const value = (id: string, property: TermName): string => graph.text(id, property) ?? '';
   const wirings = listed(graph, manifest, 'sv:wiring');
   const instances = new Instances(wirings.length > 0 ? nodes : []);

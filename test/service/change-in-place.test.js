@@ -207,3 +207,39 @@ it('takes an undone modification out of the document, and leaves what a later on
     ['d', image],
   ]);
 });
+
+describe('inside a domain', () => {
+  it('a circuit is repaired around an optical device that fails', async () => {
+    const service = await Service.open({ ads: [projectFile('fixtures/federation')], workers: false });
+    onTestFinished(() => service.close());
+    const links = { id: '#c', connects: [{ port: 'lakes-institute' }, '#a'] };
+    const slice = await service.slices.book(
+      ME,
+      source({ image: 'SiteDefaultImage', nodes: { id: '#a', domain: 'mesa' }, links }),
+    );
+    const switchesOf = ({ plan }) => plan.links[0].paths[0][0].inside.map(({ device }) => device.split('#')[1]);
+    expect(switchesOf(slice)).toEqual(['north', 'west']);
+    await service.provisioning.markFailed(ME, { element: 'west-panel' });
+    expect(switchesOf(await service.slices.get(ME, slice.id))).toEqual(['north', 'east', 'west']);
+  });
+
+  it('a LAN joins nodes on three switches of a site that does not say it is multipoint', async () => {
+    const { service } = await open();
+    const ring = [0, 1, 2].map((n) => ({
+      id: `#s${n}`,
+      pools: { id: `#pool${n}`, resourceType: 'VM', units: 1 },
+      ports: [
+        { id: `#left${n}`, linkTo: `#right${(n + 2) % 3}` },
+        { id: `#right${n}`, linkTo: `#left${(n + 1) % 3}` },
+      ],
+    }));
+    const context = ['urn:selvedge:context', { '@base': 'urn:lab:site' }];
+    const site = source({ '@context': context, id: '#lab', type: 'Domain', tags: '100-199', switches: ring });
+    await service.advertisements.publish(ME, 'lab', site);
+    const lan = { image: 'SiteDefaultImage', nodes: { id: '#g', count: 3 }, links: { connects: ['#g'] } };
+    expect(await service.embed(source(lan))).toMatchObject({
+      outcome: 'embedded',
+      links: [{ paths: expect.any(Array) }],
+    });
+  });
+});

@@ -1,6 +1,6 @@
 import { reachable } from '../../../model/collections.ts';
 import type { Advice } from '../advice.ts';
-import { demandOf } from '../bundles/demands.ts';
+import { withFixedEnds } from '../bundles/fixed-links.ts';
 import { isFree, type Leg, type PendingLink } from '../problem.ts';
 import { legsBetween, routesOf } from '../routing/leg.ts';
 import { terminalsOf } from '../routing/terminals.ts';
@@ -19,7 +19,9 @@ export function waitingMates(state: SearchState, link: PendingLink): Leg[] {
     waiting.filter((other) => other.apart.some((set) => apart.includes(set))),
   );
   return mates.flatMap((mate) => {
-    const [from, to, third] = state.placed.isReady(mate) ? terminalsOf(state, mate) : (demandOf(mate)?.terminals ?? []);
+    const [from, to, third] = state.placed.isReady(mate)
+      ? terminalsOf(state, mate)
+      : (withFixedEnds(mate)?.terminals ?? []);
     const isPath = from && to && !third && mate.requested.sharedTag === undefined;
     return isPath ? legsBetween({ link: mate, from, to, limits: mate.limits, grounds: [] }) : [];
   });

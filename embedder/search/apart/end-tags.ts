@@ -8,7 +8,7 @@ import { tagsWorthTrying } from '../tag-classes.ts';
  * A switch that translates sees to that. At any other the tag has to suit both routes, so it is chosen before them.
  * This gives the leg once for each choice that is worth trying.
  */
-export function withEndTags(state: SearchState, leg: Leg): Leg[] {
+export function forEachEndTag(state: SearchState, leg: Leg): Leg[] {
   if (!leg.link.requested.constraints.backup || leg.from.switch === leg.to.switch) return [leg];
   const chosen = state.routed.flatMap(({ limits }) =>
     [...limits.portTags.values()].filter((tags) => countTags(tags) === 1),

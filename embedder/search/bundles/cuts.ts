@@ -2,7 +2,7 @@ import { reachable, sum } from '../../../model/collections.ts';
 import type { Bottleneck, Gauge } from '../answer.ts';
 import type { PendingLink } from '../problem.ts';
 import type { SearchState } from '../state.ts';
-import { type Demand, ratesOf } from './demands.ts';
+import { type FixedLink, ratesOf } from './fixed-links.ts';
 import type { Traffic } from './traffic.ts';
 
 /** Each size of circuit is a gauge of its own. Beyond the largest few, rounding hardly ever decides. */
@@ -17,16 +17,16 @@ const CUTS_TO_IMPROVE = 4;
  */
 export function bottleneckOf(
   state: SearchState,
-  demands: readonly Demand[],
+  fixed: readonly FixedLink[],
   traffic: Traffic,
   trouble: Float64Array,
 ): Bottleneck | undefined {
-  const sizes = [...new Set(demands.flatMap(({ link }) => ratesOf(link)))]
+  const sizes = [...new Set(fixed.flatMap(({ link }) => ratesOf(link)))]
     .filter((rate) => rate > 0)
     .sort((a, b) => b - a);
   const gauges: Gauge[] = ['bandwidth', 'tags', ...sizes.slice(0, MOST_SIZES).map((each) => ({ each }))];
   for (const gauge of gauges) {
-    const found = new Cuts(state, demands, traffic, trouble, gauge).overfull();
+    const found = new Cuts(state, fixed, traffic, trouble, gauge).overfull();
     if (found) return found;
   }
   return undefined;
@@ -41,7 +41,7 @@ class Cuts {
 
   constructor(
     private readonly state: SearchState,
-    demands: readonly Demand[],
+    fixed: readonly FixedLink[],
     traffic: Traffic,
     private readonly trouble: Float64Array,
     private readonly gauge: Gauge,
@@ -51,7 +51,7 @@ class Cuts {
     // Rounding down loses nothing that fits: the parts of a sum never round to more than the sum does.
     const units = (bandwidth: number): number =>
       typeof gauge === 'string' ? bandwidth : Math.floor(bandwidth / gauge.each);
-    const least = Math.min(...demands.flatMap(({ link }) => ratesOf(link)));
+    const least = Math.min(...fixed.flatMap(({ link }) => ratesOf(link)));
     const roomOn = (arc: number): number =>
       traffic.bandwidth[arc]! < least ? 0 : gauge === 'tags' ? traffic.circuits[arc]! : units(traffic.bandwidth[arc]!);
     const regionOf = new Int32Array(switches.length).fill(-1);
@@ -72,7 +72,7 @@ class Cuts {
     this.#arcs = [...arcHead.keys()]
       .filter((arc) => regionOf[arcTail[arc]!] !== regionOf[arcHead[arc]!])
       .map((arc) => ({ arc, tail: regionOf[arcTail[arc]!]!, head: regionOf[arcHead[arc]!]!, room: roomOn(arc) }));
-    this.#wants = demands.map(({ link, terminals }) => {
+    this.#wants = fixed.map(({ link, terminals }) => {
       const paths = link.requested.constraints.backup ? 2 : 1;
       const [out, back] = ratesOf(link).map((rate) => paths * (gauge === 'tags' ? 1 : units(rate))) as [number, number];
       return { link, regions: terminals.map((end) => regionOf[end.switch]!), out, back };

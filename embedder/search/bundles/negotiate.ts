@@ -4,7 +4,7 @@ import { seededChance } from '../chance.ts';
 import type { PendingLink } from '../problem.ts';
 import type { SearchState } from '../state.ts';
 import { bottleneckOf } from './cuts.ts';
-import { type Demand, demandOf, ratesOf } from './demands.ts';
+import { type FixedLink, ratesOf, withFixedEnds } from './fixed-links.ts';
 import { isTree, type Party, partiesOf, routesOfParty, separated } from './party.ts';
 import { Traffic } from './traffic.ts';
 
@@ -33,15 +33,15 @@ const STEPS_TO_SEPARATE = 5_000_000;
  * Routes that fit become the search's advice. Only links whose ends are fixed take part. A dead end is a proof.
  */
 export function negotiate(state: SearchState): DeadEnd | undefined {
-  const demands = state.problem.links.flatMap((link) => demandOf(link) ?? []);
-  if (demands.length < 2) return undefined;
-  const parties = partiesOf(demands);
+  const fixed = state.problem.links.flatMap((link) => withFixedEnds(link) ?? []);
+  if (fixed.length < 2) return undefined;
+  const parties = partiesOf(fixed);
   for (const party of parties.filter((party) => party.length > 1)) {
     if (state.budget.attempt(3 * STEPS_TO_SEPARATE, () => cannotStayApart(state, party)))
       return { kind: 'apart-links', links: party.map(({ link }) => link) };
   }
-  const steps = STEPS_PER_ARC_AND_PAIR * demands.length ** 2 * state.substrate.arcHead.length;
-  return state.budget.attempt(Math.min(steps, MOST_STEPS), () => new Negotiation(state, demands, parties).run());
+  const steps = STEPS_PER_ARC_AND_PAIR * fixed.length ** 2 * state.substrate.arcHead.length;
+  return state.budget.attempt(Math.min(steps, MOST_STEPS), () => new Negotiation(state, fixed, parties).run());
 }
 
 /** Routes that do stay apart become advice, unless the search can soon find the cheapest by itself. */
@@ -65,7 +65,7 @@ class Negotiation {
 
   constructor(
     private readonly state: SearchState,
-    private readonly demands: readonly Demand[],
+    private readonly fixed: readonly FixedLink[],
     private readonly parties: readonly Party[],
   ) {
     const { arcCost } = state.substrate;
@@ -84,7 +84,7 @@ class Negotiation {
     if (!this.parties.every((party) => this.#reroute(party, this.#priceOf))) return undefined;
     for (let round = 1; this.#chargeOverfull(); round++) {
       const isTimeToLook = round >= FIRST_LOOK_FOR_CUTS && Number.isInteger(Math.log2(round));
-      const bottleneck = isTimeToLook && bottleneckOf(this.state, this.demands, this.#traffic, this.#roundsOverfull);
+      const bottleneck = isTimeToLook && bottleneckOf(this.state, this.fixed, this.#traffic, this.#roundsOverfull);
       if (bottleneck) return { kind: 'cut', bottleneck };
       const moving = this.parties.filter(
         (party) => this.#chance() < RESTLESSNESS[this.#isCrowded(party) ? 'crowded' : 'other'],
@@ -147,7 +147,7 @@ class Negotiation {
             : priceOf(arc, traffic.excess(arc, forward, back), costs);
       return prices;
     };
-    const priced = ({ link, terminals }: Demand) => ({
+    const priced = ({ link, terminals }: FixedLink) => ({
       link,
       terminals,
       limits: { ...link.limits, costs: pricesFor(link) },

@@ -11,13 +11,13 @@ import type { Limits } from '../routing/limits.ts';
 import type { SearchState } from '../state.ts';
 import { graphFor } from '../trees/advise.ts';
 import { goodTree } from '../trees/good-tree.ts';
-import type { Demand } from './demands.ts';
+import type { FixedLink } from './fixed-links.ts';
 
 /** Links that must stay apart are routed together. Any other link is a party of its own. */
-export type Party = readonly Demand[];
+export type Party = readonly FixedLink[];
 
 /** A link of a party, with the costs and bans under which to route it. */
-export interface Member extends Demand {
+export interface Member extends FixedLink {
   readonly limits: Limits;
 }
 
@@ -27,16 +27,17 @@ interface Routed extends Member {
   readonly cost: number;
 }
 
-export function partiesOf(demands: readonly Demand[]): Party[] {
-  const inSets = demands.filter(({ link }) => link.apart.length > 0);
-  const matesOf = ({ link }: Demand): Demand[] => inSets.filter((other) => setsBetween(link, other.link).length > 0);
-  const left = new Set(demands);
-  return demands.flatMap((demand) =>
-    left.has(demand) ? [[...reachable([demand], matesOf)].filter((mate) => left.delete(mate))] : [],
+export function partiesOf(fixed: readonly FixedLink[]): Party[] {
+  const inSets = fixed.filter(({ link }) => link.apart.length > 0);
+  const matesOf = ({ link }: FixedLink): FixedLink[] =>
+    inSets.filter((other) => setsBetween(link, other.link).length > 0);
+  const left = new Set(fixed);
+  return fixed.flatMap((member) =>
+    left.has(member) ? [[...reachable([member], matesOf)].filter((mate) => left.delete(mate))] : [],
   );
 }
 
-export const isTree = ({ terminals }: Demand): boolean => terminals.length > 2;
+export const isTree = ({ terminals }: FixedLink): boolean => terminals.length > 2;
 
 /** The advice for each member. Undefined if it is proven that they cannot all have routes. */
 export function routesOfParty(state: SearchState, members: readonly Member[]): Advice[] | undefined {

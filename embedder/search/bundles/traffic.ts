@@ -2,7 +2,7 @@ import { countTags, intersectTags } from '../../../model/tags.ts';
 import type { Advice } from '../advice.ts';
 import type { Availability } from '../availability.ts';
 import type { PendingLink } from '../problem.ts';
-import { ratesOf } from './demands.ts';
+import { ratesOf } from './fixed-links.ts';
 
 /** What a trial routing puts on each arc, which may be more than the arc has room for. */
 export class Traffic {

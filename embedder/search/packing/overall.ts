@@ -2,7 +2,7 @@ import { groupBy } from '../../../model/collections.ts';
 import { statesHardware } from '../../../model/hardware.ts';
 import type { IndexedPool } from '../../substrate.ts';
 import type { Budget } from '../budget.ts';
-import { membersOf, type Problem, type Unit } from '../problem.ts';
+import { countPending, type Problem, type Unit } from '../problem.ts';
 import { Hosts } from './hosts.ts';
 import { repack } from './repack.ts';
 
@@ -27,7 +27,7 @@ export function packOverall(
   const hosts = new Hosts([...new Set(alike.flatMap(({ tenant }) => tenant.pools))], problem, budget);
   const batches = alike.map(({ units, tenant }) => ({
     demand: hosts.demandOf(tenant),
-    count: tenant.together ? 1 : membersOf(units),
+    count: tenant.together ? 1 : countPending(units),
   }));
   const arrangement = repack(batches, steps, budget);
   if (!Array.isArray(arrangement)) return arrangement;

@@ -2,7 +2,7 @@ import { addTo, sum } from '../../../model/collections.ts';
 import { countTags } from '../../../model/tags.ts';
 import type { IndexedPool } from '../../substrate.ts';
 import type { Hub } from '../answer.ts';
-import { ratesOf } from '../bundles/demands.ts';
+import { ratesOf } from '../bundles/fixed-links.ts';
 import { Traffic } from '../bundles/traffic.ts';
 import { hasVolume, type PendingLink, type Unit } from '../problem.ts';
 import type { SearchState } from '../state.ts';

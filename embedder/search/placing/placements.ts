@@ -1,6 +1,6 @@
 import type { IndexedPool } from '../../substrate.ts';
 import type { Budget } from '../budget.ts';
-import { membersOf, type PendingLink, type Placement, type Problem, type Rule, type Unit } from '../problem.ts';
+import { countPending, type PendingLink, type Placement, type Problem, type Rule, type Unit } from '../problem.ts';
 import { Room, type Shortfall } from './room.ts';
 
 /** A group is let span sites if it takes longer than this to tell that one site could be made to hold it. */
@@ -37,7 +37,7 @@ export class Placements {
     this.#ofUnit = units.map(() => []);
     this.#ofRule = rules.map(() => []);
     this.#anchors = links.map(() => []);
-    this.#waiting = links.map((link) => membersOf(link.units));
+    this.#waiting = links.map((link) => countPending(link.units));
     for (const unit of units) for (const kept of unit.kept) this.#list({ unit, ...kept, isKept: true });
   }
 

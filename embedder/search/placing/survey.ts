@@ -95,7 +95,7 @@ export class Survey {
       if (!nearest) for (const pool of pools) consider(pool);
       else {
         const bySite = poolsBySite(pools);
-        for (let rank = 0; rank < nearest.size; rank++) bySite[nearest.domainAt(rank)]?.forEach(consider);
+        for (let rank = 0; rank < nearest.size; rank++) bySite[nearest.switchAt(rank)]?.forEach(consider);
       }
     } while (!best && this.#widen());
     return best;

@@ -7,10 +7,10 @@ import type { ArcFilter } from './query.ts';
 export const EVERY_WIRE = -1;
 
 /**
- * For each domain, the fewest wires to a goal and the price of the cheapest such way, ignoring tags.
+ * For each switch, the fewest wires to a goal and the price of the cheapest such way, ignoring tags.
  *
  * This is a breadth-first search from the goal that stops and resumes, so a large federation is explored only as far as
- * needed. It always stops after a whole level, so the price of each domain that it has reached is final.
+ * needed. It always stops after a whole level, so the price of each switch that it has reached is final.
  */
 export class Distances {
   /** One more than the number of wires, so that 0 is "not reached". */
@@ -28,11 +28,11 @@ export class Distances {
     private readonly available: Availability,
     private readonly budget: Budget,
   ) {
-    const domains = available.substrate.switches.length;
-    this.price = scratchFloats(domains);
-    this.#depth = scratchInts(domains);
-    this.nextArc = scratchInts(domains);
-    this.#queue = scratchInts(domains);
+    const switches = available.substrate.switches.length;
+    this.price = scratchFloats(switches);
+    this.#depth = scratchInts(switches);
+    this.nextArc = scratchInts(switches);
+    this.#queue = scratchInts(switches);
   }
 
   start(goal: number, bandwidth: number, filter?: ArcFilter): this {
@@ -47,9 +47,9 @@ export class Distances {
     return this;
   }
 
-  /** Adds whole levels until `domain` is reached or `size` domains are. */
-  spread(domain = -1, size = Number.POSITIVE_INFINITY): this {
-    while (!this.isComplete && this.#reached < size && !this.reaches(domain)) this.#addLevel();
+  /** Adds whole levels until `wanted` is reached or `size` switches are. */
+  spread(wanted = -1, size = Number.POSITIVE_INFINITY): this {
+    while (!this.isComplete && this.#reached < size && !this.reaches(wanted)) this.#addLevel();
     return this;
   }
 
@@ -61,13 +61,13 @@ export class Distances {
     return this.#reached;
   }
 
-  /** The domains that it has reached, the nearest first. */
-  domainAt(rank: number): number {
+  /** The switches that it has reached, the nearest first. */
+  switchAt(rank: number): number {
     return this.#queue[rank]!;
   }
 
-  reaches(domain: number): boolean {
-    return domain >= 0 && this.#depth[domain]! > 0;
+  reaches(at: number): boolean {
+    return at >= 0 && this.#depth[at]! > 0;
   }
 
   /** The innermost loop of the embedder. A wire's two arcs have the same spare bandwidth and price. */
@@ -83,12 +83,12 @@ export class Distances {
     const depth = depths[queue[this.#expanded]!]! + 1;
     let reached = levelEnd;
     let steps = 0;
-    for (let at = this.#expanded; at < levelEnd; at++) {
-      const domain = queue[at]!;
-      const priceSoFar = price[domain]!;
-      const end = firstArc[domain + 1]!;
-      steps += end - firstArc[domain]!;
-      for (let outward = firstArc[domain]!; outward < end; outward++) {
+    for (let rank = this.#expanded; rank < levelEnd; rank++) {
+      const at = queue[rank]!;
+      const priceSoFar = price[at]!;
+      const end = firstArc[at + 1]!;
+      steps += end - firstArc[at]!;
+      for (let outward = firstArc[at]!; outward < end; outward++) {
         const neighbour = arcHead[outward]!;
         const known = depths[neighbour]!;
         if (known !== 0 && known !== depth) continue;

@@ -3,7 +3,7 @@ import { usablePart } from '../../verify/constraints.ts';
 import { endOf } from '../../verify/ends.ts';
 import type { Advice } from '../advice.ts';
 import { adviseApart, waitingMates } from '../apart/advise.ts';
-import { withEndTags } from '../apart/end-tags.ts';
+import { forEachEndTag } from '../apart/end-tags.ts';
 import { backjump, Conflict, type Decision, type Task } from '../backjump.ts';
 import { type Leg, type PendingLink, type Placement, prebuiltTag } from '../problem.ts';
 import type { SearchState } from '../state.ts';
@@ -47,7 +47,7 @@ function* routePath(state: SearchState, link: PendingLink, terminals: readonly G
   // With any member elsewhere, the link might have another shape.
   const members = placementsOf(state, link);
   const mates = waitingMates(state, link);
-  const options = withEndTags(state, pathLeg(link, terminals, [choice, ...members])).map((main) => {
+  const options = forEachEndTag(state, pathLeg(link, terminals, [choice, ...members])).map((main) => {
     const legs = legsBetween(main);
     const party = [...legs, ...mates];
     return {

@@ -1,4 +1,4 @@
-import { limitsOf } from '../../../embedder/formulation/bindings.ts';
+import { limitsOfLink } from '../../../embedder/formulation/bindings.ts';
 import type { Booked } from '../../../embedder/load.ts';
 import { stretchesOf } from '../../../embedder/paths/stretches.ts';
 import type { IndexedPort, Substrate } from '../../../embedder/substrate.ts';
@@ -29,7 +29,7 @@ export interface Stretch {
  * aggregate, so it has no hops. `held` is whatever else holds tags, this request's other circuits included.
  */
 export function stretchesOfPath(network: Substrate, link: RequestLink, path: Path, held: readonly Booked[]): Stretch[] {
-  const limits = limitsOf(network, link);
+  const limits = limitsOfLink(network, link);
   const aggregateAt = (position: number): string | undefined => {
     const domain = network.findDomain(path[position]?.domain ?? '');
     return path[position] && domain && aggregateOf(managerOf(domain));

@@ -113,7 +113,7 @@ describe('a server', () => {
 
   it.each([
     ['cores', { cores: 9 }],
-    ['host', { host: 'urn:lab:site#aa' }],
+    ['host', { host: 'urn:lab:stie#a' }],
   ])('follows a suggestion of %s', async (field, node) => {
     const { call } = await serving();
     const document = wanting(node);

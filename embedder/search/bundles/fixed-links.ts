@@ -3,14 +3,14 @@ import { hasVolume, isUnit, type PendingLink } from '../problem.ts';
 import type { Terminal } from '../routing/query.ts';
 
 /** A link whose ends are known before anything is placed. */
-export interface Demand {
+export interface FixedLink {
   readonly link: PendingLink;
   /** In the order of the link's ends. Nodes may attach through any port here, which only makes routing easier. */
   readonly terminals: readonly Terminal[];
 }
 
 /** Undefined if the link needs no new route from end to end, or the search has a choice of where it ends. */
-export function demandOf(link: PendingLink): Demand | undefined {
+export function withFixedEnds(link: PendingLink): FixedLink | undefined {
   if (link.kept || link.requested.sharedTag !== undefined || hasVolume(link)) return undefined;
   const terminals = new Map<unknown, Terminal>();
   for (const end of link.ends) {

@@ -13,7 +13,7 @@ import { Federation } from './federation.ts';
 import type { ConvertFormat, ManifestFormat } from './formats.ts';
 import { requireSource } from './source.ts';
 import { snapshotOf } from './work/booked-snapshot.ts';
-import { explained, type Reading } from './work/reading.ts';
+import { explained, located, type Reading } from './work/reading.ts';
 import { Runner } from './work/runner.ts';
 import type { TaskInput, TaskName, TaskResult } from './work/tasks.ts';
 import type { Planned } from './work/writing.ts';
@@ -98,7 +98,8 @@ export class Planner implements Searcher {
     const { request, triples } = reading;
     const embedding = await embedder(request);
     if (embedding.outcome !== 'embedded') return explained(embedding, reading);
-    const warnings = [...reading.warnings, ...embedding.warnings, ...(await this.checkScripts(request, embedding))];
+    const ofPlan = [...embedding.warnings, ...(await this.checkScripts(request, embedding))];
+    const warnings = [...reading.warnings, ...located(ofPlan, reading)];
     return { outcome: 'embedded', request, triples, plan: { ...embedding, warnings } };
   }
 

@@ -153,3 +153,9 @@ it('names a no-break space in Turtle', async () => {
   const text = '<x:a> <x:b> 1 .\n<x:a>\u00a0<x:b> 2 .';
   await expect(describeText(text)).rejects.toMatchObject({ problem: 'Unexpected "<U+00A0>"', line: 2 });
 });
+
+it("gives a plan's warning the line of its element", async () => {
+  const content = '<rspec>\n<node client_id="a"/>\n<node client_id="b"><relation/></node></rspec>';
+  const { warnings } = await service.embed({ name: 'request', content });
+  expect(warnings).toMatchObject([{ code: 'passed-to-handler', line: 3 }]);
+});

@@ -8,10 +8,11 @@ import { EMULAB, JACKS, SELVEDGE } from '../namespaces.ts';
 import { bindingOf } from './binding.ts';
 import { demandsOf, elementsOf, plainValueOf } from './demands.ts';
 import { isRemoteBlockstore } from './node.ts';
-import { slipsIn } from './slips.ts';
+import { type Slip, slipsIn } from './slips.ts';
 
 /** What is noted of a node before other rules take its element apart. */
 interface Listed {
+  readonly xml: Draft;
   readonly clientId: string;
   readonly site: string | undefined;
   readonly manager: string | undefined;
@@ -27,7 +28,8 @@ interface Listed {
  */
 export const DERIVED: Rule = {
   read(xml, reservation, reading) {
-    for (const { xml: at, message } of slipsIn(xml)) {
+    const nodes = all(xml, 'node').map(listed);
+    for (const { xml: at, message } of [...slipsIn(xml), ...sitesOfGroups(nodes)]) {
       const slip = derive(reading, `${reservation}/${at.local}`, { 'sv:rspecSlip': literal(message) });
       reading.lines.set(slip, at.line ?? 1);
     }
@@ -36,7 +38,6 @@ export const DERIVED: Rule = {
       clientId: element.attributes.client_id ?? '',
       statements: settingsOf(element),
     }));
-    const nodes = all(xml, 'node').map(listed);
     reading.later(() => {
       for (const { kind, clientId, statements } of settings) {
         const owner = kind === 'rspec' ? reservation : reading.named(kind, clientId);
@@ -77,6 +78,7 @@ function listed(node: Draft): Listed {
   const site = first(node, [JACKS, 'site'])?.attributes.id?.trim();
   const relation = all(node, 'relation').find(({ attributes }) => attributes.type === 'instantiate_on');
   return {
+    xml: node,
     clientId,
     // Jacks writes this for what is in no site.
     site: site === 'undefined' ? undefined : site || undefined,
@@ -120,6 +122,16 @@ function siteSets(nodes: readonly Listed[]): NodeSet[] {
   }
   if (isAnyFree) sets.push({ name: 'the sites', members: [...delegates.values()], 'rdf:type': iri('sv:Apart') });
   return sets;
+}
+
+/** One node of each site is kept apart from the others. A group cannot be that node, since its members would be too. */
+function sitesOfGroups(nodes: readonly Listed[]): Slip[] {
+  const sites = groupedBy(nodes, 'site');
+  return sites.flatMap(([site, members]) => {
+    if (sites.length < 2 || members.some(({ isGroup, manager }) => manager || !isGroup)) return [];
+    const message = `The site "${site}" has only groups, so it cannot be kept apart from the others. Bind one to a domain.`;
+    return { xml: (members[0] as Listed).xml, message };
+  });
 }
 
 /** A VM that is instantiated on one of the request's own machines is at least in that machine's domain. */

@@ -155,6 +155,11 @@ describe('Jacks sites', () => {
     expect([a === c, b === d, a === b]).toEqual([true, true, false]);
   });
 
+  it('are refused, and not merged, if one has only groups', async () => {
+    const text = rspec(xen('a', site('1')) + xen('g', `${site('2')}<group ${OURS} size="2"/>`));
+    expect((await embedded(sample, text)).reasons).toMatchObject([{ code: 'bad-rspec-element', line: 3 }]);
+  });
+
   it('give way to bindings', async () => {
     const at = 'harbor';
     const [a, b, c, d] = await domainsIn(

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { bookedPaths, elementsOfPath, placesOf } from '../model/paths.ts';
+import { placesOf } from '../model/paths.ts';
 import { inBatches } from './broker/batches.ts';
 import type { Draft } from './broker/draft.ts';
 import type { Journal } from './broker/journal.ts';
@@ -8,7 +8,7 @@ import { type Denial, isDenial } from './denial.ts';
 import { isRunning } from './lease.ts';
 import { type Impact, Rehearsal } from './outlook/impact.ts';
 import type { MaintenanceEffect, MaintenanceWindow } from './records.ts';
-import { hits, type Outage, outageText, timeToLeave } from './scheduler/outages.ts';
+import { hits, type Outage, outageText, partsOn, timeToLeave } from './scheduler/outages.ts';
 import { MINUTE } from './scheduler/policy.ts';
 import { replan } from './scheduler/replan.ts';
 import { type Search, unexplained } from './searcher.ts';
@@ -203,9 +203,8 @@ function holdsData(slice: Slice, element: string): boolean {
 
 /** A repair would use up a link's backup. With time to plan, such a link gets a new pair of paths if there is one. */
 function move(draft: Draft, slice: Slice, element: string, search: Search): boolean {
-  const guarded = slice.plan.links
-    .filter((link) => link.backup && bookedPaths(link).flatMap(elementsOfPath).includes(element))
-    .map(({ id }) => id);
+  const onIt = partsOn(slice.plan, element);
+  const guarded = slice.plan.links.flatMap(({ id, backup }) => (backup && onIt.includes(id) ? id : []));
   const choices = guarded.length > 0 ? [guarded, []] : [[]];
   return choices.some((anew) => !isDenial(repaired(draft, slice, search, [element], anew)));
 }

@@ -1,8 +1,8 @@
-import { elementsOf } from '../../model/paths.ts';
 import type { Reason } from '../../model/reason.ts';
 import { reassess } from '../broker/affected.ts';
 import type { Draft } from '../broker/draft.ts';
 import type { PendingChange } from '../records.ts';
+import { partsOn } from '../scheduler/outages.ts';
 import { outOfService } from '../scheduler/placement.ts';
 import { release } from '../scheduler/release.ts';
 import { replan } from '../scheduler/replan.ts';
@@ -34,9 +34,7 @@ export function afterSetback(
 /** A node or link that is on something out of service would fail whatever was asked of it, so no change is to blame. */
 function isDown(scheduler: Draft['scheduler'], { plan }: Slice, part: string): boolean {
   const down = outOfService(scheduler, { start: scheduler.now, end: scheduler.now + 1 });
-  const isPart = ({ id }: { readonly id: string }): boolean => id === part;
-  const own = { ...plan, nodes: plan.nodes.filter(isPart), links: plan.links.filter(isPart) };
-  return elementsOf(own).some((element) => down.has(element));
+  return [...down].some((element) => partsOn(plan, element).includes(part));
 }
 
 function undo(

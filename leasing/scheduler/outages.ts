@@ -1,3 +1,4 @@
+import { groupBy } from '../../model/collections.ts';
 import { elementsOf } from '../../model/paths.ts';
 import type { Embedding, Plan } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
@@ -19,6 +20,17 @@ export function elementsUsedBy(plan: Plan): ReadonlySet<string> {
   return elements;
 }
 
+/** The ids of the plan's nodes and links that use the element. */
+export function partsOn({ nodes, links, workflow, ...plan }: Plan, element: string): string[] {
+  const steps = new Map(groupBy(workflow.steps, (step) => step.element).map((own) => [own[0].element, own]));
+  const usesIt = (id: string, part: Pick<Plan, 'nodes' | 'links'>): boolean =>
+    elementsOf({ ...plan, ...part, workflow: { steps: steps.get(id) ?? [] } }).includes(element);
+  return [
+    ...nodes.filter((node) => usesIt(node.id, { nodes: [node], links: [] })),
+    ...links.filter((link) => usesIt(link.id, { nodes: [], links: [link] })),
+  ].map(({ id }) => id);
+}
+
 export function hits(outage: Outage, { run, plan }: Lease): boolean {
   return run !== undefined && overlaps(run, outage) && elementsUsedBy(plan).has(outage.element);
 }
@@ -31,14 +43,9 @@ export function timeToLeave(outage: Outage, lease: Lease, { maintenanceLead }: P
 export const outageText = ({ element, start, end }: Outage): string =>
   `${element} is out of service from ${formatSeconds(start)} to ${formatSeconds(end)}`;
 
-/**
- * What a lease should keep off: the elements with maintenance in the window. A running lease leaves those that it is on in
- * its own time, and so does a reservation that has had to stay on one.
- */
-export function toAvoid(outages: readonly Outage[], lease: Lease, window: Interval | undefined): Outage[] {
-  const mayStay = (outage: Outage): boolean =>
-    isRunning(lease) ? elementsUsedBy(lease.plan).has(outage.element) : hits(outage, lease);
-  return outages.filter((outage) => window && overlaps(outage, window) && !mayStay(outage));
+/** A running lease leaves an element in its own time, and so does a reservation that has had to stay on it so far. */
+export function mayStayThrough(outage: Outage, lease: Lease): boolean {
+  return isRunning(lease) ? elementsUsedBy(lease.plan).has(outage.element) : hits(outage, lease);
 }
 
 /** The windows that stand in the way of a refused request, if it would fit but for them. `around` plans it around some. */

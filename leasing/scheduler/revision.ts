@@ -3,15 +3,15 @@ import { unknownNames } from '../../embedder/formulation/bindings.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
 import { hasLostBackup, unmetByLink } from '../../embedder/verify/constraints.ts';
 import { unmetWishes } from '../../embedder/verify/requested.ts';
-import { sum } from '../../model/collections.ts';
-import { bookedPaths, elementsOfPath, placesOf, portsOfHop } from '../../model/paths.ts';
-import type { Embedding, Plan } from '../../model/plan.ts';
+import { elementsOfPath, portsOfHop } from '../../model/paths.ts';
+import type { Embedding, Plan, Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request, RequestLink } from '../../model/request.ts';
 import { tagRange } from '../../model/tags.ts';
 import type { Interval, Lease } from '../lease.ts';
+import { overlaps } from '../lease.ts';
 import { type Search, unexplained } from '../searcher.ts';
-import { elementsUsedBy, maintenanceReasons, type Outage, timeToLeave, toAvoid } from './outages.ts';
+import { elementsUsedBy, maintenanceReasons, mayStayThrough, type Outage, partsOn, timeToLeave } from './outages.ts';
 import { place, refuse } from './placement.ts';
 import type { Scheduler } from './scheduler.ts';
 
@@ -28,48 +28,95 @@ export interface Revision {
   readonly anew: readonly string[];
 }
 
-/**
- * Finds the next plan of a lease. At best it avoids every failure and all maintenance in its term. Failing that, it gives
- * way in two things. A repair takes a way round that has maintenance later, since that is better than none. And what is
- * down already may stay where it is, so that one failure with no way round does not block every other change.
- */
+/** How far one attempt at the next plan gives way. */
+interface Attempt {
+  /** The windows whose elements it keeps off. */
+  readonly outages: readonly Outage[];
+  /** Failed elements on which the parts that are there already may stay. */
+  readonly staying: readonly string[];
+  /** Elements with maintenance ahead. The parts that are there leave in their own time, and no other link joins them. */
+  readonly shunned: readonly string[];
+}
+
+/** Finds the next plan of a lease: the first that any of the attempts gives. */
 export function revised<L extends Lease>(
   scheduler: Scheduler<L>,
   lease: L,
   revision: Revision,
   search: Search,
 ): Embedding {
-  const { world, now } = scheduler;
-  const { request, window, keep, leave } = revision;
+  const { world } = scheduler;
+  const { request, keep, leave } = revision;
   const unknown = newUnknownNames(world.substrate, lease.request, request);
   if (unknown.length > 0) return refuse('infeasible', ...unknown);
 
-  const around = (outages: readonly Outage[], staying: readonly string[], how = search): Embedding => {
+  const planIn = ({ outages, staying, shunned }: Attempt, how: Search): Embedding => {
     const failed = new Set([...world.failed, ...(leave ?? []), ...outages.map(({ element }) => element)]);
     for (const element of staying) failed.delete(element);
-    return planAround(scheduler, lease, revision, failed, how);
+    return planAround(
+      scheduler,
+      lease,
+      { ...revision, request: keptOff(revision, [...staying, ...shunned]) },
+      failed,
+      how,
+    );
   };
-  const planned = toAvoid(world.outages, lease, window);
-  const imminent = planned.filter((outage) => timeToLeave(outage, lease, world.policy) <= now);
-  const down = [...world.failed].filter((element) => elementsUsedBy(keep).has(element) && !leave?.includes(element));
-
-  let refusal = refuse('infeasible');
-  for (const staying of down.length > 0 ? [[], down] : [[]]) {
-    for (const outages of leave && imminent.length < planned.length ? [planned, imminent] : [planned]) {
-      const plan = around(outages, staying);
-      if (plan.outcome !== 'embedded') refusal = plan;
-      else if (staying.length === 0 || usersOf(down, plan) <= usersOf(down, keep)) return plan;
+  const attempts = attemptsAt(scheduler, lease, revision);
+  let refusal: Refusal | undefined;
+  for (const attempt of attempts) {
+    const plan = planIn(attempt, search);
+    if (plan.outcome === 'embedded') {
+      if (attempt.staying.every((element) => addsNothingOn(element, keep, plan))) return plan;
+      continue;
     }
+    // The last refusal has the fewest causes. But it must not blame the owner for what `keptOff` has added.
+    if (attempt.staying.length === 0 || plan.reasons[0]?.code !== 'constraint-unmet') refusal = plan;
   }
-  if (leave) return refusal;
-  const windows = maintenanceReasons(request, planned, (outages) => around(outages, down, quickly));
-  return { ...refusal, reasons: [...windows, ...refusal.reasons] };
+  const [last, { reasons, ...rest }] = [attempts.at(-1) as Attempt, refusal as Refusal];
+  const windows = leave
+    ? []
+    : maintenanceReasons(request, last.outages, (outages) => planIn({ ...last, outages }, quickly));
+  return { ...rest, reasons: [...windows, ...reasons] };
 }
 
-/** How many nodes and links are on each of the elements, added up. */
-function usersOf(elements: readonly string[], { nodes, links }: Plan): number {
-  const parts = [...nodes.map(placesOf), ...links.map((link) => bookedPaths(link).flatMap(elementsOfPath))];
-  return sum(parts.map((used) => elements.filter((element) => used.includes(element)).length));
+/**
+ * The best attempt avoids every failure and all maintenance in the term. The others give way, first in what matters
+ * least. A link may join others on an element that has maintenance ahead. A repair may take a way round that has
+ * maintenance later, since that is better than none. And what is down already may stay where it is, so that one failure
+ * with no way round does not block every other change.
+ */
+function attemptsAt<L extends Lease>(
+  { world, now }: Scheduler<L>,
+  lease: L,
+  { window, keep, leave }: Revision,
+): Attempt[] {
+  const during = world.outages.filter((outage) => window && overlaps(outage, window));
+  const planned = during.filter((outage) => !mayStayThrough(outage, lease));
+  const imminent = planned.filter((outage) => timeToLeave(outage, lease, world.policy) <= now);
+  const isOptional = (element: string): boolean => elementsUsedBy(keep).has(element) && !leave?.includes(element);
+  const down = [...world.failed].filter(isOptional);
+  const ahead = during.flatMap((outage) => (mayStayThrough(outage, lease) ? outage.element : [])).filter(isOptional);
+  return (down.length > 0 ? [[], down] : [[]]).flatMap((staying) =>
+    (leave && imminent.length < planned.length ? [planned, imminent] : [planned]).flatMap((outages) =>
+      (ahead.length > 0 ? [ahead, []] : [[]]).map((shunned) => ({ outages, staying, shunned })),
+    ),
+  );
+}
+
+/** The request, in which each link avoids those of the elements that it is not on yet. */
+function keptOff({ request, keep }: Revision, elements: readonly string[]): Request {
+  if (elements.length === 0) return request;
+  const users = new Map(elements.map((element) => [element, new Set(partsOn(keep, element))]));
+  const links = request.links.map(({ constraints, ...link }) => {
+    const avoid = [...(constraints.avoid ?? []), ...elements.filter((element) => !users.get(element)?.has(link.id))];
+    return { ...link, constraints: { ...constraints, avoid } };
+  });
+  return { ...request, links };
+}
+
+function addsNothingOn(element: string, before: Plan, after: Plan): boolean {
+  const there = new Set(partsOn(before, element));
+  return partsOn(after, element).every((part) => there.has(part));
 }
 
 /** An explanation is not worth a long search. */

@@ -4,7 +4,18 @@ import { describe, expect, it } from 'vitest';
 import { LOCAL_OPERATOR as OPERATOR } from '../../api/index.ts';
 import { outerPorts } from '../../embedder/changes/revise.ts';
 import { folderOf } from '../support/folders.js';
-import { edgeId, linkOf, networkOf, passes, portId, RING, requestOf, routerId, serviceOn } from './support/networks.js';
+import {
+  edgeId,
+  HOUR,
+  linkOf,
+  networkOf,
+  passes,
+  portId,
+  RING,
+  requestOf,
+  routerId,
+  serviceOn,
+} from './support/networks.js';
 
 const multipoint = { multipoint: true };
 const ads = networkOf(RING, { a: multipoint, z: multipoint, near: multipoint });
@@ -134,4 +145,17 @@ describe('a slice with a part that is down', () => {
     expect(codesOf(await modify({ changes: { subject: '#down', bandwidth: 1e8 } }))).toEqual([]);
     expect(codesOf(await modify({ links: linkOf('a', 'spur', { id: '#more' }) }))).toEqual(['port-failed']);
   });
+});
+
+it.each([
+  ['has failed', ({ provisioning }) => provisioning.markFailed(OPERATOR, { element: 'near' })],
+  [
+    'has maintenance ahead',
+    ({ maintenance }) =>
+      maintenance.add(OPERATOR, { element: 'near', start: Date.now() + HOUR, end: Date.now() + 2 * HOUR }),
+  ],
+])('routes a new link around a router that %s, although another link of the slice ends there', async (_, mishap) => {
+  const { service, modify } = await running(linkOf('a', 'near'));
+  await mishap(service);
+  expect(passes(await modify({ links: linkOf('a', 'z', { id: '#another' }) }), 'far1')).toBe(true);
 });

@@ -71,7 +71,6 @@ describe('during an outage of a provider', () => {
     await modify(id, dumbbell({}, { bandwidth: 5 }));
     await eventually(async () => (await read()).setback?.code).toBe('provisioning-failed');
     outage.hits = () => false;
-    await broker.provisioning.clearFailed('urn:east');
     await reaches(id, 'active up');
     expect([...provider.things.values()].flatMap(({ task }) => task.bandwidth ?? [])).toEqual([5, 5]);
   });

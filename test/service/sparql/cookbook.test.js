@@ -169,6 +169,17 @@ describe('the cookbook on the sample federation', () => {
   });
 });
 
+describe('the cookbook on a domain of several switches', () => {
+  const server = suiteServer(() => ({ ads: [projectFile('fixtures/federation/lakes.ttl')] }));
+
+  it('finds the slices on inner wires, and their backups', async () => {
+    const connects = ['lakes-institute', 'lakes-telescope'].map((port) => ({ port }));
+    await call(server.url, 'POST', '/v1/slices', { body: request({ links: { connects, backup: 'WireDisjoint' } }) });
+    const ports = (await cook(server, 'slices-on-port')).map((row) => row.split(' ')[1]);
+    expect(ports.join(' ')).toBe('east-north east-west institute north-east north-west telescope west-east west-north');
+  });
+});
+
 describeWithShared('the cookbook on the real federation', () => {
   const server = suiteServer(() => ({ ads: [sharedFile('corpus/exogeni/ads')] }));
 

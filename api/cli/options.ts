@@ -83,3 +83,13 @@ export function databaseOption(): Option {
 export function clientCommand(parent: Command, usage: string, description: string): Command {
   return parent.command(usage).description(description).addOption(serverOption()).addOption(tokenOption());
 }
+
+/** As `clientCommand`, for one whose answer is printed as text, as JSON, or in one of the `others`. */
+export function reportingCommand(
+  parent: Command,
+  usage: string,
+  description: string,
+  others: readonly string[] = [],
+): Command {
+  return clientCommand(parent, usage, description).addOption(formatOption(['text', 'json', ...others]));
+}

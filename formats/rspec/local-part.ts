@@ -59,50 +59,56 @@ export function localPart(description: Description, isLocal: (place: string) => 
   const { stated } = part;
   const elements = stated.resources(part.reservation, 'collections:element');
   const sites = new Map<string, string>();
-  for (const node of elements.filter((id) => isA(id, 'compute:ComputeElement', stated))) {
+  const isNode = (id: string): boolean =>
+    isA(id, 'compute:ComputeElement', stated) || isA(id, 'storage:NetworkStorage', stated);
+  for (const node of elements.filter(isNode)) {
     const site = stated.text(node, 'request:inDomain');
     if (site === undefined) continue;
     for (const end of stated.resources(node, 'topology:hasInterface')) sites.set(end, site);
     if (!isLocal(site)) part.carry(node, 'sv:ForeignNode');
   }
 
-  for (const link of elements.filter((id) => isA(id, 'topology:Link', stated))) {
-    const ends = stated.resources(link, 'topology:hasInterface');
-    const isAway = (end: string): boolean => sites.has(end) && !isLocal(sites.get(end) ?? '');
-    const [away, kept] = [ends.filter(isAway), ends.filter((end) => !isAway(end))];
-    const hops = leadingFrom(sites.get(kept[0] ?? ''), hopsOf(stated, link));
-    const here = hops.filter(({ port }) => !isWildcard(port) && isLocal(port));
-    if (away.length > 0 && kept.length === 0 && here.length < 2) {
-      part.carry(link, 'sv:ForeignLink');
-      continue;
-    }
-    const elsewhere = hops.length > 0 ? stated.resources(link, 'sv:via').filter((place) => !isLocal(place)) : [];
-    part.drop(link, 'sv:via', elsewhere);
-    part.drop(
-      link,
-      'sv:portTags',
-      hops.filter((hop) => !here.includes(hop)).map(({ id }) => id),
-    );
-    part.drop(link, 'topology:hasInterface', away);
-    // Only a link with both of its ends here has two directions to tell apart.
-    for (const end of away.length > 0 ? kept : [])
-      part.drop(
-        end,
-        'sv:sends',
-        stated.objects(end, 'sv:sends').map(({ id }) => id),
-      );
-    part.added.describe(link, { 'sv:foreignEnd': away });
-
-    const exits = [here.at(-1), here[0]].slice(0, Math.max(0, 2 - kept.length)).filter((hop) => hop !== undefined);
-    for (const hop of exits) endAt(part.added, part.reservation, link, hop);
-    if (away.length > 0 && kept.length + exits.length !== 2) {
-      part.drop(link, 'rdf:type', [iri('topology:NetworkConnection')]);
-      part.added.describe(link, { 'rdf:type': iri('topology:BroadcastConnection') });
-    }
+  for (const id of elements) {
+    if (isA(id, 'topology:Link', stated)) shorten(part, id, sites, isLocal);
+    if (stated.is(id, 'sv:Together') || stated.is(id, 'sv:Apart')) part.narrow(id);
   }
-  for (const set of elements.filter((id) => stated.is(id, 'sv:Together') || stated.is(id, 'sv:Apart')))
-    part.narrow(set);
   return part.result();
+}
+
+/** Leaves a link only what lies here. `sites` has the domain of each interface whose node is bound. */
+function shorten(
+  part: Part,
+  link: string,
+  sites: ReadonlyMap<string, string>,
+  isLocal: (place: string) => boolean,
+): void {
+  const { stated } = part;
+  const ends = stated.resources(link, 'topology:hasInterface');
+  const isAway = (end: string): boolean => sites.has(end) && !isLocal(sites.get(end) ?? '');
+  const [away, kept] = [ends.filter(isAway), ends.filter((end) => !isAway(end))];
+  const hops = leadingFrom(sites.get(kept[0] ?? ''), hopsOf(stated, link));
+  const here = hops.filter(({ port }) => !isWildcard(port) && isLocal(port));
+  // With no end here, a link concerns this aggregate only if it comes in by one port and leaves by another.
+  if (away.length > 0 && kept.length === 0 && here.length < 2) {
+    part.carry(link, 'sv:ForeignLink');
+    return;
+  }
+  if (hops.length > 0) {
+    const isElsewhere = (place: string): boolean => !isLocal(stated.text(place, 'sv:port') ?? place);
+    for (const limit of ['sv:via', 'sv:portTags'] as const)
+      part.drop(link, limit, stated.resources(link, limit).filter(isElsewhere));
+  }
+  part.drop(link, 'topology:hasInterface', away);
+  part.added.describe(link, { 'sv:foreignEnd': away });
+  // Only a link with both of its ends here has two directions to tell apart.
+  for (const end of away.length > 0 ? kept : []) part.drop(end, 'sv:sends');
+
+  const exits = [here.at(-1), here[0]].slice(0, Math.max(0, 2 - kept.length)).filter((hop) => hop !== undefined);
+  for (const hop of exits) endAt(part.added, part.reservation, link, hop);
+  if (away.length > 0 && kept.length + exits.length !== 2) {
+    part.drop(link, 'rdf:type', [iri('topology:NetworkConnection')]);
+    part.added.describe(link, { 'rdf:type': iri('topology:BroadcastConnection') });
+  }
 }
 
 /** A request, and the changes that are being made to it. */
@@ -121,7 +127,8 @@ class Part {
     this.reservation = documentsIn(this.#whole.graph, 'request')[0] ?? '';
   }
 
-  drop(id: string, property: TermName, values: readonly string[]): void {
+  /** Drops these values of a property, or else all of them. */
+  drop(id: string, property: TermName, values = this.stated.objects(id, property).map((value) => value.id)): void {
     for (const value of values) this.#dropped.add(`${id} ${iri(property)} ${value}`);
   }
 

@@ -5,7 +5,7 @@ import { counted } from '../../../embedder/refusal/wording.ts';
 import type { Advertisement, Impact, Published } from '../../../service/advertisements/advertisements.ts';
 import { Client, type ServerOptions } from '../client.ts';
 import { printAs, UsageError } from '../io.ts';
-import { clientCommand, formatOption } from '../options.ts';
+import { reportingCommand } from '../options.ts';
 import { paragraphs } from '../text/layout.ts';
 import { reasonLines, warningLines } from '../text/reasons.ts';
 
@@ -14,10 +14,9 @@ interface Options extends ServerOptions {
 }
 
 export function addAdvertisementCommands(program: Command): void {
-  clientCommand(program, 'publish <file>', 'publish or replace an advertisement')
+  reportingCommand(program, 'publish <file>', 'publish or replace an advertisement')
     .option('--name <name>', "its name on the server (default: the file's)")
     .option('--owner <name>', 'hand it to a provider (for operators)')
-    .addOption(formatOption(['text', 'json']))
     .action(async (file: string, { name, owner, ...options }: Options & { name?: string; owner?: string }) => {
       if (file === '-' && !name) throw new UsageError('an advertisement from standard input needs a --name');
       const source = await (await import('../../../service/files.ts')).readSource(file);
@@ -26,11 +25,11 @@ export function addAdvertisementCommands(program: Command): void {
       report(published.created ? 'Published' : 'Replaced', published, options);
     });
 
-  clientCommand(program, 'withdraw <name>', 'withdraw an advertisement')
-    .addOption(formatOption(['text', 'json']))
-    .action(async (name: string, options: Options) => {
+  reportingCommand(program, 'withdraw <name>', 'withdraw an advertisement').action(
+    async (name: string, options: Options) => {
       report('Withdrew', await new Client(options).json('DELETE', ['advertisements', name]), options);
-    });
+    },
+  );
 }
 
 function report(verb: string, result: Advertisement & Impact & Partial<Published>, { format }: Options): void {

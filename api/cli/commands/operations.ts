@@ -4,7 +4,7 @@ import type { ImpactView, SingleFailuresView } from '../../http/views/impact.ts'
 import type { WindowView } from '../../http/views/maintenance.ts';
 import { Client, type ServerOptions } from '../client.ts';
 import { EXIT_REFUSED, printAs, UsageError } from '../io.ts';
-import { clientCommand, duration, formatOption, moment } from '../options.ts';
+import { duration, moment, reportingCommand } from '../options.ts';
 import { availabilityText, impactText, singleFailuresText, windowsText, windowText } from '../text/operations.ts';
 
 interface Options extends ServerOptions {
@@ -14,9 +14,6 @@ interface Options extends ServerOptions {
   readonly for?: number;
   readonly message?: string;
 }
-
-const command = (parent: Command, usage: string, description: string): Command =>
-  clientCommand(parent, usage, description).addOption(formatOption(['text', 'json']));
 
 const withWindow = (command: Command): Command =>
   command
@@ -32,11 +29,13 @@ function windowOf({ start, end, for: length }: Options): { start?: string; end?:
 export function addOperationCommands(program: Command): void {
   addMaintenanceCommands(program.command('maintenance').description('take elements out of service for a time'));
 
-  withWindow(command(program, 'impact [element...]', 'say what losing these elements or risks would do to each slice'))
+  withWindow(
+    reportingCommand(program, 'impact [element...]', 'say what losing these elements or risks would do to each slice'),
+  )
     .addHelpText('after', '\nWith no element, it lists every single failure that would lose a slice.')
     .action(impact);
 
-  command(
+  reportingCommand(
     program,
     'availability <request>',
     "show the most bandwidth and the free end tags of a request's links",
@@ -49,7 +48,7 @@ export function addOperationCommands(program: Command): void {
 }
 
 function addMaintenanceCommands(parent: Command): void {
-  withWindow(command(parent, 'add <element>', 'plan a window for a port, host, switch or domain'))
+  withWindow(reportingCommand(parent, 'add <element>', 'plan a window for a port, host, switch or domain'))
     .option('--message <text>', 'what the owners of slices are told about it')
     .action(async (element: string, options: Options) => {
       const { start, end } = windowOf(options);
@@ -59,14 +58,16 @@ function addMaintenanceCommands(parent: Command): void {
       printAs(options, window, windowText(window));
     });
 
-  command(parent, 'list', 'list the windows that are not over').action(async (options: Options) => {
+  reportingCommand(parent, 'list', 'list the windows that are not over').action(async (options: Options) => {
     const result = await new Client(options).json<{ maintenance: WindowView[] }>('GET', ['maintenance']);
     printAs(options, result, windowsText(result.maintenance));
   });
 
-  command(parent, 'remove <id>', 'call a window off, or end it early').action(async (id: string, options: Options) => {
-    printAs(options, await new Client(options).json('DELETE', ['maintenance', id]), `Removed window ${id}.`);
-  });
+  reportingCommand(parent, 'remove <id>', 'call a window off, or end it early').action(
+    async (id: string, options: Options) => {
+      printAs(options, await new Client(options).json('DELETE', ['maintenance', id]), `Removed window ${id}.`);
+    },
+  );
 }
 
 async function impact(elements: readonly string[], options: Options): Promise<void> {

@@ -7,7 +7,7 @@ import type { FailureView } from '../../http/routes/provisioning.ts';
 import type { SliceView } from '../../http/views/slice.ts';
 import { Client, type ServerOptions } from '../client.ts';
 import { EXIT_REFUSED, note, print, printAs, printable, printJson } from '../io.ts';
-import { clientCommand, formatOption } from '../options.ts';
+import { reportingCommand } from '../options.ts';
 import { table } from '../text/layout.ts';
 import { outputText, progressHeadline, progressText, repairsText } from '../text/progress.ts';
 
@@ -27,16 +27,14 @@ interface Options extends ServerOptions {
 }
 
 export function addProvisioningCommands(parent: Command): void {
-  const command = (usage: string, description: string): Command =>
-    clientCommand(parent, usage, description).addOption(formatOption(['text', 'json']));
   const marking = (usage: string, description: string): Command =>
-    command(usage, description).option('--slice <id>', "the node's slice, if it is a node");
+    reportingCommand(parent, usage, description).option('--slice <id>', "the node's slice, if it is a node");
 
-  command('status <slice>', 'show how far a slice has been provisioned')
+  reportingCommand(parent, 'status <slice>', 'show how far a slice has been provisioned')
     .option('--wait', 'follow it until it is up, stopped or finished; exit 1 if it failed')
     .action(status);
 
-  command('output <slice>', "show what a slice's processes have printed, and how they ended").action(
+  reportingCommand(parent, 'output <slice>', "show what a slice's processes have printed, and how they ended").action(
     async (id: string, options: Options) => {
       const slice = await new Client(options).json<SliceView>('GET', ['slices', id]);
       if (options.format === 'text') print(outputText(slice));
@@ -45,18 +43,20 @@ export function addProvisioningCommands(parent: Command): void {
   );
 
   for (const [action, description] of Object.entries(OPERATIONS)) {
-    command(`${action} <slice>`, description).action(async (id: string, options: Options) => {
+    reportingCommand(parent, `${action} <slice>`, description).action(async (id: string, options: Options) => {
       await new Client(options).text('POST', ['slices', id, 'provisioning'], { body: JSON.stringify({ action }) });
       await status(id, options);
     });
   }
 
-  command('abandon <slice>', 'free what a slice has given up, without waiting for its teardown').action(
-    async (id: string, options: Options) => {
-      await new Client(options).text('POST', ['slices', id, 'abandon']);
-      await status(id, options);
-    },
-  );
+  reportingCommand(
+    parent,
+    'abandon <slice>',
+    'free what a slice has given up, without waiting for its teardown',
+  ).action(async (id: string, options: Options) => {
+    await new Client(options).text('POST', ['slices', id, 'abandon']);
+    await status(id, options);
+  });
 
   marking('fail <element>', 'mark a node, host, port or domain failed, and repair the slices that use it')
     .option('--message <text>', 'what is wrong with it')
@@ -70,7 +70,7 @@ export function addProvisioningCommands(parent: Command): void {
     showRepairs(`Cleared ${element}.`, await new Client(options).json('DELETE', ['failures'], { query }), options);
   });
 
-  command('failures', 'list what is marked failed').action(async (options: Options) => {
+  reportingCommand(parent, 'failures', 'list what is marked failed').action(async (options: Options) => {
     const { failures } = await new Client(options).json<{ failures: FailureView[] }>('GET', ['failures']);
     const rows = failures.map(({ element, slice = '-', since, message }) =>
       [element, slice, since, message].map(printable),

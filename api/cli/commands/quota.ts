@@ -3,7 +3,7 @@ import type { Quota } from '../../../leasing/scheduler/quota.ts';
 import { formatDuration, readBandwidth, readBytes } from '../../../model/units.ts';
 import { Client, type ServerOptions } from '../client.ts';
 import { print, printAs } from '../io.ts';
-import { clientCommand, duration, formatOption, wholeNumber } from '../options.ts';
+import { clientCommand, duration, reportingCommand, wholeNumber } from '../options.ts';
 import { table } from '../text/layout.ts';
 
 const MEASURES: Readonly<Record<Exclude<keyof Quota, 'components' | 'duration' | 'leadTime'>, string>> = {
@@ -42,12 +42,10 @@ export function addQuotaCommand(program: Command): void {
     print(quotasText([await client.json('PUT', ['quotas', owner], { body: JSON.stringify(quota) })]));
   });
 
-  clientCommand(parent, 'list', 'list the quotas')
-    .addOption(formatOption(['text', 'json']))
-    .action(async (options: ServerOptions & { format: string }) => {
-      const { quotas } = await new Client(options).json<{ quotas: Entry[] }>('GET', ['quotas']);
-      printAs(options, { quotas }, quotasText(quotas));
-    });
+  reportingCommand(parent, 'list', 'list the quotas').action(async (options: ServerOptions & { format: string }) => {
+    const { quotas } = await new Client(options).json<{ quotas: Entry[] }>('GET', ['quotas']);
+    printAs(options, { quotas }, quotasText(quotas));
+  });
 
   clientCommand(parent, 'remove <owner>', "remove an owner's quota").action(
     async (owner: string, options: ServerOptions) => {

@@ -6,7 +6,7 @@ import type { EventView, SliceSummary, SliceView } from '../../http/views/slice.
 import { Client, type ServerOptions } from '../client.ts';
 import { reportRefusal } from '../failure.ts';
 import { print, printAs, UsageError } from '../io.ts';
-import { clientCommand, duration, formatOption, moment } from '../options.ts';
+import { duration, moment, reportingCommand } from '../options.ts';
 import { listText, sliceText, statusText } from '../text/slice.ts';
 
 interface Options extends ServerOptions {
@@ -14,33 +14,36 @@ interface Options extends ServerOptions {
 }
 
 export function addSliceCommands(program: Command): void {
-  const command = (usage: string, description: string, manifests: readonly string[] = []): Command =>
-    clientCommand(program, usage, description).addOption(formatOption(['text', 'json', ...manifests]));
   const keyOption = (): Option => new Option('--key <key>', 'an idempotency key: a retry with it acts only once');
 
-  command('book <request>', 'embed a request and book it')
+  reportingCommand(program, 'book <request>', 'embed a request and book it')
     .option('--ticket', 'leave a ticket, which lapses unless it is redeemed in time')
     .addOption(keyOption())
     .action((file: string, options: Options & { ticket?: true }) => sendDocument('POST', ['slices'], file, options));
 
-  command('list', 'list your live slices')
+  reportingCommand(program, 'list', 'list your live slices')
     .option('--all', 'finished ones too')
     .addOption(new Option('--state <state>', 'only those in this state').choices(LEASE_STATES))
     .option('--owner <name>', "only this owner's (for operators)")
     .action(list);
 
-  command('show <id>', 'show a slice and its history, or print its manifest', MANIFEST_FORMATS).action(show);
+  reportingCommand(
+    program,
+    'show <id>',
+    'show a slice and its history, or print its manifest',
+    MANIFEST_FORMATS,
+  ).action(show);
 
-  command('modify <id> <document>', 'add to a slice, remove from it, or change it in place')
+  reportingCommand(program, 'modify <id> <document>', 'add to a slice, remove from it, or change it in place')
     .option('--dry-run', 'show the slice as it would be, and change nothing')
     .addOption(keyOption())
     .action((id: string, file: string, options: Options) => sendDocument('PATCH', ['slices', id], file, options));
 
-  command('redeem <id>', 'redeem a ticket into a lease').action((id: string, options: Options) =>
+  reportingCommand(program, 'redeem <id>', 'redeem a ticket into a lease').action((id: string, options: Options) =>
     change('POST', ['slices', id, 'redeem'], options),
   );
 
-  command('renew <id>', "move the end of a slice's term")
+  reportingCommand(program, 'renew <id>', "move the end of a slice's term")
     .option('--until <time>', 'the new end, such as 2030-01-31T09:00:00Z, or one from now such as 2d', moment)
     .addOption(new Option('--for <duration>', 'time to add, such as 2h or 7d').argParser(duration).conflicts('until'))
     .action((id: string, { until: end, for: more, ...options }: Options & { until?: string; for?: number }) => {
@@ -48,8 +51,8 @@ export function addSliceCommands(program: Command): void {
       return change('POST', ['slices', id, 'renew'], options, JSON.stringify({ end, extend: more && more / 1000 }));
     });
 
-  command('close <id>', 'close a slice and release what it holds').action((id: string, options: Options) =>
-    change('DELETE', ['slices', id], options),
+  reportingCommand(program, 'close <id>', 'close a slice and release what it holds').action(
+    (id: string, options: Options) => change('DELETE', ['slices', id], options),
   );
 }
 

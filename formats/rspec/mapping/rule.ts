@@ -48,6 +48,7 @@ export function fact<Value>({ children = [], get, put, state, find }: Fact<Value
       const value = get(xml);
       if (value === undefined) return;
       state(id, value, reading);
+      // A trial on a copy: take the value out and put it back. If that changes nothing, the XML need not be kept.
       const view = {
         ...xml,
         children: xml.children.filter((child) => children.some((name) => isNamed(child, name, xml))),

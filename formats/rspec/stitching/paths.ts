@@ -101,14 +101,17 @@ export function grantPath(
       const own = [...unmatched].find((candidate) => resolve(componentOfUrn(urnOf(candidate))) === hop.port);
       return own && unmatched.delete(own) ? grant(own, hop.tag) : hopElement(path, hop, bandwidth);
     });
+    // The request may have listed the path from its other end, and its order stands.
     const order = chain.map((hop) => asked.indexOf(hop)).filter((index) => index >= 0);
     return (order[0] ?? 0) > (order.at(-1) ?? 0) ? chain.reverse() : chain;
   });
+  // A hop that stands for any port of an aggregate gets the tag that the link has there.
   for (const hop of unmatched) {
     const sameSite = branches.flat().find(({ urn }) => aggregateOf(urn) === aggregateOf(urnOf(hop)));
     if (sameSite && isWildcard(urnOf(hop))) grant(hop, sameSite.tag);
   }
   if (chains.flat().every((hop) => asked.includes(hop))) return;
+  // Hops that the plan does not have, such as other aggregates', stay before or after those that it has.
   const split = Math.max(
     0,
     asked.findIndex((hop) => !unmatched.has(hop)),

@@ -191,6 +191,15 @@ describe('a blockstore', () => {
     ]);
   });
 
+  it("is left to another aggregate if it is that one's", async () => {
+    const at = 'far.example';
+    const remote = node('fs', { at, type: 'emulab-blockstore', inside: store('50GB', 'remote') });
+    const content = rspec(xen('a', '', { at }) + remote + link('net', ['a:0', 'fs:0']) + xen('b'));
+    const { description } = await readLocalRspec({ name: 'rspec', content }, sample);
+    const { plan, manifest } = await embedded(sample, description);
+    expect([plan.nodes.length, find(parse(manifest), 'blockstore').length]).toEqual([1, 1]);
+  });
+
   it('is a volume if it is remote', async () => {
     const remote = node('fs', { type: 'emulab-blockstore', inside: store('50GB', 'remote') });
     const text = rspec(xen('a') + remote + link('net', ['a:0', 'fs:0']));

@@ -76,14 +76,15 @@ function tasksFor(state: SearchState, { order, hints }: Sketch, attempt: number)
   const routesLast = attempt > 0 && links.length > 1 && placements <= FEW_PLACEMENTS;
   const steering: Steering = { hints, penalties: penaltiesFor(state.trouble), routesLast };
   const placing = order.map((unit) => () => placeUnit(state, unit, steering));
-  if (!routesLast) return [...routeReadyLinks(state, links), ...placing];
 
   const failuresOf = (link: PendingLink): number => state.failures.get(link) ?? 0;
   // A tree has the most alternatives to go through whenever a later link fails, so every other attempt has trees last.
   const isLate = ({ ends }: PendingLink): number => Number(attempt % 2 === 1 && ends.length > 2);
   const hardestFirst = links.toSorted((a, b) => isLate(a) - isLate(b) || failuresOf(b) - failuresOf(a));
   state.failures.clear();
-  return [...placing, ...hardestFirst.map((link) => () => routeLink(state, link))];
+  return routesLast
+    ? [...placing, ...hardestFirst.map((link) => () => routeLink(state, link))]
+    : [...routeReadyLinks(state, hardestFirst), ...placing];
 }
 
 function penaltiesFor(trouble: ReadonlyMap<number, number>): Map<number, number> {

@@ -51,3 +51,11 @@ describe('many links across a few wires', () => {
     ).toEqual(['e0,w0', 'e1,w1', 'e2,w2', 'e3,w3']);
   });
 });
+
+it('names a link that has no path at all, though the others crowd each other first', () => {
+  const island = federation({ island: { edges: [{}] } });
+  const crowd = bundle([...times(4, 41, 33, 17, 9), 1, 0]);
+  const stitchPorts = crowd.stitchPorts.with(-1, { ...crowd.stitchPorts.at(-1), port: 'urn:island#p0' });
+  const reason = reasonFor([...halves({ bandwidth: 100 }), ...island], { ...crowd, stitchPorts }, { budget: 5e6 });
+  expect(reason.code).toBe('no-route');
+});

@@ -51,10 +51,10 @@ export const versionOf = (address: string): IpVersion => (isIpv6(address) ? IPV6
 const prefixIn = (text: string, { bits }: IpVersion): number | undefined =>
   /^(0|[1-9]\d*)$/.test(text) && Number(text) <= bits ? Number(text) : undefined;
 
-/** The prefix length of a netmask, unless its ones are not contiguous. IPv6 may give the length itself. */
+/** The prefix length of a netmask, unless its ones are not contiguous. It may also be the length itself, as `24` or `/24`. */
 export function prefixOf(netmask: string, version: IpVersion): number | undefined {
   const mask = version.parse(netmask);
-  if (mask === undefined) return prefixIn(netmask, version);
+  if (mask === undefined) return prefixIn(netmask.replace(/^\//, ''), version);
   const [, ones] = /^(1*)0*$/.exec(mask.toString(2).padStart(version.bits, '0')) ?? [];
   return ones?.length;
 }

@@ -3,7 +3,7 @@ import { textOf } from '../../../ontology/xml.ts';
 import { all, type Draft, first, remove, setAttribute } from '../mapping/draft.ts';
 import { PROTOGENI, RSPEC, SELVEDGE, SHARED_VLAN } from '../namespaces.ts';
 import { sliverTypeNamed } from '../sliver-types.ts';
-import { isSurplus, KNOWN_CONTENTS, KNOWN_NAMESPACES, nameOf } from './known-elements.ts';
+import { contentsOf, isSurplus, KNOWN_NAMESPACES, nameOf } from './known-elements.ts';
 
 /*
  * Everything in a request is planned, or has no effect, or is a demand that only a provider can meet. The first two are
@@ -23,7 +23,7 @@ const ETHERNET = /^(|lan|vlan|ethernet|ipv4|e?gre-tunnel)$/i;
 
 /** The demands of the RSpec as a whole, or of one node or link with all that is inside it. */
 export function demandsOf(xml: Draft): Demand[] {
-  const known = KNOWN_CONTENTS.get(nameOf(xml));
+  const known = contentsOf(xml);
   if (!known) return [];
   const demands = Object.keys(xml.attributes)
     .filter((key) => !known.attributes.has(key) && !asksNothing(xml, key))

@@ -12,6 +12,7 @@ import {
   SLIVER_INFO,
   STITCHING,
 } from '../namespaces.ts';
+import { hasStorage, isRemoteBlockstore, isStitchPort } from './node.ts';
 
 /* All that a request may say without needing a provider: what is planned, and what has no effect. */
 
@@ -40,17 +41,21 @@ function has(attributes: string, children = ''): Contents {
   return { attributes: new Set(attributes.match(/\S+/g)), children: new Set(children.match(/\S+/g)) };
 }
 
+const NODE_ATTRIBUTES = 'client_id component_id component_manager_id component_name sliver_id exclusive colocate';
+const OF_ANY_NODE = 'interface location host emulab:vnode emulab:console sv:ndl sv:unconfirmed';
+const VOLUME = has(NODE_ATTRIBUTES, `${OF_ANY_NODE} sliver_type sv:storage sv:depends_on sv:avoid`);
+const STITCH_PORT = has(NODE_ATTRIBUTES, OF_ANY_NODE);
+
 /** What each element may hold. One that is a child here and has no row of its own is not looked into. */
-export const KNOWN_CONTENTS: ReadonlyMap<string, Contents> = new Map(
+const CONTENTS: ReadonlyMap<string, Contents> = new Map(
   Object.entries({
     rspec: has(
       'type generated generated_by expires valid_until',
       'node link emulab:portal sv:together sv:apart sv:term sv:turtle sv:ndl sv:unconfirmed',
     ),
     node: has(
-      'client_id component_id component_manager_id component_name sliver_id exclusive colocate',
-      `sliver_type hardware_type interface services location host emulab:vnode emulab:console
-       sv:group sv:storage sv:component sv:host sv:depends_on sv:avoid sv:ndl sv:unconfirmed`,
+      NODE_ATTRIBUTES,
+      `${OF_ANY_NODE} sliver_type hardware_type services sv:group sv:component sv:host sv:depends_on sv:avoid`,
     ),
     sliver_type: has('name', 'disk_image emulab:xen'),
     disk_image: has('name url version os description'),
@@ -86,6 +91,14 @@ export const KNOWN_CONTENTS: ReadonlyMap<string, Contents> = new Map(
     'sv:term': has('start end days hours minutes seconds best_effort preemptible auto_renew movable'),
   }),
 );
+
+/** A node that stands for a volume or a port has no use for much that a machine may hold. */
+export function contentsOf(xml: Draft): Contents | undefined {
+  const name = nameOf(xml);
+  if (name !== 'node') return CONTENTS.get(name);
+  if (isStitchPort(xml)) return STITCH_PORT;
+  return isRemoteBlockstore(xml) || hasStorage(xml) ? VOLUME : CONTENTS.get(name);
+}
 
 /** Of these, only the first in an element is read. */
 const SINGLE = has(

@@ -54,6 +54,10 @@ const storage = marked(STORAGE, [
   attribute('format', 'storage:doFormat', BOOLEAN),
 ]);
 
+export const isStitchPort = (node: Draft): boolean => all(node, 'interface').some((child) => first(child, STITCH_PORT));
+
+export const hasStorage = (node: Draft): boolean => first(node, STORAGE) !== undefined;
+
 const BLOCKSTORE = 'emulab-blockstore';
 
 /** Emulab's volume is a node of its own sliver type, with a link to its machine. */
@@ -80,7 +84,7 @@ const SHAPES: readonly Shape[] = [
   {
     property,
     type: 'topology:Device',
-    matches: (xml) => all(xml, 'interface').some((child) => first(child, STITCH_PORT)),
+    matches: isStitchPort,
     accepts: (id, writing) => writing.is(id, 'topology:Device') && !isA(id, 'compute:ComputeElement', writing),
     rules: [IDENTITY, implied('request:inDomain', STITCHING_DOMAIN), STITCHED_INTERFACES],
   },
@@ -96,7 +100,7 @@ const SHAPES: readonly Shape[] = [
   {
     property,
     type: 'storage:ISCSI',
-    matches: (xml) => first(xml, STORAGE) !== undefined,
+    matches: hasStorage,
     accepts: (id, writing) => isA(id, 'storage:NetworkStorage', writing),
     rules: volume(storage),
   },

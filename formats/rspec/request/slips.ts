@@ -1,7 +1,7 @@
 import { didYouMean } from '../../../reasoner/validation/names.ts';
 import { all, type Draft } from '../mapping/draft.ts';
 import { SELVEDGE } from '../namespaces.ts';
-import { isSurplus, KNOWN_CONTENTS, nameOf } from './known-elements.ts';
+import { contentsOf, isSurplus, nameOf } from './known-elements.ts';
 import { pathsOf } from './paths.ts';
 
 /** Something that was meant for the planner and cannot be used. No provider could act on it, so it is an error. */
@@ -17,7 +17,7 @@ export function slipsIn(rspec: Draft): Slip[] {
 /** What is misspelt, misplaced or repeated in Selvedge's own extension. */
 function inExtension(xml: Draft): Slip[] {
   const name = nameOf(xml);
-  const known = KNOWN_CONTENTS.get(name);
+  const known = contentsOf(xml);
   if (!known) return [];
   const isOurs = xml.uri === SELVEDGE;
   const slips = Object.keys(isOurs ? xml.attributes : {})
@@ -29,7 +29,7 @@ function inExtension(xml: Draft): Slip[] {
     const refuse = (message: string): void => {
       if (isOurs || child.uri === SELVEDGE) slips.push({ xml: child, message });
     };
-    if (!known.children.has(own)) refuse(`<${name}> cannot hold <${own}>.${didYouMean(own, known.children)}`);
+    if (!known.children.has(own)) refuse(`This <${name}> cannot hold <${own}>.${didYouMean(own, known.children)}`);
     else if (isSurplus(child, xml)) refuse(`<${name}> may have only one <${own}>.`);
     else for (const slip of inExtension(child)) slips.push(slip);
   }

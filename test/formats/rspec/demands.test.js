@@ -63,6 +63,12 @@ describe('what only a provider can give', () => {
     expect(meaning(parse(await roundTrip(text)))).toEqual(meaning(parse(text)));
   });
 
+  it("includes a machine's services on a volume", async () => {
+    const inside = `<storage ${OURS} capacity="5"/><services><execute shell="sh" command="id"/></services>`;
+    const text = rspec(xen('a') + node('v', { inside }) + link('net', ['a:0', 'v:0']));
+    expect(passedIn(await embedded(sample, text))).toEqual(['services']);
+  });
+
   it('includes an extension that nobody knows, which the manifest still echoes', async () => {
     const result = await embedded(
       sample,
@@ -95,11 +101,15 @@ describe('what only a provider can give', () => {
 describe('what was meant for the planner and cannot be used', () => {
   it.each([
     [
-      '<node> cannot hold <sv:componet>. Did you mean sv:component?',
+      'This <node> cannot hold <sv:componet>. Did you mean sv:component?',
       rspec(xen('a', `\n<componet ${OURS} kind="GPU"/>`)),
     ],
     ['<sv:group> has no attribute sise. Did you mean size?', rspec(xen('a', `\n<group ${OURS} sise="3"/>`))],
-    ['<rspec> cannot hold <sv:avoid>.', rspec(`${xen('a')}<avoid ${OURS} name="harbor"/>`)],
+    ['This <rspec> cannot hold <sv:avoid>.', rspec(`${xen('a')}<avoid ${OURS} name="harbor"/>`)],
+    [
+      'This <node> cannot hold <sv:group>.',
+      rspec(node('v', { inside: `<storage ${OURS}/>\n<group ${OURS} size="2"/>` })),
+    ],
     ['<rspec> may have only one <sv:term>.', rspec(`${xen('a')}<term ${OURS} days="1"/><term ${OURS} hours="2"/>`)],
     ['The stitching path "wan" has the id of no link.', rspec(xen('a') + path('wan', [['1', port('hub', 'p'), '7']]))],
   ])('is refused at its line: %s', async (message, text) => {

@@ -9,7 +9,7 @@ import { schemaOf } from '../inference/schema.ts';
 import { numberIn, resourcesOf } from '../sparql/fields.ts';
 import type { LabelSet } from './label-sets.ts';
 
-/** On a host, even a virtual machine that states no size takes a core. */
+/** Where cores are counted, even a virtual machine that states no size takes one. */
 const LEAST_MACHINE: Resources = { cores: 1 };
 const SUBKINDS = ['sv:SmartNIC', 'sv:SharedNIC', 'sv:NVME'] as const;
 
@@ -41,7 +41,9 @@ export class HostReader {
   equip(pool: Pool, domain: Pick<Domain, 'id' | 'aliases'>): Pool {
     const own = this.#hardwareOf(pool.id);
     const hosts = this.hardware.get(pool.id)?.host?.map((id) => withUrn(this.#hostOf(id, pool, own), domain));
-    if (!hosts) return { ...pool, ...own };
+    const countsOnlyCores =
+      pool.kind === 'vm' && pool.capacity.units === undefined && pool.capacity.cores !== undefined;
+    if (!hosts) return compact({ ...pool, ...own, unit: pool.unit ?? (countsOnlyCores ? LEAST_MACHINE : undefined) });
     const stated = this.#sizeOf(pool.id);
     const capacity = POOL_MEASURES.flatMap((measure) => {
       const total = hosts.reduce((all, host) => plus(measure, all, host.capacity[measure] ?? Infinity), 0);

@@ -1,9 +1,11 @@
 import { DataFactory, type Quad, termFromId } from 'n3';
 import { addTo, sortedSet } from '../../model/collections.ts';
 import type { Domain } from '../../model/domain.ts';
+import { localName } from '../../model/names.ts';
 import type { Graph } from '../../ontology/description.ts';
 import { iri, irisOf, PREFIXES } from '../../ontology/terms.ts';
 import { isDefinedTerm } from '../../ontology/vocabulary.ts';
+import { renamed } from '../short-forms/blank-names.ts';
 import { entail, SIZES } from './infer.ts';
 import { isAxiom, isOwnTerm } from './schema.ts';
 
@@ -79,11 +81,29 @@ export function providerClassesIn(graph: Graph): ProviderClasses | undefined {
 }
 
 /** A request's graph, and what providers say of the classes that it uses without describing them. */
-export function withProviderClasses(graph: Graph, classes: ProviderClasses): Graph {
+export function withProviderClasses(written: Graph, classes: ProviderClasses): Graph {
+  const graph = withShortNamesResolved(written, classes);
   const wanted = new Set(graph.map(({ object }) => object.id).filter((id) => Object.hasOwn(classes, id)));
   if (wanted.size === 0) return graph;
   for (const quad of graph) if (isAxiom(quad) || MEASURES.has(quad.predicate.id)) wanted.delete(quad.subject.id);
   return graph.concat(classesGraph(classes, wanted));
+}
+
+const NAMES_CLASS = irisOf('domain:hasResourceType', 'compute:specificCE');
+/** What JSON-LD makes of a word that its context does not define. */
+const BARE_WORD = /^selvedge:\/[^/#]+$/;
+
+/** The last part of a class's IRI is enough, if no other class has it and the request does not describe it itself. */
+function withShortNamesResolved(graph: Graph, classes: ProviderClasses): Graph {
+  const words = graph.flatMap(({ predicate, object: { id } }) =>
+    NAMES_CLASS.has(predicate.id) && BARE_WORD.test(id) ? id : [],
+  );
+  const names = new Map<string, string>();
+  for (const word of new Set(words)) {
+    const [only, other] = Object.keys(classes).filter((id) => localName(id) === localName(word));
+    if (only && !other && !graph.some(({ subject }) => subject.id === word)) names.set(word, only);
+  }
+  return names.size > 0 ? renamed(graph, names) : graph;
 }
 
 /** What providers say of some of their classes. */

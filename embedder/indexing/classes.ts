@@ -38,6 +38,8 @@ function classesOf(substrate: Substrate): ReadonlyMap<string, Members> {
   return index;
 }
 
+export const hasClasses = (substrate: Substrate): boolean => classesOf(substrate).size > 0;
+
 /** Undefined if the name is no class's. A domain, a port or a host of the same name comes first. */
 export function membersOf(substrate: Substrate, name: string | undefined): Members | undefined {
   const classes = classesOf(substrate);

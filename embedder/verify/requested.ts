@@ -5,7 +5,7 @@ import { localName } from '../../model/names.ts';
 import type { PlacedNode, Plan, RoutedLink } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import { type Affinity, memberIds, type Request, type RequestLink, type RequestNode } from '../../model/request.ts';
-import { classWishesOf, membersOf } from '../indexing/classes.ts';
+import { membersOf } from '../indexing/classes.ts';
 import { areApart } from '../paths/apart.ts';
 import type { Substrate } from '../substrate.ts';
 import { hasLostBackup, unmetByLink } from './constraints.ts';
@@ -82,8 +82,6 @@ export function unmetByNode(
     substrate.hosts.named(name).some(({ advertised }) => advertised.id === placed.host);
   const isWithdrawn = placed.host !== undefined && !substrate.hosts.of(placed.host);
   if (isPlace(node.host) && !isWithdrawn && !isPinnedHere(node.host)) return 'host';
-  const outOfClass = classWishesOf(substrate, node)?.unmetAt([placed.domain, placed.pool, placed.host]);
-  if (outOfClass && isAdvertised && !isWithdrawn) return 'site';
   const holder = placed.host === undefined ? substrate.poolOf(placed.pool) : substrate.hosts.of(placed.host);
   if (node.hardwareType !== undefined && holder && !hasHardwareType(holder.advertised, node.hardwareType))
     return 'hardware type';

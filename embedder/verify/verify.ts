@@ -7,6 +7,7 @@ import { claimsOf, limitOf, overdrawn } from '../claims.ts';
 import { type Booked, type Claim, claimsBeyond, isDirection } from '../load.ts';
 import type { Substrate } from '../substrate.ts';
 import { unadvertised } from './advertised.ts';
+import { outOfClass } from './classes.ts';
 import { unmetWishes } from './requested.ts';
 
 /** What a plan is judged against. */
@@ -28,8 +29,12 @@ export function verify(conditions: Conditions, request: Request, plan: Plan): Re
 /** The part of `verify` that can change after a plan was made, while its request stays the same. */
 export function shortfalls(conditions: Conditions, request: Request, plan: Plan): Reason[] {
   const { substrate, booked, failed, keep } = conditions;
-  const excused = new Set(keep && unadvertised(substrate, keep, request).map(({ message }) => message));
-  const gone = unadvertised(substrate, plan, request).filter(({ message }) => !excused.has(message));
+  const lacksOf = (one: Plan): Reason[] => [
+    ...unadvertised(substrate, one, request),
+    ...outOfClass(substrate, request, one),
+  ];
+  const excused = new Set(keep && lacksOf(keep).map(({ message }) => message));
+  const gone = lacksOf(plan).filter(({ message }) => !excused.has(message));
   if (gone.length > 0) return gone;
   const down = failed?.size ? elementsOf(plan).find((element) => failed.has(element)) : undefined;
   if (down)

@@ -1,12 +1,13 @@
 import { embed, QUICK_BUDGET } from '../../embedder/embed.ts';
 import { unknownNames } from '../../embedder/formulation/bindings.ts';
 import type { Substrate } from '../../embedder/substrate.ts';
+import { classUnmetBy } from '../../embedder/verify/classes.ts';
 import { hasLostBackup, unmetByLink } from '../../embedder/verify/constraints.ts';
 import { unmetWishes } from '../../embedder/verify/requested.ts';
 import { elementsOfPath, portsOfHop } from '../../model/paths.ts';
 import type { Embedding, Plan, Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
-import type { Request, RequestLink } from '../../model/request.ts';
+import type { Request, RequestLink, RequestNode } from '../../model/request.ts';
 import { tagRange } from '../../model/tags.ts';
 import type { Interval, Lease } from '../lease.ts';
 import { overlaps } from '../lease.ts';
@@ -50,8 +51,9 @@ export function revised<L extends Lease>(
   const unknown = newUnknownNames(world.substrate, lease.request, request);
   if (unknown.length > 0) return refuse('infeasible', ...unknown);
 
+  const rebound = reboundNodes(world.substrate, lease, request);
   const planIn = ({ outages, staying, shunned }: Attempt, how: Search): Embedding => {
-    const failed = new Set([...world.failed, ...(leave ?? []), ...outages.map(({ element }) => element)]);
+    const failed = new Set([...world.failed, ...(leave ?? []), ...rebound, ...outages.map(({ element }) => element)]);
     for (const element of staying) failed.delete(element);
     return planAround(
       scheduler,
@@ -128,6 +130,17 @@ function newUnknownNames(substrate: Substrate, before: Request, after: Request):
   if (after === before) return [];
   const known = new Set(unknownNames(substrate, before).map(({ message }) => message));
   return unknownNames(substrate, after).filter(({ message }) => !known.has(message));
+}
+
+/** A node stays where it is when a class changes under it. But one that is asked for anew must be in its classes. */
+function reboundNodes(substrate: Substrate, { request: before, plan }: Lease, after: Request): string[] {
+  if (after === before) return [];
+  const [old, asked] = [before, after].map(({ nodes }) => new Map(nodes.map((node) => [node.id, node])));
+  const wishesOf = (node?: RequestNode): string => JSON.stringify([node?.domain, node?.host, node?.avoid]);
+  return plan.nodes.flatMap((placed) => {
+    const [was, is] = [old, asked].map((nodes) => nodes?.get(placed.group ?? placed.id));
+    return classUnmetBy(substrate, is, placed) && wishesOf(was) !== wishesOf(is) ? placed.id : [];
+  });
 }
 
 /** A link that needs a backup first looks for one beside the path that it has, so that its traffic need not move. */

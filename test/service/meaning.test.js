@@ -70,6 +70,15 @@ describe('one knowledge base', () => {
     expect(named(({ classes }) => classes)).toEqual([]);
   });
 
+  it('charges a core for a machine of no size, where a pool counts nothing else', async () => {
+    const ads = {
+      's.ttl': own('ex:s a sv:Domain ; sv:pool [ domain:hasResourceType compute:VM ; compute:numCPUCores 2 ] .'),
+    };
+    const service = await open({ ads, sample: false });
+    const outcomeFor = async (count) => (await embed(service, { nodes: { id: '#g', count } })).outcome;
+    expect([await outcomeFor(2), await outcomeFor(3)]).toEqual(['embedded', 'infeasible']);
+  });
+
   it('refuses a continuation that contradicts its document', async () => {
     const service = await open({});
     const { outcome } = await service.validate(sourceOf(own(`${at('exchange')} sv:translates false .`)));
@@ -93,7 +102,7 @@ describe('one knowledge base', () => {
       ['gpu', undefined],
       ['vms', 6],
     ]);
-    const change = request({ type: 'Modify', nodes: asking('#c') });
+    const change = request({ type: 'Modify', nodes: { id: '#c', resourceType: 'GpuServer' } });
     const { plan } = await service.slices.modify(LOCAL_OPERATOR, slice.id, sourceOf(change));
     expect(plan.nodes.map(({ pool }) => localName(pool))).toEqual(['gpu', 'vms', 'gpu']);
   });
@@ -253,6 +262,29 @@ describe('classes in a request', () => {
       'delta',
       'mesa',
     ]);
+  });
+
+  it('leave a running machine where it is when they change, and report its slice', async () => {
+    const { advertisements, slices } = await open({});
+    const classify = (text) => advertisements.publish(LOCAL_OPERATOR, 'classes', sourceOf(own(text)));
+    const modify = (fields) => slices.modify(LOCAL_OPERATOR, id, sourceOf(request({ type: 'Modify', ...fields })));
+    await classify(`${at('summit')} a ex:Good . ${at('hub')} a ex:Bad .`);
+    const nodes = [
+      { id: '#a', domain: 'harbor' },
+      { id: '#b', domain: 'Good' },
+    ];
+    const { id } = await slices.book(LOCAL_OPERATOR, sourceOf(request({ ...pair({ avoid: 'Bad' }), nodes })));
+
+    const { affected } = await classify(`${at('prairie')} a ex:Good . ${at('coastal')} a ex:Bad .`);
+    expect(affected[0].reasons.map(({ code, element }) => `${code} ${localName(element)}`)).toEqual([
+      'out-of-class b',
+      'out-of-class l',
+    ]);
+    const grown = await modify({ nodes: { id: '#c', domain: 'Good' } });
+    expect([sitesOf(grown.plan), codesOf(grown)]).toEqual([['harbor', 'prairie', 'summit'], ['out-of-class']]);
+    expect(routeOf(grown.plan)).not.toContain('coastal');
+    const replaced = await modify({ remove: '#b', nodes: { id: '#b', domain: `${EX}Good` } });
+    expect([sitesOf(replaced.plan), codesOf(replaced)]).toEqual([['harbor', 'prairie', 'prairie'], []]);
   });
 
   it('follow a publication', async () => {

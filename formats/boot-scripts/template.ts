@@ -42,7 +42,7 @@ const WITH_ARGUMENTS = new Set(['set', 'if', 'elseif', 'foreach']);
 const BARE = new Set(['else', 'end', 'break', 'stop']);
 const UNSUPPORTED = new Set(['macro', 'define', 'parse', 'include', 'evaluate', 'eval', 'literal']);
 /** Velocity loses a lone `$` or `#` before a directive. Before `#set`, it also loses blanks that follow a near miss. */
-const LOST_BEFORE_SET = /[$#][ \t]*$|(?:\\|#\w+(?:\(.*\)\r?\n?)?)[ \t]+$/;
+const LOST_BEFORE_SET = /[$#][ \t]*$|(?:\\|^\}|#\w+(?:\(.*\)\r?\n?)?)[ \t]+$/;
 const REST_OF_LINE = /[ \t]*(?:\r\n?|\n)/y;
 
 /** Parses a script. What cannot be used as Velocity stays as text, and is reported if it was meant as Velocity. */
@@ -188,9 +188,9 @@ class Scanner extends ExpressionParser {
     }
     const place = this.#place(start);
     if (stem !== undefined) this.report('hyphen', { ...place, text: `$${name}` });
-    // Velocity reads `$foreach.index$(date)` as one call of a method.
-    if (/\.[\w-]+$/.test(place.text) && this.isKnown(name) && this.text.startsWith('$(', this.at))
-      this.report('kept', { ...place, text: `${place.text}$(` });
+    // Velocity misreads a property that a lone `$` follows, as in `$foreach.index$(date)`.
+    if (/\.[\w-]+$/.test(place.text) && this.isKnown(name) && /^\$[(.]/.test(this.text.slice(this.at, this.at + 2)))
+      this.report('kept', { ...place, text: `${place.text}$` });
     this.#tokens.push({ kind: 'print', reference, backslashes, ...place });
   }
 

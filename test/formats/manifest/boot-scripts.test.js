@@ -79,6 +79,7 @@ describe('boot scripts', () => {
     ['## #set($a = 1)\n$a', '## #set($a = 1)\n$a'],
     ['echo "## $self.Name() ##"', 'echo "## master ##"'],
     ['#note #set($a = 1)$a', '#note 1'],
+    ['$sliceName} #set($a = 1)$a', 'demo} 1'],
     ['$#[[x]]#', '$x'],
     ['#foreach($i in [7])$foreach.index$(date)#end', '0$(date)'],
     ['kill $! now', 'kill $! now'],

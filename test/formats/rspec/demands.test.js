@@ -142,6 +142,8 @@ describe('a spelling that people type', () => {
 
   it('of any host is the hardware type pc, for a virtual machine too', async () => {
     expect((await embedded(sample, rspec(xen('a', '<hardware_type name="pc"/>')))).outcome).toBe('embedded');
+    const both = rspec(xen('a', '<hardware_type name="pc"/><hardware_type name="r750"/>'));
+    expect((await embedded(sample, both)).request.nodes[0].hardwareType).toBe('r750');
   });
 
   it('of a netmask is its length', async () => {

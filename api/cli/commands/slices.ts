@@ -46,6 +46,7 @@ export function addSliceCommands(program: Command): void {
   reportingCommand(program, 'renew <id>', "move the end of a slice's term")
     .option('--until <time>', 'the new end, such as 2030-01-31T09:00:00Z, or one from now such as 2d', moment)
     .addOption(new Option('--for <duration>', 'time to add, such as 2h or 7d').argParser(duration).conflicts('until'))
+    .addOption(keyOption())
     .action((id: string, { until: end, for: more, ...options }: Options & { until?: string; for?: number }) => {
       if (!end && !more) throw new UsageError('say how long, with --until or --for');
       return change('POST', ['slices', id, 'renew'], options, JSON.stringify({ end, extend: more && more / 1000 }));
@@ -56,6 +57,8 @@ export function addSliceCommands(program: Command): void {
   );
 }
 
+const headersOf = (key?: string) => (key === undefined ? undefined : { 'idempotency-key': key });
+
 async function sendDocument(
   method: string,
   path: readonly string[],
@@ -63,12 +66,11 @@ async function sendDocument(
   { format, key, ticket, dryRun, ...server }: Options & { key?: string; ticket?: true; dryRun?: true },
 ): Promise<void> {
   const source = await (await import('../../../service/files.ts')).readSource(file);
-  const headers = key === undefined ? undefined : { 'idempotency-key': key };
   try {
     const slice = await new Client(server).json<SliceView>(method, path, {
       source,
       query: { ticket, dryRun },
-      headers,
+      headers: headersOf(key),
     });
     printAs({ format }, slice, await sliceText(slice));
   } catch (error) {
@@ -78,8 +80,13 @@ async function sendDocument(
   }
 }
 
-async function change(method: string, path: readonly string[], options: Options, body?: string): Promise<void> {
-  const slice = await new Client(options).json<SliceView>(method, path, { body });
+async function change(
+  method: string,
+  path: readonly string[],
+  options: Options & { key?: string },
+  body?: string,
+): Promise<void> {
+  const slice = await new Client(options).json<SliceView>(method, path, { body, headers: headersOf(options.key) });
   printAs(options, slice, statusText(slice));
 }
 

@@ -39,7 +39,8 @@ export async function* exportLedger(ledger: Ledger): AsyncGenerator<string> {
   const db = await guarded(() => ledger.db.startTransaction().setIsolationLevel('repeatable read').execute());
   try {
     const { version } = await guarded(() => db.selectFrom('head').select('version').executeTakeFirstOrThrow());
-    yield line({ format: FORMAT, schema: SCHEMA, version });
+    const migrations = await guarded(() => db.selectFrom('kysely_migration').select('name').execute());
+    yield line({ format: FORMAT, schema: migrations.length, version });
     let rows = 0;
     for await (const row of allRows(db)) {
       rows++;

@@ -3,7 +3,7 @@ import type { Records } from '../records.ts';
 import { ROWS_AT_ONCE } from './batches.ts';
 import { guarded, LedgerError } from './ledger-error.ts';
 import { type Entry, Reader, toColumn } from './reader.ts';
-import type { EventRow, RecordRow, Tables } from './tables.ts';
+import { type EventRow, FORMAT_MARK, LAST_TABLE_CHANGE, type RecordRow, type Tables } from './tables.ts';
 
 const KEYED_BY_SLICE: (keyof Records)[] = ['outline', 'claim', 'intent', 'changes', 'nsi-connection'];
 const LISTED_BY_SLICE: (keyof Records)[] = ['step', 'receipt', 'failed-node', 'nsi-call', 'nsi-report', 'nsi-callback'];
@@ -86,6 +86,7 @@ export class Writer extends Reader {
 export class Ledger extends Reader {
   /** The last write that got the lock and still failed, unless one has succeeded since. */
   #failure?: { readonly error: LedgerError; readonly at: number };
+  #isMarked = false;
 
   /** `takeLock` is for a database whose lock must be tried for in its own way, inside the transaction. */
   constructor(
@@ -110,8 +111,10 @@ export class Ledger extends Reader {
       if (version === undefined) return result;
       await guarded(async () => {
         await db.updateTable('head').set('version', version).execute();
+        if (!this.#isMarked) await markFormat(db);
         await db.commit().execute();
       });
+      this.#isMarked = true;
       this.#failure = undefined;
       return result;
     } catch (error) {
@@ -141,4 +144,14 @@ export class Ledger extends Reader {
   close(): Promise<void> {
     return this.db.destroy();
   }
+}
+
+/** Migrations must be in order of time, whatever this server's clock says, so the mark takes the time of the last. */
+function markFormat(db: Kysely<Tables>): Promise<unknown> {
+  const timestamp = db.selectFrom('kysely_migration').select('timestamp').where('name', '=', LAST_TABLE_CHANGE);
+  return db
+    .insertInto('kysely_migration')
+    .values({ name: FORMAT_MARK, timestamp })
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
 }

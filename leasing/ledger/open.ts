@@ -1,7 +1,7 @@
 import { Kysely, Migrator } from 'kysely';
 import { Ledger } from './ledger.ts';
 import { guarded, LedgerError, PATIENCE } from './ledger-error.ts';
-import { MIGRATIONS, type Tables } from './tables.ts';
+import { LAST_TABLE_CHANGE, MIGRATIONS, type Tables } from './tables.ts';
 
 /** A folder for SQLite, or a PostgreSQL URL. With neither, the ledger lasts only as long as the process. */
 export interface LedgerLocation {
@@ -29,7 +29,9 @@ export function openLedger({ data, database }: LedgerLocation = {}): Promise<Led
 }
 
 async function migrate(db: Kysely<Tables>): Promise<void> {
-  const { error } = await new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } }).migrateToLatest();
+  const migrator = new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } });
+  // No migration has a `down`, so a ledger that is further on stays there.
+  const { error } = await migrator.migrateTo(LAST_TABLE_CHANGE);
   if (error instanceof Error && error.message.includes('previously executed migration')) {
     throw new LedgerError('The ledger was written by a newer Selvedge. Upgrade this one.', { cause: error });
   }

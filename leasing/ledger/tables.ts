@@ -28,11 +28,23 @@ export interface Tables {
   readonly head: { readonly id: number; readonly version: number };
   readonly records: RecordRow;
   readonly events: EventRow;
+  /** Kysely's list of the migrations that have run. Their number is the ledger's format. */
+  readonly kysely_migration: { readonly name: string; readonly timestamp: string };
 }
+
+/** Opening a ledger runs the migrations up to this one. */
+export const LAST_TABLE_CHANGE = '001-records';
+
+/**
+ * Release 0.1.0 would pass over what is written now, such as maintenance windows, and so break promises. A migration
+ * that it does not know makes it refuse the ledger. This one changes nothing, and is listed with the first write, so
+ * that an export or a failed start leaves an older ledger as it was.
+ */
+export const FORMAT_MARK = '002-live-networks';
 
 /** Applied in order of name, and never edited. Each can run twice, since on SQLite a crash may leave one half done. */
 export const MIGRATIONS: Readonly<Record<string, Migration>> = {
-  '001-records': {
+  [LAST_TABLE_CHANGE]: {
     async up(db: Kysely<Tables>): Promise<void> {
       const table = (name: string) => db.schema.createTable(name).ifNotExists();
       await table('head')
@@ -77,7 +89,5 @@ export const MIGRATIONS: Readonly<Record<string, Migration>> = {
         .execute();
     },
   },
-  // No table changes. But 0.1.0 would pass over the records and fields that came with this format, such as maintenance
-  // windows and released circuits, and so break promises. A migration that it does not know makes it refuse the ledger.
-  '002-live-networks': { async up(): Promise<void> {} },
+  [FORMAT_MARK]: { async up(): Promise<void> {} },
 };

@@ -34,10 +34,11 @@ async function expectReleasedAnswers(location) {
 describeWithShared('format 1', () => {
   it('opens as a SQLite file, and gives the answers that it gave when it was written', async () => {
     const data = folderOf({ 'ledger.db': readFileSync(released('ledger.db')) });
+    const exported = async () => (await selvedge(['export', '--data', data])).stdout;
+    // Until something is written, 0.1.0 can still open it, or import its export.
+    expect(await exported()).toBe(readFileSync(released('backup.jsonl'), 'utf8'));
     await expectReleasedAnswers({ data });
-    // From now on 0.1.0, which knows only format 1, refuses it.
-    const [header] = (await selvedge(['export', '--data', data])).stdout.split('\n');
-    expect(JSON.parse(header).schema).toBe(2);
+    expect(JSON.parse((await exported()).split('\n')[0]).schema).toBe(2);
   });
 
   describeOnEachDatabase('as a backup', (newLocation) => {

@@ -96,8 +96,9 @@ export function derive(
     };
     grows([]);
     for (const step of stepsOf(rules, background)) {
-      const repeats = step.repeats && step.rules.every(({ onlyAdds }) => onlyAdds);
-      while (grows(step.rules) && repeats);
+      // A rule that may look at anything is in one step with those that read its results, even if it can run only once.
+      const repeating = step.repeats ? step.rules.filter(({ onlyAdds }) => onlyAdds) : [];
+      for (let due = step.rules; due.length > 0 && grows(due); ) due = repeating;
     }
     return [...derived.values()];
   } finally {

@@ -32,7 +32,10 @@ export function loadRules(folders: readonly string[] = []): Rules {
   );
   const own = folders.flatMap(filesIn).map(readOwnRule);
   for (const step of stepsOf(derivationsIn(own), [])) {
-    const unsettled = step.repeats && step.rules.find(({ onlyAdds, needs }) => !onlyAdds && needs !== 'everything');
+    const stated = step.rules.flatMap(({ states }) => states);
+    const readsItself = ({ needs, reads }: Derivation): boolean =>
+      needs !== 'everything' || stated.some((id) => reads.has(id));
+    const unsettled = step.repeats && step.rules.find((rule) => !rule.onlyAdds && readsItself(rule));
     if (!unsettled) continue;
     const problem = 'it reads what it derives, so it cannot use EXISTS, MINUS, OPTIONAL, BIND or a subquery';
     throw new UnreadableError(unsettled.file, problem);

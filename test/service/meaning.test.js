@@ -287,6 +287,18 @@ describe('classes in a request', () => {
     expect([sitesOf(replaced.plan), codesOf(replaced)]).toEqual([['harbor', 'prairie', 'prairie'], []]);
   });
 
+  it('build on a rule that looks at any class', async () => {
+    const service = await open({
+      rules: {
+        'a.rq': rule('CONSTRUCT { ?d a ex:Second } { ?d a ex:First }'),
+        'b.rq': rule(
+          'CONSTRUCT { ?d a ex:First } { ?d a ?any ; sv:name ?n BIND (UCASE(?n) AS ?u) FILTER (?u = "DELTA") }',
+        ),
+      },
+    });
+    expect(sitesOf(await embed(service, { nodes: { id: '#a', domain: 'Second' } }))).toEqual(['delta']);
+  });
+
   it('follow a publication', async () => {
     const service = await open({
       rules: { 'r.rq': rule('CONSTRUCT { ?d a ex:Green } { ?d ex:carbon ?c FILTER (?c < 50) }') },

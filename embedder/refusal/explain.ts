@@ -11,8 +11,9 @@ import { overfullCut, overfullHub } from './bottleneck.ts';
 import { unplaced } from './capacity.ts';
 import { changed as changedRequest } from './follow.ts';
 import { unpacked } from './hosts.ts';
+import { noTree } from './no-tree.ts';
+import { linksNotApart, notApart } from './not-apart.ts';
 import { whyStuck } from './rivalry.ts';
-import { linksNotApart, noTree, notApart } from './shapes.ts';
 import { Adviser } from './suggest.ts';
 import { counted } from './wording.ts';
 

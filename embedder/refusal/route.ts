@@ -17,6 +17,7 @@ import { leavesBy, type Route, type Stretch } from '../search/routing/route.ts';
 import { routesFor } from '../search/routing/routes.ts';
 import type { IndexedPort } from '../substrate.ts';
 import { neverStitches } from './never.ts';
+import { noTree } from './no-tree.ts';
 import { counted, located, portName, terminalName } from './wording.ts';
 
 export type Query = Pick<RouteQuery, 'available' | 'from' | 'to' | 'limits'>;
@@ -86,7 +87,9 @@ export function whyUnroutable(available: Availability, leg: Leg, budget: Budget)
   route = firstRoute(query, budget);
   if (route) return tagUnavailable(asked, leg, route);
 
-  return usedUp(asked, leg, firstRoute({ ...query, available: idle }, budget) as Route);
+  route = firstRoute({ ...query, available: idle }, budget);
+  // Only a tree's leg can still have none, since it may not pass a switch at which the tree could branch.
+  return route ? usedUp(asked, leg, route) : noTree({ link: leg.link, cause: 'limits' });
 }
 
 export const nameOf = ({ link }: Leg): string => localName(link.requested.id);

@@ -82,6 +82,8 @@ function tasksFor(state: SearchState, { order, hints }: Sketch, attempt: number)
   const isLate = ({ ends }: PendingLink): number => Number(attempt % 2 === 1 && ends.length > 2);
   const hardestFirst = links.toSorted((a, b) => isLate(a) - isLate(b) || failuresOf(b) - failuresOf(a));
   state.failures.clear();
+  // How far an attempt got in another order says nothing of why this one fails.
+  if (routesLast) state.forgetDeadEnds();
   return routesLast
     ? [...placing, ...hardestFirst.map((link) => () => routeLink(state, link))]
     : [...routeReadyLinks(state, hardestFirst), ...placing];

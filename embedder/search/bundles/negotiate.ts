@@ -81,9 +81,12 @@ class Negotiation {
 
   run(): DeadEnd | undefined {
     const hopeless = this.parties.find((party) => !this.#reroute(party, this.#priceOf));
-    // A link with no route even over full wires is for the search to refuse, so it must come to that one first.
-    for (const { link } of hopeless ?? []) this.state.failures.set(link, Number.MAX_SAFE_INTEGER);
-    if (hopeless) return undefined;
+    if (hopeless) {
+      // A link with no route even over full wires is for the search to refuse, so it must come to that one first.
+      for (const { link } of hopeless) this.state.failures.set(link, Number.MAX_SAFE_INTEGER);
+      this.state.forgetDeadEnds();
+      return undefined;
+    }
     for (let round = 1; this.#chargeOverfull(); round++) {
       const isTimeToLook = round >= FIRST_LOOK_FOR_CUTS && Number.isInteger(Math.log2(round));
       const bottleneck = isTimeToLook && bottleneckOf(this.state, this.fixed, this.#traffic, this.#roundsOverfull);

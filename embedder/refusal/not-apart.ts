@@ -1,6 +1,5 @@
 import { listed, localName } from '../../model/names.ts';
 import type { Reason } from '../../model/reason.ts';
-import type { DeadEnd } from '../search/answer.ts';
 import { disjointWays } from '../search/apart/flow.ts';
 import { Availability } from '../search/availability.ts';
 import type { Budget } from '../search/budget.ts';
@@ -10,35 +9,6 @@ import { between } from './route.ts';
 import { counted } from './wording.ts';
 
 const SHARED = { wires: 'no wire', domains: 'no domain between their ends', risks: 'no wire and no risk' };
-
-/** Why a link with three or more ends has no tree. */
-export function noTree({ link, cause }: DeadEnd & { kind: 'link' }): Reason {
-  const { id: element, constraints } = link.requested;
-  const opening = `${localName(element)} has more than two ends in different places`;
-  if (cause === 'protected')
-    return {
-      code: 'protected-tree',
-      message: `${opening}, and only a single path can have a backup.`,
-      element,
-      retryable: false,
-    };
-  if (cause === 'no-branch')
-    return {
-      code: 'no-multipoint-domain',
-      message: `${opening}, but no domain that it can reach offers multipoint.`,
-      element,
-    };
-  const asked = (['via', 'avoid', 'maxHops', 'maxLatency', 'tags', 'portTags'] as const).filter(
-    (key) => constraints[key] !== undefined,
-  );
-  const limits = asked.length > 0 ? `, within its ${listed(asked)}` : '';
-  const causes = 'Each of its paths needs a tag and bandwidth of its own, even where two cross the same wire.';
-  return {
-    code: 'no-tree',
-    message: `No tree joins all the ends of ${localName(element)}${limits}. ${causes}`,
-    element,
-  };
-}
 
 /** Why links that each have a route cannot stay apart. Where they have the same ends, it says how many could. */
 export function notApart({ substrate, booked, failed }: Problem, legs: readonly Leg[], budget: Budget): Reason {

@@ -1,6 +1,6 @@
 import { Kysely, Migrator } from 'kysely';
 import { Ledger } from './ledger.ts';
-import { guarded, LedgerError, PATIENCE } from './ledger-error.ts';
+import { guarded, LedgerError, PATIENCE, patiently } from './ledger-error.ts';
 import { LAST_TABLE_CHANGE, MIGRATIONS, type Tables } from './tables.ts';
 
 /** A folder for SQLite, or a PostgreSQL URL. With neither, the ledger lasts only as long as the process. */
@@ -12,7 +12,7 @@ export interface LedgerLocation {
 /** Opens the ledger, creating it or bringing its tables up to date. */
 export function openLedger({ data, database }: LedgerLocation = {}): Promise<Ledger> {
   const place = database === undefined ? (data ?? 'memory') : 'PostgreSQL';
-  return guarded(async () => {
+  const open = async (): Promise<Ledger> => {
     const { dialect, takeLock } =
       database === undefined
         ? (await import('./sqlite.ts')).sqlite(data, PATIENCE)
@@ -25,7 +25,9 @@ export function openLedger({ data, database }: LedgerLocation = {}): Promise<Led
       throw error;
     }
     return new Ledger(db, takeLock);
-  }, `Cannot open the ledger in ${place}`);
+  };
+  // When two processes create one file, SQLite refuses one of them at once, however long it was told to wait.
+  return patiently(() => guarded(open, `Cannot open the ledger in ${place}`));
 }
 
 async function migrate(db: Kysely<Tables>): Promise<void> {

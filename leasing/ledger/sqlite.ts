@@ -15,7 +15,12 @@ export function sqlite(folder: string | undefined, patience: number): { dialect:
     closeSync(openSync(file, 'a', 0o600));
   }
   const database = new Database(file);
-  database.exec(`PRAGMA busy_timeout = ${patience}; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL`);
+  try {
+    database.exec(`PRAGMA busy_timeout = ${patience}; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL`);
+  } catch (error) {
+    database.close();
+    throw error;
+  }
 
   /** Kysely's own adapter takes no lock, as if only one process ever opened the file. */
   class LockingAdapter extends SqliteAdapter {

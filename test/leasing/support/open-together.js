@@ -5,5 +5,10 @@ import { openLedger } from '../../../dist/leasing/ledger/open.js';
 await (await openLedger()).close();
 process.send('ready');
 await once(process, 'message');
-await (await openLedger(JSON.parse(process.argv[2]))).close();
+const location = JSON.parse(process.argv[2]);
+// Processes collide over a new file only now and then, so they make many.
+const locations = location.data
+  ? Array.from({ length: 40 }, (_, n) => ({ data: `${location.data}/${n}` }))
+  : [location];
+for (const each of locations) await (await openLedger(each)).close();
 process.disconnect();

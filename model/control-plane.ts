@@ -76,7 +76,7 @@ export interface Assignment {
   readonly renewIn?: number;
   readonly plan: Plan;
   /** The request's id, which its settings for the whole slice name, and all of its settings. */
-  readonly asked?: Pick<Request, 'id' | 'settings'>;
+  readonly asked?: Pick<Request, 'id' | 'settings'> & { readonly portsByLink?: Readonly<Record<string, string[]>> };
   /** By node. */
   readonly boot: Readonly<Record<string, Boot>>;
   /** By node, how often it has been ordered anew: by a restart, or because it failed. */

@@ -173,3 +173,14 @@ export const memberId = (id: string, member: number | string): string => `${id}/
 export function memberIds({ id, group }: RequestNode): string[] {
   return group ? group.members.map((member) => memberId(id, member)) : [id];
 }
+
+/** By link, the stitch ports at its ends that have settings. A port has no step, so these go with its link. */
+export function portsWithSettings({ stitchPorts, links, settings = [] }: Request): Record<string, string[]> {
+  const askers = new Set(settings.map(({ element }) => element));
+  const ports = new Set(stitchPorts.flatMap(({ id }) => (askers.has(id) ? id : [])));
+  return Object.fromEntries(
+    links
+      .map(({ id, ends }) => [id, ends.flatMap(({ element }) => (ports.has(element) ? element : []))] as const)
+      .filter(([, ends]) => ends.length > 0),
+  );
+}

@@ -78,7 +78,8 @@ function taskMaker({ claim, plan, term, boot, asked, domains = [] }: Brief): (st
   const settingsOf = ({ kind, element }: TaskStep): Setting[] | undefined => {
     if (settings.size === 0 || (kind !== 'node' && kind !== 'circuit')) return undefined;
     const { group = element, interfaces = [] } = nodes.get(element) ?? {};
-    const found = [...new Set([group, ...interfaces.map(({ link }) => link), asked?.id])].flatMap(
+    const ports = asked?.portsByLink?.[element] ?? [];
+    const found = [...new Set([group, ...interfaces.map(({ link }) => link), ...ports, asked?.id])].flatMap(
       (id) => settings.get(id) ?? [],
     );
     return found.length > 0 ? found : undefined;

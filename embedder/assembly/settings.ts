@@ -2,22 +2,26 @@ import { addTo, sortedSet } from '../../model/collections.ts';
 import { localName } from '../../model/names.ts';
 import type { Plan } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
-import type { Request } from '../../model/request.ts';
+import { portsWithSettings, type Request } from '../../model/request.ts';
 import type { Substrate } from '../substrate.ts';
 
 /** A warning for each kind of setting on an element, unless every domain that it goes to advertises that it applies it. */
 export function settingWarnings(
   substrate: Substrate,
-  { id: whole, settings = [] }: Request,
+  request: Request,
   { nodes, links }: Pick<Plan, 'nodes' | 'links'>,
 ): Reason[] {
+  const { id: whole, settings = [] } = request;
   if (settings.length === 0) return [];
   const domains = new Map<string, string[]>();
   const place = (element: string, domain: string): void => {
     for (const holder of [element, whole]) addTo(domains, holder, domain);
   };
   for (const { id, group, domain } of nodes) place(group ?? id, domain);
-  for (const { id, paths } of links) for (const { domain } of paths.flat()) place(id, domain);
+  const ports = portsWithSettings(request);
+  for (const { id, paths } of links) {
+    for (const { domain } of paths.flat()) for (const element of [id, ...(ports[id] ?? [])]) place(element, domain);
+  }
 
   const distinct = new Map(settings.map((setting) => [`${setting.element} ${setting.name}`, setting]));
   return [...distinct.values()].flatMap(({ element, name }) => {

@@ -8,6 +8,7 @@ import type { Assignment, Claim, DomainFacts, StepRecord } from '../../model/con
 import type { Domain } from '../../model/domain.ts';
 import { elementsOf } from '../../model/paths.ts';
 import type { Hop, Plan } from '../../model/plan.ts';
+import { portsWithSettings } from '../../model/request.ts';
 import { formatTime } from '../../model/units.ts';
 import type { ProducedLabel } from '../../model/workflow.ts';
 import type { Journal } from '../broker/journal.ts';
@@ -44,7 +45,7 @@ export async function assignmentOf(journal: Journal, slice: Slice, claim: Claim)
     term: { start: formatTime(start), end: formatTime(end) },
     renewIn: renewal && renewal.due - journal.now(),
     plan: slice.wasUp ? withEndTagsFixed(slice.plan, await journal.reader.get('changes', slice.id)) : slice.plan,
-    asked: { id: slice.request.id, settings: slice.request.settings },
+    asked: { id: slice.request.id, settings: slice.request.settings, portsByLink: portsWithSettings(slice.request) },
     boot: desired === 'up' ? await bootOf(slice, intent) : {},
     incarnations: intent.incarnations,
     domains: [...new Set(steps.flatMap(({ domain }) => domain ?? []))].map(factsOf),

@@ -7,6 +7,7 @@ import { verify } from '../../../embedder/verify/verify.ts';
 import { manifestOf } from '../../../formats/manifest/manifest.ts';
 import { readManifest } from '../../../formats/manifest/read-manifest.ts';
 import { readLocalRspec } from '../../../formats/rspec/local-part.ts';
+import { portsWithSettings } from '../../../model/request.ts';
 import { readRequest } from '../../../reasoner/read-request.ts';
 import { describeFolder } from '../../support/descriptions.js';
 import { describeWithShared, projectFile, sharedFile } from '../../support/requirements.js';
@@ -28,7 +29,8 @@ beforeAll(async () => {
 }, 60_000);
 
 function tasksOf({ request, plan }) {
-  const assignment = { claim: { slice: 's' }, desired: 'up', plan, boot: {}, incarnations: {}, asked: request };
+  const asked = { ...request, portsByLink: portsWithSettings(request) };
+  const assignment = { claim: { slice: 's' }, desired: 'up', plan, boot: {}, incarnations: {}, asked };
   return [...blueprintOf(assignment, []).parts.values()].map(({ task }) => task);
 }
 
@@ -61,6 +63,15 @@ describe('what only a provider can give', () => {
     const again = readRequest(await read(result.manifest));
     expect(again.request.settings).toBeUndefined();
     expect(meaning(parse(await roundTrip(text)))).toEqual(meaning(parse(text)));
+  });
+
+  it("goes from a stitch port to the handlers of its link's circuit", async () => {
+    const edge = (name, at, inside = '') =>
+      `<node client_id="${name}"><interface client_id="${name}:0"><stitch_port ${OURS} port="${at}"/></interface>${inside}</node>`;
+    const ends = edge('p', 'harbor-lab', `<mirror ${EMULAB} to="tap"/>`) + edge('q', 'summit-observatory');
+    const result = await embedded(sample, rspec(ends + link('net', ['p:0', 'q:0'])));
+    expect(result.plan.warnings).toMatchObject([{ code: 'passed-to-handler', domain: expect.any(String) }]);
+    expect(new Set(tasksOf(result).map(({ settings }) => settings[0].name))).toEqual(new Set(['mirror']));
   });
 
   it("includes a machine's services on a volume", async () => {

@@ -13,6 +13,7 @@ import { Rewrite } from '../short-forms/rewrite.ts';
 import { type Finding, locate, verdictOf, violation } from '../validation/findings.ts';
 import { shown } from '../validation/names.ts';
 import { unknownTerms } from '../validation/unknown-terms.ts';
+import { expandedWithOrigins } from '../validation/written-terms.ts';
 import { readActions } from './actions.ts';
 import { addElements } from './additions.ts';
 import { setValues } from './changes.ts';
@@ -24,6 +25,8 @@ export interface Applied {
   readonly outcome: 'applied';
   /** The slice's new request, which is yet to go through `readRequest`. */
   readonly graph: Graph;
+  /** Where the modify request's elements were written, if in the short JSON form. */
+  readonly origins?: Description['origins'];
   /** Whether the modify request states times. The term in `graph` then has those alone. */
   readonly isRetimed: boolean;
   readonly warnings: readonly Reason[];
@@ -39,10 +42,15 @@ export function applyModify(
   parts: ReadonlyMap<string, string> = new Map(),
 ): Applied | Invalid {
   const findings: Finding[] = [];
-  let [graph, isRetimed] = [request, false];
+  let [graph, isRetimed, origins] = [request, false, description.origins];
   if (kindOf(description.graph) === 'modify') {
     const before = expandRequest(request);
-    [graph, isRetimed] = modified(new Slice(before), withOwnBlanks(description.graph, before), parts, findings);
+    const slice = new Slice(before);
+    const expanded = expandedWithOrigins(description.graph, origins, (written) =>
+      expandRequest(resolveNamesakes(withOwnBlanks(written, before), slice, findings), slice),
+    );
+    origins = expanded.origins;
+    [graph, isRetimed] = modified(slice, new Rewrite(expanded.graph), parts, findings);
     if (findings.every(({ severity }) => severity !== 'error')) checkAddresses(before, graph, findings);
   } else {
     const element = description.graph[0]?.subject.id ?? description.name;
@@ -54,19 +62,18 @@ export function applyModify(
       ),
     );
   }
-  const { reasons, warnings } = verdictOf(findings.map((finding) => locate(finding, [description])));
+  const { reasons, warnings } = verdictOf(findings.map((finding) => locate(finding, [{ ...description, origins }])));
   return reasons.length === 0
-    ? { outcome: 'applied', graph, isRetimed, warnings }
+    ? { outcome: 'applied', graph, origins, isRetimed, warnings }
     : { outcome: 'invalid', reasons, warnings };
 }
 
 function modified(
   slice: Slice,
-  written: Graph,
+  modify: Rewrite,
   parts: ReadonlyMap<string, string>,
   findings: Finding[],
 ): [graph: Graph, isRetimed: boolean] {
-  const modify = new Rewrite(expandRequest(resolveNamesakes(written, slice, findings), slice));
   const actions = readActions(modify, findings);
   // The rest is checked with the new request.
   const own = [...actions.own].flatMap((id) => modify.about(id));

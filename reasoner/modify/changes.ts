@@ -1,9 +1,9 @@
 import type { Graph } from '../../ontology/description.ts';
 import { iri, irisOf, PREFIXES, type TermName } from '../../ontology/terms.ts';
-import { vocabularyIndex } from '../../ontology/vocabulary.ts';
+import { isDefinedTerm, vocabularyIndex } from '../../ontology/vocabulary.ts';
 import type { Rewrite } from '../short-forms/rewrite.ts';
 import { type Finding, violation } from '../validation/findings.ts';
-import { shown } from '../validation/names.ts';
+import { didYouMean, shown } from '../validation/names.ts';
 import type { Actions, Setting } from './actions.ts';
 import { notInSlice } from './removals.ts';
 import { Slice } from './slice.ts';
@@ -33,6 +33,9 @@ export function setValues(slice: Slice, modify: Rewrite, { settings, terms }: Ac
     else if (isOfEnd && !isEnd) {
       const message = `Say which end of ${shown(subject)} sends that much, by its "node" or its "port".`;
       findings.push(violation('bad-change', subject, message));
+    } else if (!isDefinedTerm(property)) {
+      const hint = didYouMean(property, vocabularyIndex().subjects().filter(changesInPlace));
+      findings.push(violation('cannot-change', subject, `A link has no ${shown(property)} to unset.${hint}`));
     } else if (!isOfEnd && !(slice.isLink(subject) && changesInPlace(property))) {
       const message = `${shown(property)} of ${shown(subject)} cannot change in place. Only a link's bandwidth and constraints can.`;
       findings.push(violation('cannot-change', subject, message));

@@ -65,6 +65,8 @@ class WrittenTerms {
   readonly #lineStarts: number[];
   /** By the name that a message shows, the objects that have no name of their writer's. */
   readonly #unnamed = new Map<string, Path>();
+  /** By name, where a modify request speaks of an element of the slice: its changes, or its place in `remove`. */
+  readonly #changed = new Map<string, Node[]>();
 
   constructor(private readonly origins: Origins) {
     this.#root = parseTree(origins.text, [], { allowTrailingComma: true });
@@ -72,11 +74,18 @@ class WrittenTerms {
     for (const [id, path] of origins.paths) {
       if (MINTED.test(id) && this.#nameAt(path) === undefined) this.#unnamed.set(localName(id), path);
     }
+    for (const key of ['changes', 'remove']) {
+      const listed = this.#at([key]);
+      for (const item of listed?.type === 'array' ? (listed.children ?? []) : listed ? [listed] : []) {
+        const { value } = findNodeAtLocation(item, ['subject']) ?? item;
+        if (typeof value === 'string') addTo(this.#changed, localName(value), item);
+      }
+    }
   }
 
   restate<T extends Reason>(reason: T): T {
     const [path, rest] = this.#pathOf(reason.element);
-    const object = path && this.#at(path);
+    const object = path ? this.#at(path) : this.#changeBehind(reason);
     const named: Node[] = [];
     const keyed = (keys: readonly string[]): string | undefined => {
       const key = keys.find((each) => object && findNodeAtLocation(object, [each]));
@@ -125,6 +134,13 @@ class WrittenTerms {
       if (path) return [path, steps.slice(length).reverse()];
     }
     return [undefined, []];
+  }
+
+  /** Of several changes to one element, the one that sets what the message names. */
+  #changeBehind({ element, message }: Reason): Node | undefined {
+    const changes = this.#changed.get(localName(element)) ?? [];
+    const keys = (message.match(WORD) ?? []).flatMap(keysFor);
+    return changes.find((change) => keys.some((key) => findNodeAtLocation(change, [key]))) ?? changes[0];
   }
 
   #nameAt(path: Path): string | undefined {

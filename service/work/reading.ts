@@ -58,7 +58,7 @@ export async function readModified(
   const applied = applyModify(graphOf(triples), change, circuitParts(plan, { id }));
   const warnings = located(applied.warnings, change);
   if (applied.outcome === 'invalid') return { ...applied, reasons: located(applied.reasons, change), warnings };
-  const reading = readingOf({ ...change, graph: applied.graph }, rules);
+  const reading = readingOf({ ...change, graph: applied.graph, origins: applied.origins }, rules);
   return { ...reading, ...(applied.isRetimed && { isRetimed: true }), warnings: [...warnings, ...reading.warnings] };
 }
 

@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { afterAll, describe, expect, it } from 'vitest';
-import { Service } from '../../api/index.ts';
+import { LOCAL_OPERATOR, Service } from '../../api/index.ts';
 import { nearestPlace } from '../../model/nearest.ts';
 import { describeText } from '../support/descriptions.js';
 import { projectFile } from '../support/requirements.js';
@@ -158,4 +159,27 @@ it("gives a plan's warning the line of its element", async () => {
   const content = '<rspec>\n<node client_id="a"/>\n<node client_id="b"><relation/></node></rspec>';
   const { warnings } = await service.embed({ name: 'request', content });
   expect(warnings).toMatchObject([{ code: 'passed-to-handler', line: 3 }]);
+});
+
+describe('a fault in a modify request', () => {
+  const content = readFileSync(projectFile('fixtures/requests/dumbbell.jsonld'));
+
+  it.each([
+    ['"changes": { "subject": "#left",\n"cores": 8 }', '3 "cores" of left cannot change'],
+    [
+      '"changes": [{ "subject": "#wire", "via": "hub" },\n{ "subject": "#wire", "maxHops": 0 }]',
+      '3 "maxHops" of wire is 0',
+    ],
+    ['"changes": { "subject": "#wire",\n"unset": "bakup" }', '3 A link has no bakup to unset. Did you mean sv:backup?'],
+    ['"remove": ["#left",\n"#rihgt"]', '3 The slice has no rihgt.'],
+    [
+      '"links": { "id": "#l", "connects": ["#left",\n{ "port": "harbor-lab", "tags": "5000" }] }',
+      '3 "tags" of l.connects[1]',
+    ],
+  ])("has the line of its value, and the writer's keys: %#", async (text, expected) => {
+    const { id } = await service.slices.book(LOCAL_OPERATOR, { name: 'request', content });
+    const modify = { name: 'modify', content: `{ "@context": "urn:selvedge:context", "type": "Modify",\n${text} }` };
+    const { reasons } = await service.slices.modify(LOCAL_OPERATOR, id, modify);
+    expect(reasons.map(({ line, message }) => `${line} ${message}`)).toEqual([expect.stringContaining(expected)]);
+  });
 });

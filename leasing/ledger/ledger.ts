@@ -87,13 +87,23 @@ export class Ledger extends Reader {
   /** The last write that got the lock and still failed, unless one has succeeded since. */
   #failure?: { readonly error: LedgerError; readonly at: number };
   #isMarked = false;
+  #lastWritten = 0;
 
-  /** `takeLock` is for a database whose lock must be tried for in its own way, inside the transaction. */
+  /**
+   * @param isShared Whether another process could write to it, as to any ledger that is not in memory.
+   * @param takeLock For a database whose lock must be tried for in its own way, inside the transaction.
+   */
   constructor(
     db: Kysely<Tables>,
+    private readonly isShared: boolean,
     private readonly takeLock?: () => void,
   ) {
     super(db);
+  }
+
+  /** Every call begins by asking this. */
+  override async version(): Promise<number> {
+    return this.isShared ? super.version() : this.#lastWritten;
   }
 
   /** Runs `work` while no other server writes. Resolves once what it wrote is on disk. */
@@ -115,6 +125,7 @@ export class Ledger extends Reader {
         await db.commit().execute();
       });
       this.#isMarked = true;
+      this.#lastWritten = version;
       this.#failure = undefined;
       return result;
     } catch (error) {

@@ -24,7 +24,7 @@ export function openLedger({ data, database }: LedgerLocation = {}): Promise<Led
       await db.destroy();
       throw error;
     }
-    return new Ledger(db, takeLock);
+    return new Ledger(db, (data ?? database) !== undefined, takeLock);
   };
   // When two processes create one file, SQLite refuses one of them at once, however long it was told to wait.
   return patiently(() => guarded(open, `Cannot open the ledger in ${place}`));

@@ -3,7 +3,7 @@ import { localName } from '../../model/names.ts';
 import { bookedPaths, elementsOfPath } from '../../model/paths.ts';
 import type { Path, Plan, RoutedLink, TaggedPort } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
-import { type Request, type RequestLink, sendsOf } from '../../model/request.ts';
+import { type Request, type RequestLink, type StitchPort, sendsOf } from '../../model/request.ts';
 import { ALL_TAGS, formatTags, hasTag, intersectTags, parseTags, tagRange, uniteTags } from '../../model/tags.ts';
 import type { ProducedLabel } from '../../model/workflow.ts';
 import { claimsOf, overdrawn } from '../claims.ts';
@@ -11,7 +11,7 @@ import { speedLimitOf, speedOf } from '../indexing/link-speed.ts';
 import { type Booked, claimsBeyond, combined, Load } from '../load.ts';
 import type { Substrate } from '../substrate.ts';
 import { hasLostBackup } from '../verify/constraints.ts';
-import { byChoiceOfTags } from '../verify/ends.ts';
+import { matchEnds } from '../verify/ends.ts';
 
 /**
  * The request with each stitch port pinned to the tag that the plan gives it, unless the request now rules that tag out.
@@ -21,18 +21,17 @@ export function withEndTags(substrate: Substrate, request: Request, plan: Plan):
   if (request.stitchPorts.length === 0) return request;
   const stitchPorts = new Map(request.stitchPorts.map((stitch) => [stitch.id, stitch]));
   const routed = new Map(plan.links.map((link) => [link.id, link]));
-  const idOf = (port: string): string => substrate.resolvePort(port)?.id ?? port;
+  const ids = new Map(request.stitchPorts.map(({ port }) => [port, substrate.resolvePort(port)?.id]));
+  const idOf = (port: string): string => ids.get(port) ?? substrate.resolvePort(port)?.id ?? port;
   for (const { id, ends, constraints } of request.links) {
-    const unmatched = outerPorts(routed.get(id));
-    for (const stitch of ends.flatMap(({ element }) => stitchPorts.get(element) ?? []).sort(byChoiceOfTags)) {
-      const port = idOf(stitch.port);
+    const stitches = ends.flatMap(({ element }) => stitchPorts.get(element) ?? []);
+    const suits = (stitch: StitchPort, { port, tag }: TaggedPort): boolean => {
+      if (idOf(stitch.port) !== port) return false;
       const atPort = constraints.portTags?.filter((limit) => idOf(limit.port) === port) ?? [];
-      const limits = [stitch, constraints, ...atPort].flatMap(({ tags }) => (tags ? [tags] : []));
-      const index = unmatched.findIndex((end) => end.port === port && limits.every((tags) => hasTag(tags, end.tag)));
-      const [end] = index < 0 ? [] : unmatched.splice(index, 1);
-      if (end)
-        stitchPorts.set(stitch.id, { ...stitch, tags: tagRange(end.tag), ...(!stitch.tags && { isUnasked: true }) });
-    }
+      return [stitch, constraints, ...atPort].every(({ tags = ALL_TAGS }) => hasTag(tags, tag));
+    };
+    for (const [stitch, { tag }] of matchEnds(stitches, outerPorts(routed.get(id)), suits))
+      stitchPorts.set(stitch.id, { ...stitch, tags: tagRange(tag), ...(!stitch.tags && { isUnasked: true }) });
   }
   return { ...request, stitchPorts: [...stitchPorts.values()] };
 }

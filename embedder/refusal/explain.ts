@@ -61,8 +61,6 @@ export function explain(circumstances: Circumstances, request: Request, failure:
     'reasons' in failure
       ? failure.reasons
       : [budget.attempt(steps / 2, () => diagnose(failure.problem, failure, budget)) ?? unexplained];
-  // No amount of room would help, so it is no shortage.
-  if (found[0]?.code === 'protected-tree') return { outcome: 'invalid', reasons: found, warnings: [] };
   const trial = (changed: Request): ReturnType<typeof solve> | undefined =>
     budget.isSpent ? undefined : budget.attempt(steps / 4, () => solve(circumstances, changed, budget));
 
@@ -76,6 +74,9 @@ export function explain(circumstances: Circumstances, request: Request, failure:
   const idle: Circumstances = { ...circumstances, booked: IDLE, failed: new Set() };
   const own = new Budget(Math.max(steps / 4, LEAST_STEPS_WHEN_IDLE));
   const whenIdle = isIdle ? 'infeasible' : own.attempt(own.limit, () => solve(idle, request, own))?.outcome;
+  // No amount of room would bring its ends together, so it is no shortage.
+  if (found[0]?.code === 'protected-tree' && whenIdle !== 'embedded')
+    return { outcome: 'invalid', reasons: found, warnings: [] };
   const timing = whenIdle && whenIdle !== 'undecided' && { retryable: whenIdle === 'embedded' };
   const adviser = new Adviser(circumstances.substrate, request, (changed) => {
     const result = trial(changed);

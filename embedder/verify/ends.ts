@@ -1,5 +1,5 @@
 import { bookedPaths } from '../../model/paths.ts';
-import type { Path, PlacedNode, RoutedLink } from '../../model/plan.ts';
+import type { Path, PlacedNode, RoutedLink, TaggedPort } from '../../model/plan.ts';
 import { endsInOrder, memberIds, type Request, type RequestLink, sendsOf } from '../../model/request.ts';
 import { ALL_TAGS, countTags, hasTag, type TagSet } from '../../model/tags.ts';
 import { type Attachments, anyOf, attachmentsOf } from '../indexing/attachments.ts';
@@ -114,25 +114,36 @@ function adoptVlan(
   return serves ? { paths, missing: [], fitsAsItIs: paths.length === all.length, arranged: () => paths } : undefined;
 }
 
-/** Two ends may share a port. The one with less choice of tags goes first, so that the other does not take its tag. */
-export function byChoiceOfTags(a: End, b: End): number {
-  const choiceOf = (end: End): number => countTags(('port' in end && end.tags) || ALL_TAGS);
-  return choiceOf(a) - choiceOf(b);
+/**
+ * Gives as many ends as can be one each of the ports that suit them. Several ends may share a port, so one that has
+ * taken the only tag that suits another moves over. Those with the least choice of tags go first.
+ */
+export function matchEnds<E extends { readonly tags?: TagSet | undefined }>(
+  ends: readonly E[],
+  ports: readonly TaggedPort[],
+  suits: (end: E, port: TaggedPort) => boolean,
+): Map<E, TaggedPort> {
+  const holders = new Map<TaggedPort, E>();
+  const serve = (end: E, tried: Set<TaggedPort>): boolean => {
+    const open = ports.filter((port) => !tried.has(port) && suits(end, port));
+    for (const port of open) tried.add(port);
+    const port = open.find((one) => !holders.has(one)) ?? open.find((one) => serve(holders.get(one) as E, tried));
+    if (port) holders.set(port, end);
+    return port !== undefined;
+  };
+  const choiceOf = ({ tags = ALL_TAGS }: E): number => countTags(tags);
+  for (const end of ends.toSorted((a, b) => choiceOf(a) - choiceOf(b))) serve(end, new Set());
+  return new Map([...holders].map(([port, end]) => [end, port]));
 }
 
-function verticesServing(tree: Tree, ends: readonly End[]): (Vertex | undefined)[] {
-  const free = new Set(tree.vertices);
-  const serving = new Map<End, Vertex | undefined>();
-  for (const end of ends.toSorted(byChoiceOfTags)) {
-    const vertex =
-      'device' in end
-        ? end.device
-        : [...free].find(
-            (at) => typeof at !== 'string' && at.port === end.port && (!end.tags || hasTag(end.tags, at.tag)),
-          );
-    if (vertex !== undefined && free.delete(vertex)) serving.set(end, vertex);
-  }
-  return ends.map((end) => serving.get(end));
+function verticesServing({ vertices }: Tree, ends: readonly End[]): (Vertex | undefined)[] {
+  const matched = matchEnds(
+    ends.filter((end) => 'port' in end),
+    vertices.filter((vertex) => typeof vertex !== 'string'),
+    ({ port, tags = ALL_TAGS }, at) => at.port === port && hasTag(tags, at.tag),
+  );
+  const switches = new Set(vertices);
+  return ends.map((end) => ('port' in end ? matched.get(end) : switches.delete(end.device) ? end.device : undefined));
 }
 
 /** All that a link books, for keeping others apart from it. */

@@ -108,6 +108,34 @@ describe('a tree', () => {
   });
 });
 
+it('does not give one tag to two paths that each have it picked, though by the same domain', () => {
+  const picker = { ...SITE, translates: true, picks: true };
+  const domains = federation({ hub: { ...SITE, multipoint: true }, a: picker, b: SITE }, [
+    ['hub', 'a', { tags: 3, binds: true }],
+    ['hub', 'a', { tags: 3, binds: true }],
+    ['a', 'b'],
+  ]);
+  expect(reasonFor(domains, lan(['hub', 'a', 'b'])).code).toMatch(/no-tree|tags-exhausted/);
+});
+
+it('reaches two ends on one port, whichever of them has the tag that suits both', () => {
+  const domains = federation({ a: SITE, hub: { ...ROUTER, edges: [{}] } }, [['a', 'hub']]);
+  const ends = { a: { in: 'a' }, s: { port: 'urn:hub#p0', tags: '3,7,8' }, t: { port: 'urn:hub#p0', tags: '3,4' } };
+  const asked = request(ends, [[['a', 's', 't'], { portTags: [{ port: 'urn:hub#p0', tags: [3, 4] }] }]]);
+  const keep = planFor(domains, asked);
+  expect(keep.links[0].paths).toHaveLength(3);
+  expect(planFor(domains, asked, { keep }).links).toEqual(keep.links);
+});
+
+it('with a backup is only short of room if its ends could be in two places', () => {
+  const domains = federation({ a: { cores: 2 }, b: { cores: 1 }, c: { cores: 1 }, net: ROUTER }, [
+    ...['a', 'a', 'b', 'b', 'c', 'c'].map((site) => [site, 'net']),
+  ]);
+  const guarded = request({ x: { in: 'a' }, y: { in: 'b' }, z: {} }, [[['x', 'y', 'z'], { backup: 'wires' }]]);
+  const beside = [planFor(domains, request({ other: { in: 'a' } }))];
+  expect(reasonFor(domains, guarded, { beside })).toMatchObject({ code: 'protected-tree', retryable: true });
+});
+
 describe('on a grid of routers', () => {
   const SIDE = 9;
   const name = (row, column) => `r${row}c${column}`;

@@ -103,6 +103,10 @@ function sharingTags(paths, branches) {
     path.stretches.map((stretch, index, all) => ({
       meets: [index === 0 && path.from, index === all.length - 1 && path.to],
       ...stretch,
+      // Each visit to a domain picks for itself, but the paths that meet at a branch are one visit.
+      pickers: stretch.pickers?.map(
+        (domain) => [path.from, path.to].find((end) => branches.includes(end) && end.domain === domain) ?? {},
+      ),
     })),
   );
   for (const branch of branches) {

@@ -126,20 +126,23 @@ export class Shape {
     });
   }
 
-  /** Stretches that share a branch's tag are one, so only one domain on them may pick its tag. */
+  /** Stretches that share a branch's tag are one, so its tag may be picked only once: not even twice in one domain. */
   #hasOnePickerEach(legs: readonly Leg[]): boolean {
-    const pickersAt = new Map<number, Set<number>>();
-    for (const { from, to, route } of legs) {
+    const pickersAt = new Map<number, Set<string>>();
+    for (const [number, { from, to, route }] of legs.entries()) {
       const { stretches } = route as Route;
       for (const stretch of new Set([stretches[0]!, stretches.at(-1)!])) {
         const branches = [stretch === stretches[0] && from, stretch === stretches.at(-1) && to].filter(
           (end): end is Terminal => end !== false && end.branch?.tag !== undefined,
         );
         const domains = stretch.ports.map(({ domain }) => domain);
-        const pickers = new Set(domains.filter((domain) => !this.substrate.domain(domain).acceptsLabels));
+        // The legs that meet at a branch are one visit to its domain. Any other visit is one leg's own.
+        const visitTo = (domain: number): string =>
+          `${branches.find((end) => end.domain === domain)?.switch ?? `${domain} on leg ${number}`}`;
+        const pickers = new Set(domains.filter((domain) => !this.substrate.domain(domain).acceptsLabels).map(visitTo));
         const merged = branches.map((end) => pickersAt.get(end.switch));
         // A tag that is in service cannot be picked anew, which counts as one more picker.
-        for (const end of branches) if (end.branch?.isKept && !pickers.has(end.domain)) pickers.add(-1);
+        for (const end of branches) if (end.branch?.isKept && !pickers.has(visitTo(end.domain))) pickers.add('kept');
         for (const picker of merged.flatMap((others) => [...(others ?? [])])) pickers.add(picker);
         if (pickers.size > 1) return false;
         for (const [at, others] of pickersAt) if (merged.includes(others)) pickersAt.set(at, pickers);

@@ -36,9 +36,11 @@ export function* routeTree(state: SearchState, link: PendingLink, terminals: rea
     const cause = state.budget.attempt(STEPS_TO_FIND_CAUSE, () => backjump(tasks, state.budget, () => 'found'));
     const alone = state.routed.length > 0 && new SearchState(state.problem, state.budget);
     const rivals = alone && adviseTree(alone, shape, graphFor(alone, shape.limits)) !== 'none' ? state.routed : [];
-    if (cause instanceof Conflict && (rivals.length > 0 || !alone)) return cause;
-    // With nothing better known, the place of any member may be to blame.
-    if (cause !== 'found') return noTree(state, link, 'limits').blameAll([...rivals, ...placementsOf(state, link)]);
+    if (cause !== 'found') {
+      // With nothing better known, the place of any member may be to blame.
+      const vague = noTree(state, link, 'limits').blameAll([...rivals, ...placementsOf(state, link)]);
+      return cause instanceof Conflict && (rivals.length > 0 || !alone) ? cause : vague;
+    }
   }
   state.layouts[link.index] = { terminals, keptPaths: [], legs: growth.legs };
   return yield tasks;

@@ -9,7 +9,7 @@ import { placed, planOf, plans } from './plans.js';
 describe('the published JSON Schema', () => {
   const isValid = new Ajv({ allowUnionTypes: true }).compile(planJsonSchema());
 
-  it('is current (docs/plans.md says how to write it again)', () => {
+  it('is current (docs/architecture.md says how to write it again)', () => {
     expect(JSON.parse(readFileSync(projectFile('docs/plan.schema.json'), 'utf8'))).toEqual(planJsonSchema());
   });
 

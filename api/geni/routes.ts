@@ -2,7 +2,7 @@ import type { Request } from 'express';
 import { ServiceError } from '../../service/errors.ts';
 import type { Service } from '../../service/service.ts';
 import { originOf, type Route, route } from '../http/route.ts';
-import { XML_RPC, xmlRpcRoute } from '../http/xmlrpc-route.ts';
+import { XML_RPC, xmlBody, xmlRpcRoute } from '../http/xmlrpc-route.ts';
 
 export const AGGREGATE_PATH = '/orca/xmlrpc';
 
@@ -11,6 +11,11 @@ export const STITCHING_ROUTE = {
   path: '/geni/xmlrpc',
   summary: "GENI's stitching computation service, over XML-RPC",
 };
+
+const CONVERTER_EXAMPLE = `<methodCall><methodName>ndlConverter.requestFromRSpec3</methodName><params>
+  <param><value><![CDATA[<rspec xmlns="http://www.geni.net/resources/rspec/3" type="request"><node client_id="web"/></rspec>]]></value></param>
+  <param><value>N3</value></param>
+</params></methodCall>`;
 
 /** Those of the plain port. `geniUrl` is where the TLS port is bound, if it is open. */
 export function geniRoutes(service: Service, geniUrl: string | undefined): Route[] {
@@ -29,6 +34,7 @@ export function geniRoutes(service: Service, geniUrl: string | undefined): Route
       summary: "ExoGENI's RSpec converter, over XML-RPC",
       access: 'public',
       isAnonymous: true,
+      bodyTypes: xmlBody(CONVERTER_EXAMPLE),
       handle: async ({ body, signal, response }) =>
         response.type('text/xml').send(await service.planner.until(signal).answerConverter(body)),
     }),

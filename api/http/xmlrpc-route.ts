@@ -3,16 +3,16 @@ import { answerCall, type Methods } from '../../formats/xmlrpc/calls.ts';
 import { type Route, route } from './route.ts';
 
 /** The second type is for client generators that can send no XML. */
-export const XML_BODY = {
-  'text/xml': { schema: { type: 'string' } },
+export const xmlBody = (example: string): Route['bodyTypes'] => ({
+  'text/xml': { schema: { type: 'string' }, example },
   'application/octet-stream': { schema: { type: 'string', format: 'binary' } },
-};
+});
 
 /** The protocol answers 200 whatever happens, and reports trouble in the body. */
 export const XML_RPC = {
   method: 'post',
   body: 'document',
-  bodyTypes: XML_BODY,
+  bodyTypes: xmlBody('<methodCall><methodName>GetVersion</methodName></methodCall>'),
   responses: { 200: { description: 'An XML-RPC methodResponse: a value or a fault.', mediaTypes: ['text/xml'] } },
 } as const;
 

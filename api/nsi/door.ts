@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import { URN_PREFIX } from '../../formats/nml/ports.ts';
 import { writeDiscovery } from '../../formats/nsi/discovery.ts';
 import { NsiError } from '../../formats/nsi/errors.ts';
-import { PROVIDER_VERSION, TOPOLOGY_TYPE } from '../../formats/nsi/namespaces.ts';
+import { CONNECTION, HEADERS, PROVIDER_VERSION, SOAP, TOPOLOGY_TYPE } from '../../formats/nsi/namespaces.ts';
 import { type Call, readCall } from '../../formats/nsi/read-call.ts';
 import { fault, writeEnvelope } from '../../formats/nsi/write-messages.ts';
 import type { Source } from '../../ontology/description.ts';
@@ -12,7 +12,7 @@ import type { Service } from '../../service/service.ts';
 import { VERSION } from '../../service/version.ts';
 import { originOf, type Route, route } from '../http/route.ts';
 import { readIdentity, type TlsOptions } from '../http/tls.ts';
-import { XML_BODY } from '../http/xmlrpc-route.ts';
+import { xmlBody } from '../http/xmlrpc-route.ts';
 import { Agent } from './agent.ts';
 import type { NsiOptions } from './options.ts';
 import { Provider } from './provider.ts';
@@ -56,6 +56,16 @@ function originIn(text: string): string {
   );
 }
 
+const exampleQuery = (provider: string): string => `<Envelope xmlns="${SOAP}">
+  <Header><h:nsiHeader xmlns:h="${HEADERS}" xmlns="">
+    <protocolVersion>${PROVIDER_VERSION}</protocolVersion>
+    <correlationId>urn:uuid:00000000-0000-4000-8000-000000000001</correlationId>
+    <requesterNSA>urn:ogf:network:example.org:2030:nsa</requesterNSA>
+    <providerNSA>${provider}</providerNSA>
+  </h:nsiHeader></Header>
+  <Body><querySummarySync xmlns="${CONNECTION}"/></Body>
+</Envelope>`;
+
 function nsiRoutes(provider: Provider): Route[] {
   const { agent } = provider;
   return [
@@ -66,7 +76,7 @@ function nsiRoutes(provider: Provider): Route[] {
       summary: "NSI's Connection Service, version 2, over SOAP",
       access: 'user',
       body: 'document',
-      bodyTypes: XML_BODY,
+      bodyTypes: xmlBody(exampleQuery(agent.id)),
       responses: {
         200: { description: 'The reply to the call', mediaTypes: ['text/xml'] },
         500: { description: 'A SOAP fault with a service exception', mediaTypes: ['text/xml'] },

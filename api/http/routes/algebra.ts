@@ -12,6 +12,17 @@ const documents = z.array(z.string()).min(1);
 const ads = documents.describe('Advertisements, each as the text of its document.');
 const withPart = z.strictObject({ ads, part: z.string().describe('The text of a request, manifest, plan or share.') });
 
+const siteWith = (pool: object): string =>
+  JSON.stringify({
+    '@context': ['urn:selvedge:context', { '@base': 'https://cove.example/network' }],
+    id: '#cove',
+    type: 'Domain',
+    pools: { id: '#vms', resourceType: 'VM', ...pool },
+  });
+
+/** For the examples: a site, a share of it, and what that share leaves. */
+const [WHOLE, SHARE, REST] = [{ cores: 16 }, { cores: 4 }, { cores: 12, 'sv:usedCores': 4 }].map(siteWith);
+
 const sourcesOf = (texts: readonly string[], field: string): Source[] =>
   texts.map((content, index) => ({ name: `${field}.${index}`, content }));
 
@@ -26,6 +37,7 @@ export function algebraRoutes({ planner }: Service): Route[] {
     name: string,
     summary: string,
     body: z.ZodType<Body>,
+    example: object,
     calculationOf: (body: Body, format: RdfFormat) => Calculation,
   ): Route =>
     route({
@@ -36,6 +48,7 @@ export function algebraRoutes({ planner }: Service): Route[] {
       query: z.object({ format: formatSchema(ALGEBRA_FORMATS) }),
       isSafe: true,
       body,
+      example,
       responses: { 200: { description: 'An advertisement', mediaTypes: mediaTypesOf(ALGEBRA_FORMATS) } },
       async handle({ body, query, request, response, signal }) {
         const format = query.format ?? acceptedFormat(request, ALGEBRA_FORMATS);
@@ -53,6 +66,7 @@ export function algebraRoutes({ planner }: Service): Route[] {
       summary: 'Say whether all of a part is free in an advertisement',
       isSafe: true,
       body: withPart,
+      example: { ads: [WHOLE], part: SHARE },
       responses: { 200: { description: 'It fits', schema: z.object({ outcome: z.literal('fits') }) } },
       async handle({ body, response, signal }) {
         const answer = await planner.until(signal).calculate({ operation: 'fits', format: 'turtle', ...partOf(body) });
@@ -60,16 +74,28 @@ export function algebraRoutes({ planner }: Service): Route[] {
         response.json(answer);
       },
     }),
-    calculating('subtract', 'What remains of an advertisement once a part is taken', withPart, (body, format) => ({
-      operation: 'subtract',
-      format,
-      ...partOf(body),
-    })),
-    calculating('add', 'An advertisement with a part given back', withPart, (body, format) => ({
-      operation: 'add',
-      format,
-      ...partOf(body),
-    })),
+    calculating(
+      'subtract',
+      'What remains of an advertisement once a part is taken',
+      withPart,
+      { ads: [WHOLE], part: SHARE },
+      (body, format) => ({
+        operation: 'subtract',
+        format,
+        ...partOf(body),
+      }),
+    ),
+    calculating(
+      'add',
+      'An advertisement with a part given back',
+      withPart,
+      { ads: [REST], part: SHARE },
+      (body, format) => ({
+        operation: 'add',
+        format,
+        ...partOf(body),
+      }),
+    ),
     calculating(
       'split',
       'A share of an advertisement, to delegate to another broker',
@@ -78,12 +104,14 @@ export function algebraRoutes({ planner }: Service): Route[] {
         share: z.number().min(0).max(1),
         rest: z.boolean().default(false).describe('Gives what is kept instead.'),
       }),
+      { ads: [WHOLE], share: 0.25 },
       (body, format) => ({ ...body, operation: 'split', format, ads: sourcesOf(body.ads, 'ads') }),
     ),
     calculating(
       'merge',
       'All that several shares or advertisements offer',
       z.strictObject({ offers: z.array(documents).min(1).describe('Each offer is a list of documents.') }),
+      { offers: [[REST], [SHARE]] },
       ({ offers }, format) => ({
         operation: 'merge',
         format,
@@ -92,8 +120,9 @@ export function algebraRoutes({ planner }: Service): Route[] {
     ),
     calculating(
       'abstract',
-      'Each domain as one switch, without its inside',
+      'Each domain with only what planning needs',
       z.strictObject({ ads }),
+      { ads: [WHOLE] },
       (body, format) => ({ operation: 'abstract', format, ads: sourcesOf(body.ads, 'ads') }),
     ),
   ];

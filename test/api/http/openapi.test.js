@@ -87,4 +87,18 @@ describe('/openapi.json', () => {
       expect([path, status < 300 || json.detail]).toEqual([path, true]);
     }
   });
+
+  it('has XML examples that work', async () => {
+    const { call } = await running({ listen: { nsi: { id: 'urn:ogf:network:example.net:2030:nsa' } } });
+    const answers = {};
+    for (const { path, requestBody } of operationsOf((await call('GET', '/openapi.json')).json)) {
+      const xml = requestBody?.content['text/xml'];
+      if (xml) answers[path] = (await call('POST', path, xml.example)).text;
+    }
+    expect(answers).toEqual({
+      '/ndl-conversion/': expect.stringContaining('request:Reservation'),
+      '/geni/xmlrpc': expect.stringContaining('geni_api_versions'),
+      '/nsi/connection': expect.stringContaining('querySummarySyncConfirmed'),
+    });
+  });
 });

@@ -36,6 +36,18 @@ describe('a slice that a controller has set up', () => {
     expect(await world.eventsOf(next)).toEqual(['book', 'redeem', 'delay', 'start']);
   });
 
+  it('lets a delayed reservation be put off, which then waits for its new start', async () => {
+    const world = await openWorld(oneTag);
+    const { id, provisioning } = await provisioned(world);
+    const next = await world.book(circuit({ start: T0 + HOUR }));
+    await world.goTo(HOUR + 30 * MINUTE);
+    await world.modify(next, next.request, { times: { start: T0 + 5 * HOUR, duration: HOUR } });
+    await provisioning.abandon(id);
+    expect(await world.stateOf(next)).toBe('reserved');
+    await world.goTo(5 * HOUR);
+    expect(await world.eventsOf(next)).toEqual(['book', 'redeem', 'delay', 'modify', 'start']);
+  });
+
   it('keeps what a modification removed until the controller has seen that revision', async () => {
     const world = await openWorld(oneTag);
     const { slice, plane, claim, revision, settle } = await provisioned(world);

@@ -42,11 +42,14 @@ export function unknownNames(
     const message = `${localName(element)} ${verb} <${name}>, but no advertisement has such a ${kinds.join(' or ')}.${hint}`;
     reasons.push({ code: `unknown-${kind}`, message, element, [kind]: name, retryable: false });
   };
-  for (const { id, domain, avoid = [] } of nodes) {
+  for (const node of nodes) {
+    const { id, domain, avoid = [] } = node;
+    const earlier = reasons.length;
     if (domain) check(id, domain, ['domain'], 'is bound to');
+    // The hosts of an unknown domain are unknown too, which is no second fault.
+    if (reasons.length === earlier) reasons.push(...unknownHost(substrate, node, earlier < MOST_HINTS));
     for (const name of onlyNeeded ? [] : avoid) check(id, name, ['domain'], 'avoids');
   }
-  for (const node of nodes) reasons.push(...unknownHost(substrate, node, reasons.length < MOST_HINTS));
   for (const { id, port } of stitchPorts) check(id, port, ['port'], 'stitches at');
   for (const { id, constraints } of links) {
     for (const name of [...(constraints.via ?? []), ...(constraints.route ?? [])])

@@ -151,6 +151,12 @@ describe('a spelling that people type', () => {
     expect((await on('pc17')).reasons).toMatchObject([{ code: 'unknown-host' }]);
   });
 
+  it('of a host in an unknown aggregate is one fault', async () => {
+    const urn = (name) => `urn:publicid:IDN+elsewhere.example+${name}`;
+    const node = `<node client_id="a" component_manager_id="${urn('authority+am')}" component_id="${urn('node+pc5')}"/>`;
+    expect((await embedded(sample, rspec(node))).reasons).toMatchObject([{ code: 'unknown-domain' }]);
+  });
+
   it('of any host is the hardware type pc, for a virtual machine too', async () => {
     expect((await embedded(sample, rspec(xen('a', '<hardware_type name="pc"/>')))).outcome).toBe('embedded');
     const both = rspec(xen('a', '<hardware_type name="pc"/><hardware_type name="r750"/>'));

@@ -38,7 +38,7 @@ export function addListenOptions(command: Command): Command {
     .option('--allow-host <name>', "a reverse proxy's name, for Host and Origin (may repeat)", repeated)
     .option('--tls-cert <file>', 'speak TLS with this certificate')
     .option('--tls-key <file>', "that certificate's key")
-    .option('--tls-client-ca <file>', 'take client certificates under this authority for users (may repeat)', repeated)
+    .option('--tls-client-ca <file>', 'accept users with certificates from this authority (may repeat)', repeated)
     .optionsGroup('OpenID Connect:')
     .option('--oidc-issuer <url>', 'accept the bearer tokens of this issuer')
     .option('--oidc-audience <name>', 'what those tokens must have as their audience')
@@ -53,10 +53,10 @@ export function addListenOptions(command: Command): Command {
       repeated,
     )
     .optionsGroup('The GENI aggregate:')
-    .option('--trusted-roots <path>', 'open it to the users of these authorities (may repeat)', repeated)
+    .option('--trusted-roots <path>', 'be an aggregate for the users of these authorities (may repeat)', repeated)
     .option('--geni-port <n>', `its TLS port (default: ${GENI_PORT})`, portNumber)
     .option('--geni-host <address>', 'where it listens (default: as --host)')
-    .option('--https', 'use its certificate for the HTTP API too');
+    .option('--https', 'with --trusted-roots, use --tls-cert for the HTTP API too');
 }
 
 export function listenOptionsOf(flags: ListenFlags): ListenOptions {

@@ -41,11 +41,11 @@ export function adsOption(): Option {
 }
 
 export function rulesOption(): Option {
-  return new Option('--rules <dir>', 'a folder of your own validation rules (.rq) and SHACL shapes (.ttl)');
+  return new Option('--rules <dir>', 'your own SPARQL rules (.rq) and SHACL shapes (.ttl): a folder, or one file');
 }
 
 export function budgetOption(): Option {
-  return new Option('--budget <steps>', 'search steps before a request is left undecided').argParser(wholeNumber);
+  return new Option('--budget <steps>', 'how many search steps to take before giving up').argParser(wholeNumber);
 }
 
 /** The first format is the default. */

@@ -15,7 +15,7 @@ const LEAST_MEMORY_LIMIT = 64;
 export function addQueryOptions(command: Command): Command {
   return command
     .option('--query-time <duration>', 'how long a SPARQL query may run (default: 10s)', duration)
-    .option('--query-rows <n>', 'the most rows that it may give (default: 250000)', wholeNumber)
+    .option('--query-rows <n>', 'the most rows that a query may give (default: 250000)', wholeNumber)
     .option('--query-memory <MiB>', 'the memory of each query worker (default: 2048)', memoryLimit)
     .addOption(
       new Option('--allow-service <url>', 'a SPARQL endpoint that SERVICE may call (may repeat)')

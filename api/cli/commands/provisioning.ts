@@ -65,7 +65,7 @@ export function addProvisioningCommands(parent: Command): void {
       showRepairs(`Marked ${element} failed.`, await new Client(options).json('POST', ['failures'], { body }), options);
     });
 
-  marking('clear <element>', 'clear the mark').action(async (element: string, options: Options) => {
+  marking('clear <element>', 'mark it working again').action(async (element: string, options: Options) => {
     const query = { element, slice: options.slice };
     showRepairs(`Cleared ${element}.`, await new Client(options).json('DELETE', ['failures'], { query }), options);
   });

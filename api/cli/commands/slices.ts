@@ -14,14 +14,14 @@ interface Options extends ServerOptions {
 }
 
 export function addSliceCommands(program: Command): void {
-  const keyOption = (): Option => new Option('--key <key>', 'an idempotency key: a retry with it acts only once');
+  const keyOption = (): Option => new Option('--key <key>', 'any text; a retry with the same key does nothing new');
 
-  reportingCommand(program, 'book <request>', 'embed a request and book it')
-    .option('--ticket', 'leave a ticket, which lapses unless it is redeemed in time')
+  reportingCommand(program, 'book <request>', 'plan a request and book it')
+    .option('--ticket', 'book it as a ticket, which lapses unless you redeem it in time')
     .addOption(keyOption())
     .action((file: string, options: Options & { ticket?: true }) => sendDocument('POST', ['slices'], file, options));
 
-  reportingCommand(program, 'list', 'list your live slices')
+  reportingCommand(program, 'list', 'list your unfinished slices')
     .option('--all', 'finished ones too')
     .addOption(new Option('--state <state>', 'only those in this state').choices(LEASE_STATES))
     .option('--owner <name>', "only this owner's (for operators)")
@@ -39,7 +39,7 @@ export function addSliceCommands(program: Command): void {
     .addOption(keyOption())
     .action((id: string, file: string, options: Options) => sendDocument('PATCH', ['slices', id], file, options));
 
-  reportingCommand(program, 'redeem <id>', 'redeem a ticket into a lease').action((id: string, options: Options) =>
+  reportingCommand(program, 'redeem <id>', 'confirm a ticket before it lapses').action((id: string, options: Options) =>
     change('POST', ['slices', id, 'redeem'], options),
   );
 

@@ -34,6 +34,9 @@ describe('a domain of several switches', () => {
 
   it.each([
     ['net', { cores: 64 }],
+    ['net', { switches: undefined, ports: { id: '#edge' }, bandwidth: '1G' }],
+    ['south', { switches: [switches[0], { ...switches[1], disk: 100 }] }],
+    ['rack', { pools: { id: '#more', resourceType: 'VM', hosts: { id: '#rack', cores: 8, model: 'r640' } } }],
     ['south', { switches: [switches[0], { ...switches[1], tags: '5-9' }] }],
     ['more', { pools: { id: '#more', resourceType: 'VM', units: 1, size: 'XOLarge' } }],
     ['rack', { pools: { id: '#more', resourceType: 'VM', hosts: { id: '#rack', cores: 8, count: 20 } } }],

@@ -43,6 +43,13 @@ describe('the bundled rules', () => {
     [`${volume} ${link('sv:connects :m, :v ; sv:route (:x)')}`, 'bad-constraint k'],
     [':m sv:maxHops 3 .', 'misplaced-constraint m'],
     [':mi sv:tags "3" .', 'misplaced-constraint mi'],
+    [':mi sv:fixedTag 3 .', 'misplaced-constraint mi'],
+    [':m sv:hasHost :h .', 'misplaced-constraint m'],
+    [':l sv:multipoint true .', 'misplaced-constraint l'],
+    [link('sv:connects :m, [ sv:port :p ; sv:via :x ]'), 'misplaced-constraint k-port/interface'],
+    [':s a sv:Apart ; collections:element :l ; sv:maxLatency 5 .', 'misplaced-constraint s'],
+    [':s a sv:Together ; collections:element :m, :n ; sv:host :h .', 'misplaced-constraint s'],
+    [':m sv:hasComponent :c . :c sv:componentKind "NIC" ; layer:bandwidth "100G" .', 'bad-component m'],
     [':m layer:numCE 2.5 .', 'unreadable-value m'],
     [':m layer:numCE 0 .', 'out-of-range m'],
     [':m layer:numCE 2 ; sv:members "0-5" .', 'conflicting-values m'],
@@ -103,6 +110,8 @@ describe('the bundled rules', () => {
     [':l layer:atLayer dtn:LambdaNetworkElement .', 'ignored-property l'],
     [':m request:dependOn :l .', 'ignored-property m'],
     [':mi layer:label [ layer:label_ID 5 ] .', 'ignored-property mi'],
+    [':r domain:hasResourceType compute:BareMetalCE .', 'ignored-property r'],
+    [':s a sv:Together ; collections:element :m, :n ; request:inDomain :x .', 'ignored-property s'],
     [':m sv:duration "2h" .', 'ignored-property m'],
     [':mi ip4:netmask "255.0.0.0" .', 'ignored-property mi'],
     [':o a compute:VM .', 'not-in-reservation o'],
@@ -127,6 +136,8 @@ describe('the bundled rules', () => {
 
   it.each([
     ['two interfaces of one node on a broadcast link', link('sv:connects :m, :n, [ sv:at :m ]')],
+    ['a set that calls a site a domain', ':s a sv:Apart ; collections:element :m, :n ; sv:by "domain" .'],
+    ['a link that calls its cost a metric', ':l sv:minimize "metric" .'],
     ['unbound storage', `${volume} ${link('sv:connects :m, :v')}`],
     [
       'one site spelled in two ways',

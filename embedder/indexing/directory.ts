@@ -120,6 +120,10 @@ export class Directory {
 
   /** The domain or port whose name is nearest to a mistyped one, if any is near. */
   nearest(name: string, kinds: readonly Kind[]): Named | undefined {
+    // Refusals show a port by its label alone, so people type that. It is no name, since any provider could repeat it.
+    const ports = kinds.includes('port') ? this.domains.flatMap(({ ports }) => ports) : [];
+    const [labelled, other] = ports.filter(({ id }) => id.endsWith(name) && portLabel(id) === name);
+    if (labelled && !other) return { kind: 'port', id: labelled.id };
     this.#whole ??= new NameTable(this.domains);
     const known = kinds.flatMap((kind) => [...(this.#whole as NameTable).shelf(kind)]);
     const entry = nearestPlace(

@@ -146,7 +146,9 @@ export function unpacked(problem: Problem, element: string): Reason {
     const message = `${localName(spread.id)} needs ${counted(needed, 'host')}, but only ${free} could take its nodes.`;
     if (needed > free) return { code: 'affinity-unmet', message, element: spread.id, needed, free };
   }
-  const message = `Each node fits on some host, but no arrangement of the hosts holds them all: ${localName(element)} is left over.`;
+  const isWhole = hosted.some(({ node }) => node.id === element && node.group?.splittable === false);
+  const leftOver = `${localName(element)}${isWhole ? ', which may not be split between sites,' : ''} is left over`;
+  const message = `Each node fits on some host, but no arrangement of the hosts holds them all: ${leftOver}.`;
   return { code: 'hosts-fragmented', message, element };
 }
 

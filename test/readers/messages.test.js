@@ -126,6 +126,12 @@ describe('a fault in short JSON', () => {
     expect(fault).toMatch(/^2 copy asks for tag 7 at port lab/);
   });
 
+  it('gives the whole name of a port that is called as a refusal shows it', async () => {
+    const [fault] = await faultsOf(`{ "@context": "urn:selvedge:context", "links": { "id": "#copy", "via": "to-delta",
+      "connects": [{ "port": "harbor-lab" }, { "port": "summit-observatory" }] } }`);
+    expect(fault).toContain('The nearest name is <https://exchange.example/network#to-delta>');
+  });
+
   it('has them too when only the federation shows it', async () => {
     const faults = await faultsOf(`{ "@context": "urn:selvedge:context",
       "links": { "id": "#circuit",

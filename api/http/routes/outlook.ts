@@ -14,7 +14,12 @@ export const outlookRoutes = (service: Service): Route[] => [
     summary: 'Say what would become of each slice if some elements were down. It changes nothing',
     access: 'operator',
     body: z.strictObject({
-      elements: z.array(z.string().min(1)).min(1).max(1000).describe('Domains, switches, ports, hosts or risks.'),
+      elements: z
+        .preprocess(
+          (names) => (typeof names === 'string' ? [names] : names),
+          z.array(z.string().min(1)).min(1).max(1000),
+        )
+        .describe('Domains, switches, ports, hosts or risks.'),
       start: instantSchema.optional().describe('The default is now.'),
       end: instantSchema.optional().describe('By default they stay down, as after a failure.'),
     }),

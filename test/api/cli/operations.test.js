@@ -10,6 +10,8 @@ it('plans maintenance, and shows impact and availability, through the commands',
   const { json: slice } = await call('POST', '/v1/slices', content);
 
   expect(await run('impact near')).toMatch(new RegExp(`1 slice: 1 rerouted.*${slice.id} +local +rerouted`, 's'));
+  const { json: impact } = await call('POST', '/v1/impact', JSON.stringify({ elements: 'near' }));
+  expect(impact.slices).toMatchObject([{ id: slice.id, effect: 'rerouted' }]);
   expect(await run('impact')).toMatch(/spur#spur +domain +1/);
   const [, id] = /^Window (\S+).* down$/ms.exec(await run('maintenance add spur --start 2d --for 4h --message Fibre'));
   expect(await run('maintenance list')).toMatch(/spur#spur .* 1 down +Fibre/);

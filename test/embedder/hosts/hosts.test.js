@@ -211,6 +211,17 @@ describe('real inputs', () => {
     expect(hostsOf(planFor(await twoLabs(), requestIn(asked)))).toEqual(['old2']);
   });
 
+  it('get the host that component_id names by its IRI', async () => {
+    const sample = domainsOf(await describeFolder(projectFile('fixtures/federation')));
+    const { id } = sample
+      .flatMap(({ pools }) => pools.flatMap(({ hosts = [] }) => hosts))
+      .find(({ id }) => id.endsWith('gpu3'));
+    const asked = await describeText(
+      `<rspec xmlns="http://www.geni.net/resources/rspec/3" type="request"><node client_id="a" component_id="${id}"/></rspec>`,
+    );
+    expect(hostsOf(planFor(sample, requestIn(asked)))).toEqual(['gpu3']);
+  });
+
   it('get no link inside a site that is faster than its ports', async () => {
     const sample = domainsOf(await describeFolder(projectFile('fixtures/federation')));
     expect(reasonFor(sample, requestIn(await caseFile('fast-local-link.json')))).toMatchObject({

@@ -3,6 +3,9 @@ import { ORCA } from '../model/names.ts';
 
 export { ORCA };
 
+/** Names the bundled JSON-LD context, which the short forms use. */
+export const CONTEXT_IRI = 'urn:selvedge:context';
+
 export const PREFIXES = {
   rdf: 'http://www.w3.org/1999/02/22-rdf-syntax-ns#',
   rdfs: 'http://www.w3.org/2000/01/rdf-schema#',

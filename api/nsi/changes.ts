@@ -76,24 +76,19 @@ const WORK: Readonly<Record<Change, Work>> = {
 export async function giveBack(agent: Agent, connection: Connection): Promise<Partial<Connection>> {
   const { held, committed, slice } = connection;
   if (!held || slice === undefined) return {};
-  if (!committed) {
-    await agent.service.broker.close(slice);
-    return { held: undefined, slice: undefined };
-  }
   const { broker } = agent.service;
   const { state = 'closed' } = (await broker.get(slice)) ?? {};
-  if (isFinal(state) || committed.end <= broker.now()) await broker.close(slice);
-  // If no server was running when the hold ran out, the slice may have begun early. That cannot be taken back.
-  else
-    await resize(agent, connection, state === 'active' ? { ...committed, start: undefined } : committed).catch(
-      (error) => {
-        if (!(error instanceof NsiError)) throw error;
-        agent.log.warn(
-          { connection: connection.id, problem: error.message },
-          'an NSI connection keeps more than it needs',
-        );
-      },
-    );
+  if (!committed || isFinal(state) || committed.end <= broker.now()) {
+    await broker.close(slice);
+    return committed ? { held: undefined } : { held: undefined, slice: undefined };
+  }
+  try {
+    // If no server was running when the hold ran out, the slice may have begun early. That cannot be taken back.
+    await resize(agent, connection, state === 'active' ? { ...committed, start: undefined } : committed);
+  } catch (error) {
+    if (!(error instanceof NsiError)) throw error;
+    agent.log.warn({ connection: connection.id, problem: error.message }, 'an NSI connection keeps more than it needs');
+  }
   return { held: undefined };
 }
 

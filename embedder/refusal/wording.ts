@@ -9,14 +9,18 @@ export const KIND_NAMES: Record<NodeKind, string> = {
   volume: 'volumes',
 };
 
+/** Loading a locale takes about 10 ms, and most numbers need none. */
+const withCommas = (amount: number): string =>
+  Number.isInteger(amount) && amount < 1000 ? `${amount}` : amount.toLocaleString('en-US');
+
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${withCommas(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function amountOf(amount: number, measure: PoolMeasure, kind: NodeKind): string {
   if (measure === 'units') return counted(amount, KIND_NAMES[kind].slice(0, -1));
   if (measure === 'cores') return counted(amount, 'core');
-  return `${amount.toLocaleString('en-US')} ${measure === 'memory' ? 'MB of memory' : 'GB of disk'}`;
+  return `${withCommas(amount)} ${measure === 'memory' ? 'MB of memory' : 'GB of disk'}`;
 }
 
 export function portName(substrate: Substrate, { id, domain }: IndexedPort): string {

@@ -29,14 +29,8 @@ function resultOf(stock: Stock | Refusal, classes: ProviderClasses): Result | Re
 function graphOf({ stock, classes }: Result): Graph {
   const graph = stockGraph(stock);
   const described = new Set(graph.map(({ subject }) => subject.id));
-  return graph.concat(
-    classesGraph(
-      classes,
-      Object.keys(classes)
-        .filter((id) => !described.has(id))
-        .sort(),
-    ),
-  );
+  const missing = Object.keys(classes).filter((id) => !described.has(id));
+  return graph.concat(classesGraph(classes, missing.sort()));
 }
 
 function calculated(result: Result | Refusal): Calculated {

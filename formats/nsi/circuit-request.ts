@@ -4,6 +4,7 @@ import type { Plan } from '../../model/plan.ts';
 import { ALL_TAGS, countTags, formatTags, intersectTags, subtractTags, type TagSet } from '../../model/tags.ts';
 import { BITS_PER_MEGABIT, formatTime } from '../../model/units.ts';
 import type { Source } from '../../ontology/description.ts';
+import { CONTEXT_IRI } from '../../ontology/terms.ts';
 import type { NmlNames } from '../nml/names.ts';
 import type { Course, Criteria } from './connection.ts';
 import { NsiError } from './errors.ts';
@@ -11,7 +12,7 @@ import { selectionLimits } from './selections.ts';
 import { findEnd, readStp, type Stp } from './stp.ts';
 
 const LINK = '#connection';
-const CONTEXT = { '@context': 'urn:selvedge:context' };
+const CONTEXT = { '@context': CONTEXT_IRI };
 
 /** A connection as a request in the short form, so that it is validated and booked like any other. */
 export function circuitRequest(names: NmlNames, { start, end, capacity, course }: Criteria): Source {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CONTEXT_IRI } from '../../ontology/terms.ts';
 
 /*
  * The short JSON forms, described for editors and client generators. No document is checked against these schemas:
@@ -38,15 +39,13 @@ export function thing<Shape extends z.ZodRawShape>(id: string, description: stri
     .meta({ id, description, patternProperties: { '[:@]': {} } });
 }
 
-const CONTEXT = 'urn:selvedge:context';
-
 /** A thing that is a whole document. */
 export function document(id: string, description: string, shape: z.ZodRawShape, example: object): z.ZodType {
-  const context = z.union([z.literal(CONTEXT), z.array(z.union([z.string(), z.looseObject({})]))]);
+  const context = z.union([z.literal(CONTEXT_IRI), z.array(z.union([z.string(), z.looseObject({})]))]);
   const keys = thing(`${id}Keys`, description, { $schema: text('For editors. It is not read.'), ...shape }).shape;
   return z
-    .strictObject({ '@context': context.describe(`"${CONTEXT}", alone or first in a list.`), ...keys })
-    .meta({ id, description, patternProperties: { '[:@]': {} }, examples: [{ '@context': CONTEXT, ...example }] });
+    .strictObject({ '@context': context.describe(`"${CONTEXT_IRI}", alone or first in a list.`), ...keys })
+    .meta({ id, description, patternProperties: { '[:@]': {} }, examples: [{ '@context': CONTEXT_IRI, ...example }] });
 }
 
 const bytes = (unit: string) =>

@@ -9,8 +9,7 @@ import type { Embedding, Plan, Refusal } from '../../model/plan.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Request, RequestLink, RequestNode } from '../../model/request.ts';
 import { tagRange } from '../../model/tags.ts';
-import type { Interval, Lease } from '../lease.ts';
-import { overlaps } from '../lease.ts';
+import { type Interval, type Lease, overlaps } from '../lease.ts';
 import { type Search, unexplained } from '../searcher.ts';
 import { elementsUsedBy, maintenanceReasons, mayStayThrough, type Outage, partsOn, timeToLeave } from './outages.ts';
 import { place, refuse } from './placement.ts';
@@ -55,13 +54,8 @@ export function revised<L extends Lease>(
   const planIn = ({ outages, staying, shunned }: Attempt, how: Search): Embedding => {
     const failed = new Set([...world.failed, ...(leave ?? []), ...rebound, ...outages.map(({ element }) => element)]);
     for (const element of staying) failed.delete(element);
-    return planAround(
-      scheduler,
-      lease,
-      { ...revision, request: keptOff(revision, [...staying, ...shunned]) },
-      failed,
-      how,
-    );
+    const narrowed = { ...revision, request: keptOff(revision, [...staying, ...shunned]) };
+    return planAround(scheduler, lease, narrowed, failed, how);
   };
   const attempts = attemptsAt(scheduler, lease, revision);
   let refusal: Refusal | undefined;
@@ -74,7 +68,9 @@ export function revised<L extends Lease>(
     // The last refusal has the fewest causes. But it must not blame the owner for what `keptOff` has added.
     if (attempt.staying.length === 0 || plan.reasons[0]?.code !== 'constraint-unmet') refusal = plan;
   }
-  const [last, { reasons, ...rest }] = [attempts.at(-1) as Attempt, refusal as Refusal];
+  // The first attempt lets nothing stay, so there is a refusal by now.
+  const { reasons, ...rest } = refusal as Refusal;
+  const last = attempts.at(-1) as Attempt;
   const windows = leave
     ? []
     : maintenanceReasons(request, last.outages, (outages) => planIn({ ...last, outages }, quickly));

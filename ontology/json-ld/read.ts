@@ -7,15 +7,12 @@ import type { Collector } from '../collector.ts';
 import type { Origins } from '../description.ts';
 import { type Json, type Path, parseJson } from '../json.ts';
 import { packageFile } from '../package-file.ts';
-import { iri, PREFIXES } from '../terms.ts';
+import { CONTEXT_IRI, iri, PREFIXES } from '../terms.ts';
 import type { Text } from '../text.ts';
 import { UnreadableError } from '../unreadable.ts';
 import { spellOutCleared } from './cleared.ts';
 import { indexObjects } from './origins.ts';
 import { type Expanded, triplesOf } from './triples.ts';
-
-/** Names the bundled context. */
-const CONTEXT_IRI = 'urn:selvedge:context';
 
 const context: { '@context': object } = JSON.parse(readFileSync(packageFile('ontology/context.jsonld'), 'utf8'));
 const NAMESPACES = new Map<string, string>(Object.entries(PREFIXES).map(([prefix, namespace]) => [namespace, prefix]));

@@ -2,6 +2,7 @@ import type { Quad } from 'n3';
 import { sortedSet } from '../../model/collections.ts';
 import { iri, irisOf } from '../../ontology/terms.ts';
 import { isOwnTerm } from '../inference/schema.ts';
+import { MAX_SUGGESTIONS } from '../validation/apply-rules.ts';
 import { caution, type Finding, locate, violation } from '../validation/findings.ts';
 import { didYouMean, namespaceOf, shown } from '../validation/names.ts';
 import type { Document } from './document.ts';
@@ -55,7 +56,7 @@ function unreadNotes(document: Document, groups: readonly Group[], domains: read
     (quad) => !read.has(quad) && quad.subject.termType === 'NamedNode' && matters(quad),
   );
   return sortedSet(unread.map(({ subject }) => subject.id)).map((id, index) => {
-    const hint = index < MOST_HINTS ? didYouMean(id, domains) : '';
+    const hint = index < MAX_SUGGESTIONS ? didYouMean(id, domains) : '';
     return caution(
       'no-domain',
       id,
@@ -64,7 +65,6 @@ function unreadNotes(document: Document, groups: readonly Group[], domains: read
   });
 }
 
-const MOST_HINTS = 20;
 const EQUIVALENT_CLASS = iri('owl:equivalentClass');
 const UNFOLLOWED = irisOf(
   'owl:unionOf',

@@ -83,10 +83,11 @@ export function derive(
       const added: Quad[] = [];
       const fresh = step.flatMap(run);
       // Nothing more follows from being in a class, until there is a new axiom.
-      const mayCombine = fresh.some(isAxiom) ? () => true : (quad: Quad) => quad.predicate.id !== TYPE || isAxiom(quad);
-      for (const quad of infer([...background, ...[...derived.values()].filter(mayCombine), ...fresh]).filter(
-        isDerivable,
-      )) {
+      const hasNewAxiom = fresh.some(isAxiom);
+      const earlier = [...derived.values()].filter(
+        (quad) => hasNewAxiom || quad.predicate.id !== TYPE || isAxiom(quad),
+      );
+      for (const quad of infer([...background, ...earlier, ...fresh]).filter(isDerivable)) {
         const key = `${quad.subject.id} ${quad.predicate.id} ${quad.object.id}`;
         if (!derived.has(key)) added.push(quad);
         derived.set(key, quad);

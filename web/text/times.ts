@@ -13,7 +13,7 @@ export const momentText = (time: string): string => moment.format(Date.parse(tim
 export const periodText = ({ start, end }: Interval): string =>
   end === undefined ? `since ${timeText(start)}` : period.formatRange(Date.parse(start), Date.parse(end));
 
-export const timeText = (time: string): string => period.format(Date.parse(time));
+const timeText = (time: string): string => period.format(Date.parse(time));
 
 export const zoneText = (): string => period.formatToParts().find(({ type }) => type === 'timeZoneName')?.value ?? '';
 

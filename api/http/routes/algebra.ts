@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Source } from '../../../ontology/description.ts';
+import { CONTEXT_IRI } from '../../../ontology/terms.ts';
 import type { RdfFormat } from '../../../ontology/write.ts';
 import type { Calculation } from '../../../service/algebra.ts';
 import { ALGEBRA_FORMATS } from '../../../service/formats.ts';
@@ -14,7 +15,7 @@ const withPart = z.strictObject({ ads, part: z.string().describe('The text of a 
 
 const siteWith = (pool: object): string =>
   JSON.stringify({
-    '@context': ['urn:selvedge:context', { '@base': 'https://cove.example/network' }],
+    '@context': [CONTEXT_IRI, { '@base': 'https://cove.example/network' }],
     id: '#cove',
     type: 'Domain',
     pools: { id: '#vms', resourceType: 'VM', ...pool },

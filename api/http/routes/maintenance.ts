@@ -54,6 +54,7 @@ export const maintenanceRoutes = ({ maintenance }: Service): Route[] => [
       response.json(windowView(await maintenance.get(caller, params.id)));
     },
   }),
+
   route({
     id: 'cancelMaintenance',
     method: 'delete',

@@ -80,7 +80,7 @@ function endsOf(link: Draft, owners: ReadonlyMap<string, string>): string[] {
 }
 
 /** Our extension lists texts with spaces between them, so each is percent-encoded. */
-const listed = (texts = '') => texts.match(/\S+/g)?.map((text) => literal(percentDecode(text)));
+const literalsIn = (texts = '') => texts.match(/\S+/g)?.map((text) => literal(percentDecode(text)));
 
 function describeExtras(graph: GraphBuilder, id: string, stated: Readonly<Record<string, string>>): void {
   // ExoGENI names the sub-interface of a storage VLAN after its tag.
@@ -90,8 +90,8 @@ function describeExtras(graph: GraphBuilder, id: string, stated: Readonly<Record
     'sv:untagged': literal(stated.untagged),
     'sv:metric': stated.metric && NUMBER.term(stated.metric),
     'sv:latency': stated.latency && NUMBER.term(stated.latency),
-    'sv:risk': listed(stated.risks),
-    'topology:hasName': listed(stated.names),
+    'sv:risk': literalsIn(stated.risks),
+    'topology:hasName': literalsIn(stated.names),
     'ethernet:vlan': fixedTag
       ? graph.describe(`${id}/tag`, { 'rdf:type': iri('ethernet:VLAN'), 'layer:label_ID': NUMBER.term(fixedTag) })
       : undefined,

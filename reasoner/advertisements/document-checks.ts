@@ -1,6 +1,6 @@
 import type { Quad } from 'n3';
 import { sortedSet } from '../../model/collections.ts';
-import { iri, irisOf } from '../../ontology/terms.ts';
+import { isUnfollowed } from '../inference/own-terms.ts';
 import { isOwnTerm } from '../inference/schema.ts';
 import { MAX_SUGGESTIONS } from '../validation/apply-rules.ts';
 import { caution, type Finding, locate, violation } from '../validation/findings.ts';
@@ -64,18 +64,6 @@ function unreadNotes(document: Document, groups: readonly Group[], domains: read
     );
   });
 }
-
-const EQUIVALENT_CLASS = iri('owl:equivalentClass');
-const UNFOLLOWED = irisOf(
-  'owl:unionOf',
-  'owl:intersectionOf',
-  'owl:complementOf',
-  'owl:oneOf',
-  'owl:propertyChainAxiom',
-);
-
-const isUnfollowed = ({ predicate, object }: Quad): boolean =>
-  UNFOLLOWED.has(predicate.id) || (predicate.id === EQUIVALENT_CLASS && object.termType === 'BlankNode');
 
 /** A class that OWL would fill, and Selvedge does not, would be avoided only in part. */
 function unfollowedAxioms({ graph }: Document): Finding[] {

@@ -28,11 +28,27 @@ export function ownClassesIn(graph: Graph): Map<string, string[]> {
   return classes;
 }
 
+const EQUIVALENT_CLASS = iri('owl:equivalentClass');
+const UNFOLLOWED = irisOf(
+  'owl:unionOf',
+  'owl:intersectionOf',
+  'owl:complementOf',
+  'owl:oneOf',
+  'owl:propertyChainAxiom',
+);
+
+/** Whether a statement defines its subject by an OWL expression, which inference does not follow. */
+export const isUnfollowed = ({ predicate, object }: Quad): boolean =>
+  UNFOLLOWED.has(predicate.id) || (predicate.id === EQUIVALENT_CLASS && object.termType === 'BlankNode');
+
 const KINDS_OF_CLASS = irisOf('owl:Class', 'rdfs:Class');
 const BETWEEN_CLASSES = irisOf('rdfs:subClassOf', 'owl:equivalentClass');
 const LEADS_TO_CLASS = irisOf('rdfs:domain', 'rdfs:range');
 
-/** The classes of users' own that a graph declares or uses. No advertised thing need be in them. */
+/**
+ * The classes of users' own that a graph declares or uses. No advertised thing need be in them. One that an OWL
+ * expression defines is left out: it would count as empty, so a request that avoids it would avoid nothing.
+ */
 export function declaredClassesIn(graph: Graph): string[] {
   const classesIn = ({ subject, predicate, object }: Quad): Quad['object'][] => {
     if (BETWEEN_CLASSES.has(predicate.id)) return [subject, object];
@@ -41,7 +57,8 @@ export function declaredClassesIn(graph: Graph): string[] {
     return [KINDS_OF_CLASS.has(object.id) ? subject : object];
   };
   const named = graph.flatMap(classesIn).flatMap(({ termType, id }) => (termType === 'NamedNode' ? id : []));
-  return [...new Set(named)].filter(isOwnTerm);
+  const unfilled = new Set(graph.filter(isUnfollowed).map(({ subject }) => subject.id));
+  return [...new Set(named)].filter((id) => isOwnTerm(id) && !unfilled.has(id));
 }
 
 /** The domain, with itself and its switches, ports, pools and hosts entered in their classes. The same object if none has one. */

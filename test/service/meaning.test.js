@@ -192,6 +192,13 @@ describe('a file in terms of your own', () => {
     ]);
   });
 
+  it('does not offer a class that only an OWL expression defines, as if it were empty', async () => {
+    const terms = `${at('coastal')} a ex:A . ex:Either a owl:Class ; owl:unionOf (ex:A ex:B) . ex:Empty a owl:Class .`;
+    const service = await open({ ads: { 'terms.ttl': own(terms) } });
+    expect(codesOf(await embed(service, pair({ avoid: 'Either' })))).toEqual(['unknown-domain']);
+    expect(await embed(service, pair({ avoid: 'Empty' }))).toMatchObject({ outcome: 'embedded' });
+  });
+
   it("is warned that it cannot classify another's domain beside its own", async () => {
     expect(await warningsOn(`ex:d a sv:Domain, ex:C . ${at('hub')} a ex:C .`)).toMatchObject([
       { code: 'ignored-property', element: at('hub').slice(1, -1) },

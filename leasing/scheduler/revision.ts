@@ -12,6 +12,7 @@ import { tagRange } from '../../model/tags.ts';
 import { type Interval, type Lease, overlaps } from '../lease.ts';
 import { type Search, unexplained } from '../searcher.ts';
 import { elementsUsedBy, maintenanceReasons, mayStayThrough, type Outage, partsOn, timeToLeave } from './outages.ts';
+import { excusingOutdated } from './outdated.ts';
 import { place, refuse } from './placement.ts';
 import type { Scheduler } from './scheduler.ts';
 
@@ -54,8 +55,11 @@ export function revised<L extends Lease>(
   const planIn = ({ outages, staying, shunned }: Attempt, how: Search): Embedding => {
     const failed = new Set([...world.failed, ...(leave ?? []), ...rebound, ...outages.map(({ element }) => element)]);
     for (const element of staying) failed.delete(element);
-    const narrowed = { ...revision, request: keptOff(revision, [...staying, ...shunned]) };
-    return planAround(scheduler, lease, narrowed, failed, how);
+    const narrowed = keptOff(revision, [...staying, ...shunned]);
+    return excusingOutdated(world.substrate, lease, request, (excuse) => {
+      const excused = { ...lease, request: excuse(lease.request) };
+      return planAround(scheduler, excused, { ...revision, request: excuse(narrowed) }, failed, how);
+    });
   };
   const attempts = attemptsAt(scheduler, lease, revision);
   let refusal: Refusal | undefined;

@@ -22,6 +22,8 @@ export default defineConfig({
     globalSetup: 'test/support/build-first.js',
     setupFiles: 'test/support/each-file.js',
     isolate: false,
+    // The brute-force tests make much short-lived garbage.
+    execArgv: ['--min-semi-space-size=64'],
     server: { deps: { external: [/\/dist\//] } },
     // Many suites wait on servers, so none of the cores needs to be kept back.
     maxWorkers: availableParallelism(),

@@ -24,8 +24,15 @@ export function namesOf(query: string): (name: string) => string | undefined {
   };
 }
 
-/** The terms that a query names with a prefix. */
-export function termsIn(query: string): string[] {
-  const resolve = namesOf(query);
-  return (query.match(/[\w-]+:[\w-]+/g) ?? []).flatMap((name) => resolve(name) ?? []);
+const termsOfQuery = new Map<string, readonly string[]>();
+
+/** The terms that a bundled query or rule names with a prefix. */
+export function termsIn(query: string): readonly string[] {
+  let terms = termsOfQuery.get(query);
+  if (!terms) {
+    const resolve = namesOf(query);
+    terms = (query.match(/[\w-]+:[\w-]+/g) ?? []).flatMap((name) => resolve(name) ?? []);
+    termsOfQuery.set(query, terms);
+  }
+  return terms;
 }

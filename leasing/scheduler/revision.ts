@@ -11,6 +11,7 @@ import type { Request, RequestLink, RequestNode } from '../../model/request.ts';
 import { tagRange } from '../../model/tags.ts';
 import { type Interval, type Lease, overlaps } from '../lease.ts';
 import { type Search, unexplained } from '../searcher.ts';
+import { withoutNamesakes } from './namesakes.ts';
 import { elementsUsedBy, maintenanceReasons, mayStayThrough, type Outage, partsOn, timeToLeave } from './outages.ts';
 import { excusingOutdated } from './outdated.ts';
 import { place, refuse } from './placement.ts';
@@ -47,17 +48,19 @@ export function revised<L extends Lease>(
   search: Search,
 ): Embedding {
   const { world } = scheduler;
-  const { request, keep, leave } = revision;
-  const unknown = newUnknownNames(world.substrate, lease.request, request);
+  const { keep, leave } = revision;
+  const unknown = newUnknownNames(world.substrate, lease.request, revision.request);
   if (unknown.length > 0) return refuse('infeasible', ...unknown);
 
-  const rebound = reboundNodes(world.substrate, lease, request);
+  const rebound = reboundNodes(world.substrate, lease, revision.request);
+  const present = withoutNamesakes(world.substrate, lease.request, lease.plan);
+  const request = withoutNamesakes(world.substrate, revision.request, lease.plan);
   const planIn = ({ outages, staying, shunned }: Attempt, how: Search): Embedding => {
     const failed = new Set([...world.failed, ...(leave ?? []), ...rebound, ...outages.map(({ element }) => element)]);
     for (const element of staying) failed.delete(element);
-    const narrowed = keptOff(revision, [...staying, ...shunned]);
-    return excusingOutdated(world.substrate, lease, request, (excuse) => {
-      const excused = { ...lease, request: excuse(lease.request) };
+    const narrowed = keptOff({ ...revision, request }, [...staying, ...shunned]);
+    return excusingOutdated(world.substrate, { ...lease, request: present }, request, (excuse) => {
+      const excused = { ...lease, request: excuse(present) };
       return planAround(scheduler, excused, { ...revision, request: excuse(narrowed) }, failed, how);
     });
   };

@@ -100,3 +100,38 @@ describe('a part that an advertisement has outdated', () => {
     ]);
   });
 });
+
+describe('a name that a later advertisement repeats', () => {
+  const twin = (nickname) =>
+    sourceOf({
+      id: id('twin', 'twin'),
+      type: 'Domain',
+      ports: { id: id('twin', 'port'), name: nickname },
+      pools: { id: id('twin', 'vms'), resourceType: 'VM', hosts: { id: id('twin', 'host0'), cores: 8 } },
+    });
+
+  it.each(['lab', 'm', 'n'])('still means what the slice has: host0 and %s', async (nickname) => {
+    const { service, book, current } = await serviceOn();
+    const net = JSON.parse(network().content);
+    net['@graph'][3].ports.at(-1).name = 'lab';
+    await service.advertisements.publish(OPERATOR, 'net', sourceOf(net));
+    const nodes = { id: '#node', host: 'host0', cores: 1, image: 'SiteDefaultImage' };
+    const links = [
+      { id: '#circuit', connects: ['#node', { port: 'lab' }], avoid: 'n' },
+      linkOf('a', 'z', { id: '#guided', via: 'm' }),
+    ];
+    const slice = await book(requestOf(links, { nodes }));
+    await service.advertisements.publish(OPERATOR, 'twin', twin(nickname));
+
+    await service.provisioning.markFailed(OPERATOR, { element: id('a', 'to-z') });
+    const repaired = await current(slice);
+    expect(domainsOf(repaired)).toEqual(['a', 'm', 'z']);
+    expect(waysOf(repaired, '#guided')).toEqual(waysOf(slice, '#guided'));
+    expect(repaired.plan.nodes[0].host).toBe(id('a', 'host0'));
+
+    const added = sourceOf({ type: 'Modify', nodes: { ...nodes, id: '#new' } });
+    expect((await service.slices.modify(OPERATOR, slice.id, added)).reasons).toMatchObject([
+      { code: 'ambiguous-name' },
+    ]);
+  });
+});

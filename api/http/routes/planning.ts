@@ -8,6 +8,29 @@ import { refusalProblem } from '../problem.ts';
 import { type Route, route } from '../route.ts';
 import { advertisementNameSchema, validationSchema } from '../schemas.ts';
 
+const [NODE, SITE] = ['selvedge:/request#web', 'https://harbor.example/network#harbor'];
+const MANIFEST_EXAMPLE = {
+  document: '{"@context": "urn:selvedge:context", "image": "SiteDefaultImage", "nodes": {"id": "#web", "cores": 1}}',
+  plan: {
+    outcome: 'embedded',
+    nodes: [
+      {
+        id: NODE,
+        kind: 'vm',
+        domain: SITE,
+        pool: 'https://harbor.example/network#vms',
+        charge: { cores: 1, memory: 3000, disk: 30 },
+        interfaces: [],
+      },
+    ],
+    links: [],
+    workflow: {
+      steps: [{ id: 'web', kind: 'node', element: NODE, domain: SITE, after: [], produces: [], consumes: [] }],
+    },
+    warnings: [],
+  },
+};
+
 export const planningRoutes = (service: Service): Route[] => [
   route({
     id: 'validate',
@@ -60,6 +83,7 @@ export const planningRoutes = (service: Service): Route[] => [
       document: z.string().describe('The text of the request, in any format.'),
       plan: planSchema.describe('As `/v1/embed` gave it for that request.'),
     }),
+    example: MANIFEST_EXAMPLE,
     responses: { 200: { description: 'Its manifest', mediaTypes: mediaTypesOf(MANIFEST_FORMATS) } },
     async handle({ body: { document, plan }, query: { format }, response, signal }) {
       const result = await recall(service.planner, { name: 'request', content: document }, plan);

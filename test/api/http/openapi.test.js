@@ -82,7 +82,8 @@ describe('/openapi.json', () => {
       const path = operation.path
         .replace('{id}', id)
         .replace(/\{\w+\}/, 'example')
-        .replace('/convert', '/convert?to=turtle');
+        .replace('/convert', '/convert?to=turtle')
+        .replace('/manifest', '/manifest?format=turtle');
       const { status, json } = await call(operation.method.toUpperCase(), path, exampleOf(operation));
       expect([path, status < 300 || json.detail]).toEqual([path, true]);
     }

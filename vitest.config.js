@@ -27,6 +27,7 @@ export default defineConfig({
     server: { deps: { external: [/\/dist\//] } },
     // Many suites wait on servers and timers, so one more worker than there are cores keeps them all busy.
     maxWorkers: availableParallelism() + 1,
+    maxConcurrency: 3,
     testTimeout: 180_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 60_000 } },

@@ -25,8 +25,8 @@ export default defineConfig({
     // The brute-force tests make much short-lived garbage.
     execArgv: ['--min-semi-space-size=64'],
     server: { deps: { external: [/\/dist\//] } },
-    // Many suites wait on servers and timers, so one more worker than there are cores keeps them all busy.
-    maxWorkers: availableParallelism() + 1,
+    // Many suites wait on servers, so none of the cores needs to be kept back.
+    maxWorkers: availableParallelism(),
     maxConcurrency: 3,
     testTimeout: 180_000,
     hookTimeout: 180_000,
